@@ -1,0 +1,69 @@
+// Package experience holds what a learner is given: columns, steps and episodes.
+//
+// Steps arrive as text, one at a time. A [Vocabulary] numbers their values, and a [Memory] keeps
+// a bounded number of them for the learner to think over.
+package experience
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Outputs with these names have Gymnasium's meanings.
+const (
+	Reward     = "reward"
+	Terminated = "terminated"
+)
+
+// A Layout names the columns of a step, and says how a log holds them.
+type Layout struct {
+	// Inputs are the actions and other givens of a step. There may be none.
+	Inputs []string `json:"inputs"`
+	// Outputs are what followed: sensors, reward and the end of the episode.
+	Outputs []string `json:"outputs"`
+
+	// Episode names the column that groups a log's rows, if there is one.
+	Episode string `json:"episode,omitempty"`
+	// Time names the column that holds a log's clock, if there is one. It is not learned from.
+	Time string `json:"time,omitempty"`
+	// Numbers lists the inputs and outputs that hold numbers, in which 1 and 1.00 are the same.
+	Numbers []string `json:"numbers,omitempty"`
+	// SeenBefore says that a row's sensors were read before its action.
+	SeenBefore bool `json:"seen_before,omitempty"`
+}
+
+// Columns returns the names of the inputs, then of the outputs.
+func (l Layout) Columns() []string { return slices.Concat(l.Inputs, l.Outputs) }
+
+// Validate reports a layout that nothing can be learned from.
+func (l Layout) Validate() error {
+	if len(l.Outputs) == 0 {
+		return errors.New("there is no output column to predict")
+	}
+	seen := map[string]bool{}
+	for _, name := range l.Columns() {
+		if name == "" {
+			return errors.New("a column has no name")
+		}
+		if seen[name] {
+			return fmt.Errorf("column %q is named twice", name)
+		}
+		seen[name] = true
+	}
+	return nil
+}
+
+// A Step is one action and what followed it. An empty string is a missing value.
+//
+// What was seen at a reset is a step like any other: an episode's first, with its inputs missing.
+type Step struct {
+	// Episode tells apart episodes whose steps are interleaved. A new name starts a new episode.
+	Episode string
+	// Inputs and Outputs hold one value for each column of the [Layout], in its order.
+	Inputs, Outputs []string
+	// Last ends the episode: the next step under the same name starts a new one.
+	Last bool
+	// Line is where the step stands in its log, or 0.
+	Line int
+}
