@@ -1,0 +1,119 @@
+package logfile
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+)
+
+// A Role is what a reader does with a column. Its value is fit to print.
+type Role string
+
+// The roles of columns.
+const (
+	Input    Role = "input"
+	Output   Role = "output"
+	Episode  Role = "episode"
+	Time     Role = "time"
+	End      Role = "end of episode" // a flag that is not learned
+	Ignored  Role = "ignored"        // as the options or the layout imply
+	SetAside Role = "set aside"      // by the reader's own judgement
+)
+
+// A Column tells how one column of a log is read.
+type Column struct {
+	// Name is as in the layout, or else the header. A column without one is called "column N".
+	Name string
+	Role Role
+	// Numbers says that an input or output holds numbers.
+	Numbers bool
+	// Why gives the reason for ignoring a column or setting it aside, as in "a row counter".
+	Why string
+}
+
+func (c Column) isLearned() bool { return c.Role == Input || c.Role == Output }
+
+// columns holds one Column for each name of a header.
+type columns []Column
+
+// newColumns returns columns without roles, but for those that have no name.
+func newColumns(header []string) columns {
+	cs := make(columns, len(header))
+	for i, name := range header {
+		cs[i].Name = name
+		if name == "" {
+			cs[i] = Column{Name: fmt.Sprintf("column %d", i+1), Role: SetAside, Why: "no name, like a row index"}
+		}
+	}
+	return cs
+}
+
+func (cs columns) names(role Role) []string {
+	var names []string
+	for _, c := range cs {
+		if c.Role == role {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
+// first returns the name of the first column in a role, or "".
+func (cs columns) first(role Role) string {
+	if i := slices.IndexFunc(cs, func(c Column) bool { return c.Role == role }); i >= 0 {
+		return cs[i].Name
+	}
+	return ""
+}
+
+// pick gives a role that only one column can have to the free column whose name best implies it,
+// unless the role is taken. It reports whether it did.
+func (cs columns) pick(role Role) bool {
+	best, bestRank := -1, 0
+	for i, c := range cs {
+		if c.Role == role {
+			return false
+		}
+		if implied, rank := defaultRole(c.Name); c.Role == "" && implied == role && (best < 0 || rank < bestRank) {
+			best, bestRank = i, rank
+		}
+	}
+	if best >= 0 {
+		cs[best].Role = role
+	}
+	return best >= 0
+}
+
+// markEnds finds the flags that are not learned. They end episodes even when ignored: a layout
+// does not record what was ignored, and later logs must be cut as the first was.
+func (cs columns) markEnds() {
+	for i, c := range cs {
+		if name := key(c.Name); c.Role == Ignored && (name == truncated || name == experience.Terminated) {
+			cs[i] = Column{Name: c.Name, Role: End}
+		}
+	}
+}
+
+// checkDistinct refuses a name that two columns share, unless neither is read.
+func (cs columns) checkDistinct(t *table) error {
+	isRead := func(c Column) bool { return c.Role != Ignored && c.Role != SetAside }
+	seen := map[string]int{}
+	for i, c := range cs {
+		if j, ok := seen[key(c.Name)]; ok && (isRead(c) || isRead(cs[j])) {
+			return t.errorf(t.header.line, "columns %d and %d are both named %s (letter case aside); rename one", j+1, i+1, quote(c.Name))
+		}
+		seen[key(c.Name)] = i
+	}
+	return nil
+}
+
+func (cs columns) layout() experience.Layout {
+	layout := experience.Layout{Inputs: cs.names(Input), Outputs: cs.names(Output), Episode: cs.first(Episode), Time: cs.first(Time)}
+	for _, c := range cs {
+		if c.Numbers {
+			layout.Numbers = append(layout.Numbers, c.Name)
+		}
+	}
+	return layout
+}

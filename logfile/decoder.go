@@ -1,0 +1,118 @@
+package logfile
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/piaget/piaget/experience"
+)
+
+// A decoder turns a table's rows into steps, each value spelt one way.
+type decoder struct {
+	table  *table
+	fields []field
+	step   experience.Step
+
+	saidComma, saidThousands, saidNoEpisode bool
+}
+
+// A field is a column that is read, and where its cell goes.
+type field struct {
+	Column
+	index  int     // in the row
+	value  *string // in the step
+	isFlag bool
+
+	saidMissing, saidWord bool
+}
+
+func newDecoder(t *table, cs columns, layout experience.Layout) *decoder {
+	d := &decoder{table: t}
+	d.step.Inputs, d.step.Outputs = make([]string, len(layout.Inputs)), make([]string, len(layout.Outputs))
+	values := map[string]*string{layout.Episode: &d.step.Episode}
+	for i, name := range layout.Inputs {
+		values[name] = &d.step.Inputs[i]
+	}
+	for i, name := range layout.Outputs {
+		values[name] = &d.step.Outputs[i]
+	}
+	for i, c := range cs {
+		switch {
+		case c.Role == End:
+			d.fields = append(d.fields, field{Column: c, index: i, value: new(string), isFlag: true})
+		case c.Role == Episode || c.isLearned():
+			isFlag := c.Role == Output && c.Name == experience.Terminated
+			d.fields = append(d.fields, field{Column: c, index: i, value: values[c.Name], isFlag: isFlag})
+		}
+	}
+	return d
+}
+
+func (d *decoder) next() (experience.Step, error) {
+	r, err := d.table.next()
+	if err != nil {
+		return experience.Step{}, err
+	}
+	lastEpisode := d.step.Episode
+	d.step.Line, d.step.Last = r.line, false
+	for i := range d.fields {
+		f := &d.fields[i]
+		cell := r.cells[f.index]
+		switch {
+		case cell == "":
+		case f.isFlag:
+			if cell, err = d.flag(f, cell); err != nil {
+				return experience.Step{}, err
+			}
+		case f.Numbers:
+			cell = d.number(f, cell)
+		}
+		*f.value = cell
+	}
+	if d.step.Episode == "" && lastEpisode != "" && !d.saidNoEpisode {
+		d.saidNoEpisode = true
+		d.table.notef(r.line, "rows without an episode are read as one more episode; fill in the cells if they belong to others")
+	}
+	return d.step, nil
+}
+
+// flag spells a flag, and ends the episode if it is set.
+func (d *decoder) flag(f *field, cell string) (string, error) {
+	if meansMissing(cell) {
+		return "", nil
+	}
+	set, ok := parseFlag(cell)
+	if !ok {
+		return "", d.table.errorf(d.step.Line, "column %s ends episodes, but holds %s; write true or false, or 1 or 0, or rename the column",
+			quote(f.Name), quote(cell))
+	}
+	d.step.Last = d.step.Last || set
+	return strconv.FormatBool(set), nil
+}
+
+// number spells a cell in a column of numbers. A word there is passed on: it may be a rare result.
+func (d *decoder) number(f *field, cell string) string {
+	t, line := d.table, d.step.Line
+	number, ok := spellNumber(cell, t.separator)
+	switch {
+	case !ok && meansMissing(cell):
+		if !f.saidMissing {
+			f.saidMissing = true
+			t.notef(line, "%s among the numbers of column %s is read as missing", quote(cell), quote(f.Name))
+		}
+		return ""
+	case !ok:
+		if !f.saidWord {
+			f.saidWord = true
+			t.notef(line, "%s among the numbers of column %s is read as a symbol, exactly as written", quote(cell), quote(f.Name))
+		}
+		return cell
+	case !d.saidThousands && mayGroupThousands(cell, t.separator):
+		d.saidThousands = true
+		t.notef(line, "%s in column %s is read as %s; if the mark groups thousands, save the log without it", quote(cell), quote(f.Name), number)
+	case !d.saidComma && strings.Contains(cell, ","):
+		d.saidComma = true
+		t.notef(line, "commas in numbers are read as decimal marks, so %s is %s", quote(cell), number)
+	}
+	return number
+}

@@ -1,0 +1,141 @@
+package logfile
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// headLines is how many lines are searched for the header and the separator.
+const headLines = 100
+
+// separators are tried in this order: commas come last, being the likeliest to stand inside cells.
+var separators = []rune{'\t', ';', ','}
+
+// separatorLine is how a file tells Excel its separator.
+var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([\t,;:| ])"?[,;]*\n?$`)
+
+// A head is the first lines of a file, from which its separator and header are told.
+type head struct {
+	lines    []string
+	declared rune // by a separator line, or 0
+}
+
+func (h *head) add(line string) {
+	if match := separatorLine.FindStringSubmatch(line); match != nil && len(h.lines) == 0 {
+		h.declared, line = rune(match[1][0]), "\n"
+	}
+	h.lines = append(h.lines, line)
+}
+
+func (h *head) separators() []rune {
+	if h.declared != 0 {
+		return []rune{h.declared}
+	}
+	return separators
+}
+
+// endsInHeader reports whether the latest line holds all these names, and with which separator.
+func (h *head) endsInHeader(names []string) (separator rune, ok bool) {
+	for _, separator := range slices.Backward(h.separators()) {
+		for _, r := range split(h.lines[len(h.lines)-1:], separator) {
+			if len(absent(names, r.cells)) == 0 {
+				return separator, true
+			}
+		}
+	}
+	return 0, false
+}
+
+// guess returns the separator and the header's line, judging by the shape of the rows.
+func (h *head) guess() (separator rune, line int) {
+	// The right separator gives the greatest share of rows one length. Failing any, there is one column.
+	separator = h.separators()[len(h.separators())-1]
+	var best []int
+	for _, candidate := range h.separators() {
+		rows := split(h.lines, candidate)
+		length, votes := commonest(rows, func(r row) int { return len(r.cells) })
+		if length == 1 {
+			length, votes = len(rows[0].cells), 0
+		}
+		if length <= 1 {
+			continue
+		}
+		if score := []int{headLines * votes / len(rows), length}; slices.Compare(score, best) > 0 {
+			separator, best = candidate, score
+		}
+	}
+	rows := split(h.lines, separator)
+	if len(rows) == 0 {
+		return separator, 1
+	}
+	return separator, rows[headerIndex(rows)].line
+}
+
+// headerIndex passes over titles and export details. In doubt it stops early: a title taken for
+// the header ends in an error, whereas a header taken for a title would not.
+func headerIndex(rows []row) int {
+	usual, _ := commonest(rows, row.filled)
+	width, _ := commonest(rows, row.width)
+	index := slices.IndexFunc(rows, func(r row) bool { return 2*r.filled() > usual })
+	if full := slices.IndexFunc(rows, func(r row) bool { return r.width() >= width }); full > index {
+		if afterGap := rows[full].line > rows[full-1].line+1; afterGap {
+			return full
+		}
+	}
+	if index+1 < len(rows) && namesGroups(rows[index], rows[index+1]) {
+		return index + 1
+	}
+	return index
+}
+
+// namesGroups reports whether upper holds names for groups of the columns that lower names.
+func namesGroups(upper, lower row) bool {
+	hasGaps := slices.Contains(upper.cells[1:max(1, min(lower.width(), len(upper.cells)))], "")
+	return hasGaps && !slices.ContainsFunc(upper.cells, hasMeaning) && slices.ContainsFunc(lower.cells, hasMeaning)
+}
+
+// commonest returns the commonest size among rows, the larger on a tie, and how many rows have it.
+func commonest(rows []row, sizeOf func(row) int) (size, votes int) {
+	counts := map[int]int{}
+	for _, r := range rows {
+		n := sizeOf(r)
+		counts[n]++
+		if counts[n] > votes || counts[n] == votes && n > size {
+			size, votes = n, counts[n]
+		}
+	}
+	return size, votes
+}
+
+// split returns the rows that are not empty. It forgives bad quotes, which the table reports later.
+func split(lines []string, separator rune) []row {
+	records := newRecords(strings.NewReader(strings.Join(lines, "")), separator)
+	var rows []row
+	for {
+		cells, err := records.Read()
+		var line int
+		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			line = bad.StartLine
+			cells = strings.Split(lines[line-1], string(separator))
+		} else if err != nil {
+			return rows
+		} else {
+			line, _ = records.FieldPos(0)
+		}
+		if r := (row{trimAll(cells), line}); r.width() > 0 {
+			rows = append(rows, r)
+		}
+	}
+}
+
+func newRecords(r io.Reader, separator rune) *csv.Reader {
+	records := csv.NewReader(r)
+	records.Comma = separator
+	records.FieldsPerRecord = -1
+	records.TrimLeadingSpace = separator != '\t' // it would swallow the tabs round an empty cell
+	return records
+}

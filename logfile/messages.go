@@ -1,0 +1,48 @@
+package logfile
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// messages words the errors and keeps the notes about one log.
+type messages struct {
+	name  string
+	notes []string
+}
+
+// errorf returns an error that starts with the log's name and the line, unless that is 0.
+func (m *messages) errorf(line int, format string, args ...any) error {
+	place := m.name
+	if line > 0 {
+		place += ":" + strconv.Itoa(line)
+	}
+	return fmt.Errorf("%s: %w", place, fmt.Errorf(format, args...))
+}
+
+func (m *messages) notef(line int, format string, args ...any) {
+	m.notes = append(m.notes, m.errorf(line, format, args...).Error())
+}
+
+// quote makes a user's text short and safe to print.
+func quote(s string) string {
+	const most = 60
+	if runes := []rune(s); len(runes) > most {
+		s = string(runes[:most]) + "..."
+	}
+	return strconv.Quote(s)
+}
+
+// list quotes the first few of some names.
+func list(names []string) string {
+	const most = 12
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, quote(name))
+	}
+	if len(names) > most {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
+	}
+	return strings.Join(quoted, ", ")
+}

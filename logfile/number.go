@@ -1,0 +1,108 @@
+package logfile
+
+import (
+	"strconv"
+	"strings"
+)
+
+// maxPadding is the most zeros written out to do without an exponent.
+const maxPadding = 30
+
+// spellNumber returns the one spelling of a number in a file with this separator, or false.
+// It works on the digits, so that none is lost. A leading zero, as in 007, makes a code, not a number.
+func spellNumber(cell string, separator rune) (string, bool) {
+	rest, negative := strings.CutPrefix(cell, "-")
+	if !negative {
+		rest = strings.TrimPrefix(rest, "+")
+	}
+	whole, rest := cutDigits(rest)
+	fraction := ""
+	if rest != "" && (rest[0] == '.' || rest[0] == ',' && separator != ',') {
+		fraction, rest = cutDigits(rest[1:])
+	}
+	if whole == "" && fraction == "" || len(whole) > 1 && whole[0] == '0' {
+		return "", false
+	}
+	if len(whole) == len(cell) && len(whole) <= maxPadding {
+		return cell, true
+	}
+	var exponent int64
+	if rest != "" {
+		if rest[0] != 'e' && rest[0] != 'E' {
+			return "", false
+		}
+		var err error
+		if exponent, err = strconv.ParseInt(rest[1:], 10, 16); err != nil {
+			return "", false
+		}
+	}
+
+	digits := strings.TrimLeft(whole+fraction, "0")
+	if digits == "" {
+		return "0", true
+	}
+	number := placePoint(digits, len(digits)-len(fraction)+int(exponent))
+	if negative {
+		number = "-" + number
+	}
+	return number, true
+}
+
+// placePoint writes the number that has `point` of these digits before its decimal point.
+func placePoint(digits string, point int) string {
+	digits = strings.TrimRight(digits, "0")
+	switch zeros := point - len(digits); {
+	case zeros > maxPadding || -point > maxPadding:
+		return digits + "e" + strconv.Itoa(zeros)
+	case zeros >= 0:
+		return digits + strings.Repeat("0", zeros)
+	case point > 0:
+		return digits[:point] + "." + digits[point:]
+	}
+	return "0." + strings.Repeat("0", -point) + digits
+}
+
+func cutDigits(s string) (digits, rest string) {
+	n := 0
+	for n < len(s) && '0' <= s[n] && s[n] <= '9' {
+		n++
+	}
+	return s[:n], s[n:]
+}
+
+// mayGroupThousands reports whether the mark in a number such as 1.234 could stand between thousands.
+// Files with semicolons come from where a comma marks decimals; others mostly do not.
+func mayGroupThousands(number string, separator rune) bool {
+	mark := byte(',')
+	if separator == ';' {
+		mark = '.'
+	}
+	if len(number) < 5 || number[len(number)-4] != mark {
+		return false
+	}
+	whole := strings.TrimLeft(number[:len(number)-4], "+-")
+	return len(whole) <= 3 && whole != "" && whole != "0"
+}
+
+// meansMissing reports whether a cell is how R, NumPy or a spreadsheet writes a missing number.
+func meansMissing(cell string) bool {
+	switch cell {
+	case "NA", "N/A", "n/a", "#N/A", "NaN", "nan":
+		return true
+	}
+	return false
+}
+
+// parseFlag reads a cell of the column terminated or truncated.
+func parseFlag(cell string) (set, ok bool) {
+	if number, isNumber := spellNumber(cell, ';'); isNumber {
+		cell = number
+	}
+	switch strings.ToLower(cell) {
+	case "true", "t", "yes", "1":
+		return true, true
+	case "false", "f", "no", "0":
+		return false, true
+	}
+	return false, false
+}

@@ -1,0 +1,110 @@
+// Package logfile reads CSV and TSV logs as steps, and writes steps as logs.
+//
+// [Open] works out what a log's columns are, and [OpenAs] reads a log whose layout is known.
+// Both take files as spreadsheets, R and pandas save them. What could be read in two ways is
+// either an error or one of the reader's [Reader.Notes]. Errors and notes start with the log's
+// name and line.
+package logfile
+
+import (
+	"io"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+)
+
+// A Reader streams the steps of one log.
+type Reader struct {
+	layout  experience.Layout
+	columns columns
+	rows    *decoder
+	next    func() (experience.Step, error)
+	err     error
+}
+
+// Open reads a log's header and first rows, and works out its layout. The name is for messages.
+func Open(r io.Reader, name string, options Options) (*Reader, error) {
+	t, err := openTable(r, name, nil)
+	if err != nil {
+		return nil, err
+	}
+	cs, claims, err := options.assign(t)
+	if err != nil {
+		return nil, err
+	}
+	if err := survey(t, cs, claims); err != nil {
+		return nil, err
+	}
+	layout := cs.layout()
+	layout.SeenBefore = options.SeenBefore
+	if len(layout.Outputs) == 0 {
+		return nil, noOutput(t, cs)
+	}
+	return newReader(t, cs, layout), nil
+}
+
+func noOutput(t *table, cs columns) error {
+	for i, c := range cs {
+		if c.Role == SetAside && t.header.cells[i] != "" {
+			return t.errorf(t.header.line, "no output is left to predict: %s is set aside as %s; to learn a column as symbols all the same, name it in --outputs",
+				quote(c.Name), c.Why)
+		}
+	}
+	return t.errorf(t.header.line, "no output is left to predict among %s; add a column, or name one in --outputs", list(t.header.cells))
+}
+
+// OpenAs opens a log with a known layout: a model's, or that of the first of several logs.
+// Columns are matched by name, in any order and letter case, and others are passed over.
+// Only the episode and time columns may be absent. It waits for no more than the first row,
+// so it suits a log that is still being written.
+func OpenAs(r io.Reader, name string, layout experience.Layout) (*Reader, error) {
+	if err := checkLayout(layout); err != nil {
+		return nil, (&messages{name: name}).errorf(0, "%w", err)
+	}
+	t, err := openTable(r, name, layout.Columns())
+	if err != nil {
+		return nil, err
+	}
+	cs, err := match(t, layout)
+	if err != nil {
+		return nil, err
+	}
+	layout.Episode, layout.Time = cs.first(Episode), cs.first(Time)
+	return newReader(t, cs, layout), nil
+}
+
+func newReader(t *table, cs columns, layout experience.Layout) *Reader {
+	r := &Reader{layout: layout, columns: cs, rows: newDecoder(t, cs, layout)}
+	r.next = r.rows.next
+	if layout.SeenBefore {
+		r.next = newShifter(r.rows, layout).next
+	}
+	return r
+}
+
+// Layout returns the layout of the steps. Its episode and time columns are this log's own.
+func (r *Reader) Layout() experience.Layout { return r.layout }
+
+// Columns tells how each of the log's columns is read, in the header's order.
+func (r *Reader) Columns() []Column { return slices.Clone(r.columns) }
+
+// Notes returns what the user should be told about how the log was read. Reading may append more.
+func (r *Reader) Notes() []string { return slices.Clone(r.rows.table.notes) }
+
+// Read returns the step of the next row, or [io.EOF]. An error is final.
+// The step's slices are reused by the next call; the strings in them may be kept.
+//
+// With SeenBefore, a step has its row's sensors, and the inputs, reward and terminated of the
+// episode's previous row. The reward and terminated of an episode's final row come in one more
+// step, whose sensors are missing and whose Line is 0: at once if a flag ends the episode,
+// and otherwise at the end of the log.
+func (r *Reader) Read() (step experience.Step, err error) {
+	if r.err == nil {
+		step, r.err = r.next()
+	}
+	return step, r.err
+}
+
+// RowInputs returns the inputs as they stand in the latest row read, until the next call of Read.
+// With SeenBefore they are not the step's: they are what that row's reward and terminated follow from.
+func (r *Reader) RowInputs() []string { return r.rows.step.Inputs }

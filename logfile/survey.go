@@ -1,0 +1,175 @@
+package logfile
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/piaget/piaget/experience"
+)
+
+// The look at a log's first rows ends at the first of these bounds.
+const (
+	surveyRows  = 10_000
+	surveyCells = 2_000_000
+	surveyBytes = 16 << 20
+)
+
+const (
+	maxSymbols  = 4000 // the most values in a column that can be learned
+	manySymbols = 1000 // more than a set of actions is likely to have
+	fewValues   = 32   // so few never make a measurement or a counter
+)
+
+// pandasIndex is what pandas calls an index that it saved, read back and saved again.
+var pandasIndex = regexp.MustCompile(`^Unnamed: \d+$`)
+
+// survey looks at the first rows, to find the columns of numbers and set aside what cannot be learned.
+func survey(t *table, cs columns, claims []claim) error {
+	rows, whole, err := t.peek(min(surveyRows, surveyCells/len(cs)), surveyBytes)
+	if err != nil {
+		return err
+	}
+	namesLikeData := 0
+	for i := range cs {
+		c := &cs[i]
+		if !c.isLearned() || c.Role == Output && c.Name == experience.Terminated {
+			continue
+		}
+		p := newProfile(rows, i, t.separator)
+		if _, isNumber := spellNumber(c.Name, t.separator); isNumber || p.counts[c.Name] > 0 {
+			namesLikeData++
+		}
+		if why := p.objection(*c, whole); why != "" && claims[i].strength != byName {
+			c.Role, c.Why = SetAside, why
+		} else if c.Numbers = p.numbers > 0 && p.words == 0; !c.Numbers {
+			p.noteDoubts(t, c.Name)
+		}
+	}
+	if names := t.header.cells; 2*namesLikeData > len(names) && !slices.ContainsFunc(names, hasMeaning) {
+		t.notef(t.header.line, "the column names %s look like data; if they are, add a header", list(names))
+	} else if len(names) == 1 && strings.ContainsAny(names[0], " |") {
+		t.notef(t.header.line, "%s is read as one column; if it is several, separate them by commas, semicolons or tabs", quote(names[0]))
+	}
+	return nil
+}
+
+// A sighting is a value and the line on which it first stands.
+type sighting struct {
+	value string
+	line  int
+}
+
+// A profile sums up the first cells of one column.
+type profile struct {
+	counts         map[string]int
+	values         []sighting // the distinct ones, in order
+	late           int        // values first seen in the second half of the rows
+	numbers, words int        // cells of each kind, not counting the likes of NA
+	firstWord      sighting
+	fractions      bool // some number is not whole
+	counter        bool // each row holds one more than the last
+}
+
+func newProfile(rows []row, column int, separator rune) *profile {
+	p := &profile{counts: map[string]int{}, counter: true}
+	start := 0
+	for i, r := range rows {
+		value := r.cells[column]
+		if number, ok := spellNumber(value, separator); ok {
+			value = number
+			p.numbers++
+			p.fractions = p.fractions || strings.Contains(number, ".")
+		} else if value != "" && !meansMissing(value) {
+			if p.words++; p.words == 1 {
+				p.firstWord = sighting{value, r.line}
+			}
+		}
+		if p.counter {
+			n, err := strconv.Atoi(value)
+			if i == 0 {
+				start = n
+			}
+			p.counter = err == nil && n == start+i
+		}
+		if value == "" {
+			continue
+		}
+		if p.counts[value]++; p.counts[value] == 1 {
+			p.values = append(p.values, sighting{value, r.line})
+			if 2*i >= len(rows) {
+				p.late++
+			}
+		}
+	}
+	return p
+}
+
+// objection returns why the column should not be learned as symbols, or "".
+func (p *profile) objection(c Column, wholeLog bool) string {
+	distinct := len(p.values)
+	implied, _ := defaultRole(c.Name)
+	stillGrowing := !wholeLog && distinct > manySymbols && 3*p.late > distinct
+	switch {
+	case p.counter && pandasIndex.MatchString(c.Name), p.counter && distinct > fewValues && implied != Input:
+		return "a row counter"
+	case distinct <= fewValues, distinct <= manySymbols && implied == Input:
+		return ""
+	case p.fractions && p.numbers > p.words:
+		return fmt.Sprintf("a continuous measurement (%s)", p.variety())
+	case p.estimatedValues() <= maxSymbols && !stillGrowing:
+		return ""
+	case p.numbers > p.words:
+		return fmt.Sprintf("ids or a measurement (%s)", p.variety())
+	}
+	return fmt.Sprintf("ids or free text (%s)", p.variety())
+}
+
+func (p *profile) variety() string {
+	return fmt.Sprintf("%d different values in %d cells", len(p.values), p.numbers+p.words)
+}
+
+// estimatedValues is the Chao1 estimate of how many values the column draws from, seen or not.
+// It tells ids, which never repeat, from a large alphabet in a short log, where some symbols do.
+func (p *profile) estimatedValues() int {
+	once, twice := 0, 0
+	for _, count := range p.counts {
+		switch count {
+		case 1:
+			once++
+		case 2:
+			twice++
+		}
+	}
+	return len(p.values) + once*(once-1)/(2*(twice+1))
+}
+
+// noteDoubts points out where a column of symbols may not say what its author meant.
+func (p *profile) noteDoubts(t *table, name string) {
+	if p.words > 0 && p.numbers >= p.words {
+		hint := ""
+		if p.words == 1 && p.firstWord.line == t.header.line+1 {
+			hint = "; if the row holds units, delete it"
+		}
+		t.notef(p.firstWord.line, "%s is not a plain number, so all of column %s is read as symbols, exactly as written%s",
+			quote(p.firstWord.value), quote(name), hint)
+	}
+	var saidMissing, saidAlike bool
+	alike := map[string]string{}
+	for _, s := range p.values {
+		if meansMissing(s.value) && !saidMissing {
+			saidMissing = true
+			t.notef(s.line, "%s in column %s is read as a symbol; leave the cell empty if the value is missing", quote(s.value), quote(name))
+		}
+		// Single letters, such as keys, often differ by case on purpose.
+		folded := strings.ToLower(s.value)
+		if other, ok := alike[folded]; ok && len(folded) > 1 && !saidAlike {
+			saidAlike = true
+			t.notef(s.line, "%s and %s in column %s are read as different symbols; spell them alike if they are one",
+				quote(other), quote(s.value), quote(name))
+		}
+		alike[folded] = s.value
+	}
+}

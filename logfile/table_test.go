@@ -1,0 +1,107 @@
+package logfile
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const clean = "episode,action,lamp,level\n1,go,café,1.5\n1,stop,,2\n2,go,on,\n"
+	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
+	utf16 := func(order unicode.Endianness) string {
+		text, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(replace(",", "\t", "\n", "\r\n"))
+		return text
+	}
+	for name, log := range map[string]string{
+		"tabs":                replace(",", "\t"),
+		"semicolons":          replace(",", ";"),
+		"decimal commas":      replace(",", ";", ".", ","),
+		"tabs and commas":     replace(",", "\t", ".", ","),
+		"byte-order mark":     "\ufeff" + clean,
+		"UTF-16 little":       utf16(unicode.LittleEndian),
+		"UTF-16 big":          utf16(unicode.BigEndian),
+		"CRLF":                replace("\n", "\r\n"),
+		"CR":                  replace("\n", "\r"),
+		"no final line end":   strings.TrimSpace(clean),
+		"spaces":              replace(",", " , ", "\n", "\u00a0\n"),
+		"space before quote":  replace(",go", `, "go"`),
+		"empty rows":          "\n" + replace("\n", "\n\n , ,,\n  \n"),
+		"title":               "Lamp test; second try\n" + clean,
+		"padded title":        "Lamp test,,,\n,,,\n" + clean,
+		"export details":      "Date,2024-01-02\nBy,\"A\" B,C\n\n" + clean,
+		"group names":         ",Given,Seen,\n" + clean,
+		"separator line":      "sep=|\n" + replace(",", "|"),
+		"trailing separators": replace("\n", ",\n"),
+		"trailing on rows":    strings.Replace(replace("\n", ",\n"), ",\n", "\n", 1),
+		"separate accents":    replace("é", "e\u0301"),
+		"number spellings":    replace("1.5", "+15e-1", ",2\n", ",2.00\n"),
+		"from R":              "\"\",\"episode\",\"action\",\"lamp\",\"level\"\n\"1\",1,\"go\",\"café\",1.5\n\"2\",1,\"stop\",\"\",2\n\"3\",2,\"go\",\"on\",NA\n",
+		"from pandas twice":   ",Unnamed: 0,episode,action,lamp,level\n0,0,1,go,café,1.5\n1,1,1,stop,,2.0\n2,2,2,go,on,\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			first := open(t, clean, Options{})
+			want := contents(t, first, nil)
+			r, err := Open(iotest.OneByteReader(strings.NewReader(log)), "log.csv", Options{})
+			if got := contents(t, r, err); !reflect.DeepEqual(got, want) {
+				t.Errorf("Open:\n got %v\nwant %v", got, want)
+			}
+			r, err = OpenAs(strings.NewReader(log), "log.csv", first.Layout())
+			if got := contents(t, r, err); !reflect.DeepEqual(got, want) {
+				t.Errorf("OpenAs:\n got %v\nwant %v", got, want)
+			}
+		})
+	}
+}
+
+// contents returns the layout and the steps, without their lines, of a log just opened.
+func contents(t *testing.T, r *Reader, err error) []any {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+	steps, err := readAll(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range steps {
+		steps[i].Line = 0
+	}
+	return []any{r.Layout(), steps}
+}
+
+func TestLinesCountFromTheTopOfTheFile(t *testing.T) {
+	r := open(t, "sep=;\r\nLamp test\r\n\r\naction;lamp\r\ngo;\"a\r\nb\"\r\nstop;off\r\n", Options{})
+	wantSteps(t, r, "5  go>a\nb", "7  stop>off")
+	wantNotes(t, r, `log.csv:2: passed over "Lamp test" and all else above the header on line 4`)
+}
+
+func TestSeparatorsInsideSymbols(t *testing.T) {
+	wantSteps(t, open(t, "action,out\na;b;c,x;y\nd;e;f,x;z\n", Options{}), "2  a;b;c>x;y", "3  d;e;f>x;z")
+	wantSteps(t, open(t, "action\tout\nf(a,b,c)\tok\n", Options{}), "2  f(a,b,c)>ok")
+	wantSteps(t, open(t, "action,cell\ngo,\"1,1\"\ngo,\"1,10\"\n", Options{}), "2  go>1,1", "3  go>1,10")
+}
+
+func TestDoubtsAreNoted(t *testing.T) {
+	for log, want := range map[string]string{
+		"code\n7\n007\n8\n":             `log.csv:3: "007" is not a plain number, so all of column "code" is read as symbols`,
+		"level\nm\n1\n2\n":              `log.csv:2: "m" is not a plain number, so all of column "level" is read as symbols, exactly as written; if the row holds units`,
+		"region\nEU\nNA\nNA\n":          `log.csv:3: "NA" in column "region" is read as a symbol`,
+		"lamp\non\nOn\nON\n":            `log.csv:3: "on" and "On" in column "lamp" are read as different symbols`,
+		"a;b\nx;1.200\nx;1.300\n":       `log.csv:2: "1.200" in column "b" is read as 1.2; if the mark groups thousands`,
+		"a\tb\nx\t1,200\n":              `log.csv:2: "1,200" in column "b" is read as 1.2; if the mark groups thousands`,
+		"go,on\nstop,off\ngo,off\nx,on": `log.csv:1: the column names "go", "on" look like data`,
+		"action lamp\ngo on\n":          `log.csv:1: "action lamp" is read as one column`,
+		"episode,lamp\n1,on\n,off\n":    "log.csv:3: rows without an episode",
+		"trace,session\n1,x\n":          `log.csv: rows are grouped by "session", not by "trace"`,
+	} {
+		r := open(t, log, Options{})
+		if _, err := readAll(r); err != nil {
+			t.Fatal(err)
+		}
+		wantNotes(t, r, want)
+	}
+}

@@ -1,0 +1,61 @@
+package logfile
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const bufferSize = 64 << 10
+
+// A text reads a file without its byte-order mark, and with "\n" for every kind of line end.
+type text struct {
+	source  io.Reader
+	afterCR bool
+	// plain holds while all bytes have been ASCII other than NUL, which spares checking each cell.
+	plain bool
+}
+
+func newText(r io.Reader) *text {
+	decoded := transform.NewReader(bufio.NewReaderSize(r, bufferSize), unicode.BOMOverride(transform.Nop))
+	return &text{source: decoded, plain: true}
+}
+
+func (t *text) Read(p []byte) (int, error) {
+	n, err := t.source.Read(p)
+	p = p[:n]
+	t.plain = t.plain && isPlain(p)
+	if !t.afterCR && bytes.IndexByte(p, '\r') < 0 {
+		return n, err
+	}
+	n = 0
+	for _, b := range p {
+		if b == '\r' {
+			p[n] = '\n'
+			n++
+		} else if b != '\n' || !t.afterCR {
+			p[n] = b
+			n++
+		}
+		t.afterCR = b == '\r'
+	}
+	return n, err
+}
+
+func isPlain(p []byte) bool {
+	if bytes.IndexByte(p, 0) >= 0 {
+		return false
+	}
+	var bits uint64
+	for ; len(p) >= 16; p = p[16:] {
+		bits |= binary.LittleEndian.Uint64(p) | binary.LittleEndian.Uint64(p[8:])
+	}
+	for _, b := range p {
+		bits |= uint64(b)
+	}
+	return bits&0x8080808080808080 == 0
+}
