@@ -1,0 +1,60 @@
+package logfile
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/piaget/piaget/experience"
+)
+
+// A Writer records steps as CSV, under the columns episode, the inputs, the outputs and truncated.
+type Writer struct {
+	records         *csv.Writer
+	inputs, outputs int
+	terminated      int // among the outputs, or -1
+	row             []string
+}
+
+// NewWriter writes the header for a layout's inputs and outputs. Call [Writer.Flush] when done.
+func NewWriter(w io.Writer, layout experience.Layout) (*Writer, error) {
+	const episode = "episode"
+	if err := checkLayout(layout, episode, truncated); err != nil {
+		return nil, err
+	}
+	writer := &Writer{
+		records:    csv.NewWriter(w),
+		inputs:     len(layout.Inputs),
+		outputs:    len(layout.Outputs),
+		terminated: slices.Index(layout.Outputs, experience.Terminated),
+	}
+	if err := writer.records.Write(slices.Concat([]string{episode}, layout.Columns(), []string{truncated})); err != nil {
+		return nil, err
+	}
+	return writer, nil
+}
+
+// Write records one step. A last step that is not terminated is marked as truncated.
+func (w *Writer) Write(step experience.Step) error {
+	if len(step.Inputs) != w.inputs || len(step.Outputs) != w.outputs {
+		return fmt.Errorf("a step has %d inputs and %d outputs, but the log has %d and %d",
+			len(step.Inputs), len(step.Outputs), w.inputs, w.outputs)
+	}
+	terminated := false
+	if w.terminated >= 0 {
+		terminated, _ = parseFlag(step.Outputs[w.terminated])
+	}
+	w.row = append(w.row[:0], step.Episode)
+	w.row = append(w.row, step.Inputs...)
+	w.row = append(w.row, step.Outputs...)
+	w.row = append(w.row, strconv.FormatBool(step.Last && !terminated))
+	return w.records.Write(w.row)
+}
+
+// Flush writes out what is buffered, and reports any error in writing so far.
+func (w *Writer) Flush() error {
+	w.records.Flush()
+	return w.records.Error()
+}
