@@ -1,0 +1,127 @@
+package experience
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A Run is a stretch of rows that followed one another in one episode.
+type Run struct {
+	From, To int
+	// Starts says that the run begins its episode. Otherwise what came before is forgotten.
+	Starts bool
+}
+
+// A Table holds steps by column, with each episode's steps together and in order.
+type Table struct {
+	// Columns are the inputs, then the outputs.
+	Columns [][]Value
+	Runs    []Run
+	// Stamps say which step each row is.
+	Stamps []Stamp
+}
+
+// Len returns the number of rows.
+func (t *Table) Len() int { return len(t.Stamps) }
+
+// A Stamp identifies a remembered step.
+type Stamp struct {
+	// Number counts the steps that a learner has been given, from 1. It is 0 in a restored table.
+	Number int
+	// Line is the step's [Step.Line].
+	Line int
+	place
+}
+
+type place struct{ episode, position int }
+
+// A Memory is the episodic memory: the steps that a learner can still think over.
+type Memory struct {
+	table    Table
+	open     map[string]*place // where each unfinished episode's next step goes
+	episodes int
+}
+
+// NewMemory returns a memory that holds the rows of a table, all of whose episodes are over.
+func NewMemory(columns [][]Value, runs []Run) *Memory {
+	m := &Memory{open: map[string]*place{}, episodes: len(runs)}
+	for _, column := range columns {
+		m.table.Columns = append(m.table.Columns, slices.Clone(column))
+	}
+	for episode, run := range runs {
+		skipped := 1
+		if run.Starts {
+			skipped = 0
+		}
+		for position := range run.To - run.From {
+			m.table.Stamps = append(m.table.Stamps, Stamp{place: place{episode, position + skipped}})
+		}
+	}
+	return m
+}
+
+// Len returns the number of steps held.
+func (m *Memory) Len() int { return m.table.Len() }
+
+// Add remembers the next step of the named episode.
+func (m *Memory) Add(episode string, values []Value, number, line int) {
+	next := m.open[episode]
+	if next == nil {
+		next = &place{episode: m.episodes}
+		m.open[strings.Clone(episode)] = next
+		m.episodes++
+	}
+	for c, value := range values {
+		m.table.Columns[c] = append(m.table.Columns[c], value)
+	}
+	m.table.Stamps = append(m.table.Stamps, Stamp{number, line, *next})
+	next.position++
+}
+
+// End ends the named episode.
+func (m *Memory) End(episode string) { delete(m.open, episode) }
+
+// EndAll ends every episode.
+func (m *Memory) EndAll() { clear(m.open) }
+
+// Recall returns the steps held. Later changes to the memory leave the table as it is.
+func (m *Memory) Recall() *Table {
+	byEpisode := func(a, b Stamp) int {
+		return cmp.Or(cmp.Compare(a.episode, b.episode), cmp.Compare(a.position, b.position))
+	}
+	if stamps := m.table.Stamps; !slices.IsSortedFunc(stamps, byEpisode) {
+		order := make([]int32, len(stamps))
+		for row := range order {
+			order[row] = int32(row)
+		}
+		slices.SortFunc(order, func(a, b int32) int { return byEpisode(stamps[a], stamps[b]) })
+		m.Keep(order)
+	}
+	table := &Table{Columns: slices.Clone(m.table.Columns), Stamps: m.table.Stamps}
+	var next place
+	for row, stamp := range table.Stamps {
+		if row == 0 || stamp.place != next {
+			table.Runs = append(table.Runs, Run{From: row, Starts: stamp.position == 0})
+		}
+		table.Runs[len(table.Runs)-1].To = row + 1
+		next = place{stamp.episode, stamp.position + 1}
+	}
+	return table
+}
+
+// Keep forgets all but the given rows of the table last recalled.
+func (m *Memory) Keep(rows []int32) {
+	for c, column := range m.table.Columns {
+		m.table.Columns[c] = pick(column, rows)
+	}
+	m.table.Stamps = pick(m.table.Stamps, rows)
+}
+
+func pick[T any](all []T, rows []int32) []T {
+	picked := make([]T, len(rows), cap(all))
+	for i, row := range rows {
+		picked[i] = all[row]
+	}
+	return picked
+}

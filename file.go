@@ -1,0 +1,178 @@
+package piaget
+
+import (
+	"bytes"
+	"compress/flate"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/natefinch/atomic"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/hidden"
+)
+
+// FormatVersion is the version of the model files that this package writes, and the latest it reads.
+const FormatVersion = 1
+
+type fileHeader struct {
+	Version int `json:"piaget_model"`
+}
+
+// modelFile is described in docs/model-file.md.
+type modelFile struct {
+	fileHeader
+	Layout   Layout     `json:"layout"`
+	Settings settings   `json:"settings"`
+	Steps    int        `json:"steps"`
+	Symbols  [][]string `json:"symbols"`
+	*hidden.Theory
+	Memory memoryFile `json:"memory"`
+}
+
+type memoryFile struct {
+	// Runs holds each run's length, negated if the run does not start its episode.
+	Runs []int `json:"runs"`
+	// Cells holds the values column by column, as deflated varints.
+	Cells []byte `json:"cells"`
+}
+
+// Save writes the model to a file, which is either replaced whole or left as it was.
+func (m *Model) Save(path string) error {
+	var text bytes.Buffer
+	if err := m.Write(&text); err != nil {
+		return err
+	}
+	if err := atomic.WriteFile(path, &text); err != nil {
+		return fmt.Errorf("cannot save %s: %w", path, err)
+	}
+	return nil
+}
+
+// Write writes the model as JSON, with the steps that it remembers.
+func (m *Model) Write(w io.Writer) error {
+	file := modelFile{fileHeader: fileHeader{FormatVersion}, Layout: m.layout, Settings: m.settings, Steps: m.steps, Theory: m.theory}
+	for _, vocabulary := range m.vocabularies {
+		file.Symbols = append(file.Symbols, vocabulary.Symbols())
+	}
+	for _, run := range m.memory.Runs {
+		length := run.To - run.From
+		if !run.Starts {
+			length = -length
+		}
+		file.Memory.Runs = append(file.Memory.Runs, length)
+	}
+	var cells []byte
+	for _, column := range m.memory.Columns {
+		for _, v := range column {
+			cells = binary.AppendUvarint(cells, uint64(v))
+		}
+	}
+	var packed bytes.Buffer
+	packer, err := flate.NewWriter(&packed, flate.BestSpeed)
+	if err != nil {
+		return err
+	}
+	if _, err := packer.Write(cells); errors.Join(err, packer.Close()) != nil {
+		return err
+	}
+	file.Memory.Cells = packed.Bytes()
+	return json.NewEncoder(w).Encode(file)
+}
+
+// Load reads a model file.
+func Load(path string) (*Model, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, text)
+}
+
+// Parse reads what [Model.Write] wrote. The name is for error messages.
+func Parse(name string, text []byte) (*Model, error) {
+	const remedy = "restore it from a copy, or learn it again"
+	var header fileHeader
+	var syntax *json.SyntaxError
+	switch err := json.Unmarshal(text, &header); {
+	case errors.As(err, &syntax) && bytes.Contains(text, []byte(`"piaget_model"`)):
+		line := 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
+		return nil, fmt.Errorf("%s:%d: the model is damaged (%v, at byte %d): %s", name, line, err, syntax.Offset, remedy)
+	case err != nil || header.Version < 1:
+		return nil, fmt.Errorf("%s is not a piaget model: give a file that `piaget learn -o` wrote", name)
+	case header.Version > FormatVersion:
+		return nil, fmt.Errorf("%s has model format %d, and this piaget reads up to %d: upgrade piaget", name, header.Version, FormatVersion)
+	}
+	file := modelFile{Theory: &hidden.Theory{}}
+	err := json.Unmarshal(text, &file)
+	var m *Model
+	if err == nil {
+		m, err = file.model()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: the model is damaged (%v): %s", name, err, remedy)
+	}
+	return m, nil
+}
+
+func (f *modelFile) model() (*Model, error) {
+	if err := errors.Join(f.Layout.Validate(), f.Settings.validate()); err != nil {
+		return nil, err
+	}
+	if len(f.Symbols) != len(f.Layout.Columns()) {
+		return nil, errors.New("there is not one list of symbols for each column")
+	}
+	m := &Model{layout: f.Layout, settings: f.Settings, theory: f.Theory, steps: f.Steps}
+	var sizes []int
+	for _, symbols := range f.Symbols {
+		vocabulary := experience.NewVocabulary(symbols)
+		if vocabulary.Len() != len(symbols) {
+			return nil, errors.New("a column's symbols are empty, repeated or too many")
+		}
+		m.vocabularies, sizes = append(m.vocabularies, vocabulary), append(sizes, len(symbols))
+	}
+	inputs := len(f.Layout.Inputs)
+	err := m.theory.Link(sizes[:inputs], sizes[inputs:])
+	if err == nil {
+		m.memory, err = f.Memory.table(sizes, f.Steps)
+	}
+	return m, err
+}
+
+func (f *memoryFile) table(sizes []int, steps int) (*experience.Table, error) {
+	damaged := errors.New("its remembered steps are garbled")
+	var runs []experience.Run
+	rows := 0
+	for _, length := range f.Runs {
+		n := max(length, -length)
+		if n <= 0 || n > steps-rows {
+			return nil, damaged
+		}
+		runs, rows = append(runs, experience.Run{From: rows, To: rows + n, Starts: length > 0}), rows+n
+	}
+	cells, err := io.ReadAll(flate.NewReader(bytes.NewReader(f.Cells)))
+	if err != nil || steps < 0 || len(cells) < rows {
+		return nil, damaged
+	}
+	var columns [][]experience.Value
+	for _, size := range sizes {
+		column := slices.Grow([]experience.Value(nil), rows)
+		for range rows {
+			v, n := binary.Uvarint(cells)
+			if n <= 0 || v > uint64(size) {
+				return nil, damaged
+			}
+			column, cells = append(column, experience.Value(v)), cells[n:]
+		}
+		columns = append(columns, column)
+	}
+	if len(cells) > 0 {
+		return nil, damaged
+	}
+	return experience.NewMemory(columns, runs).Recall(), nil
+}

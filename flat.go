@@ -1,0 +1,162 @@
+package piaget
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/world/mealy"
+)
+
+// MaxFlatTransitions is the largest flat machine that [Model.Mealy] builds.
+const MaxFlatTransitions = 1 << 20
+
+// Mealy returns the model as one minimal flat machine. Several inputs or outputs are joined with
+// commas, and an output that is left to chance is "?". A model with no input has the action "step".
+//
+// It fails if the machine would be too large, or if chance has a say in which state comes next.
+func (m *Model) Mealy() (mealy.Machine, error) {
+	tooLarge := fmt.Errorf("the flat machine has more than %d transitions: the rules are the compact form", MaxFlatTransitions)
+	actions := [][]experience.Value{nil}
+	for _, vocabulary := range m.vocabularies[:m.theory.Inputs] {
+		if len(actions)*vocabulary.Len() > MaxFlatTransitions {
+			return mealy.Machine{}, tooLarge
+		}
+		var longer [][]experience.Value
+		for _, action := range actions {
+			for v := min(1, vocabulary.Len()); v <= vocabulary.Len(); v++ {
+				longer = append(longer, append(slices.Clip(action), experience.Value(v)))
+			}
+		}
+		actions = longer
+	}
+	f := newFlattener(m)
+	if err := f.start(); err != nil {
+		return mealy.Machine{}, err
+	}
+	f.number()
+	var machine mealy.Machine
+	for at := 0; at < len(f.states); at++ {
+		if len(f.states)*len(actions) > MaxFlatTransitions {
+			return mealy.Machine{}, tooLarge
+		}
+		state := mealy.State{}
+		for _, action := range actions {
+			copy(f.situation, f.states[at])
+			output, err := f.step(action)
+			if err != nil {
+				return mealy.Machine{}, err
+			}
+			var symbols []string
+			for input, v := range action {
+				symbols = append(symbols, f.symbol(input, v))
+			}
+			state[cmp.Or(strings.Join(symbols, ","), "step")] = mealy.Transition{Output: output, Next: f.number()}
+		}
+		machine.States = append(machine.States, state)
+	}
+	return machine.Minimize(), nil
+}
+
+// A flattener walks a model through its situations.
+type flattener struct {
+	wording
+	memory    *experience.Table
+	read      []bool // by feature
+	situation []experience.Value
+	states    [][]experience.Value
+	numbers   map[string]int
+}
+
+func newFlattener(m *Model) *flattener {
+	features := m.theory.Feature(hidden.Hidden, len(m.theory.Elements))
+	f := &flattener{m.wording(), m.memory, make([]bool, features), make([]experience.Value, features), nil, map[string]int{}}
+	for _, tree := range m.theory.Trees() {
+		for _, feature := range tree.Features() {
+			f.read[feature] = true
+		}
+	}
+	for j, o := range m.theory.Outputs {
+		for _, decider := range o.Tree.Deciders(nil) {
+			previous := m.theory.Feature(hidden.Previous, j)
+			f.read[previous] = f.read[previous] || decider.Unchanged > 0
+		}
+	}
+	return f
+}
+
+func (f *flattener) byChance(feature int) error {
+	return errors.New(quote(f.name(feature)) + " is at times left to chance and decides what follows, so no Mealy machine fits: show the rules or a diagram instead")
+}
+
+// start sets the situation in which an episode's first action is taken.
+func (f *flattener) start() error {
+	for k, e := range f.theory.Elements {
+		feature := f.theory.Feature(hidden.Hidden, k)
+		if e.Start.Chance {
+			return f.byChance(feature)
+		}
+		f.situation[feature] = e.Start.Expected(1)
+	}
+	inputs := f.memory.Columns[:f.theory.Inputs]
+	seenAtReset := len(inputs) > 0 && slices.ContainsFunc(f.memory.Runs, func(run experience.Run) bool {
+		return run.Starts && !slices.ContainsFunc(inputs, func(column []experience.Value) bool { return column[run.From] != experience.Missing })
+	})
+	if !seenAtReset {
+		return nil
+	}
+	_, err := f.step(make([]experience.Value, len(inputs)))
+	return err
+}
+
+// step moves the situation on, and returns the outputs.
+func (f *flattener) step(action []experience.Value) (string, error) {
+	theory := f.theory
+	copy(f.situation, action)
+	next := make([]experience.Value, len(f.situation))
+	decide := func(tree *schema.Schema, earlier int) (experience.Value, bool) {
+		decider := tree.Decide(f.situation)
+		return decider.Expected(f.situation[earlier]), !decider.Chance
+	}
+	var symbols []string
+	for j, o := range theory.Outputs {
+		previous, result := theory.Feature(hidden.Previous, j), theory.Feature(hidden.Result, j)
+		v, sure := decide(o.Tree, previous)
+		if symbols = append(symbols, f.symbol(result, v)); !sure {
+			if symbols[j] = "?"; f.read[previous] || f.read[result] {
+				return "", f.byChance(result)
+			}
+		}
+		if f.situation[result] = v; f.read[previous] {
+			next[previous] = v
+		}
+	}
+	for k, e := range theory.Elements {
+		feature := theory.Feature(hidden.Hidden, k)
+		v, sure := decide(e.Update, feature)
+		if next[feature] = v; !sure {
+			return "", f.byChance(feature)
+		}
+	}
+	f.situation = next
+	return strings.Join(symbols, ","), nil
+}
+
+// number returns the state for the present situation.
+func (f *flattener) number() int {
+	key := make([]byte, 0, 2*len(f.situation))
+	for _, v := range f.situation {
+		key = append(key, byte(v), byte(v>>8))
+	}
+	n, ok := f.numbers[string(key)]
+	if !ok {
+		n = len(f.states)
+		f.numbers[string(key)], f.states = n, append(f.states, slices.Clone(f.situation))
+	}
+	return n
+}

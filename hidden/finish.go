@@ -1,0 +1,111 @@
+package hidden
+
+import (
+	"slices"
+
+	"github.com/piaget/piaget/hidden/internal/automaton"
+	"github.com/piaget/piaget/schema"
+)
+
+// finish turns a draft into a theory, with its elements in consecutive places and their values in
+// an order that reads well.
+func (d *draft) finish() *Reading {
+	for {
+		d = d.compact()
+		d.regrow()
+		if !slices.Contains(d.elements, nil) {
+			break
+		}
+	}
+	t := &Theory{Frame: d.Frame}
+	for j, tree := range d.outputs {
+		t.Outputs = append(t.Outputs, Output{Size: d.features[d.Feature(Result, j)].Size, Tree: tree})
+	}
+	for k, e := range d.elements {
+		held := make([]int, d.path(k).Size)
+		for _, v := range d.path(k).Rows {
+			held[v-1]++
+		}
+		t.Elements = append(t.Elements, Element{Held: held, Start: e.start, Update: e.update, Recipe: e.Recipe, Slip: d.slip(k)})
+	}
+	return &Reading{Theory: t, Table: d.reading.Table, Features: d.features, Rows: d.reading.Rows}
+}
+
+// compact returns the draft with no dropped element's place left open, and without trees.
+func (d *draft) compact() *draft {
+	c := &draft{study: d.study, features: slices.Clone(d.features[:d.Feature(Hidden, 0)]), outputs: make([]*schema.Schema, d.Outputs)}
+	live := d.hiddenFeatures()
+	for k, e := range d.live {
+		moved := &element{Recipe: e.Recipe, luck: e.luck}
+		moved.Drivers = nil
+		read := e.update.Features()
+		for _, f := range e.Drivers {
+			switch kind, _ := d.Split(f); {
+			case kind != Input && !slices.Contains(read, f):
+			case kind == Hidden:
+				moved.Drivers = append(moved.Drivers, d.Feature(Hidden, slices.Index(live, f)))
+			default:
+				moved.Drivers = append(moved.Drivers, f)
+			}
+		}
+		c.set(len(c.elements), moved, d.order(k))
+	}
+	return c
+}
+
+// order returns an element's values numbered in order of appearance. Of two values, though, the one
+// that goes with the rarer results comes second, since that is the one that people call set.
+func (d *draft) order(k int) []Value {
+	values := renumber(d.path(k).Rows)
+	if slices.Max(values) != 2 {
+		return values
+	}
+	var rarity, steps [3]float64
+	for j, tree := range d.outputs {
+		if !d.readsAny(tree, []int{k}) {
+			continue
+		}
+		result := d.features[d.Feature(Result, j)]
+		seen := make([]float64, result.Size+1)
+		for _, v := range result.Rows {
+			seen[v]++
+		}
+		for row, v := range result.Rows {
+			rarity[values[row]] += 1 / seen[v]
+			steps[values[row]]++
+		}
+	}
+	const clearly = 1.2
+	if rarity[1]/steps[1] > clearly*rarity[2]/steps[2] {
+		for row, v := range values {
+			values[row] = 3 - v
+		}
+	}
+	return values
+}
+
+// slip estimates how often an element's updates go wrong, as Good and Turing would: by the share of
+// steps whose value and event were met only once or twice.
+func (d *draft) slip(k int) float64 {
+	drivers := d.elements[k].Drivers
+	events, ok := d.combine(drivers, d.mostEvents(drivers))
+	if !ok {
+		return 0.01
+	}
+	var cells automaton.Pairs
+	var visits []int
+	for row, v := range d.path(k).Rows {
+		cell, fresh := cells.Number(int32(v), events[row])
+		if fresh {
+			visits = append(visits, 0)
+		}
+		visits[cell]++
+	}
+	rare := 1.0
+	for _, n := range visits {
+		if n <= 2 {
+			rare++
+		}
+	}
+	return min(rare/float64(len(events)+1)/2, 0.1)
+}

@@ -1,0 +1,137 @@
+package automaton
+
+import "slices"
+
+// origin is the state that a run's head leaves, and that nothing enters.
+const origin = 0
+
+// A machine is a deterministic update for the element, with what it makes of a trace.
+type machine struct {
+	*trace
+	states int     // with the origin
+	next   []Value // by state, then event
+
+	// These are set by assess.
+	counts []int32 // by state, then symbol
+	visits []int32 // by state, then event
+	shown  []int32 // by state, then effect
+	bits   float64
+}
+
+// follow returns the machine that comes closest to taking a given path: each transition goes where
+// most of its visits went.
+func (t *trace) follow(path []Value) *machine {
+	m := &machine{trace: t, states: int(slices.Max(path)) + 1}
+	m.next = make([]Value, m.states*t.events)
+	for cell := range m.next {
+		m.next[cell] = Value(max(cell/t.events, 1))
+	}
+	lead := make([]int32, len(m.next))
+	for from, to := range t.runs {
+		for tick := from; tick+1 < to; tick++ {
+			cell := int(path[tick])*t.events + int(t.event[t.ticks[tick]])
+			switch after := path[tick+1]; {
+			case lead[cell] == 0:
+				m.next[cell], lead[cell] = after, 1
+			case m.next[cell] == after:
+				lead[cell]++
+			default:
+				lead[cell]--
+			}
+		}
+	}
+	return m.assess().tidy()
+}
+
+// changed returns a copy of the machine, to be altered and assessed.
+func (m *machine) changed() *machine {
+	return &machine{trace: m.trace, states: m.states, next: slices.Clone(m.next)}
+}
+
+// path returns the state in which the machine meets each tick.
+func (m *machine) path() []Value {
+	path := make([]Value, len(m.ticks))
+	for from, to := range m.runs {
+		state := Value(origin)
+		for tick := from; tick < to; tick++ {
+			path[tick] = state
+			state = m.next[int(state)*m.events+int(m.event[m.ticks[tick]])]
+		}
+	}
+	return path
+}
+
+// assess runs the machine over the trace and prices it.
+func (m *machine) assess() *machine {
+	symbols := len(m.event)
+	// The inner loop goes from row to row of one table, with a single load between two ticks.
+	type entry struct{ count, row int32 }
+	table := make([]entry, m.states*symbols)
+	for state := range m.states {
+		for symbol, event := range m.event {
+			table[state*symbols+symbol].row = int32(m.next[state*m.events+int(event)]) * int32(symbols)
+		}
+	}
+	for from, to := range m.runs {
+		row := int32(origin)
+		for _, symbol := range m.ticks[from:to] {
+			e := &table[row+symbol]
+			e.count++
+			row = e.row
+		}
+	}
+	m.counts = make([]int32, len(table))
+	m.visits = make([]int32, len(m.next))
+	m.shown = make([]int32, m.states*len(m.effects))
+	for state := range m.states {
+		for symbol, e := range table[state*symbols:][:symbols] {
+			if e.count > 0 {
+				m.counts[state*symbols+symbol] = e.count
+				m.visits[state*m.events+int(m.event[symbol])] += e.count
+				m.shown[state*len(m.effects)+int(m.effect[symbol])] += e.count
+			}
+		}
+	}
+	m.bits = m.transitionBits()
+	for c := range m.cues {
+		m.bits += min(m.cueBits(c))
+	}
+	return m
+}
+
+// visited reports whether the trace ever reaches a state.
+func (m *machine) visited(state int) bool {
+	return slices.ContainsFunc(m.visits[state*m.events:][:m.events], func(n int32) bool { return n > 0 })
+}
+
+// tidy drops the states that are never reached, and points each transition that is never taken
+// where the others make likeliest.
+func (m *machine) tidy() *machine {
+	number := make([]Value, m.states)
+	var kept []int
+	for state := range m.states {
+		if state == origin || m.visited(state) {
+			number[state] = Value(len(kept))
+			kept = append(kept, state)
+		}
+	}
+	tidy := &machine{trace: m.trace, states: len(kept), bits: m.bits}
+	for _, state := range kept {
+		for _, after := range m.next[state*m.events:][:m.events] {
+			tidy.next = append(tidy.next, number[after])
+		}
+		tidy.counts = append(tidy.counts, m.counts[state*len(m.event):][:len(m.event)]...)
+		tidy.visits = append(tidy.visits, m.visits[state*m.events:][:m.events]...)
+		tidy.shown = append(tidy.shown, m.shown[state*len(m.effects):][:len(m.effects)]...)
+	}
+	habits, _ := tidy.habits()
+	for state := range tidy.states {
+		tidy.next[state*m.events+wait] = Value(state)
+		for event := wait + 1; event < m.events; event++ {
+			if cell := state*m.events + event; tidy.visits[cell] == 0 {
+				tidy.next[cell] = habits.likeliest(state, event)
+			}
+		}
+	}
+	return tidy
+}

@@ -1,0 +1,191 @@
+// Package automaton finds the values of one synthetic element, step by step, and nothing else.
+//
+// It sees experience as numbered events, which may change the element, and numbered cues, after
+// which a result may depend on it. [Determine] searches for a deterministic machine, and [Suppose]
+// for an element that is partly left to chance. Both work on flat tables, which are far quicker to
+// rescore than trees, and leave the last word to the trees that are grown on their answer.
+package automaton
+
+import (
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/bits"
+)
+
+// A Value is a result, or a value of the element. Both count from 1.
+type Value = experience.Value
+
+// A Problem asks for an element that explains some results. Its slices have an entry for each row.
+type Problem struct {
+	Runs []experience.Run
+	// Events number, from 0, what the element's next value may depend on besides its present one.
+	Events   []int32
+	Channels []Channel
+	// Focus is a row whose result in the first channel needs explaining, or -1.
+	Focus int
+	// Start holds the values to improve on, or is nil.
+	Start []Value
+	// Most is the limit on the element's values.
+	Most int
+	// Chance is the price of leaving an update to chance.
+	Chance float64
+}
+
+// A Channel is an output. Its cues number, from 0, what its result may depend on besides the element.
+type Channel struct {
+	Cues    []int32
+	Results []Value
+	Code    *bits.Code
+}
+
+// A trace is a problem as one sequence of symbols. A row takes one tick for each channel, of which
+// only the last has an event; a run takes one more at its head, whose event chooses the first value.
+type trace struct {
+	ticks []int32 // symbols
+	ends  []int   // of the runs, in ticks
+	rows  []int32 // each row's first tick
+
+	event, effect []int32 // by symbol
+	events        int     // of which the first is wait
+	firstStart    int     // the events from here on start a run
+	effects       []effect
+	cues          []cue
+	focus         int32 // a cue
+}
+
+const (
+	wait     = 0 // the event that changes nothing
+	noEffect = 0 // the effect of a tick that shows nothing
+)
+
+// An effect is a cue with one of its results.
+type effect struct {
+	cue int32
+	n   int
+}
+
+type cue struct {
+	effects []int32
+	n       int
+	code    *bits.Code
+}
+
+func newTrace(p *Problem) *trace {
+	t := &trace{rows: make([]int32, len(p.Events)), effects: []effect{noEffect: {cue: -1}}}
+	for _, event := range p.Events {
+		t.firstStart = max(t.firstStart, int(event)+2)
+	}
+	t.events = t.firstStart + 1
+	t.ticks = make([]int32, 0, len(p.Events)*len(p.Channels)+len(p.Runs))
+	var cues, effects, symbols Pairs
+	effects.n = 1
+
+	tick := func(event, effect int32) {
+		symbol, fresh := symbols.Number(effect, event)
+		if fresh {
+			t.event, t.effect = append(t.event, event), append(t.effect, effect)
+		}
+		t.ticks = append(t.ticks, symbol)
+	}
+	effectOf := func(channel, row int) int32 {
+		c := &p.Channels[channel]
+		if c.Results[row] == experience.Missing {
+			return noEffect
+		}
+		id, fresh := cues.Number(int32(channel), c.Cues[row])
+		if fresh {
+			t.cues = append(t.cues, cue{code: c.Code})
+		}
+		e, fresh := effects.Number(id, int32(c.Results[row]))
+		if fresh {
+			t.effects = append(t.effects, effect{cue: id})
+			t.cues[id].effects = append(t.cues[id].effects, e)
+		}
+		t.cues[id].n++
+		t.effects[e].n++
+		return e
+	}
+	for _, run := range p.Runs {
+		start := t.firstStart
+		if !run.Starts { // each such run may begin with a value of its own
+			start = t.events
+			t.events++
+		}
+		tick(int32(start), noEffect)
+		for row := run.From; row < run.To; row++ {
+			t.rows[row] = int32(len(t.ticks))
+			for channel := range p.Channels {
+				event := int32(wait)
+				if channel == len(p.Channels)-1 && row+1 < run.To {
+					event = p.Events[row] + 1
+				}
+				tick(event, effectOf(channel, row))
+			}
+		}
+		t.ends = append(t.ends, len(t.ticks))
+	}
+	if t.focus = -1; p.Focus >= 0 {
+		t.focus = t.effects[t.effect[t.ticks[t.rows[p.Focus]]]].cue
+	}
+	return t
+}
+
+// runs yields the first tick of each run, and the one after its last.
+func (t *trace) runs(yield func(from, to int) bool) {
+	from := 0
+	for _, to := range t.ends {
+		if !yield(from, to) {
+			return
+		}
+		from = to
+	}
+}
+
+// spread turns a value for each row into one for each tick. A run's head has the origin.
+func (t *trace) spread(values []Value) []Value {
+	path := make([]Value, len(t.ticks))
+	row := 0
+	for from, to := range t.runs {
+		for tick := from + 1; tick < to; tick++ {
+			if row+1 < len(t.rows) && int(t.rows[row+1]) == tick {
+				row++
+			}
+			path[tick] = values[row]
+		}
+	}
+	return path
+}
+
+// gather is the inverse of spread.
+func (t *trace) gather(path []Value) []Value {
+	values := make([]Value, len(t.rows))
+	for row, tick := range t.rows {
+		values[row] = path[tick]
+	}
+	return values
+}
+
+// Pairs numbers pairs of small numbers from 0, in order of appearance. The zero value is empty.
+type Pairs struct {
+	numbers [][]int32 // plus 1
+	n       int32
+}
+
+// Len returns the number of pairs met.
+func (p *Pairs) Len() int { return int(p.n) }
+
+// Number returns a pair's number, and whether the pair is new.
+func (p *Pairs) Number(a, b int32) (number int32, fresh bool) {
+	if int(a) < len(p.numbers) && int(b) < len(p.numbers[a]) && p.numbers[a][b] > 0 {
+		return p.numbers[a][b] - 1, false
+	}
+	p.numbers = reach(p.numbers, int(a))
+	p.numbers[a] = reach(p.numbers[a], int(b))
+	p.n++
+	p.numbers[a][b] = p.n
+	return p.n - 1, true
+}
+
+// reach lengthens a slice with zeros until it has the index.
+func reach[T any](s []T, index int) []T {
+	return append(s, make([]T, max(0, index+1-len(s)))...)
+}

@@ -1,0 +1,228 @@
+package automaton
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/piaget/piaget/internal/bits"
+)
+
+// MostSupposed is the limit on the values of an element that is partly left to chance.
+const MostSupposed = 8
+
+// Suppose fits an element of so many values whose updates may be left to chance, starting from the
+// problem's values if it has any. It returns values that the element may well have taken, or nil if
+// it explains nothing.
+//
+// Where the results do not settle a value, it is drawn. Coding the drawn values then costs more
+// than coding the results needs, by the bits returned as luck.
+func Suppose(ctx context.Context, p *Problem, values int, rng *rand.Rand) (path []Value, luck float64) {
+	const (
+		mostTicks = 1 << 13 // to fit on, from the end
+		starts    = 3
+		rounds    = 60
+	)
+	t := newTrace(p)
+	from := max(0, len(t.ticks)-mostTicks)
+	var best *chain
+	least := math.Inf(1)
+	for start := 0; start < starts && ctx.Err() == nil; start++ {
+		c := t.chain(values, from)
+		if p.Start == nil {
+			c.scatter(rng, []float64{4, 0, 1}[start])
+		} else {
+			c.imitate(t.spread(p.Start)[from:], rng)
+		}
+		if cost := c.fit(rounds); cost < least {
+			best, least = c, cost
+		}
+		if p.Start != nil && values == int(slices.Max(p.Start)) {
+			break
+		}
+	}
+	if best == nil || least > t.chain(1, from).scattered(rng).fit(2)-2*splitBits {
+		return nil, 0
+	}
+	best.simplify(ctx, p.Chance)
+	if from > 0 {
+		whole := t.chain(values, 0)
+		best.keys, best.shows, best.ends = whole.keys, whole.shows, whole.ends
+		best.fit(3)
+	}
+	path, luck = best.draw(rng)
+	return t.gather(path), luck
+}
+
+// chain returns a chain over the trace from a tick on, with its events as keys.
+func (t *trace) chain(values, from int) *chain {
+	widths, shows := []int{1}, make([]int32, len(t.effects))
+	sights := int32(1)
+	for _, cue := range t.cues {
+		if len(cue.effects) > 1 {
+			widths = append(widths, len(cue.effects))
+			for _, e := range cue.effects {
+				shows[e] = sights
+				sights++
+			}
+		}
+	}
+	c := newChain(values, t.events, widths)
+	for key := range c.moves {
+		c.moves[key].slip, c.moves[key].keep = 1e-9, 0.01
+		c.moves[key].tied = key >= t.firstStart
+	}
+	for _, cue := range t.cues {
+		c.results[c.sights[shows[cue.effects[0]]].cue].slip = max(math.Exp2(-cue.code.Miss), 1e-9)
+	}
+	for _, symbol := range t.ticks[from:] {
+		c.keys, c.shows = append(c.keys, t.event[symbol]), append(c.shows, shows[t.effect[symbol]])
+	}
+	for _, end := range t.ends {
+		if end > from {
+			c.ends = append(c.ends, end-from)
+		}
+	}
+	return c
+}
+
+func (c *chain) scattered(rng *rand.Rand) *chain {
+	c.scatter(rng, 0)
+	return c
+}
+
+// imitate sets the odds from a path. Values that the path lacks start as variants of one that it has.
+func (c *chain) imitate(path []Value, rng *rand.Rand) {
+	k, known := c.values, int(slices.Max(path))
+	twin := Value(1 + rng.IntN(known))
+	varied := func(v Value) int {
+		if v == twin && known < k && rng.IntN(2) == 0 {
+			return known + rng.IntN(k-known)
+		}
+		return max(int(v)-1, 0)
+	}
+	for from, to := range c.stretches {
+		value := varied(path[from])
+		for tick := from; tick < to; tick++ {
+			s := c.sights[c.shows[tick]]
+			c.results[s.cue].count[value*c.results[s.cue].width+int(s.result)]++
+			if tick+1 < to {
+				after := varied(path[tick+1])
+				c.moves[c.keys[tick]].count[value*k+after]++
+				value = after
+			}
+		}
+	}
+	for _, o := range slices.Concat(c.moves, c.results) {
+		for row := range slices.Chunk(o.count, o.width) {
+			blur := 0.02 * (slices.Max(row) + 1)
+			for i := range row {
+				if row[i] += blur; known < k {
+					row[i] *= 0.2 + rng.ExpFloat64()
+				}
+			}
+		}
+	}
+	c.refit()
+}
+
+// simplify makes odds sure, or the same for all values, wherever that saves bits. Without it, the
+// errors in the fitted odds would show in the drawn values, and pass for rules.
+func (c *chain) simplify(ctx context.Context, chance float64) {
+	const rounds = 6
+	cost := c.deduce()
+	try := func(o *odds, flag *bool) {
+		if *flag || o.fixed || ctx.Err() != nil {
+			return
+		}
+		naming, misfit := o.bits(chance)
+		before := slices.Clone(o.p)
+		*flag = true
+		o.refit()
+		simpler, worse := o.bits(chance)
+		saved, lost := naming-simpler, worse-misfit // the loss is at most this: deduction will adapt
+		if lost <= saved {
+			cost += max(lost, 0)
+			return
+		}
+		if o.loses(before) < 30*saved {
+			kept := c.clone()
+			if after := c.fit(rounds); after-cost < saved {
+				cost = after
+				return
+			}
+			c.restore(kept)
+		}
+		*flag = false
+		copy(o.p, before)
+	}
+	for range 2 {
+		for _, all := range [...][]odds{c.results, c.moves} {
+			for i := range all {
+				o := &all[i]
+				if !slices.Contains(o.sure, true) {
+					try(o, &o.tied)
+				}
+				for value := range o.sure {
+					if !o.tied {
+						try(o, &o.sure[value])
+					}
+				}
+			}
+		}
+		cost = c.fit(2 * rounds)
+	}
+	for i := range c.moves {
+		c.moves[i].prior = 1e-9
+	}
+}
+
+// bits prices the odds, and the counts under them.
+func (o *odds) bits(chance float64) (naming, misfit float64) {
+	for value, sure := range o.sure {
+		n, outcomes := 0.0, 0
+		for i := range o.width {
+			misfit -= o.count[value*o.width+i] * math.Log2(o.p[value*o.width+i])
+			count := o.counted(value, i)
+			if n += count; count > 0.5 {
+				outcomes++
+			}
+		}
+		if value > 0 && o.tied {
+			continue
+		}
+		if naming += 1 + bits.Choice(o.width); !sure {
+			naming += chance + float64(max(outcomes-1, 1))*math.Log2(n+2)/2
+		}
+	}
+	if !o.tied {
+		naming += splitBits
+	}
+	return naming, misfit
+}
+
+// loses is a mild measure of how far the odds have moved: the counts that have changed sides.
+func (o *odds) loses(before []float64) float64 {
+	moved := 0.0
+	for i, p := range o.p {
+		if p < before[i] {
+			moved += o.count[i] * (1 - p/before[i])
+		}
+	}
+	return moved
+}
+
+func (c *chain) clone() [][]float64 {
+	var kept [][]float64
+	for _, o := range slices.Concat(c.moves, c.results) {
+		kept = append(kept, slices.Concat(o.p, o.count))
+	}
+	return kept
+}
+
+func (c *chain) restore(kept [][]float64) {
+	for i, o := range slices.Concat(c.moves, c.results) {
+		copy(o.count, kept[i][copy(o.p, kept[i]):])
+	}
+}

@@ -1,0 +1,191 @@
+package hidden
+
+// From a draft to a problem for the table search, and back.
+
+import (
+	"context"
+	"slices"
+
+	"github.com/piaget/piaget/hidden/internal/automaton"
+	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/schema"
+)
+
+// An attempt is one way to look for an element that explains a result.
+type attempt struct {
+	Recipe
+	output, row int
+	// replaces lists the elements that the search starts from, and whose place its answer takes.
+	replaces []int
+	// effort is the number of failures that a deterministic search puts up with, or the number of
+	// values that one with chance adds.
+	effort int
+}
+
+// deduce carries out an attempt, and returns the element found with its values, or nil.
+func (d *draft) deduce(ctx context.Context, a attempt) (*element, []Value) {
+	p := d.pose(a)
+	if p == nil {
+		return nil, nil
+	}
+	e := &element{Recipe: a.Recipe}
+	var values []Value
+	if a.Chance {
+		size := 1 + a.effort
+		if p.Start != nil {
+			size = int(slices.Max(p.Start)) + a.effort
+		}
+		if size <= automaton.MostSupposed {
+			values, e.luck = automaton.Suppose(ctx, p, size, d.rng)
+		}
+	} else {
+		values = automaton.Determine(ctx, p, a.effort, d.rng)
+	}
+	if values == nil {
+		return nil, nil
+	}
+	return e, renumber(values)
+}
+
+// renumber numbers values from 1 in order of appearance.
+func renumber[T Value | int32](values []T) []Value {
+	var numbers automaton.Pairs
+	renumbered := make([]Value, len(values))
+	for row, v := range values {
+		n, _ := numbers.Number(0, int32(v))
+		renumbered[row] = Value(n + 1)
+	}
+	return renumbered
+}
+
+// pose returns the problem for an attempt, or nil if it would be too large.
+func (d *draft) pose(a attempt) *automaton.Problem {
+	p := &automaton.Problem{Runs: d.reading.Table.Runs, Focus: a.row, Most: MaxValues, Chance: d.updateDoubt().Chance}
+	var ok bool
+	if p.Events, ok = d.combine(a.Drivers, d.mostEvents(a.Drivers)); !ok {
+		return nil
+	}
+	var replaced []int
+	for _, k := range a.replaces {
+		replaced = append(replaced, d.Feature(Hidden, k))
+	}
+	if len(replaced) > 0 {
+		joint, ok := d.combine(replaced, MaxValues)
+		if !ok {
+			return nil
+		}
+		p.Start = renumber(joint)
+	}
+	known := slices.DeleteFunc(slices.Clone(a.Drivers), func(f int) bool {
+		kind, _ := d.Split(f)
+		return kind == Result
+	})
+	cues := p.Events
+	if len(known) < len(a.Drivers) {
+		cues, _ = d.combine(known, d.mostEvents(a.Drivers))
+	}
+	ignored := func(f int) bool {
+		kind, _ := d.Split(f)
+		return slices.Contains(replaced, f) || a.Blind && kind == Previous
+	}
+	for j, tree := range d.outputs {
+		if j != a.output && !d.readsAny(tree, a.replaces) {
+			continue
+		}
+		result := d.features[d.Feature(Result, j)]
+		channel := automaton.Channel{
+			Cues:    d.probe(cues, d.probes(tree, d.Feature(Previous, j), known, ignored)),
+			Results: result.Rows,
+			Code:    bits.NewCode(result.Size, d.doubts[j]),
+		}
+		if j == a.output {
+			p.Channels = slices.Insert(p.Channels, 0, channel)
+		} else {
+			p.Channels = append(p.Channels, channel)
+		}
+	}
+	return p
+}
+
+// mostEvents limits the combinations of several drivers to as many as the rows can tell about.
+func (d *draft) mostEvents(drivers []int) int {
+	if len(drivers) == 1 {
+		return d.features[drivers[0]].Size + 1
+	}
+	return min(max(d.reading.Table.Len()/8, 16), 1024)
+}
+
+// combine numbers the combinations of some features row by row, unless there are too many.
+func (d *draft) combine(features []int, most int) ([]int32, bool) {
+	combined := make([]int32, d.reading.Table.Len())
+	for _, f := range features {
+		var pairs automaton.Pairs
+		for row, v := range d.features[f].Rows {
+			if combined[row], _ = pairs.Number(combined[row], int32(v)); pairs.Len() > most {
+				return nil, false
+			}
+		}
+	}
+	return combined, true
+}
+
+// A probe is one of a tree's distinctions that a cue has to keep.
+type probe struct {
+	feature []Value
+	branch  []int32   // by value, from 1; 0 for a value without one
+	next    [][]probe // by branch
+}
+
+// probes returns what is left of a tree when the ignored features could have any value. The known
+// features are in the cue already.
+func (d *draft) probes(s *schema.Schema, previous int, known []int, ignored func(int) bool) []probe {
+	feature, branches := s.Feature, s.Branches
+	if s.IsDecider() {
+		if s.Unchanged == 0 {
+			return nil
+		}
+		feature = previous
+		for v := range d.features[previous].Size + 1 {
+			branches = append(branches, schema.Branch{Values: []Value{Value(v)}, Schema: &schema.Schema{}})
+		}
+	}
+	p := probe{d.features[feature].Rows, make([]int32, d.features[feature].Size+1), [][]probe{nil}}
+	var below []probe
+	for i, b := range branches {
+		next := d.probes(b.Schema, previous, known, ignored)
+		p.next, below = append(p.next, next), append(below, next...)
+		for _, v := range b.Values {
+			if int(v) < len(p.branch) {
+				p.branch[v] = int32(i + 1)
+			}
+		}
+	}
+	if ignored(feature) || len(below) == 0 && slices.Contains(known, feature) {
+		return below
+	}
+	return []probe{p}
+}
+
+// probe refines cues by the branches that each row takes.
+func (d *draft) probe(cues []int32, probes []probe) []int32 {
+	if len(probes) == 0 {
+		return cues
+	}
+	var pairs automaton.Pairs
+	var follow func(cue int32, probes []probe, row int) int32
+	follow = func(cue int32, probes []probe, row int) int32 {
+		for i := range probes {
+			p := &probes[i]
+			branch := p.branch[p.feature[row]]
+			cue, _ = pairs.Number(cue+1, branch)
+			cue = follow(cue, p.next[branch], row)
+		}
+		return cue
+	}
+	refined := make([]int32, len(cues))
+	for row := range refined {
+		root, _ := pairs.Number(0, cues[row])
+		refined[row] = follow(root, probes, row)
+	}
+	return refined
+}

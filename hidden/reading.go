@@ -1,0 +1,92 @@
+package hidden
+
+import (
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/schema"
+)
+
+// A Reading is remembered steps as a theory sees them: with a value for every feature at every row.
+type Reading struct {
+	Theory   *Theory
+	Table    *experience.Table
+	Features []schema.Variable
+	// Rows are those whose previous step is known. Nothing is learned from the others.
+	Rows []int32
+
+	doubted []bool // by element: its value was at some point in doubt
+}
+
+// Read tracks a table's episodes. Sizes are the numbers of values of the table's columns. Visit,
+// if not nil, is called at each row before the tracker has seen its outputs.
+func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row int, t *Tracker)) *Reading {
+	r := &Reading{Theory: theory, Table: table, doubted: make([]bool, len(theory.Elements))}
+	for c, column := range table.Columns {
+		r.Features = append(r.Features, schema.Variable{Rows: column, Size: sizes[c]})
+	}
+	results := r.Features[theory.Inputs:]
+	previous := make([]schema.Variable, len(results))
+	for j, result := range results {
+		previous[j] = lag(result, table.Runs, 1)
+	}
+	r.Features = slices.Insert(r.Features, theory.Inputs, previous...)
+	for _, e := range theory.Elements {
+		r.Features = append(r.Features, schema.Variable{Rows: make([]Value, table.Len()), Size: e.Size()})
+	}
+
+	paths := r.Features[theory.Feature(Hidden, 0):]
+	tracker, step := NewTracker(theory), make([]Value, len(table.Columns))
+	r.Rows = make([]int32, 0, table.Len())
+	for _, run := range table.Runs {
+		if tracker.Start(); !run.Starts {
+			tracker.Join()
+		}
+		for row := run.From; row < run.To; row++ {
+			for c, column := range table.Columns {
+				step[c] = column[row]
+			}
+			tracker.Act(step[:theory.Inputs])
+			if visit != nil {
+				visit(row, tracker)
+			}
+			tracker.Deduce(step[theory.Inputs:])
+			for k, path := range paths {
+				value, p := tracker.Likeliest(k)
+				path.Rows[row] = value
+				r.doubted[k] = r.doubted[k] || p < 1
+			}
+			tracker.Advance()
+			if run.Starts || row > run.From {
+				r.Rows = append(r.Rows, int32(row))
+			}
+		}
+	}
+	return r
+}
+
+// lag returns a variable as it was so many steps earlier in the same run, or later if negative.
+func lag(v schema.Variable, runs []experience.Run, steps int) schema.Variable {
+	lagged := make([]Value, len(v.Rows))
+	for _, run := range runs {
+		from, to := v.Rows[run.From:run.To], lagged[run.From:run.To]
+		if steps > 0 {
+			copy(to[min(steps, len(to)):], from)
+		} else {
+			copy(to, from[min(-steps, len(from)):])
+		}
+	}
+	return schema.Variable{Rows: lagged, Size: v.Size}
+}
+
+// Task returns the task of predicting an output from the inputs alone.
+func (r *Reading) Task(output int) schema.Task {
+	frame := r.Theory.Frame
+	return schema.Task{
+		Target:   r.Features[frame.Feature(Result, output)],
+		Rows:     r.Rows,
+		Features: r.Features,
+		Actions:  frame.features(Input, frame.Inputs),
+		Choices:  frame.Inputs,
+	}
+}

@@ -1,0 +1,381 @@
+package hidden
+
+import (
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/schema"
+)
+
+// A Tracker follows one episode with a belief over each element's values.
+//
+// The beliefs are kept apart, so that independent elements cost their sum and not their product.
+// While every element is known and nothing surprises, a step is one descent of each tree.
+type Tracker struct {
+	theory *Theory
+	// situation has a value for each feature. An element in doubt is Missing there, and has a belief.
+	situation []Value
+	beliefs   [][]float64 // by element, then value
+	novel     bool        // the inputs hold a value never seen
+
+	// Scratch space.
+	after    []Value
+	next     [][]float64
+	odds     []float64
+	ways     []way
+	guesses  []guess // those of all the ways
+	assuming []guess // those on the way down
+	read     []int   // the elements met on the ways
+}
+
+// A way is one descent of a tree, with the guesses that it makes and their probability.
+type way struct {
+	decider  *schema.Schema
+	weight   float64
+	from, to int // in guesses
+}
+
+type guess struct {
+	element int
+	value   Value
+}
+
+// negligible is the probability below which a value is ruled out, so that beliefs settle.
+const negligible = 1e-6
+
+// NewTracker returns a tracker at the start of an episode.
+func NewTracker(theory *Theory) *Tracker {
+	t := &Tracker{
+		theory:    theory,
+		situation: make([]Value, theory.Feature(Hidden, len(theory.Elements))),
+		after:     make([]Value, len(theory.Elements)),
+	}
+	for _, e := range theory.Elements {
+		t.beliefs = append(t.beliefs, make([]float64, e.Size()+1))
+		t.next = append(t.next, make([]float64, e.Size()+1))
+	}
+	t.Start()
+	return t
+}
+
+func (t *Tracker) of(kind Kind) []Value {
+	if kind == Hidden {
+		return t.situation[t.theory.Feature(Hidden, 0):]
+	}
+	return t.situation[t.theory.Feature(kind, 0):t.theory.Feature(kind+1, 0)]
+}
+
+// Start begins an episode.
+func (t *Tracker) Start() {
+	const convincing = 3 // episodes that show how episodes start
+	clear(t.of(Previous))
+	for k := range t.theory.Elements {
+		start, belief := t.theory.Elements[k].Start, t.beliefs[k]
+		clear(belief)
+		for _, c := range start.Counts {
+			belief[c.Value] = float64(c.N) / float64(start.Support)
+		}
+		t.of(Hidden)[k] = experience.Missing
+		if start.Support < convincing {
+			t.loosen(k, 1/float64(start.Support+1))
+		}
+		t.of(Hidden)[k] = settle(belief)
+	}
+}
+
+// Join begins to follow an episode that is already under way.
+func (t *Tracker) Join() {
+	for j := range t.of(Previous) {
+		t.of(Previous)[j] = experience.Unseen
+	}
+	for k := range t.theory.Elements {
+		t.loosen(k, 1)
+	}
+}
+
+// Act gives this step's inputs.
+func (t *Tracker) Act(inputs []Value) {
+	t.novel = false
+	for i, v := range inputs {
+		t.situation[i] = v
+		t.novel = t.novel || v == experience.Unseen
+	}
+}
+
+// A Forecast is the likeliest value of an output.
+type Forecast struct {
+	Value       Value
+	Probability float64
+	// Decider is the schema that does most to make the value likely.
+	Decider *schema.Schema
+}
+
+// Predict returns the forecast for an output, given the inputs.
+func (t *Tracker) Predict(output int) Forecast {
+	o, earlier := &t.theory.Outputs[output], t.of(Previous)[output]
+	var f Forecast
+	if f.Decider = t.decide(o.Tree); f.Decider != nil {
+		f.Value = f.Decider.Expected(earlier)
+		f.Probability = o.probability(f.Decider, f.Value, earlier)
+	} else {
+		t.descend(o.Tree)
+		for _, w := range t.ways {
+			if v := w.decider.Expected(earlier); v != f.Value {
+				f = t.better(f, o, v, earlier)
+			}
+			for _, c := range w.decider.Counts[min(1, len(w.decider.Counts)):min(3, len(w.decider.Counts))] {
+				if w.decider.Chance && c.Value != f.Value {
+					f = t.better(f, o, c.Value, earlier)
+				}
+			}
+		}
+	}
+	if t.novel { // an action never tried may do anything
+		f.Probability /= 2
+	}
+	return f
+}
+
+// better returns the forecast of v along the present ways, if that is likelier than f.
+func (t *Tracker) better(f Forecast, o *Output, v, earlier Value) Forecast {
+	other, most := Forecast{Value: v}, 0.0
+	for _, w := range t.ways {
+		p := w.weight * o.probability(w.decider, v, earlier)
+		if other.Probability += p; p > most {
+			other.Decider, most = w.decider, p
+		}
+	}
+	if other.Probability > f.Probability {
+		return other
+	}
+	return f
+}
+
+// probability leaves half a result's worth of room for those that a decider has not met.
+func (o *Output) probability(decider *schema.Schema, v, earlier Value) float64 {
+	const room = 0.5
+	return (float64(decider.Seen(v, earlier)) + room/float64(o.Size+1)) / (float64(decider.Support) + room)
+}
+
+// Deduce corrects the beliefs by this step's outputs: the paper's a-posteriori deduction.
+func (t *Tracker) Deduce(outputs []Value) {
+	copy(t.of(Result), outputs)
+	for j, v := range outputs {
+		if v == experience.Missing {
+			continue
+		}
+		o, earlier := &t.theory.Outputs[j], t.of(Previous)[j]
+		if d := t.decide(o.Tree); d != nil && (d.Expected(earlier) == v || d == o.Tree) {
+			continue
+		}
+		const surprising = 0.1
+		if t.weigh(o, v, earlier) < surprising && len(t.read) > 0 {
+			for _, k := range t.read {
+				t.loosen(k, t.theory.Elements[k].Slip)
+			}
+			t.weigh(o, v, earlier)
+		}
+		t.reweigh()
+	}
+}
+
+// weigh finds the ways to a result, and returns its probability.
+func (t *Tracker) weigh(o *Output, v, earlier Value) (total float64) {
+	t.descend(o.Tree)
+	for i := range t.ways {
+		t.ways[i].weight *= o.probability(t.ways[i].decider, v, earlier)
+		total += t.ways[i].weight
+	}
+	return total
+}
+
+// reweigh sets the beliefs by the weights of the ways.
+func (t *Tracker) reweigh() {
+	for _, k := range t.read {
+		if t.of(Hidden)[k] == experience.Missing {
+			clear(t.next[k])
+			for _, w := range t.ways {
+				t.carry(k, w, w.weight)
+			}
+			t.beliefs[k], t.next[k] = t.next[k], t.beliefs[k]
+			t.of(Hidden)[k] = settle(t.beliefs[k])
+		}
+	}
+}
+
+// carry adds weight to an element's next belief, at the value that the element has along a way.
+func (t *Tracker) carry(k int, w way, weight float64) {
+	if v := t.of(Hidden)[k]; v != experience.Missing {
+		t.next[k][v] += weight
+		return
+	}
+	for _, g := range t.guesses[w.from:w.to] {
+		if g.element == k {
+			t.next[k][g.value] += weight
+			return
+		}
+	}
+	for v, p := range t.beliefs[k] {
+		t.next[k][v] += weight * p
+	}
+}
+
+// Advance updates the elements, and ends the step.
+func (t *Tracker) Advance() {
+	hidden := t.of(Hidden)
+	for k := range t.theory.Elements {
+		update := t.theory.Elements[k].Update
+		if d := t.decide(update); d != nil && d.Exceptions() == 0 {
+			if t.after[k] = d.Expected(hidden[k]); t.after[k] == experience.Missing {
+				copy(t.next[k], t.beliefs[k])
+			}
+			continue
+		}
+		t.descend(update)
+		clear(t.next[k])
+		for _, w := range t.ways {
+			each := w.weight / float64(max(w.decider.Support, 1))
+			if w.decider.Unchanged > 0 || w.decider.Support == 0 {
+				t.carry(k, w, each*float64(max(w.decider.Unchanged, 1)))
+			}
+			for _, c := range w.decider.Counts {
+				t.next[k][c.Value] += each * float64(c.N)
+			}
+		}
+		t.after[k] = settle(t.next[k])
+	}
+	t.beliefs, t.next = t.next, t.beliefs
+	copy(hidden, t.after)
+	copy(t.of(Previous), t.of(Result))
+	if t.novel {
+		for k := range t.theory.Elements {
+			t.loosen(k, 0.1)
+		}
+	}
+}
+
+// Likeliest returns an element's likeliest value, with its probability.
+func (t *Tracker) Likeliest(element int) (Value, float64) {
+	if v := t.of(Hidden)[element]; v != experience.Missing {
+		return v, 1
+	}
+	most := slices.Max(t.beliefs[element])
+	return Value(slices.Index(t.beliefs[element], most)), most
+}
+
+// Belief returns the probability that an element has a value.
+func (t *Tracker) Belief(element int, v Value) float64 {
+	switch t.of(Hidden)[element] {
+	case experience.Missing:
+		return t.beliefs[element][v]
+	case v:
+		return 1
+	}
+	return 0
+}
+
+// loosen moves a share of an element's belief to all its values, by how often each is held.
+func (t *Tracker) loosen(k int, share float64) {
+	held, steps := t.theory.Elements[k].Held, 0
+	for _, n := range held {
+		steps += n + 1
+	}
+	for i, n := range held {
+		usual := (float64(n+1)/float64(steps) + 1/float64(len(held))) / 2
+		t.beliefs[k][i+1] = (1-share)*t.Belief(k, Value(i+1)) + share*usual
+	}
+	t.of(Hidden)[k] = experience.Missing
+}
+
+// settle normalises a belief and rules out its negligible values. It returns the only one left, or Missing.
+func settle(belief []float64) Value {
+	least, sum, left := negligible*slices.Max(belief), 0.0, 0
+	var only Value
+	for v, p := range belief {
+		if p > least {
+			sum, left, only = sum+p, left+1, Value(v)
+		} else {
+			belief[v] = 0
+		}
+	}
+	if left == 1 {
+		return only
+	}
+	for v := range belief {
+		belief[v] /= sum
+	}
+	return experience.Missing
+}
+
+// decide returns a tree's decider, or nil if more than one may apply.
+func (t *Tracker) decide(s *schema.Schema) *schema.Schema {
+	for s != nil && !s.IsDecider() {
+		s = s.Child(t.situation[s.Feature])
+	}
+	return s
+}
+
+// descend finds the ways down a tree.
+func (t *Tracker) descend(tree *schema.Schema) {
+	t.ways, t.guesses, t.read = t.ways[:0], t.guesses[:0], t.read[:0]
+	t.branch(tree, 1)
+}
+
+func (t *Tracker) branch(s *schema.Schema, weight float64) {
+	if s.IsDecider() {
+		from := len(t.guesses)
+		t.guesses = append(t.guesses, t.assuming...)
+		t.ways = append(t.ways, way{s, weight, from, len(t.guesses)})
+		return
+	}
+	v := t.situation[s.Feature]
+	if k := s.Feature - t.theory.Feature(Hidden, 0); k >= 0 {
+		if !slices.Contains(t.read, k) {
+			t.read = append(t.read, k)
+		}
+		if v == experience.Missing {
+			for v, p := range t.beliefs[k] {
+				if p*weight > negligible*negligible {
+					t.situation[s.Feature], t.assuming = Value(v), append(t.assuming, guess{k, Value(v)})
+					t.branch(s, p*weight)
+					t.situation[s.Feature], t.assuming = experience.Missing, t.assuming[:len(t.assuming)-1]
+				}
+			}
+			return
+		}
+	}
+	if child := s.Child(v); child != nil {
+		t.branch(child, weight)
+		return
+	}
+	for _, b := range s.Branches {
+		t.branch(b.Schema, weight*s.Share(b))
+	}
+}
+
+// A Bookmark is where a tracker stands between two steps, in little space.
+type Bookmark struct {
+	values  []Value   // the last outputs, then the elements
+	beliefs []float64 // of the elements in doubt
+}
+
+// Mark returns the tracker's place. It may reuse the space of an old bookmark.
+func (t *Tracker) Mark(old Bookmark) Bookmark {
+	b := Bookmark{append(append(old.values[:0], t.of(Previous)...), t.of(Hidden)...), old.beliefs[:0]}
+	for k, v := range t.of(Hidden) {
+		if v == experience.Missing {
+			b.beliefs = append(b.beliefs, t.beliefs[k]...)
+		}
+	}
+	return b
+}
+
+// Resume returns to a place.
+func (t *Tracker) Resume(b Bookmark) {
+	copy(t.of(Hidden), b.values[copy(t.of(Previous), b.values):])
+	for k, v := range t.of(Hidden) {
+		if v == experience.Missing {
+			b.beliefs = b.beliefs[copy(t.beliefs[k], b.beliefs):]
+		}
+	}
+}

@@ -1,0 +1,41 @@
+// Package bits holds the code lengths by which every part of a model is judged.
+//
+// A distinction stands exactly when it shortens the description of the model plus that of the
+// experience under the model. All lengths are in bits.
+package bits
+
+import "math"
+
+// Choice is the cost of naming one of n things.
+func Choice(n int) float64 { return math.Log2(float64(max(n, 1))) }
+
+// Orders is the cost of naming one order of n things.
+func Orders(n int) float64 { return Rising(1, n) }
+
+// Rising is log2 of a·(a+1)·…·(a+n-1), the term from which adaptive codes are made.
+func Rising(a float64, n int) float64 {
+	if n <= 12 {
+		product := 1.0
+		for i := range n {
+			product *= a + float64(i)
+		}
+		return math.Log2(product)
+	}
+	to, _ := math.Lgamma(a + float64(n))
+	from, _ := math.Lgamma(a)
+	return (to - from) / math.Ln2
+}
+
+// Partition is the cost of saying how values fall into groups of the given sizes.
+func Partition(sizes []int) float64 {
+	values, cost := 0, 0.0
+	for _, size := range sizes {
+		values += size
+		cost -= Rising(0.5, size)
+	}
+	groups := len(sizes)
+	if groups == values {
+		return 1
+	}
+	return 1 + Choice(values-2) + cost + Rising(0.5*float64(groups), values) - Orders(groups)
+}

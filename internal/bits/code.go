@@ -1,0 +1,69 @@
+package bits
+
+import "math"
+
+// A Doubt says how readily results are put down to noise or to chance.
+type Doubt struct {
+	// Noise is the share of results that break a true rule. At 0 no rule has an exception.
+	Noise float64
+	// Chance is the price of calling a result unpredictable.
+	Chance float64
+}
+
+// A Code prices the results of one column. Several goroutines may not share one.
+type Code struct {
+	Doubt
+	// Name, Hit and Miss are the costs of naming a value, of a result that follows its rule, and of
+	// one that does not.
+	Name, Hit, Miss float64
+
+	weight        float64 // of one value, before any is seen
+	spread, total []float64
+}
+
+// NewCode returns the code for a column of so many values.
+func NewCode(values int, doubt Doubt) *Code {
+	return &Code{
+		Doubt:  doubt,
+		Name:   Choice(values + 1),
+		Hit:    -math.Log2(1 - doubt.Noise),
+		Miss:   -math.Log2(doubt.Noise) + Choice(values-1),
+		weight: 1 / float64(max(values, 2)),
+	}
+}
+
+// Sure is the cost of n results under a rule that the given number of them follow.
+func (c *Code) Sure(n, following int) float64 {
+	cost := float64(following) * c.Hit
+	if following < n {
+		cost += float64(n-following) * c.Miss
+	}
+	return cost
+}
+
+// Spread is what a value seen count times adds to the spread that [Code.Unsure] takes.
+func (c *Code) Spread(count int) float64 { return cachedRising(&c.spread, c.weight, count) }
+
+// Unsure is the cost of n results drawn by chance, with odds that are learned on the way.
+func (c *Code) Unsure(n int, spread float64) float64 { return cachedRising(&c.total, 1, n) - spread }
+
+// Leaf is the cost of n results and of the shortest account of them: a rule that the given number
+// follow, or chance. Results that all agree make a rule, whichever is shorter.
+func (c *Code) Leaf(n, following int, spread float64) (cost float64, sure bool) {
+	rule, chance := c.Name+c.Sure(n, following), c.Chance+c.Unsure(n, spread)
+	return 1 + min(rule, chance), following == n || rule <= chance
+}
+
+func cachedRising(cache *[]float64, a float64, n int) float64 {
+	const most = 512
+	if n >= most {
+		return Rising(a, n)
+	}
+	if *cache == nil {
+		*cache = make([]float64, 1, 32)
+	}
+	for i := len(*cache); i <= n; i++ {
+		*cache = append(*cache, (*cache)[i-1]+math.Log2(a+float64(i-1)))
+	}
+	return (*cache)[n]
+}

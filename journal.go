@@ -1,0 +1,228 @@
+package piaget
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/schema"
+)
+
+// A Change is one entry in a learner's journal.
+type Change struct {
+	Kind ChangeKind
+	// Column is the output or hidden element whose rules changed.
+	Column string
+	// Text says what changed.
+	Text string
+	// Step counts from 1. It is the first new step that the rules concerned got wrong or, if they got
+	// none wrong, the step that completed the evidence. Line is its [Step.Line].
+	Step, Line int
+}
+
+// A ChangeKind is one of CALM's learning methods.
+type ChangeKind string
+
+// The kinds of change.
+const (
+	Differentiation ChangeKind = "differentiation" // a rule is divided
+	Adjustment      ChangeKind = "adjustment"      // a rule's expectation is given up or corrected
+	Integration     ChangeKind = "integration"     // rules or hidden values are joined
+	NewElement      ChangeKind = "new element"     // a hidden element is supposed, or gains values
+)
+
+func (c Change) String() string {
+	where := fmt.Sprint("step ", c.Step)
+	if c.Line > 0 {
+		where += fmt.Sprintf(" (line %d)", c.Line)
+	}
+	return fmt.Sprintf("%s: %s: %s: %s", where, c.Kind, quote(c.Column), c.Text)
+}
+
+// A comparison finds what a reflection changed. It goes by which steps share a rule, since the
+// hidden elements may have been renumbered.
+type comparison struct {
+	wording
+	before, after *hidden.Reading
+	learned       int // the steps that before's theory knew
+	changes       []Change
+}
+
+func changes(words wording, before, after *hidden.Reading, learned int) []Change {
+	c := &comparison{wording: words, before: before, after: after, learned: learned}
+	frame := after.Theory.Frame
+	for j, o := range after.Theory.Outputs {
+		result := frame.Feature(hidden.Result, j)
+		c.trees(result, before.Theory.Outputs[j].Tree, o.Tree, c.failures(j))
+	}
+	kept := map[int]bool{}
+	for k, e := range after.Theory.Elements {
+		feature := frame.Feature(hidden.Hidden, k)
+		cause := c.firstFailureExplainedBy(feature)
+		old := c.forerunner(k, kept)
+		if old < 0 {
+			c.note(NewElement, feature, cause, "supposed, with %d values", e.Size())
+			c.trees(feature, &schema.Schema{}, e.Update, func(row int) bool { return row == cause })
+			continue
+		}
+		kept[old] = true
+		if was := before.Theory.Elements[old].Size(); was < e.Size() {
+			c.note(NewElement, feature, cause, "grown from %d values to %d", was, e.Size())
+		} else if was > e.Size() {
+			c.note(Integration, feature, cause, "shrunk from %d values to %d", was, e.Size())
+		}
+		c.trees(feature, before.Theory.Elements[old].Update, e.Update, func(row int) bool { return row == cause })
+	}
+	for old := range before.Theory.Elements {
+		if !kept[old] {
+			c.note(Integration, frame.Feature(hidden.Hidden, old), c.cause(nil), "no longer needed")
+		}
+	}
+	// An element comes before the rules that read it.
+	slices.SortStableFunc(c.changes, func(a, b Change) int {
+		return 2*(a.Step-b.Step) + count(b.Kind == NewElement) - count(a.Kind == NewElement)
+	})
+	return c.changes
+}
+
+func (c *comparison) note(kind ChangeKind, target, row int, format string, args ...any) {
+	stamp := c.after.Table.Stamps[row]
+	c.changes = append(c.changes, Change{kind, c.name(target), fmt.Sprintf(format, args...), stamp.Number, stamp.Line})
+}
+
+// failures reports the rows at which the old tree for an output expected something else.
+func (c *comparison) failures(output int) func(row int) bool {
+	theory, features := c.before.Theory, c.before.Features
+	results, previous := features[theory.Feature(hidden.Result, output)].Rows, features[theory.Feature(hidden.Previous, output)].Rows
+	return func(row int) bool {
+		return results[row] != experience.Missing && theory.Outputs[output].Tree.DecideRow(features, row).Expected(previous[row]) != results[row]
+	}
+}
+
+// cause returns the first new row that is to blame, or else the latest row.
+func (c *comparison) cause(blame func(row int) bool) int {
+	stamps, first, latest := c.after.Table.Stamps, -1, 0
+	for row, stamp := range stamps {
+		if stamp.Number > stamps[latest].Number {
+			latest = row
+		}
+		if stamp.Number > c.learned && (first < 0 || stamp.Number < stamps[first].Number) && blame != nil && blame(row) {
+			first = row
+		}
+	}
+	if first < 0 {
+		return latest
+	}
+	return first
+}
+
+// firstFailureExplainedBy returns the cause among the rows whose new rules read a feature.
+func (c *comparison) firstFailureExplainedBy(feature int) int {
+	return c.cause(func(row int) bool {
+		for j, o := range c.after.Theory.Outputs {
+			for s := o.Tree; !s.IsDecider(); s = s.Likeliest(c.after.Features[s.Feature].Rows[row]) {
+				if s.Feature == feature && c.failures(j)(row) {
+					return true
+				}
+			}
+		}
+		return false
+	})
+}
+
+// forerunner returns the old element that a new one has grown out of, or -1: the one whose values
+// it tells best, if it tells them far better than guessing does.
+func (c *comparison) forerunner(k int, taken map[int]bool) int {
+	frame := c.after.Theory.Frame
+	now, best, least := c.after.Features[frame.Feature(hidden.Hidden, k)], -1, 0.5
+	for old, was := range c.before.Features[frame.Feature(hidden.Hidden, 0):] {
+		if taken[old] {
+			continue
+		}
+		if left := min(uncertainty(was, now), uncertainty(now, was)); left < least {
+			best, least = old, left
+		}
+	}
+	return best
+}
+
+// uncertainty is the share of the errors in guessing v that remain when another variable is given.
+func uncertainty(v, given schema.Variable) float64 {
+	together, alone := make([]int, (given.Size+1)*(v.Size+1)), make([]int, v.Size+1)
+	for row, value := range v.Rows {
+		together[int(given.Rows[row])*(v.Size+1)+int(value)]++
+		alone[value]++
+	}
+	wrong := len(v.Rows)
+	for counts := range slices.Chunk(together, v.Size+1) {
+		wrong -= slices.Max(counts)
+	}
+	return float64(wrong+1) / float64(len(v.Rows)-slices.Max(alone)+1)
+}
+
+// trees notes how a tree has changed. Failed tells the rows that the old one got wrong.
+func (c *comparison) trees(target int, old, now *schema.Schema, failed func(row int) bool) {
+	// For each schema of the new tree, the first row that it shares with each old decider.
+	type pair struct{ old, now *schema.Schema }
+	met, sources := map[pair]bool{}, map[*schema.Schema][]*schema.Schema{}
+	for row, stamp := range c.after.Table.Stamps {
+		if stamp.Number > c.learned && old.IsDecider() || stamp.Number <= c.learned || failed(row) {
+			p := pair{old.DecideRow(c.before.Features, row), now.DecideRow(c.after.Features, row)}
+			if !met[p] {
+				met[p], sources[p.now] = true, append(sources[p.now], p.old)
+			}
+		}
+	}
+	reaching := func(s *schema.Schema) (olds []*schema.Schema) {
+		for _, decider := range s.Deciders(nil) {
+			for _, old := range sources[decider] {
+				if !slices.Contains(olds, old) {
+					olds = append(olds, old)
+				}
+			}
+		}
+		return olds
+	}
+	for context, s := range now.Excited(nil) {
+		cause := func() int {
+			return c.cause(func(row int) bool { return failed(row) && c.holds(context, row) })
+		}
+		rule, olds := c.rule(target, context, s), reaching(s)
+		switch {
+		case !s.IsDecider():
+			shared := 0
+			for _, b := range s.Branches {
+				shared += len(reaching(b.Schema))
+			}
+			if shared > len(olds) { // some old decider's steps now part ways here
+				c.note(Differentiation, target, cause(), "%s, now divided by %s", rule.When(), c.divider(s.Feature))
+			}
+		case len(olds) > 1:
+			c.note(Integration, target, cause(), "%d rules joined into: %s", len(olds), rule)
+		case len(olds) == 1 && olds[0].Support > 0 && !olds[0].Chance && s.Chance:
+			c.note(Adjustment, target, cause(), "%s", rule)
+		case len(olds) == 1 && olds[0].Support > 0 && !s.Chance && c.corrected(target, olds[0], s, now, met[pair{olds[0], s}]):
+			c.note(Adjustment, target, cause(), "%s", rule)
+		}
+	}
+}
+
+// corrected reports whether an output's sure decider expects something that its forerunner did not,
+// without having been divided.
+func (c *comparison) corrected(target int, old, now, tree *schema.Schema, _ bool) bool {
+	kind, _ := c.theory.Split(target)
+	return kind == hidden.Result && !old.Agrees(&now.Expectation) && now.Support >= old.Support && tree != nil
+}
+
+func (c *comparison) holds(context schema.Context, row int) bool {
+	return !slices.ContainsFunc(context, func(condition schema.Condition) bool {
+		return !slices.Contains(condition.Values, c.after.Features[condition.Feature].Rows[row])
+	})
+}
+
+func (c *comparison) divider(feature int) string {
+	kind, _ := c.theory.Split(feature)
+	return strings.Repeat("the previous ", count(kind == hidden.Previous)) + quote(c.name(feature))
+}

@@ -1,0 +1,188 @@
+package piaget
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/hidden"
+)
+
+// Options adjust a [Learner]. The zero value suits most uses.
+type Options struct {
+	// Noise declares the share of results that are recorded wrongly, from 0 to below 0.5. At 0 a single
+	// counterexample leads to a new distinction, as in the CALM paper. If nil, noise is estimated.
+	Noise *float64
+	// MaxHidden is the limit on hidden elements, past which a result is called unpredictable.
+	// Zero means 256, and a negative number none.
+	MaxHidden int
+	// Memory is the most steps that are remembered. Zero means 262,144, or fewer if there are more
+	// than 32 columns.
+	Memory int
+	// Seed picks the random starts of the search.
+	Seed uint64
+	// Journal, if not nil, is told of each change to the model's structure.
+	Journal func(Change)
+}
+
+// A Learner builds a [Model] from steps, one at a time.
+//
+// It remembers steps as they come, and reflects on them at growing intervals. So a model is at hand
+// throughout, and the time taken grows in step with the number of steps.
+type Learner struct {
+	options      Options
+	layout       Layout
+	vocabularies []*experience.Vocabulary // inputs, then outputs
+	memory       *experience.Memory
+	theory       *hidden.Theory
+	scorer       scorer
+
+	steps, reflected int // in all, and at the last reflection
+	values           []experience.Value
+}
+
+// NewLearner returns a learner that knows nothing yet.
+func NewLearner(layout Layout, options Options) (*Learner, error) {
+	if err := layout.Validate(); err != nil {
+		return nil, err
+	}
+	columns := len(layout.Columns())
+	blank := &Model{
+		layout: layout,
+		theory: hidden.NewTheory(hidden.Frame{Inputs: len(layout.Inputs), Outputs: len(layout.Outputs)}),
+		memory: &experience.Table{Columns: make([][]experience.Value, columns)},
+	}
+	for range columns {
+		blank.vocabularies = append(blank.vocabularies, &experience.Vocabulary{})
+	}
+	return blank.Learner(options)
+}
+
+// Learner returns a learner that goes on from the model, which it leaves as it is. Its first step
+// starts a new episode. Noise, MaxHidden and Memory are the model's unless the options set them.
+func (m *Model) Learner(options Options) (*Learner, error) {
+	options.Noise = cmp.Or(options.Noise, m.settings.Noise)
+	options.MaxHidden = cmp.Or(options.MaxHidden, m.settings.MaxHidden)
+	options.Memory = cmp.Or(options.Memory, m.settings.Memory)
+	if err := (settings{options.Noise, options.MaxHidden, options.Memory}).validate(); err != nil {
+		return nil, err
+	}
+	return &Learner{
+		options:      options,
+		layout:       m.layout,
+		vocabularies: cloneVocabularies(m.vocabularies),
+		memory:       experience.NewMemory(m.memory.Columns, m.memory.Runs),
+		theory:       m.theory,
+		steps:        m.steps,
+		reflected:    m.steps,
+	}, nil
+}
+
+// Observe gives the learner one more step. It keeps none of the step's slices.
+//
+// Now and then this takes a while, as the learner reflects. If ctx is done it cuts that short,
+// and loses no step by it.
+func (l *Learner) Observe(ctx context.Context, step Step) error {
+	if err := checkShape(l.layout, step); err != nil {
+		return err
+	}
+	l.values = l.values[:0]
+	for _, symbols := range [...][]string{step.Inputs, step.Outputs} {
+		for _, symbol := range symbols {
+			c := len(l.values)
+			if l.values = append(l.values, l.vocabularies[c].Add(symbol)); l.values[c] == experience.Unseen {
+				return fmt.Errorf("column %q has more than %d distinct values: leave it out, or group its values", l.layout.Columns()[c], experience.MaxValues)
+			}
+		}
+	}
+	if !blank(l.values) {
+		l.steps++
+		l.memory.Add(step.Episode, l.values, l.steps, step.Line)
+	}
+	if step.Last {
+		l.memory.End(step.Episode)
+	}
+	if l.due() {
+		l.reflect(ctx)
+	}
+	return nil
+}
+
+// blank reports a step that holds nothing at all, such as a reset at which nothing is seen.
+func blank(values []experience.Value) bool {
+	return !slices.ContainsFunc(values, func(v experience.Value) bool { return v != experience.Missing })
+}
+
+func checkShape(layout Layout, step Step) error {
+	if len(step.Inputs) != len(layout.Inputs) || len(step.Outputs) != len(layout.Outputs) {
+		return fmt.Errorf("the step has %d inputs and %d outputs, and the model has %d and %d",
+			len(step.Inputs), len(step.Outputs), len(layout.Inputs), len(layout.Outputs))
+	}
+	return nil
+}
+
+// EndEpisodes ends every episode, as the end of a log does.
+func (l *Learner) EndEpisodes() { l.memory.EndAll() }
+
+// Model reflects on any steps that are still new, and returns what has been learned. If ctx is done
+// it searches for no further hidden state, and returns soon.
+func (l *Learner) Model(ctx context.Context) *Model {
+	if l.steps > l.reflected {
+		l.reflect(ctx)
+	}
+	return &Model{
+		layout:       l.layout,
+		vocabularies: cloneVocabularies(l.vocabularies),
+		settings:     settings{l.options.Noise, l.options.MaxHidden, l.options.Memory},
+		theory:       l.theory,
+		memory:       l.memory.Recall(),
+		steps:        l.steps,
+	}
+}
+
+func (l *Learner) capacity() int {
+	return cmp.Or(l.options.Memory, min(1<<18, max(1<<23/len(l.vocabularies), 1<<12)))
+}
+
+// due reports whether it is time to reflect: often at first, then each time the steps have doubled.
+func (l *Learner) due() bool {
+	const early = 64
+	interval := l.reflected
+	if strict := l.options.Noise != nil && *l.options.Noise == 0; l.reflected < early && strict {
+		interval = 0
+	} else if l.reflected < early {
+		interval /= 2
+	}
+	return l.steps-l.reflected > max(interval-1, 0) || l.memory.Len() >= l.capacity() && l.steps > l.reflected
+}
+
+func (l *Learner) reflect(ctx context.Context) {
+	table, sizes := l.memory.Recall(), make([]int, len(l.vocabularies))
+	for c, vocabulary := range l.vocabularies {
+		sizes[c] = vocabulary.Len()
+	}
+	before := l.scorer.read(l.theory, table, sizes, l.reflected)
+	after := hidden.Reflect(ctx, before,
+		hidden.Settings{Noise: l.options.Noise, MaxElements: cmp.Or(l.options.MaxHidden, 256)},
+		rand.New(rand.NewPCG(l.options.Seed, uint64(l.steps))))
+	if l.options.Journal != nil {
+		for _, change := range changes(wording{l.layout, l.vocabularies, after.Theory}, before, after, l.reflected) {
+			l.options.Journal(change)
+		}
+	}
+	if table.Len() >= l.capacity() {
+		l.memory.Keep(after.WorthKeeping(l.capacity()))
+	}
+	l.theory, l.reflected = after.Theory, l.steps
+}
+
+func cloneVocabularies(vocabularies []*experience.Vocabulary) []*experience.Vocabulary {
+	clones := make([]*experience.Vocabulary, len(vocabularies))
+	for c, vocabulary := range vocabularies {
+		clones[c] = experience.NewVocabulary(vocabulary.Symbols())
+	}
+	return clones
+}

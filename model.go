@@ -1,0 +1,66 @@
+// Package piaget learns how a black box works from what goes in and what comes out, and writes it
+// down as short rules with the hidden state behind them.
+//
+// A [Learner] takes [Step]s and gives a [Model]. A model can be read ([Model.Explain]), saved and
+// loaded, and can follow new episodes with a [Tracker], which predicts each output with its
+// probability and the rule behind it.
+//
+// The learner is CALM, from Perotto, Buisson and Alvares, "Constructivist Anticipatory Learning
+// Mechanism" (2007).
+package piaget
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/hidden"
+)
+
+type (
+	// A Layout names the inputs and outputs.
+	Layout = experience.Layout
+	// A Step is one action and what followed it.
+	Step = experience.Step
+)
+
+// A Model is what a [Learner] has learned. It never changes, and goroutines may share it.
+type Model struct {
+	layout       Layout
+	vocabularies []*experience.Vocabulary // inputs, then outputs
+	settings     settings
+	theory       *hidden.Theory
+	memory       *experience.Table
+	steps        int
+}
+
+// settings are the options that stay with a model.
+type settings struct {
+	Noise     *float64 `json:"noise,omitempty"`
+	MaxHidden int      `json:"max_hidden,omitempty"`
+	Memory    int      `json:"memory,omitempty"`
+}
+
+func (s settings) validate() error {
+	const leastMemory = 64
+	if s.Noise != nil && !(*s.Noise >= 0 && *s.Noise < 0.5) {
+		return errors.New("noise must be at least 0 and below 0.5")
+	}
+	if s.Memory != 0 && s.Memory < leastMemory {
+		return fmt.Errorf("memory must hold at least %d steps", leastMemory)
+	}
+	return nil
+}
+
+// Layout returns the model's columns.
+func (m *Model) Layout() Layout {
+	l := m.layout
+	l.Inputs, l.Outputs, l.Numbers = slices.Clone(l.Inputs), slices.Clone(l.Outputs), slices.Clone(l.Numbers)
+	return l
+}
+
+// Steps returns the number of steps that the model was learned from.
+func (m *Model) Steps() int { return m.steps }
+
+func (m *Model) wording() wording { return wording{m.layout, m.vocabularies, m.theory} }

@@ -1,0 +1,157 @@
+package piaget
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// A Rule is one of CALM's decider schemas, in the log's own words: context + action -> expectation.
+// A column that it does not mention is undefined, the paper's #.
+type Rule struct {
+	Context []Condition   `json:"context"`
+	Action  []Condition   `json:"action"`
+	Expect  []Expectation `json:"expect"`
+	// Support is the number of remembered steps that the rule applied to.
+	Support int `json:"support"`
+}
+
+// A Condition holds where a column or a hidden element has one of some values.
+type Condition struct {
+	Column string `json:"column"`
+	Source Source `json:"source"`
+	// Values holds "" for a missing value.
+	Values []string `json:"values"`
+	// Except, if not nil, says the same more briefly: the column has any value seen but these.
+	Except []string `json:"except,omitempty"`
+}
+
+// A Source says which value of a column a condition is about.
+type Source string
+
+// The sources of a condition.
+const (
+	Input    Source = "input"    // this step's
+	Previous Source = "previous" // an output at the step before
+	Result   Source = "result"   // an output at this step; only hidden elements' updates look at it
+	Hidden   Source = "hidden"   // a hidden element before this step
+)
+
+// An Expectation is what a rule says of one output or hidden element: that it takes a value, that
+// it stays unchanged, or that it is a matter of chance (the paper's #).
+type Expectation struct {
+	Column    string `json:"column"`
+	Value     string `json:"value,omitempty"`
+	Unchanged bool   `json:"unchanged,omitempty"`
+	// Chance lists the results seen, the commonest first, where none is expected.
+	Chance []Odds `json:"chance,omitempty"`
+	// Exceptions is the number of steps that broke the expectation and were put down to noise.
+	Exceptions int `json:"exceptions,omitempty"`
+}
+
+// Odds are how often a value came up.
+type Odds struct {
+	Value string  `json:"value"`
+	Share float64 `json:"share"`
+}
+
+// String returns the rule as one line, without its support.
+func (r Rule) String() string { return r.When() + " -> " + r.Then() }
+
+// When returns the rule's action and context.
+func (r Rule) When() string {
+	action, context := join(r.Action, " and "), join(r.Context, " and ")
+	switch {
+	case action == "" && context == "":
+		return "always"
+	case context == "":
+		return action
+	case action == "":
+		return "if " + context
+	}
+	return action + ", if " + context
+}
+
+// Then returns what the rule expects.
+func (r Rule) Then() string { return join(r.Expect, ", ") }
+
+func (c Condition) String() string {
+	name, is, isNot := quote(c.Column), " = ", " != "
+	switch c.Source {
+	case Previous:
+		is, isNot = " was ", " was not "
+	case Result:
+		is, isNot = " comes out ", " comes out other than "
+	case Hidden:
+		is, isNot = " is ", " is not "
+	}
+	if c.Except != nil {
+		return name + isNot + alternatives(c.Except)
+	}
+	return name + is + alternatives(c.Values)
+}
+
+func (e Expectation) String() string {
+	switch name := quote(e.Column); {
+	case e.Unchanged:
+		return name + " unchanged"
+	case e.Chance == nil:
+		return name + " = " + quote(e.Value)
+	default:
+		return name + " " + e.odds()
+	}
+}
+
+func (e Expectation) odds() string {
+	const most = 4
+	var shown []string
+	for _, o := range e.Chance[:min(len(e.Chance), most)] {
+		shown = append(shown, quote(o.Value)+" "+percent(o.Share))
+	}
+	if len(e.Chance) > most {
+		shown = append(shown, fmt.Sprintf("%d more", len(e.Chance)-most))
+	}
+	return "by chance (" + strings.Join(shown, ", ") + ")"
+}
+
+// percent never rounds to none or all.
+func percent(share float64) string {
+	switch {
+	case share > 0 && share < 0.005:
+		return "<1%"
+	case share < 1 && share >= 0.995:
+		return ">99%"
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
+func alternatives(symbols []string) string {
+	quoted := make([]string, len(symbols))
+	for i, symbol := range symbols {
+		quoted[i] = quote(symbol)
+	}
+	return strings.Join(quoted, " or ")
+}
+
+// quote puts a symbol in quotes if it could be taken for part of a rule, or could upset a terminal.
+func quote(symbol string) string {
+	if symbol == "" {
+		return none
+	}
+	if symbol == none || strings.ContainsFunc(symbol, func(r rune) bool { return r == ' ' || r == '"' || !unicode.IsPrint(r) }) {
+		return strconv.Quote(symbol)
+	}
+	return symbol
+}
+
+// none stands for a missing value: an empty cell, or the step before an episode's first.
+const none = "(none)"
+
+func join[T fmt.Stringer](items []T, separator string) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = item.String()
+	}
+	return strings.Join(texts, separator)
+}

@@ -1,0 +1,88 @@
+package schema
+
+import (
+	"errors"
+	"math"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/bits"
+)
+
+// An Expectation is what a decider anticipates, with the results that it has met: its episodic
+// memory in general form.
+type Expectation struct {
+	// Chance is the paper's #: no single result is expected.
+	Chance bool `json:"chance,omitempty"`
+	// Unchanged counts the results that kept their earlier value, where that is what is expected.
+	Unchanged int `json:"unchanged,omitempty"`
+	// Counts holds all other results, the commonest first.
+	Counts []Count `json:"counts,omitempty"`
+	// Support is the number of results in all.
+	Support int `json:"support,omitempty"`
+}
+
+// A Count says how often a value came up.
+type Count struct {
+	Value Value `json:"value"`
+	N     int   `json:"n"`
+}
+
+// Expected returns the likeliest result, given the variable's earlier value.
+func (e *Expectation) Expected(earlier Value) Value {
+	if e.Unchanged > 0 || len(e.Counts) == 0 {
+		return earlier
+	}
+	return e.Counts[0].Value
+}
+
+// Exceptions returns the number of results that were not the likeliest.
+func (e *Expectation) Exceptions() int {
+	if e.Unchanged > 0 || len(e.Counts) == 0 {
+		return e.Support - e.Unchanged
+	}
+	return e.Support - e.Counts[0].N
+}
+
+// Agrees reports whether two expectations are sure of the same result.
+func (e *Expectation) Agrees(other *Expectation) bool {
+	return !e.Chance && !other.Chance && e.Expected(experience.Missing) == other.Expected(experience.Missing)
+}
+
+// Seen returns how often the result was v, given the variable's earlier value.
+func (e *Expectation) Seen(v, earlier Value) int {
+	n := 0
+	if v == earlier {
+		n = e.Unchanged
+	}
+	for _, c := range e.Counts {
+		if c.Value == v {
+			return n + c.N
+		}
+	}
+	return n
+}
+
+func (e *Expectation) check(size int) error {
+	total := e.Unchanged
+	for _, c := range e.Counts {
+		if c.Value == experience.Missing || int(c.Value) > size || c.N <= 0 {
+			return errors.New("a schema expects a value that does not exist")
+		}
+		total += c.N
+	}
+	if e.Unchanged < 0 || total != e.Support {
+		return errors.New("a schema's counts do not add up")
+	}
+	return nil
+}
+
+// surprise is the cost of one more result.
+func (e *Expectation) surprise(v, earlier Value, code *bits.Code) float64 {
+	switch {
+	case e.Chance:
+		return -math.Log2((float64(e.Seen(v, earlier)) + 0.1) / float64(e.Support))
+	case v == e.Expected(earlier):
+		return code.Hit
+	}
+	return code.Miss
+}

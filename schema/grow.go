@@ -1,0 +1,255 @@
+package schema
+
+// This file holds the three methods of section 5 of the paper: differentiate, adjust and integrate.
+// The paper applies them one step at a time. We apply them to all the steps in memory, so that an
+// early choice made on little evidence is not kept for ever.
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/bits"
+)
+
+// A Variable is a column of values from 0 to Size.
+type Variable struct {
+	Rows []Value
+	Size int
+}
+
+// A Task is a variable to be predicted, and the features to predict it from.
+type Task struct {
+	Target Variable
+	// Earlier is the target's value one step before, if it can be expected to stay unchanged.
+	Earlier []Value
+	// Rows are the rows to learn from. Those whose target is missing are passed over.
+	Rows []int32
+
+	Features []Variable
+	// Actions and Context are the features that may be read. A tie goes to the one listed first.
+	Actions, Context []int
+	// Choices is the number of features that one is priced as being picked from. It lets a search
+	// among a few likely features give the same bits as one among all.
+	Choices int
+
+	Doubt bits.Doubt
+}
+
+// Grow returns the tree with the fewest bits that it can find for a task.
+func Grow(task Task) *Schema {
+	g := &grower{Task: task, code: bits.NewCode(task.Target.Size, task.Doubt)}
+	g.counter.code = g.code
+	g.naming = 1 + bits.Choice(task.Choices)
+	rows := slices.DeleteFunc(slices.Clone(task.Rows), func(row int32) bool {
+		return task.Target.Rows[row] == experience.Missing
+	})
+	return g.grow(rows, slices.Concat(task.Actions, task.Context), true)
+}
+
+type grower struct {
+	Task
+	code    *bits.Code
+	counter counter
+	naming  float64 // the cost of a differentiation, without its branches
+}
+
+// grow returns the best schema for some rows, reading only the features that are still undefined.
+func (g *grower) grow(rows []int32, undefined []int, root bool) *Schema {
+	g.counter.load(&g.Task, rows)
+	total := g.counter.total()
+	best := g.adjust(total, rows)
+	if best.Exceptions() == 0 || best.bits < g.naming+2*(1+g.code.Name) {
+		return best
+	}
+	ranked := g.rank(rows, undefined)
+	if len(ranked) == 0 {
+		return best
+	}
+	var tries []int
+	if root { // rules that begin with the action read best, and often turn out the shortest
+		if i := slices.IndexFunc(ranked, func(r rating) bool { return slices.Contains(g.Actions, r.feature) }); i >= 0 {
+			tries = append(tries, ranked[i].feature)
+		}
+	}
+	if ranked[0].bits < best.bits {
+		tries = append(tries, ranked[0].feature)
+	} else if best.Chance {
+		tries = append(tries, g.lookAhead(rows, ranked)...)
+	}
+	for i, feature := range slices.Compact(tries) {
+		const preference = 4 // bits by which a later try must beat a tree that begins with the action
+		s := g.differentiate(rows, feature, undefined)
+		if s != nil && s.bits < best.bits && (i == 0 || best.IsDecider() || s.bits+preference < best.bits) {
+			best = s
+		}
+	}
+	return best
+}
+
+// adjust returns the decider for some rows. It is sure of a result where the exceptions can be
+// put down to noise, and otherwise gives up its expectation for #.
+func (g *grower) adjust(t tally, rows []int32) *Schema {
+	cost, sure := t.cost(g.code)
+	s := &Schema{bits: cost, Expectation: Expectation{Chance: !sure, Counts: slices.Clone(t.counts), Support: t.n}}
+	if sure && t.unchanged > t.commonest {
+		s.Unchanged = t.unchanged
+		for _, row := range rows {
+			if v := g.Target.Rows[row]; v == g.Earlier[row] {
+				at, _ := t.count(v)
+				s.Counts[at].N--
+			}
+		}
+		s.Counts = slices.DeleteFunc(s.Counts, func(c Count) bool { return c.N == 0 })
+	}
+	slices.SortStableFunc(s.Counts, func(a, b Count) int { return b.N - a.N })
+	return s
+}
+
+// A rating is the bits of a schema that is differentiated once, by a feature.
+type rating struct {
+	feature int
+	bits    float64
+}
+
+// rank rates the features that vary over the loaded rows, the one with most information gain first.
+func (g *grower) rank(rows []int32, features []int) []rating {
+	var ranked []rating
+	for _, feature := range features {
+		if cells := g.counter.by(g.Features[feature], rows); len(cells) > 1 {
+			ranked = append(ranked, rating{feature, g.rate(cells)})
+		}
+	}
+	slices.SortStableFunc(ranked, func(a, b rating) int { return cmp.Compare(a.bits, b.bits) })
+	return ranked
+}
+
+func (g *grower) rate(cells []cell) float64 {
+	if len(cells) > 2 {
+		cells = cluster(cells, g.code)
+	}
+	cost, sizes := g.naming, make([]int, len(cells))
+	for i := range cells {
+		leaf, _ := cells[i].cost(g.code)
+		cost += leaf
+		sizes[i] = len(cells[i].values)
+	}
+	return cost + bits.Partition(sizes)
+}
+
+// A part is a branch with its rows.
+type part struct {
+	Branch
+	rows []int32
+}
+
+// differentiate divides some rows by a feature, and grows a schema for each of its values.
+// It returns nil if they all integrate again.
+func (g *grower) differentiate(rows []int32, feature int, undefined []int) *Schema {
+	undefined = slices.DeleteFunc(slices.Clone(undefined), func(f int) bool { return f == feature })
+	parts := divide(rows, g.Features[feature])
+	for i := range parts {
+		parts[i].Schema = g.grow(parts[i].rows, undefined, false)
+	}
+	parts = g.integrate(parts, undefined)
+	if len(parts) == 1 {
+		if parts[0].Schema.IsDecider() {
+			return nil
+		}
+		return parts[0].Schema
+	}
+	s := &Schema{Feature: feature, bits: g.naming}
+	var sizes []int
+	for _, p := range parts {
+		slices.Sort(p.Values)
+		s.Branches = append(s.Branches, p.Branch)
+		s.bits += p.Schema.bits
+		sizes = append(sizes, len(p.Values))
+	}
+	slices.SortFunc(s.Branches, func(a, b Branch) int { return cmp.Compare(a.Values[0], b.Values[0]) })
+	s.bits += bits.Partition(sizes)
+	s.link()
+	return s
+}
+
+// divide sorts rows by their value of a feature.
+func divide(rows []int32, feature Variable) []part {
+	next := make([]int32, feature.Size+1)
+	for _, row := range rows {
+		next[feature.Rows[row]]++
+	}
+	var parts []part
+	sorted, from := make([]int32, len(rows)), int32(0)
+	for v, n := range next {
+		if n > 0 {
+			parts = append(parts, part{Branch{Values: []Value{Value(v)}}, sorted[from : from+n : from+n]})
+		}
+		next[v], from = from, from+n
+	}
+	for _, row := range rows {
+		v := feature.Rows[row]
+		sorted[next[v]] = row
+		next[v]++
+	}
+	return parts
+}
+
+// integrate joins the siblings that expect the same.
+func (g *grower) integrate(parts []part, undefined []int) []part {
+	var joined []part
+	var cells []cell
+	deciders := map[Value]part{}
+	for _, p := range parts {
+		if !p.Schema.IsDecider() {
+			joined = g.join(joined, p, undefined)
+			continue
+		}
+		g.counter.load(&g.Task, p.rows)
+		cells = append(cells, cell{g.counter.total(), p.Values})
+		deciders[p.Values[0]] = p
+	}
+	for _, group := range cluster(cells, g.code) {
+		p := deciders[group.values[0]]
+		if len(group.values) > 1 {
+			p = part{Branch: Branch{Values: group.values}, rows: make([]int32, 0, group.n)}
+			for _, v := range group.values {
+				p.rows = append(p.rows, deciders[v].rows...)
+			}
+			if p.Schema = g.adjust(group.tally, p.rows); p.Schema.Chance {
+				p.Schema = g.grow(p.rows, undefined, false) // together they may support a distinction
+			}
+		}
+		joined = g.join(joined, p, undefined)
+	}
+	return joined
+}
+
+// join adds p to its siblings, as part of one whose subtree already accounts for p's results if it can.
+func (g *grower) join(siblings []part, p part, undefined []int) []part {
+	for i, sibling := range siblings {
+		if sibling.Schema.IsDecider() || !g.accounts(sibling.Schema, p) {
+			continue
+		}
+		rows := slices.Concat(sibling.rows, p.rows)
+		if s := g.grow(rows, undefined, false); s.bits < sibling.Schema.bits+p.Schema.bits {
+			siblings[i] = part{Branch{slices.Concat(sibling.Values, p.Values), s}, rows}
+			return siblings
+		}
+	}
+	return append(siblings, p)
+}
+
+// accounts reports whether a schema codes a part's results in fewer bits than the part's own does.
+func (g *grower) accounts(s *Schema, p part) bool {
+	left := p.Schema.bits
+	for _, row := range p.rows {
+		earlier := experience.Missing
+		if g.Earlier != nil {
+			earlier = g.Earlier[row]
+		}
+		if left -= s.DecideRow(g.Features, int(row)).surprise(g.Target.Rows[row], earlier, g.code); left < 0 {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,93 @@
+package schema
+
+import (
+	"slices"
+
+	"github.com/piaget/piaget/internal/bits"
+)
+
+// lookAhead finds features that tell nothing alone and much together, as the two sides of an
+// exclusive or do. It tries pairs, then triples, on a sample of the rows, and returns one feature
+// of the best set if that set saves bits.
+func (g *grower) lookAhead(rows []int32, ranked []rating) []int {
+	const (
+		sampled   = 256
+		mostTries = 120 // of each size
+	)
+	if len(rows) > sampled {
+		sample := make([]int32, sampled)
+		for i := range sample {
+			sample[i] = rows[i*len(rows)/sampled]
+		}
+		rows = sample
+	}
+	g.counter.load(&g.Task, rows)
+	total := g.counter.total()
+	least, _ := total.cost(g.code)
+
+	var features, best []int
+	for _, f := range slices.Concat(g.Actions, g.Context) {
+		if slices.ContainsFunc(ranked, func(r rating) bool { return r.feature == f }) {
+			features = append(features, f)
+		}
+	}
+	for size := 2; size <= 3 && best == nil; size++ {
+		tries := 0
+		subsets(features, size, nil, func(set []int) bool {
+			if cost, ok := g.rateTogether(rows, set); ok && cost < least {
+				least, best = cost, []int{slices.Min(set)}
+			}
+			tries++
+			return tries < mostTries
+		})
+	}
+	return best
+}
+
+// rateTogether estimates the bits of the loaded rows, divided by every feature of a set. It declines
+// a set with too many combinations for the rows.
+func (g *grower) rateTogether(rows []int32, set []int) (float64, bool) {
+	width, combinations := 2*len(g.counter.results), 1
+	for _, f := range set {
+		combinations *= g.Features[f].Size + 1
+	}
+	if combinations*width > 8*len(rows)+64 {
+		return 0, false
+	}
+	table := append(g.counter.table[:0], make([]int32, combinations*width)...)
+	g.counter.table = table
+	for i, row := range rows {
+		at := 0
+		for _, f := range set {
+			at = at*(g.Features[f].Size+1) + int(g.Features[f].Rows[row])
+		}
+		table[at*width+int(g.counter.local[i])]++
+	}
+	cost := float64(len(set))*g.naming + bits.Choice(combinations)
+	for counts := range slices.Chunk(table, width) {
+		n, commonest, unchanged, spread := 0, 0, 0, 0.0
+		for i := 0; i < width; i += 2 {
+			count := int(counts[i] + counts[i+1])
+			n, commonest, unchanged = n+count, max(commonest, count), unchanged+int(counts[i+1])
+			spread += g.code.Spread(count)
+		}
+		if n > 0 {
+			leaf, _ := g.code.Leaf(n, max(commonest, unchanged), spread)
+			cost += leaf
+		}
+	}
+	return cost, true
+}
+
+// subsets visits the sets of so many features, those made of the earliest features first.
+func subsets(features []int, size int, chosen []int, visit func([]int) bool) bool {
+	if size == 0 {
+		return visit(chosen)
+	}
+	for last := size - 1; last < len(features); last++ {
+		if !subsets(features[:last], size-1, append(chosen, features[last]), visit) {
+			return false
+		}
+	}
+	return true
+}

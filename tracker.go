@@ -1,0 +1,134 @@
+package piaget
+
+import (
+	"strings"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/schema"
+)
+
+// A Tracker follows episodes with a model, keeping a belief over the hidden elements in each.
+// It never changes the model. One tracker is for one goroutine.
+type Tracker struct {
+	model   *Model
+	tracker *hidden.Tracker
+	episode string
+	begun   bool // the episode has had a step
+	others  map[string]hidden.Bookmark
+	rules   map[*schema.Schema]*Rule
+
+	values      []experience.Value
+	predictions []Prediction
+}
+
+// A Prediction is the likeliest value of an output.
+type Prediction struct {
+	Output string
+	// Value is "" if the model has nothing to go by.
+	Value       string
+	Probability float64
+	// Rule is the rule that does most to make the value likely. Do not change it.
+	Rule *Rule
+}
+
+// Tracker returns a tracker that has seen no step yet.
+func (m *Model) Tracker() *Tracker {
+	t := &Tracker{
+		model: m, tracker: hidden.NewTracker(m.theory), others: map[string]hidden.Bookmark{},
+		rules: map[*schema.Schema]*Rule{}, predictions: make([]Prediction, len(m.layout.Outputs)),
+	}
+	words := m.wording()
+	for j, o := range m.theory.Outputs {
+		for context, decider := range o.Tree.Deciders(nil) {
+			rule := words.rule(m.theory.Feature(hidden.Result, j), context, decider)
+			t.rules[decider] = &rule
+		}
+	}
+	return t
+}
+
+// Predict returns a prediction for each output, should the named episode go on with these inputs.
+// An input never seen in training lowers the probabilities. The next call reuses the slice.
+func (t *Tracker) Predict(episode string, inputs ...string) ([]Prediction, error) {
+	layout := t.model.layout
+	if err := checkShape(layout, Step{Inputs: inputs, Outputs: layout.Outputs}); err != nil {
+		return nil, err
+	}
+	t.turnTo(episode)
+	t.values = t.look(t.values[:0], inputs)
+	t.tracker.Act(t.values)
+	for j, name := range layout.Outputs {
+		f := t.tracker.Predict(j)
+		t.predictions[j] = Prediction{name, t.model.vocabularies[len(inputs)+j].Symbol(f.Value), f.Probability, t.rules[f.Decider]}
+	}
+	return t.predictions, nil
+}
+
+// Observe moves an episode on by a step.
+func (t *Tracker) Observe(step Step) error {
+	if err := checkShape(t.model.layout, step); err != nil {
+		return err
+	}
+	t.turnTo(step.Episode)
+	if t.values = t.look(t.look(t.values[:0], step.Inputs), step.Outputs); !blank(t.values) {
+		t.tracker.Act(t.values[:len(step.Inputs)])
+		t.tracker.Deduce(t.values[len(step.Inputs):])
+		t.tracker.Advance()
+		t.begun = true
+	}
+	if step.Last {
+		delete(t.others, step.Episode)
+		t.tracker.Start()
+		t.begun = false
+	}
+	return nil
+}
+
+// A Belief gives the probability of each value of a hidden element.
+type Belief struct {
+	Element       string
+	Values        []string
+	Probabilities []float64
+}
+
+// Beliefs returns what is believed of each hidden element before the named episode's next step.
+func (t *Tracker) Beliefs(episode string) []Belief {
+	t.turnTo(episode)
+	words := t.model.wording()
+	var beliefs []Belief
+	for k, e := range t.model.theory.Elements {
+		feature := t.model.theory.Feature(hidden.Hidden, k)
+		b := Belief{Element: words.name(feature)}
+		for v := experience.Value(1); int(v) <= e.Size(); v++ {
+			b.Values = append(b.Values, words.symbol(feature, v))
+			b.Probabilities = append(b.Probabilities, t.tracker.Belief(k, v))
+		}
+		beliefs = append(beliefs, b)
+	}
+	return beliefs
+}
+
+// look appends the values of the next columns' symbols.
+func (t *Tracker) look(values []experience.Value, symbols []string) []experience.Value {
+	for _, symbol := range symbols {
+		values = append(values, t.model.vocabularies[len(values)].Value(symbol))
+	}
+	return values
+}
+
+func (t *Tracker) turnTo(episode string) {
+	if episode == t.episode {
+		return
+	}
+	if t.begun {
+		t.others[t.episode] = t.tracker.Mark(t.others[t.episode])
+	}
+	var bookmark hidden.Bookmark
+	if bookmark, t.begun = t.others[episode]; t.begun {
+		t.tracker.Resume(bookmark)
+	} else {
+		t.tracker.Start()
+	}
+	t.episode = strings.Clone(episode)
+}

@@ -1,0 +1,116 @@
+package piaget
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/schema"
+)
+
+// wording turns a theory's numbers back into the log's own words.
+type wording struct {
+	layout       Layout
+	vocabularies []*experience.Vocabulary
+	theory       *hidden.Theory
+}
+
+// The values of a hidden element that has two.
+const (
+	valueClear = "clear"
+	valueSet   = "set"
+)
+
+func (w wording) name(feature int) string {
+	switch kind, i := w.theory.Split(feature); kind {
+	case hidden.Input:
+		return w.layout.Inputs[i]
+	case hidden.Hidden:
+		name := fmt.Sprint("hidden", i+1)
+		for slices.Contains(w.layout.Inputs, name) || slices.Contains(w.layout.Outputs, name) {
+			name += "'"
+		}
+		return name
+	default:
+		return w.layout.Outputs[i]
+	}
+}
+
+// size returns the number of a feature's values.
+func (w wording) size(feature int) int {
+	if kind, k := w.theory.Split(feature); kind == hidden.Hidden {
+		return w.theory.Elements[k].Size()
+	}
+	return w.vocabulary(feature).Len()
+}
+
+func (w wording) vocabulary(feature int) *experience.Vocabulary {
+	kind, i := w.theory.Split(feature)
+	if kind != hidden.Input {
+		i += w.theory.Inputs
+	}
+	return w.vocabularies[i]
+}
+
+func (w wording) symbol(feature int, v experience.Value) string {
+	switch kind, _ := w.theory.Split(feature); {
+	case kind != hidden.Hidden:
+		return w.vocabulary(feature).Symbol(v)
+	case w.size(feature) > 2:
+		return fmt.Sprint("s", v-1)
+	case v == 1:
+		return valueClear
+	}
+	return valueSet
+}
+
+func (w wording) condition(c schema.Condition) Condition {
+	kind, _ := w.theory.Split(c.Feature)
+	condition := Condition{Column: w.name(c.Feature), Source: [...]Source{Input, Previous, Result, Hidden}[kind]}
+	for _, v := range c.Values {
+		condition.Values = append(condition.Values, w.symbol(c.Feature, v))
+	}
+	const long = 4
+	if size := w.size(c.Feature); len(c.Values) >= long && 2*(size-len(c.Values)) < len(c.Values) {
+		for v := experience.Value(1); int(v) <= size; v++ {
+			if !slices.Contains(c.Values, v) {
+				condition.Except = append(condition.Except, w.symbol(c.Feature, v))
+			}
+		}
+	}
+	if kind != hidden.Hidden {
+		slices.Sort(condition.Values)
+		slices.Sort(condition.Except)
+	}
+	return condition
+}
+
+func (w wording) expectation(target int, e *schema.Expectation) Expectation {
+	expectation := Expectation{Column: w.name(target)}
+	if e.Chance {
+		for _, c := range e.Counts {
+			expectation.Chance = append(expectation.Chance, Odds{w.symbol(target, c.Value), float64(c.N) / float64(e.Support)})
+		}
+		return expectation
+	}
+	expectation.Exceptions = e.Exceptions()
+	if expectation.Unchanged = e.Unchanged > 0; !expectation.Unchanged && e.Support > 0 {
+		expectation.Value = w.symbol(target, e.Counts[0].Value)
+	}
+	return expectation
+}
+
+// rule words a decider of the tree that predicts a feature.
+func (w wording) rule(target int, context schema.Context, decider *schema.Schema) Rule {
+	rule := Rule{Context: []Condition{}, Action: []Condition{}, Support: decider.Support}
+	for _, c := range slices.SortedFunc(slices.Values(context), func(a, b schema.Condition) int { return a.Feature - b.Feature }) {
+		if condition := w.condition(c); condition.Source == Input {
+			rule.Action = append(rule.Action, condition)
+		} else {
+			rule.Context = append(rule.Context, condition)
+		}
+	}
+	rule.Expect = []Expectation{w.expectation(target, &decider.Expectation)}
+	return rule
+}
