@@ -29,6 +29,8 @@ type Layout struct {
 	Time string `json:"time,omitempty"`
 	// Numbers lists the inputs and outputs that hold numbers, in which 1 and 1.00 are the same.
 	Numbers []string `json:"numbers,omitempty"`
+	// Ignored lists the columns that the user left out, so that no later log gives them a role by their names.
+	Ignored []string `json:"ignored,omitempty"`
 	// SeenBefore says that a row's sensors were read before its action.
 	SeenBefore bool `json:"seen_before,omitempty"`
 }

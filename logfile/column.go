@@ -34,6 +34,11 @@ type Column struct {
 
 func (c Column) isLearned() bool { return c.Role == Input || c.Role == Output }
 
+// leftOut is why a column is ignored at the user's own wish.
+const leftOut = "named in --ignore"
+
+func (c Column) isLeftOut() bool { return c.Why == leftOut }
+
 // columns holds one Column for each name of a header.
 type columns []Column
 
@@ -85,11 +90,10 @@ func (cs columns) pick(role Role) bool {
 	return best >= 0
 }
 
-// markEnds finds the flags that are not learned. They end episodes even when ignored: a layout
-// does not record what was ignored, and later logs must be cut as the first was.
+// markEnds finds the flags that are not learned. They still end episodes, unless the user left them out.
 func (cs columns) markEnds() {
 	for i, c := range cs {
-		if name := key(c.Name); c.Role == Ignored && (name == truncated || name == experience.Terminated) {
+		if name := key(c.Name); c.Role == Ignored && !c.isLeftOut() && (name == truncated || name == experience.Terminated) {
 			cs[i] = Column{Name: c.Name, Role: End}
 		}
 	}
@@ -113,6 +117,9 @@ func (cs columns) layout() experience.Layout {
 	for _, c := range cs {
 		if c.Numbers {
 			layout.Numbers = append(layout.Numbers, c.Name)
+		}
+		if c.isLeftOut() {
+			layout.Ignored = append(layout.Ignored, c.Name)
 		}
 	}
 	return layout

@@ -12,6 +12,9 @@ func match(t *table, layout experience.Layout) (columns, error) {
 		key(layout.Time):    {Name: layout.Time, Role: Time},
 		key(layout.Episode): {Name: layout.Episode, Role: Episode},
 	}
+	for _, name := range layout.Ignored {
+		known[key(name)] = Column{Name: name, Role: Ignored, Why: leftOut}
+	}
 	for _, name := range layout.Inputs {
 		known[key(name)] = Column{Name: name, Role: Input}
 	}
@@ -44,4 +47,31 @@ func match(t *table, layout experience.Layout) (columns, error) {
 	}
 	cs.markEnds()
 	return cs, cs.checkDistinct(t)
+}
+
+// Check returns an error if the options ask for another reading of the log than this one.
+// It is for a reader from [OpenAs], whose layout the options cannot change.
+func (r *Reader) Check(options Options) error {
+	const remedy = "leave the option out, since a model remembers its columns, or learn a new model"
+	t := r.rows.table
+	if options.SeenBefore && !r.layout.SeenBefore {
+		return t.errorf(0, "the model was learned without --seen-before; %s", remedy)
+	}
+	claims, err := options.claims(t)
+	if err != nil {
+		return err
+	}
+	lists := map[Role][]string{Input: options.Inputs, Output: options.Outputs}
+	for i, c := range r.columns {
+		claim := claims[i]
+		// A glob gives way to a default name, and passes over what was set aside.
+		binds := claim.strength > byDefault || claim.strength == byGlob && c.isLearned() && !hasMeaning(c.Name)
+		if binds && claim.role != c.Role {
+			return t.errorf(0, "%s names column %s, whose role in the model is %q; %s", claim.flag, quote(c.Name), c.Role, remedy)
+		}
+		if len(lists[c.Role]) > 0 && claim.role != c.Role {
+			return t.errorf(0, "--%ss lacks the model's %[1]s %s; %s", c.Role, quote(c.Name), remedy)
+		}
+	}
+	return nil
 }

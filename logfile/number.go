@@ -8,6 +8,14 @@ import (
 // maxPadding is the most zeros written out to do without an exponent.
 const maxPadding = 30
 
+// SpellNumber returns a number as a [Reader] spells it, and any other text as it is.
+func SpellNumber(text string) string {
+	if number, ok := spellNumber(text, ','); ok {
+		return number
+	}
+	return text
+}
+
 // spellNumber returns the one spelling of a number in a file with this separator, or false.
 // It works on the digits, so that none is lost. A leading zero, as in 007, makes a code, not a number.
 func spellNumber(cell string, separator rune) (string, bool) {

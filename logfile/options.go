@@ -46,7 +46,7 @@ func (o Options) assign(t *table) (columns, []claim, error) {
 			cs[i].Role = c.role
 		}
 		if c.role == Ignored {
-			cs[i].Why = "named in --ignore"
+			cs[i].Why = leftOut
 		}
 	}
 	cs.pick(Episode)

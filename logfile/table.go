@@ -101,6 +101,8 @@ func (t *table) findHeader(r *bufio.Reader, expected []string) ([]string, error)
 		line, err := r.ReadString('\n')
 		if len(line) > maxRowBytes {
 			return nil, t.tooLong(len(h.lines) + 1)
+		} else if err == errStopped {
+			line, err = "", io.EOF
 		} else if err != nil && err != io.EOF {
 			return nil, t.errorf(0, "%w", err)
 		}
@@ -234,8 +236,8 @@ func (t *table) normalize(r row) error {
 func (t *table) explain(err error, size int64) error {
 	parse, ok := errors.AsType[*csv.ParseError](err)
 	switch {
-	case err == io.EOF && t.budget.N > 0:
-		return err
+	case err == io.EOF && t.budget.N > 0, err == errStopped:
+		return io.EOF
 	case err == io.EOF:
 		return t.errorf(0, "more than %d MiB of empty lines stand together; delete them", maxRowBytes>>20)
 	case !ok:

@@ -1,0 +1,40 @@
+package logfile
+
+import (
+	"context"
+	"errors"
+	"io"
+)
+
+var errStopped = errors.New("reading was stopped")
+
+// Until returns a source for [Open] or [OpenAs] whose log ends at its last whole row once ctx is done,
+// even if r is waiting for input. That read of r is then abandoned.
+func Until(ctx context.Context, r io.Reader) io.Reader {
+	return &stoppable{ctx: ctx, source: r, buffer: make([]byte, bufferSize)}
+}
+
+type stoppable struct {
+	ctx    context.Context
+	source io.Reader
+	buffer []byte // an abandoned read must not write to the caller's
+}
+
+func (s *stoppable) Read(p []byte) (int, error) {
+	if s.ctx.Err() != nil {
+		return 0, errStopped
+	}
+	var n int
+	var err error
+	done, buffer := make(chan struct{}), s.buffer[:min(len(p), len(s.buffer))]
+	go func() {
+		n, err = s.source.Read(buffer)
+		close(done)
+	}()
+	select {
+	case <-done:
+		return copy(p, buffer[:n]), err
+	case <-s.ctx.Done():
+		return 0, errStopped
+	}
+}
