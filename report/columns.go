@@ -1,0 +1,39 @@
+package report
+
+import (
+	"cmp"
+
+	"github.com/piaget/piaget/logfile"
+)
+
+// Columns tells how a log's columns are read, in one line for each role.
+func Columns(columns []logfile.Column) string {
+	var rows [][]string
+	for _, role := range []logfile.Role{logfile.Input, logfile.Output, logfile.Episode, logfile.End, logfile.Time, logfile.Ignored} {
+		var names []string
+		for _, c := range columns {
+			if c.Role == role {
+				names = append(names, c.Name)
+			}
+		}
+		if lack := whenAbsent[role]; names != nil || lack != "" {
+			rows = append(rows, []string{string(role), cmp.Or(list(names), lack)})
+		}
+	}
+	var reasons []string
+	for _, c := range columns {
+		if c.Role == logfile.SetAside {
+			reasons = append(reasons, readable(c.Name)+": "+c.Why)
+		}
+	}
+	for _, reason := range abridge(reasons, 6) {
+		rows = append(rows, []string{string(logfile.SetAside), reason})
+	}
+	return "Columns\n" + table(rows)
+}
+
+// whenAbsent words the lack of a role, where that may be an oversight.
+var whenAbsent = map[logfile.Role]string{
+	logfile.Input:   "none; if there are actions, name them with --inputs",
+	logfile.Episode: "none, so each log is one episode",
+}

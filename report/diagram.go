@@ -1,0 +1,164 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/piaget/piaget"
+)
+
+// A diagram is a model as panels of nodes and arrows, in no drawing language yet.
+type diagram []panel
+
+type panel struct {
+	title  string
+	nodes  []node
+	arrows []arrow
+}
+
+type node struct {
+	id    string
+	shape shape
+	lines []string
+}
+
+type shape int
+
+const (
+	inputShape shape = iota
+	outputShape
+	elementShape
+	valueShape
+	startShape
+)
+
+type arrow struct {
+	from, to string
+	dashed   bool
+	lines    []string
+}
+
+// newDiagram draws what decides what, then a state diagram for each hidden element.
+func newDiagram(e piaget.Explanation) diagram {
+	d := diagram{overview(e)}
+	for k, element := range e.Hidden {
+		d = append(d, states(fmt.Sprint("h", k), element))
+	}
+	return d
+}
+
+// connect adds an arrow, or adds to the label of one that is there.
+func (p *panel) connect(from, to string, dashed bool, label string) {
+	at := slices.IndexFunc(p.arrows, func(a arrow) bool { return a.from == from && a.to == to && a.dashed == dashed })
+	if at < 0 {
+		at, p.arrows = len(p.arrows), append(p.arrows, arrow{from: from, to: to, dashed: dashed})
+	}
+	if a := &p.arrows[at]; label != "" && !slices.Contains(a.lines, label) {
+		a.lines = append(a.lines, label)
+	}
+}
+
+// overview has a node for each column and element. An output's node lists its rules.
+func overview(e piaget.Explanation) panel {
+	p, ids := panel{title: "What decides what"}, map[string]string{}
+	add := func(name string, shape shape, lines ...string) {
+		ids[name] = fmt.Sprint("n", len(p.nodes))
+		p.nodes = append(p.nodes, node{ids[name], shape, append([]string{readable(name)}, lines...)})
+	}
+	for _, name := range e.Inputs {
+		add(name, inputShape)
+	}
+	for _, element := range e.Hidden {
+		add(element.Name, elementShape)
+	}
+	rules := slices.Clone(e.Rules)
+	for _, element := range e.Hidden {
+		rules = append(rules, element.Updates...)
+	}
+	wordings, read := map[string][]string{}, map[string]bool{}
+	for _, rule := range rules {
+		for _, expectation := range rule.Expect {
+			wordings[expectation.Column] = append(wordings[expectation.Column], rule.When()+" -> "+expectation.String())
+		}
+		for _, condition := range rule.Context {
+			read[condition.Column] = true
+		}
+	}
+	var idle []string // one node for them all, as a log may have hundreds
+	for _, name := range e.Outputs {
+		if wordings[name] != nil || read[name] {
+			add(name, outputShape, wordings[name]...)
+		} else {
+			idle = append(idle, name)
+		}
+	}
+	if idle != nil {
+		p.nodes = append(p.nodes, node{"idle", outputShape, []string{"No rule found", list(idle)}})
+	}
+
+	for _, rule := range rules {
+		for _, condition := range slices.Concat(rule.Action, rule.Context) {
+			for _, expectation := range rule.Expect {
+				switch from, to := ids[condition.Column], ids[expectation.Column]; condition.Source {
+				case piaget.Previous:
+					p.connect(from, to, true, "previous")
+				case piaget.Input, piaget.Result:
+					p.connect(from, to, false, "")
+				}
+			}
+		}
+	}
+	// A rule that several outputs share may name an element that only one of them depends on.
+	for _, element := range e.Hidden {
+		for _, influence := range element.Decides {
+			p.connect(ids[element.Name], ids[influence.Column], false, "")
+		}
+	}
+	return p
+}
+
+// states draws an element's values and the updates that change them. Dashed arrows are left to chance.
+func states(id string, element piaget.Element) panel {
+	p, ids := panel{title: readable(element.Name)}, map[string]string{}
+	for v, value := range element.Values {
+		ids[value] = fmt.Sprint(id, "v", v)
+		p.nodes = append(p.nodes, node{ids[value], valueShape, []string{readable(value)}})
+	}
+	lead := func(from, when string, expectation piaget.Expectation) {
+		if to, ok := ids[expectation.Value]; ok && to != from {
+			p.connect(from, to, false, when)
+		}
+		for _, odds := range expectation.Chance {
+			if to := ids[odds.Value]; to != from {
+				p.connect(from, to, true, fmt.Sprintf("%s (%.3g%%)", when, 100*odds.Share))
+			}
+		}
+	}
+	if element.Episodes > 0 {
+		p.nodes = append(p.nodes, node{id: id + "start", shape: startShape})
+		lead(id+"start", "start", element.Start)
+	}
+	for _, rule := range element.Updates {
+		sources := element.Values
+		if at := slices.IndexFunc(rule.Context, func(c piaget.Condition) bool { return c.Column == element.Name }); at >= 0 {
+			sources, rule.Context = rule.Context[at].Values, slices.Delete(slices.Clone(rule.Context), at, at+1)
+		}
+		for _, source := range sources {
+			lead(ids[source], rule.When(), rule.Expect[0])
+		}
+	}
+	return p
+}
+
+// label keeps lines few and short enough to draw, and escapes each.
+func label(lines []string, escape func(string) string) []string {
+	const mostLines, widest = 13, 120
+	var shown []string
+	for _, line := range abridge(lines, mostLines) {
+		if runes := []rune(line); len(runes) > widest {
+			line = string(runes[:widest]) + "..."
+		}
+		shown = append(shown, escape(line))
+	}
+	return shown
+}

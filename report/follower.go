@@ -1,0 +1,57 @@
+package report
+
+import (
+	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile"
+)
+
+// A follower predicts each row of a log before the tracker sees that row's outputs.
+type follower struct {
+	log         *logfile.Reader
+	tracker     *piaget.Tracker
+	predictions []piaget.Prediction // for the latest row
+}
+
+// nextRow moves on to a row, and returns its line.
+func (f *follower) nextRow() (int, error) {
+	step, err := f.log.Read()
+	for ; err == nil && step.Line == 0; step, err = f.log.Read() {
+		if err := f.tracker.Observe(step); err != nil {
+			return 0, err
+		}
+	}
+	if err != nil {
+		return 0, err
+	}
+	predictions, err := f.tracker.Predict(step.Episode, step.Inputs...)
+	if err != nil {
+		return 0, err
+	}
+	f.predictions = append(f.predictions[:0], predictions...)
+	if f.log.Layout().SeenBefore {
+		return step.Line, f.predictOutcomes(step)
+	}
+	return step.Line, f.tracker.Observe(step)
+}
+
+// predictOutcomes is for a row whose sensors came before its action. Its reward and terminated
+// follow from that action, so they are predicted once the sensors have been seen.
+func (f *follower) predictOutcomes(step piaget.Step) error {
+	last := step.Last
+	step.Last = false
+	if err := f.tracker.Observe(step); err != nil {
+		return err
+	}
+	predictions, err := f.tracker.Predict(step.Episode, f.log.RowInputs()...)
+	for j, prediction := range predictions {
+		if prediction.Output == experience.Reward || prediction.Output == experience.Terminated {
+			f.predictions[j] = prediction
+		}
+	}
+	if err != nil || !last {
+		return err
+	}
+	blank := piaget.Step{Episode: step.Episode, Inputs: make([]string, len(step.Inputs)), Outputs: make([]string, len(step.Outputs)), Last: true}
+	return f.tracker.Observe(blank)
+}
