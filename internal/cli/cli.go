@@ -1,0 +1,74 @@
+// Package cli is the piaget command: its flags, messages, progress and exit codes.
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+const (
+	exitSuccess = 0
+	exitError   = 2
+)
+
+// Main runs the command that the process's arguments name, and returns its exit code.
+func Main() int {
+	c := newConsole(os.Stdout, os.Stderr)
+	err := cmp.Or(newRoot(c).Execute(), c.out.Flush())
+	// A reader such as `head` that has seen enough is no fault.
+	if err == nil || errors.Is(err, syscall.EPIPE) && errors.Is(c.out.Flush(), syscall.EPIPE) {
+		return exitSuccess
+	}
+	c.say("%s", withRemedy(err))
+	return exitError
+}
+
+func newRoot(c *console) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "piaget",
+		Short: "Learn how a black box works, as short rules with the hidden state behind them",
+		Example: `  piaget learn door.csv -o door.json    learn rules from a log
+  piaget predict door.json today.csv    predict another log
+  piaget show door.json --format dot    draw the model
+  piaget run drink-machine              learn by acting on a world`,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	if build, ok := debug.ReadBuildInfo(); ok {
+		root.Version = build.Main.Version
+	}
+	root.SetOut(c.out)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(learnCommand(c), predictCommand(c), showCommand(c), runCommand(c), worldsCommand(c))
+	return root
+}
+
+// arguments accepts from least to most arguments, and otherwise recalls the command's form.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least {
+			return fmt.Errorf("an argument is missing; write `%s`", cmd.UseLine())
+		} else if len(args) > most {
+			return fmt.Errorf("%q is one argument too many; write `%s`", args[most], cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// withRemedy words an error, and adds what to do about a file that cannot be opened.
+func withRemedy(err error) string {
+	if path, ok := err.(*fs.PathError); ok && path.Op != "write" {
+		return fmt.Sprintf("%s: %v; check the path and its permissions", path.Path, path.Err)
+	}
+	return strings.TrimSpace(err.Error())
+}

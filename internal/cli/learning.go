@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/report"
+)
+
+// A learning is what learn and run share: the learner's flags, its start and its end.
+type learning struct {
+	*console
+	output, from string
+	journal      bool
+	noise        float64
+	options      piaget.Options
+	base         *piaget.Model // loaded from --from
+}
+
+func (l *learning) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&l.output, "output", "o", "", "save the model as `MODEL`, replacing any that is there")
+	flags.StringVar(&l.from, "from", "", "go on learning from `MODEL`")
+	flags.Float64Var(&l.noise, "noise", 0, "the share `P` of results that are recorded wrongly, from 0 to below 0.5 (default: estimated)")
+	flags.IntVar(&l.options.MaxHidden, "max-hidden", 0, "suppose at most `N` hidden elements (default 256)")
+	flags.IntVar(&l.options.Memory, "memory", 0, "remember at most `N` steps (default 262144, fewer past 32 columns)")
+	flags.Uint64Var(&l.options.Seed, "seed", 0, "seed the random choices with `N`; the same seed gives the same result")
+	flags.BoolVar(&l.journal, "journal", false, "list each change to the rules, with the step that caused it")
+}
+
+// prepare reads the flags, checks that -o replaces none of the files to keep, and loads --from.
+func (l *learning) prepare(cmd *cobra.Command, keep ...string) (err error) {
+	flags := cmd.Flags()
+	if flags.Changed("noise") {
+		l.options.Noise = &l.noise
+	}
+	if l.options.MaxHidden < 0 {
+		return errors.New("--max-hidden must be 0 or more")
+	} else if l.options.MaxHidden == 0 && flags.Changed("max-hidden") {
+		l.options.MaxHidden = -1 // to the library, 0 is the default
+	}
+	if l.journal {
+		title := "Journal\n"
+		l.options.Journal = func(change piaget.Change) {
+			l.print(fmt.Sprintf("%s  %s\n", title, change))
+			title = ""
+		}
+	}
+	if err := checkTarget("-o", l.output, keep...); err != nil {
+		return err
+	}
+	if flags.Changed("from") {
+		l.base, err = piaget.Load(l.from)
+	}
+	return err
+}
+
+// newLearner goes on from --from, or else starts afresh with the layout.
+func (l *learning) newLearner(layout piaget.Layout) (*piaget.Learner, error) {
+	if l.base != nil {
+		return l.base.Learner(l.options)
+	}
+	return piaget.NewLearner(layout, l.options)
+}
+
+// conclude saves the model before it prints it, since printing can block or fail.
+func (l *learning) conclude(model *piaget.Model, scores []piaget.Score) error {
+	if l.output != "" {
+		if err := model.Save(l.output); err != nil {
+			return err
+		}
+	}
+	if l.journal {
+		l.print("\n")
+	}
+	l.print(model.Explain().String() + "\n" + report.Scores(scores))
+	if l.output == "" {
+		l.say("nothing was saved; add -o MODEL to keep the model")
+	} else {
+		l.say("saved %s (steps learned from: %d)", l.output, model.Steps())
+	}
+	return nil
+}

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"encoding/csv"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/logfile"
+	"github.com/piaget/piaget/report"
+)
+
+func predictCommand(c *console) *cobra.Command {
+	var table report.Predictions
+	cmd := &cobra.Command{
+		Use:   "predict MODEL LOG",
+		Short: "Predict each row of a log",
+		Long: `Predict each row of a log, before reading that row's outputs. A LOG of - is standard input.
+
+It writes CSV: the row's line, then for each output NAME, its likeliest value, and NAME_p,
+that value's probability. The model remembers its columns, and is not changed.`,
+		Example: `  piaget predict door.json today.csv
+  piaget predict door.json today.csv --rules --spreadsheet > predictions.csv`,
+		Args: arguments(2, 2),
+		RunE: func(_ *cobra.Command, args []string) error { return predict(c, &table, args[0], args[1]) },
+	}
+	cmd.Flags().BoolVar(&table.Rules, "rules", false, "add NAME_rule, the rule behind each prediction")
+	cmd.Flags().BoolVar(&table.Spreadsheet, "spreadsheet", false, "put ' before text that a spreadsheet would run as a formula")
+	return cmd
+}
+
+func predict(c *console, table *report.Predictions, modelPath, logPath string) error {
+	model, err := piaget.Load(modelPath)
+	if err != nil {
+		return err
+	}
+	file, name, err := openLog(logPath)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	rows := csv.NewWriter(c.out)
+	log, err := logfile.OpenAs(flushingReader{file, func() { rows.Flush(); c.out.Flush() }}, name, model.Layout())
+	if err != nil {
+		return err
+	}
+	defer c.relayNotes(log)()
+	if err := table.Write(rows, model, log); err != nil {
+		return err
+	}
+	if table.Formula != "" {
+		c.say("note: a spreadsheet would run %q as a formula; add --spreadsheet if one is to open this", table.Formula)
+	}
+	return nil
+}
+
+// A flushingReader flushes before it may have to wait, so that a live log is answered row by row.
+type flushingReader struct {
+	io.Reader
+	flush func()
+}
+
+func (r flushingReader) Read(p []byte) (int, error) {
+	r.flush()
+	return r.Reader.Read(p)
+}

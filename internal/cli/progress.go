@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// showProgress reports a count of steps until stop is called, starting after a second. It goes by
+// the clock, because no step comes while the learner reflects.
+func (c *console) showProgress(steps *atomic.Int64) (stop func()) {
+	start, done := time.Now(), make(chan struct{})
+	var shown sync.WaitGroup
+	shown.Go(func() {
+		for wait := time.Second; ; {
+			select {
+			case <-done:
+				c.setStatus("")
+				return
+			case <-time.After(wait):
+			}
+			text := fmt.Sprintf("learning: %d steps, %s", steps.Load(), time.Since(start).Round(time.Second))
+			if c.terminal {
+				c.setStatus(text)
+			} else {
+				c.say("%s", text)
+				wait = min(2*wait, time.Minute) // every line stays in a file
+			}
+		}
+	})
+	return sync.OnceFunc(func() {
+		close(done)
+		shown.Wait()
+	})
+}

@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/agent"
+	"github.com/piaget/piaget/world"
+	"github.com/piaget/piaget/world/builtin"
+)
+
+func runCommand(c *console) *cobra.Command {
+	l := &liveLearning{learning: learning{console: c}}
+	cmd := &cobra.Command{
+		Use:   "run WORLD",
+		Short: "Act on a world and learn from what follows",
+		Long: `Act on a world and learn from what follows. WORLD is a name from "piaget worlds",
+or the .dot file of a Mealy machine.
+
+The agent acts at random, and resets the world after 10 to 60 actions. It prints the rules,
+and a score on steps that it had not yet learned from. Ctrl-C keeps the model and the record.`,
+		Example: `  piaget run drink-machine
+  piaget run flip --steps 100 --noise 0 --journal
+  piaget run broker.dot --steps 30000 -o broker.json --record broker.csv`,
+		Args: arguments(1, 1),
+		RunE: l.run,
+	}
+	flags := cmd.Flags()
+	flags.IntVar(&l.acting.Steps, "steps", 0, fmt.Sprintf("stop after `N` steps, resets included (default %d)", agent.DefaultSteps))
+	flags.IntVar(&l.acting.Episodes, "episodes", 0, "stop after `N` episodes instead")
+	flags.StringVar(&l.policy, "agent", "random", "the `KIND` of agent that chooses the actions")
+	flags.StringVar(&l.record, "record", "", "write the steps to `LOG`, which learn and predict can read")
+	l.addFlags(cmd)
+	return cmd
+}
+
+// A liveLearning is one use of run.
+type liveLearning struct {
+	learning
+	acting         agent.Options
+	policy, record string
+	steps          atomic.Int64
+}
+
+func (l *liveLearning) run(cmd *cobra.Command, args []string) error {
+	name := args[0]
+	if err := l.checkFlags(cmd); err != nil {
+		return err
+	}
+	w, err := builtin.Open(name)
+	if err != nil {
+		return err
+	}
+	worldFile := ""
+	if _, err := os.Stat(name); err == nil {
+		worldFile = name
+	}
+	if err := cmp.Or(l.prepare(cmd, worldFile), checkTarget("--record", l.record, worldFile, l.from, l.output)); err != nil {
+		return err
+	}
+	if l.base != nil {
+		if err := agent.Fits(l.base.Layout(), w.Spec()); err != nil {
+			return fmt.Errorf("%s: %w; give a model of this world, or leave out --from", l.from, err)
+		}
+	}
+	learner, err := l.newLearner(w.Spec().Layout())
+	if err != nil {
+		return err
+	}
+	return l.act(w, learner)
+}
+
+func (l *liveLearning) checkFlags(cmd *cobra.Command) error {
+	switch given := cmd.Flags().Changed; {
+	case given("steps") && given("episodes"):
+		return errors.New("give --steps or --episodes, not both")
+	case given("steps") && l.acting.Steps < 1:
+		return errors.New("--steps must be 1 or more")
+	case given("episodes") && l.acting.Episodes < 1:
+		return errors.New("--episodes must be 1 or more")
+	case l.policy != "random":
+		return fmt.Errorf("unknown agent %q; use random", l.policy)
+	}
+	return nil
+}
+
+func (l *liveLearning) act(w world.World, learner *piaget.Learner) error {
+	interrupt := l.catchInterrupt()
+	record, err := newRecording(l.record, w.Spec().Layout())
+	if err != nil {
+		return err
+	}
+	l.acting.Seed = l.options.Seed
+	l.acting.Record = func(step piaget.Step) error {
+		l.steps.Add(1)
+		return record.write(step)
+	}
+	stopProgress := l.showProgress(&l.steps)
+	tally, err := agent.Run(interrupt.stepping, w, learner, l.acting)
+	failure := cmp.Or(err, record.close())
+	model := learner.Model(interrupt.thinking)
+	stopProgress()
+	if tally.Steps == 0 {
+		return failure
+	}
+	l.say("ran %d steps, %d of them resets", tally.Steps, tally.Episodes)
+	if inputs := w.Spec().Layout().Inputs; l.record != "" && len(inputs) > 1 {
+		l.say("note: to learn from %s, add --inputs %s", l.record, strings.Join(inputs, ","))
+	}
+	// Steps on a live system are dear, so a run that failed still keeps what it learned.
+	return cmp.Or(l.conclude(model, learner.Scores()), failure)
+}

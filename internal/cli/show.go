@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/report"
+)
+
+type format func(io.Writer, *piaget.Model) error
+
+var formats = map[string]format{
+	"text":    explained(piaget.Explanation.String),
+	"dot":     explained(report.DOT),
+	"mermaid": explained(report.Mermaid),
+	"json":    writeJSON,
+	"mealy":   writeMealy,
+}
+
+func showCommand(c *console) *cobra.Command {
+	var name string
+	names := slices.Sorted(maps.Keys(formats))
+	cmd := &cobra.Command{
+		Use:   "show MODEL",
+		Short: "Print or draw a model",
+		Long: `Print or draw a model, in one of these formats:
+
+  text     the rules, the most telling first, and each hidden element
+  json     the same, for programs
+  dot      a Graphviz diagram of what decides what, and of each hidden element's states
+  mermaid  the same diagram, for Markdown pages
+  mealy    one flat Mealy machine, as AALpy and "piaget run" read it`,
+		Example: `  piaget show door.json
+  piaget show door.json --format dot | dot -Tsvg > door.svg`,
+		Args: arguments(1, 1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			write, ok := formats[name]
+			if !ok {
+				return fmt.Errorf("unknown format %q; use one of: %s", name, strings.Join(names, ", "))
+			}
+			model, err := piaget.Load(args[0])
+			if err != nil {
+				return err
+			}
+			return write(c.out, model)
+		},
+	}
+	cmd.Flags().StringVar(&name, "format", "text", "the `FORMAT`: "+strings.Join(names, ", "))
+	cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+func explained(render func(piaget.Explanation) string) format {
+	return func(w io.Writer, model *piaget.Model) error {
+		_, err := io.WriteString(w, render(model.Explain()))
+		return err
+	}
+}
+
+func writeJSON(w io.Writer, model *piaget.Model) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(model.Explain())
+}
+
+func writeMealy(w io.Writer, model *piaget.Model) error {
+	machine, err := model.Mealy()
+	if err != nil {
+		return err
+	}
+	return machine.WriteDOT(w)
+}
