@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/piaget/piaget/experience"
 )
 
@@ -164,7 +166,7 @@ func (p *profile) noteDoubts(t *table, name string) {
 			t.notef(s.line, "%s in column %s is read as a symbol; leave the cell empty if the value is missing", quote(s.value), quote(name))
 		}
 		// Single letters, such as keys, often differ by case on purpose.
-		folded := strings.ToLower(s.value)
+		folded := strings.ToLower(strings.TrimSuffix(width.Fold.String(s.value), "."))
 		if other, ok := alike[folded]; ok && len(folded) > 1 && !saidAlike {
 			saidAlike = true
 			t.notef(s.line, "%s and %s in column %s are read as different symbols; spell them alike if they are one",

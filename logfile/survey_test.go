@@ -72,3 +72,9 @@ func TestRowsPastTheSurveyAreRead(t *testing.T) {
 		}
 	}
 }
+
+func TestLookalikeSymbolsAreNoted(t *testing.T) {
+	for _, other := range []string{"On", "on.", "ｏｎ"} {
+		wantNotes(t, open(t, "action,lamp\na,on\na,"+other+"\n", Options{}), `log.csv:3: "on" and "`+other+`" in column "lamp"`)
+	}
+}
