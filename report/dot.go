@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/piaget/piaget"
@@ -27,7 +28,7 @@ func DOT(e piaget.Explanation) string {
   node [fontname=Helvetica, fontsize=12];
   edge [fontname=Helvetica, fontsize=11];
 `)
-	for i, p := range newDiagram(e) {
+	for i, p := range slices.Backward(newDiagram(e)) { // Graphviz stacks them from the bottom
 		fmt.Fprintf(&b, "  subgraph cluster_%d {\n    label=%s;\n", i, dotLabel(p.title))
 		for _, n := range p.nodes {
 			fmt.Fprintf(&b, "    %s [label=%s, %s];\n", n.id, dotLabel(n.lines...), dotShapes[n.shape])

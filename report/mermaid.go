@@ -56,5 +56,6 @@ func mermaidEscape(text string) string {
 			fmt.Fprintf(&b, "#%d;", r)
 		}
 	}
-	return b.String()
+	// Mermaid takes any line that holds "direction LR" for that statement.
+	return strings.ReplaceAll(b.String(), "direction ", "direction#32;")
 }

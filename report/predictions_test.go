@@ -1,0 +1,92 @@
+package report
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/logfile"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func learn(t testing.TB, text string, options logfile.Options) *piaget.Model {
+	log := must(logfile.Open(strings.NewReader(text), "train.csv", options))
+	learner := must(piaget.NewLearner(log.Layout(), piaget.Options{}))
+	for step, err := log.Read(); err != io.EOF; step, err = log.Read() {
+		learner.Observe(t.Context(), must(step, err))
+	}
+	return learner.Model(t.Context())
+}
+
+// guesses is a log in which a random card is seen, and naming it then pays.
+func guesses(rows int) string {
+	rng := rand.New(rand.NewPCG(1, 0))
+	var log strings.Builder
+	log.WriteString("episode,card,action,reward,truncated\n")
+	for row := range rows {
+		card, guess := rng.IntN(2), rng.IntN(2)
+		fmt.Fprintf(&log, "%d,%c,%c,%d,%t\n", row/10, 'a'+card, 'a'+guess, 1-card^guess, row%10 == 9)
+	}
+	return log.String()
+}
+
+func TestSeenBeforePredictsRewardFromItsOwnRowButNotSensors(t *testing.T) {
+	model := learn(t, guesses(1000), logfile.Options{SeenBefore: true})
+	text := guesses(200) + "x,a,a,,true\nx,b,a,,false\n"
+	var out strings.Builder
+	log := must(logfile.OpenAs(strings.NewReader(text), "test.csv", model.Layout()))
+	if err := new(Predictions).Write(csv.NewWriter(&out), model, log); err != nil {
+		t.Fatal(err)
+	}
+	rows, got := must(csv.NewReader(strings.NewReader(text)).ReadAll()), must(csv.NewReader(strings.NewReader(out.String())).ReadAll())
+	if len(got) != len(rows) {
+		t.Fatalf("got %d rows, want %d", len(got), len(rows))
+	}
+	cardsRight := 0
+	for i := 1; i < len(rows); i++ {
+		card, reward := rows[i][1], "0"
+		if card == rows[i][2] {
+			reward = "1"
+		}
+		if got[i][0] != fmt.Sprint(i+1) || got[i][3] != reward {
+			t.Errorf("line %d is %q, and was predicted as %q", i+1, rows[i], got[i])
+		}
+		if got[i][1] == card {
+			cardsRight++
+		}
+	}
+	if cardsRight > 130 {
+		t.Errorf("%d random cards of 202 were predicted, so they leaked", cardsRight)
+	}
+}
+
+func TestIsFormula(t *testing.T) {
+	for text, want := range map[string]bool{
+		"=cmd()": true, "+OK": true, "-ERR": true, "@a": true, "-1+2": true, "-inf": true, "=1": true,
+		"-1": false, "+2.5e-3": false, "-": false, "": false, "a=b": false,
+	} {
+		if isFormula(text) != want {
+			t.Errorf("isFormula(%q) is %t", text, !want)
+		}
+	}
+}
+
+func BenchmarkMillionPredictions(b *testing.B) {
+	model, text := learn(b, guesses(1000), logfile.Options{}), guesses(1_000_000)
+	for b.Loop() {
+		log := must(logfile.OpenAs(strings.NewReader(text), "test.csv", model.Layout()))
+		if err := new(Predictions).Write(csv.NewWriter(io.Discard), model, log); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
