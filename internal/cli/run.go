@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 
@@ -59,7 +59,7 @@ func (l *liveLearning) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	worldFile := ""
-	if _, err := os.Stat(name); err == nil {
+	if filepath.Ext(name) != "" {
 		worldFile = name
 	}
 	if err := cmp.Or(l.prepare(cmd, worldFile), checkTarget("--record", l.record, worldFile, l.from, l.output)); err != nil {

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"regexp"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"piaget": func() { os.Exit(Main()) }})
+}
+
+const doorLog = "../../examples/door.csv"
+
+// patience bounds a wait for something that should come at once.
+const patience = time.Minute
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			log, err := os.ReadFile(doorLog)
+			if err != nil {
+				return err
+			}
+			// The race detector otherwise sleeps for a second at each exit.
+			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			env.Setenv("ESC", "\x1b")
+			return os.WriteFile(env.WorkDir+"/door.csv", log, 0o666)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"refuses": refuses, "await": await, "expand": expand},
+	})
+}
+
+// refuses PATTERN ARGS... checks that piaget exits with 2 and one line that matches the pattern.
+func refuses(ts *testscript.TestScript, _ bool, args []string) {
+	err := ts.Exec("piaget", args[1:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != exitError {
+		ts.Fatalf("got %v, want exit status %d", err, exitError)
+	}
+	if message := ts.ReadFile("stderr"); !regexp.MustCompile(`^piaget: ` + args[0] + `.*\n$`).MatchString(message) {
+		ts.Fatalf("the message is not one line that starts with %q", args[0])
+	}
+}
+
+// await FILE waits until a command in the background has written to a file.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	for start := time.Now(); time.Since(start) < patience; time.Sleep(10 * time.Millisecond) {
+		if info, err := os.Stat(ts.MkAbs(args[0])); err == nil && info.Size() > 0 {
+			return
+		}
+	}
+	ts.Fatalf("nothing was written to %s", args[0])
+}
+
+// expand FILE replaces the variables in a file, for text that a script should not hold.
+func expand(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o666))
+}
