@@ -63,7 +63,9 @@ func (m *Model) Explain() Explanation {
 	return e
 }
 
-func ruleless(tree *schema.Schema) bool { return tree.IsDecider() && (tree.Chance || tree.Support == 0) }
+func ruleless(tree *schema.Schema) bool {
+	return tree.IsDecider() && (tree.Chance || tree.Support == 0)
+}
 
 // outputRules joins the outputs' deciders into rules. An output needs no rules of its own if those
 // of another each settle it too.

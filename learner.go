@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/hidden"
@@ -40,8 +41,8 @@ type Learner struct {
 	theory       *hidden.Theory
 	scorer       scorer
 
-	steps, reflected int // in all, and at the last reflection
-	values           []experience.Value
+	steps, reflected, settled int // in all, at the last reflection, and at the last thorough one
+	values                    []experience.Value
 }
 
 // NewLearner returns a learner that knows nothing yet.
@@ -78,6 +79,7 @@ func (m *Model) Learner(options Options) (*Learner, error) {
 		theory:       m.theory,
 		steps:        m.steps,
 		reflected:    m.steps,
+		settled:      m.steps,
 	}, nil
 }
 
@@ -106,7 +108,7 @@ func (l *Learner) Observe(ctx context.Context, step Step) error {
 		l.memory.End(step.Episode)
 	}
 	if l.due() {
-		l.reflect(ctx)
+		l.reflect(ctx, false)
 	}
 	return nil
 }
@@ -130,8 +132,9 @@ func (l *Learner) EndEpisodes() { l.memory.EndAll() }
 // Model reflects on any steps that are still new, and returns what has been learned. If ctx is done
 // it searches for no further hidden state, and returns soon.
 func (l *Learner) Model(ctx context.Context) *Model {
-	if l.steps > l.reflected {
-		l.reflect(ctx)
+	if l.steps > l.settled {
+		l.reflect(ctx, true)
+		l.settled = l.steps
 	}
 	return &Model{
 		layout:       l.layout,
@@ -150,24 +153,28 @@ func (l *Learner) capacity() int {
 // due reports whether it is time to reflect: often at first, then each time the steps have doubled.
 func (l *Learner) due() bool {
 	const early = 64
-	interval := l.reflected
+	interval := 3 * l.reflected
 	if strict := l.options.Noise != nil && *l.options.Noise == 0; l.reflected < early && strict {
 		interval = 0
 	} else if l.reflected < early {
-		interval /= 2
+		interval = l.reflected
 	}
 	return l.steps-l.reflected > max(interval-1, 0) || l.memory.Len() >= l.capacity() && l.steps > l.reflected
 }
 
-func (l *Learner) reflect(ctx context.Context) {
+func (l *Learner) reflect(ctx context.Context, thorough bool) {
 	table, sizes := l.memory.Recall(), make([]int, len(l.vocabularies))
 	for c, vocabulary := range l.vocabularies {
 		sizes[c] = vocabulary.Len()
 	}
 	before := l.scorer.read(l.theory, table, sizes, l.reflected)
-	after := hidden.Reflect(ctx, before,
-		hidden.Settings{Noise: l.options.Noise, MaxElements: cmp.Or(l.options.MaxHidden, 256)},
-		rand.New(rand.NewPCG(l.options.Seed, uint64(l.steps))))
+	settings := hidden.Settings{Noise: l.options.Noise, MaxElements: cmp.Or(l.options.MaxHidden, 256), Thorough: thorough}
+	for j, name := range l.layout.Outputs {
+		if strings.EqualFold(name, experience.Reward) || strings.EqualFold(name, experience.Terminated) {
+			settings.Verdicts = append(settings.Verdicts, j)
+		}
+	}
+	after := hidden.Reflect(ctx, before, settings, rand.New(rand.NewPCG(l.options.Seed, uint64(l.steps))))
 	if l.options.Journal != nil {
 		for _, change := range changes(wording{l.layout, l.vocabularies, after.Theory}, before, after, l.reflected) {
 			l.options.Journal(change)

@@ -56,7 +56,8 @@ func (s settings) validate() error {
 // Layout returns the model's columns.
 func (m *Model) Layout() Layout {
 	l := m.layout
-	l.Inputs, l.Outputs, l.Numbers = slices.Clone(l.Inputs), slices.Clone(l.Outputs), slices.Clone(l.Numbers)
+	l.Inputs, l.Outputs = slices.Clone(l.Inputs), slices.Clone(l.Outputs)
+	l.Numbers, l.Ignored = slices.Clone(l.Numbers), slices.Clone(l.Ignored)
 	return l
 }
 

@@ -12,7 +12,13 @@ import (
 // whatever hidden element is at work.
 func (d *draft) clues(f focus) []int {
 	const sampled, depth = 2048, 4
-	rows := f.rows[max(0, len(f.rows)-sampled):]
+	var rows []int32
+	for _, row := range slices.Backward(d.reading.Rows) {
+		if len(rows) < sampled && d.within(f, row) {
+			rows = append(rows, row)
+		}
+	}
+	slices.Reverse(rows)
 	task := d.outputTask(f.output)
 	present := slices.Concat(task.Actions, task.Context)
 	result := d.Feature(Result, f.output)
@@ -33,7 +39,7 @@ func (d *draft) clues(f focus) []int {
 		return v
 	}
 	task.Target, task.Earlier = sample(result, 0), nil
-	task.Rows, task.Features, task.Context = nil, nil, nil
+	task.Rows, task.Weights, task.Features, task.Context = nil, nil, nil, nil
 	for i := range rows {
 		task.Rows = append(task.Rows, int32(i))
 	}
@@ -47,7 +53,7 @@ func (d *draft) clues(f focus) []int {
 	for _, feature := range task.Actions {
 		offer(sample(feature, 0), -1)
 	}
-	offer(lag(task.Target, []experience.Run{{To: len(rows)}}, 1), result) // however long ago that was
+	offer(lag(task.Target, []experience.Run{{To: len(rows)}}), result) // however long ago that was
 	for _, feature := range present {
 		offer(sample(feature, 1), feature)
 	}

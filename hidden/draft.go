@@ -3,6 +3,7 @@ package hidden
 import (
 	"slices"
 
+	"github.com/piaget/piaget/hidden/internal/automaton"
 	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/schema"
 )
@@ -14,6 +15,7 @@ type draft struct {
 	features []schema.Variable
 	outputs  []*schema.Schema
 	elements []*element // nil where one has been dropped
+	distinct *distinct  // found when first needed
 }
 
 // An element is one supposed in a draft. Its values are among the draft's features.
@@ -40,7 +42,11 @@ func (d *draft) bits() float64 {
 func (d *draft) elementBits(k int, e *element) float64 {
 	size := d.path(k).Size
 	// Its size is named, and any numbering of its values would do as well.
-	return 2*bits.Choice(size) - bits.Orders(size) + e.start.Bits() + e.update.Bits() - e.luck
+	cost := 2*bits.Choice(size) - bits.Orders(size) + e.start.Bits() + e.update.Bits() - e.luck
+	if e.Chance { // chance is easiest to understand, and to deduce, in an element that is a plain switch
+		cost += 32 * float64(size-2)
+	}
+	return cost
 }
 
 // live yields the elements that have not been dropped.
@@ -80,28 +86,71 @@ func (d *draft) readsAny(tree *schema.Schema, elements []int) bool {
 
 // outputTask is the task of predicting an output from every feature that it may read.
 func (d *draft) outputTask(j int) schema.Task {
-	task := d.reading.Task(j)
-	own := d.Feature(Previous, j)
-	others := slices.DeleteFunc(d.Frame.features(Previous, d.Outputs), func(f int) bool { return f == own })
-	task.Features, task.Earlier = d.features, d.features[own].Rows
-	task.Context = slices.Concat(d.hiddenFeatures(), []int{own}, others)
+	task := d.task(j)
+	task.Context = slices.Concat(d.hiddenFeatures(), d.sensors)
+	if own := d.Feature(Previous, j); slices.Contains(d.sensors, own) {
+		task.Earlier = d.features[own].Rows
+		others := slices.DeleteFunc(slices.Clone(d.sensors), func(f int) bool { return f == own })
+		task.Context = slices.Concat(d.hiddenFeatures(), []int{own}, others)
+	}
 	task.Choices, task.Doubt = d.choices, d.doubts[j]
 	return task
 }
 
+// grow grows an output's tree. The last step's outputs often echo the hidden state, and can lure a
+// greedy search away from it, so a tree that reads both has to beat one that does without them.
+func (d *draft) grow(task schema.Task) *schema.Schema {
+	tree := schema.Grow(task)
+	if d.sighted(tree) && len(d.hiddenFeatures()) > 0 {
+		if blind := schema.Grow(d.blinded(task)); blind.Bits() < tree.Bits()+automaton.P.Echo {
+			return blind
+		}
+	}
+	return tree
+}
+
+// blinded returns a task without the last step's outputs.
+func (d *draft) blinded(task schema.Task) schema.Task {
+	task.Context, task.Earlier = slices.DeleteFunc(slices.Clone(task.Context), d.is(Previous)), nil
+	return task
+}
+
+// sighted reports whether a tree goes by the last step's outputs.
+func (d *draft) sighted(tree *schema.Schema) bool {
+	for _, s := range tree.Excited(nil) {
+		if s.Unchanged > 0 || !s.IsDecider() && d.is(Previous)(s.Feature) {
+			return true
+		}
+	}
+	return false
+}
+
 // anticipate grows the trees that give an element its values: the paper's abstract anticipation.
+// The element's drivers become the inputs and whatever else its update turns out to need.
 func (d *draft) anticipate(k int) {
 	e, own, runs := *d.elements[k], d.Feature(Hidden, k), d.reading.Table.Runs
-	task := d.reading.Task(0)
-	task.Features, task.Choices, task.Doubt = d.features, d.choices+d.Outputs, d.updateDoubt()
-	task.Target, task.Earlier = lag(d.features[own], runs, -1), d.features[own].Rows
+	task := d.task(0)
+	task.Choices, task.Doubt = d.choices, d.updateDoubt()
+	task.Target, task.Earlier = schema.Variable{Rows: make([]Value, len(d.path(k).Rows)), Size: d.path(k).Size}, d.path(k).Rows
+	for _, row := range task.Rows {
+		if !d.ends[row] {
+			task.Target.Rows[row] = task.Earlier[row+1]
+		}
+	}
+	candidates := e.Drivers
+	if e.Chance { // its values were drawn with the results in view, and may betray a further driver
+		candidates = slices.Concat(e.Drivers, d.hiddenFeatures(), d.sensors)
+	}
 	task.Context = []int{own}
-	for _, f := range slices.Concat(e.Drivers, d.hiddenFeatures(), d.Frame.features(Previous, 2*d.Outputs)) {
+	for _, f := range candidates {
 		if f >= d.Inputs && !slices.Contains(task.Context, f) {
 			task.Context = append(task.Context, f)
 		}
 	}
 	e.update = schema.Grow(task)
+	e.Drivers = union(
+		slices.DeleteFunc(slices.Clone(e.Drivers), func(f int) bool { return f >= d.Inputs }),
+		slices.DeleteFunc(e.update.Features(), func(f int) bool { return f == own }))
 
 	start := schema.Task{Target: d.features[own], Doubt: task.Doubt}
 	for _, run := range runs {
@@ -116,7 +165,7 @@ func (d *draft) anticipate(k int) {
 // regrow grows every tree anew.
 func (d *draft) regrow() {
 	for j := range d.outputs {
-		d.outputs[j] = schema.Grow(d.outputTask(j))
+		d.outputs[j] = d.grow(d.outputTask(j))
 	}
 	for k := range d.live {
 		d.anticipate(k)
@@ -125,57 +174,59 @@ func (d *draft) regrow() {
 }
 
 func (d *draft) clone() *draft {
-	return &draft{d.study, slices.Clone(d.features), slices.Clone(d.outputs), slices.Clone(d.elements)}
+	return &draft{d.study, slices.Clone(d.features), slices.Clone(d.outputs), slices.Clone(d.elements), nil}
 }
 
-// set puts an element and its values in a place, or with nil drops the one that is there. It leaves
-// the trees as they are.
+// set puts an element and its values in a place, and leaves the trees as they are.
 func (d *draft) set(k int, e *element, values []Value) {
 	if k == len(d.elements) {
 		d.elements, d.features = append(d.elements, nil), append(d.features, schema.Variable{})
 	}
-	d.elements[k] = e
-	if e != nil {
-		d.versions++
-		e.version = d.versions
-		d.features[d.Feature(Hidden, k)] = schema.Variable{Rows: values, Size: int(slices.Max(values))}
-		return
-	}
-	for i, other := range d.live {
-		if at := slices.Index(other.Drivers, d.Feature(Hidden, k)); at >= 0 {
-			kept := *other
-			kept.Drivers = slices.Delete(slices.Clone(kept.Drivers), at, at+1)
-			d.elements[i] = &kept
-		}
-	}
+	d.versions++
+	e.version, d.elements[k], d.distinct = d.versions, e, nil
+	d.features[d.Feature(Hidden, k)] = schema.Variable{Rows: values, Size: int(slices.Max(values))}
 }
 
-// revised returns the draft with some elements replaced by one, or by none if e is nil.
-func (d *draft) revised(replaced []int, e *element, values []Value) *draft {
+// A supposition is an element with its values.
+type supposition struct {
+	*element
+	values []Value
+}
+
+// revised returns the draft with some elements replaced by others, each of which may be driven by
+// those before it.
+func (d *draft) revised(replaced []int, supposed ...supposition) *draft {
 	r := d.clone()
+	var gone, added []int // features
 	for _, k := range replaced {
-		r.set(k, nil, nil)
+		r.elements[k], gone = nil, append(gone, d.Feature(Hidden, k))
 	}
-	place := -1
-	if e != nil {
-		place = slices.Index(append(slices.Clip(r.elements), nil), nil)
-		r.set(place, e, values)
+	for _, s := range supposed {
+		place := slices.Index(append(slices.Clip(r.elements), nil), nil)
+		s.Drivers = union(s.Drivers, added)
+		r.set(place, s.element, s.values)
+		added = append(added, d.Feature(Hidden, place))
 	}
 	for j, tree := range d.outputs {
 		task := r.outputTask(j)
 		if d.readsAny(tree, replaced) {
-			r.outputs[j] = schema.Grow(task)
-		} else if e != nil && unstable(tree) {
-			// Only the new element can make a difference to this tree.
-			read := append(tree.Features(), d.Feature(Hidden, place))
+			r.outputs[j] = r.grow(task)
+		} else if len(added) > 0 && (unstable(tree) || d.sighted(tree)) {
+			// Only a new element can make a difference to this tree.
+			read := append(tree.Features(), added...)
 			task.Context = slices.DeleteFunc(task.Context, func(f int) bool { return !slices.Contains(read, f) })
-			if grown := schema.Grow(task); grown.Bits() < tree.Bits() {
+			if grown := r.grow(task); grown.Bits() < tree.Bits() {
 				r.outputs[j] = grown
 			}
 		}
 	}
-	for k, other := range r.live {
-		if k == place || d.readsAny(other.update, replaced) {
+	for k, e := range r.live {
+		if slices.Contains(added, d.Feature(Hidden, k)) {
+			r.anticipate(k)
+		} else if d.readsAny(e.update, replaced) {
+			heir := *e
+			heir.Drivers = union(slices.DeleteFunc(slices.Clone(e.Drivers), func(f int) bool { return slices.Contains(gone, f) }), added)
+			r.elements[k] = &heir
 			r.anticipate(k)
 		}
 	}
@@ -204,7 +255,13 @@ func (d *draft) dropUnread() {
 	}
 	for k := range d.live {
 		if !read[k] {
-			d.set(k, nil, nil)
+			d.elements[k] = nil
 		}
 	}
+}
+
+func union(a, b []int) []int {
+	both := slices.Concat(a, b)
+	slices.Sort(both)
+	return slices.Compact(both)
 }

@@ -37,15 +37,10 @@ func (d *draft) compact() *draft {
 	live := d.hiddenFeatures()
 	for k, e := range d.live {
 		moved := &element{Recipe: e.Recipe, luck: e.luck}
-		moved.Drivers = nil
-		read := e.update.Features()
-		for _, f := range e.Drivers {
-			switch kind, _ := d.Split(f); {
-			case kind != Input && !slices.Contains(read, f):
-			case kind == Hidden:
-				moved.Drivers = append(moved.Drivers, d.Feature(Hidden, slices.Index(live, f)))
-			default:
-				moved.Drivers = append(moved.Drivers, f)
+		moved.Drivers = slices.Clone(e.Drivers)
+		for i, f := range e.Drivers {
+			if at := slices.Index(live, f); at >= 0 {
+				moved.Drivers[i] = d.Feature(Hidden, at)
 			}
 		}
 		c.set(len(c.elements), moved, d.order(k))

@@ -22,29 +22,23 @@ type attempt struct {
 	effort int
 }
 
-// deduce carries out an attempt, and returns the element found with its values, or nil.
-func (d *draft) deduce(ctx context.Context, a attempt) (*element, []Value) {
-	p := d.pose(a)
-	if p == nil {
-		return nil, nil
+// deduce carries out an attempt, and reports whether it found an element.
+func (d *draft) deduce(ctx context.Context, a attempt) (supposition, bool) {
+	s := supposition{element: &element{Recipe: a.Recipe}}
+	switch p := d.pose(a); {
+	case p == nil:
+	case !a.Chance:
+		s.values = automaton.Determine(ctx, p, a.effort, d.rng)
+	case p.Start == nil:
+		s.values, s.luck = automaton.Suppose(ctx, p, 1+a.effort, d.rng)
+	default:
+		s.values, s.luck = automaton.Suppose(ctx, p, int(slices.Max(p.Start))+a.effort, d.rng)
 	}
-	e := &element{Recipe: a.Recipe}
-	var values []Value
-	if a.Chance {
-		size := 1 + a.effort
-		if p.Start != nil {
-			size = int(slices.Max(p.Start)) + a.effort
-		}
-		if size <= automaton.MostSupposed {
-			values, e.luck = automaton.Suppose(ctx, p, size, d.rng)
-		}
-	} else {
-		values = automaton.Determine(ctx, p, a.effort, d.rng)
+	if s.values == nil {
+		return s, false
 	}
-	if values == nil {
-		return nil, nil
-	}
-	return e, renumber(values)
+	s.values = renumber(s.values)
+	return s, true
 }
 
 // renumber numbers values from 1 in order of appearance.
@@ -76,21 +70,23 @@ func (d *draft) pose(a attempt) *automaton.Problem {
 		}
 		p.Start = renumber(joint)
 	}
-	known := slices.DeleteFunc(slices.Clone(a.Drivers), func(f int) bool {
-		kind, _ := d.Split(f)
-		return kind == Result
-	})
+	known := slices.DeleteFunc(slices.Clone(a.Drivers), d.is(Result))
 	cues := p.Events
 	if len(known) < len(a.Drivers) {
 		cues, _ = d.combine(known, d.mostEvents(a.Drivers))
 	}
-	ignored := func(f int) bool {
-		kind, _ := d.Split(f)
-		return slices.Contains(replaced, f) || a.Blind && kind == Previous
-	}
+	ignored := func(f int) bool { return slices.Contains(replaced, f) }
+	const mostOnlookers = 3 // further unstable outputs, which a new element may explain as well
+	onlookers := 0
 	for j, tree := range d.outputs {
 		if j != a.output && !d.readsAny(tree, a.replaces) {
-			continue
+			if !a.Chance || tree.IsDecider() || !unstable(tree) || onlookers == mostOnlookers {
+				continue
+			}
+			onlookers++
+		}
+		if a.Blind && d.sighted(tree) {
+			tree = schema.Grow(d.blinded(d.outputTask(j)))
 		}
 		result := d.features[d.Feature(Result, j)]
 		channel := automaton.Channel{

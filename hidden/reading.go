@@ -28,7 +28,7 @@ func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row i
 	results := r.Features[theory.Inputs:]
 	previous := make([]schema.Variable, len(results))
 	for j, result := range results {
-		previous[j] = lag(result, table.Runs, 1)
+		previous[j] = lag(result, table.Runs)
 	}
 	r.Features = slices.Insert(r.Features, theory.Inputs, previous...)
 	for _, e := range theory.Elements {
@@ -65,16 +65,11 @@ func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row i
 	return r
 }
 
-// lag returns a variable as it was so many steps earlier in the same run, or later if negative.
-func lag(v schema.Variable, runs []experience.Run, steps int) schema.Variable {
+// lag returns a variable as it was one step earlier in the same run.
+func lag(v schema.Variable, runs []experience.Run) schema.Variable {
 	lagged := make([]Value, len(v.Rows))
 	for _, run := range runs {
-		from, to := v.Rows[run.From:run.To], lagged[run.From:run.To]
-		if steps > 0 {
-			copy(to[min(steps, len(to)):], from)
-		} else {
-			copy(to, from[min(-steps, len(from)):])
-		}
+		copy(lagged[run.From+1:run.To], v.Rows[run.From:run.To])
 	}
 	return schema.Variable{Rows: lagged, Size: v.Size}
 }

@@ -46,6 +46,14 @@ func (f Frame) Split(feature int) (kind Kind, i int) {
 	return kind, feature - f.Feature(kind, 0)
 }
 
+// is returns a test for features of a kind.
+func (f Frame) is(kind Kind) func(feature int) bool {
+	return func(feature int) bool {
+		k, _ := f.Split(feature)
+		return k == kind
+	}
+}
+
 // features returns the numbers of the first n features of a kind.
 func (f Frame) features(kind Kind, n int) []int {
 	features := make([]int, n)

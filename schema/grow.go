@@ -25,6 +25,8 @@ type Task struct {
 	Earlier []Value
 	// Rows are the rows to learn from. Those whose target is missing are passed over.
 	Rows []int32
+	// Weights, if not nil, say for each row how many equal rows it stands for.
+	Weights []int32
 
 	Features []Variable
 	// Actions and Context are the features that may be read. A tie goes to the one listed first.
@@ -34,6 +36,13 @@ type Task struct {
 	Choices int
 
 	Doubt bits.Doubt
+}
+
+func (t *Task) weight(row int32) int {
+	if t.Weights == nil {
+		return 1
+	}
+	return int(t.Weights[row])
 }
 
 // Grow returns the tree with the fewest bits that it can find for a task.
@@ -97,7 +106,7 @@ func (g *grower) adjust(t tally, rows []int32) *Schema {
 		for _, row := range rows {
 			if v := g.Target.Rows[row]; v == g.Earlier[row] {
 				at, _ := t.count(v)
-				s.Counts[at].N--
+				s.Counts[at].N -= g.weight(row)
 			}
 		}
 		s.Counts = slices.DeleteFunc(s.Counts, func(c Count) bool { return c.N == 0 })
@@ -211,7 +220,7 @@ func (g *grower) integrate(parts []part, undefined []int) []part {
 	for _, group := range cluster(cells, g.code) {
 		p := deciders[group.values[0]]
 		if len(group.values) > 1 {
-			p = part{Branch: Branch{Values: group.values}, rows: make([]int32, 0, group.n)}
+			p = part{Branch: Branch{Values: group.values}}
 			for _, v := range group.values {
 				p.rows = append(p.rows, deciders[v].rows...)
 			}
@@ -247,7 +256,7 @@ func (g *grower) accounts(s *Schema, p part) bool {
 		if g.Earlier != nil {
 			earlier = g.Earlier[row]
 		}
-		if left -= s.DecideRow(g.Features, int(row)).surprise(g.Target.Rows[row], earlier, g.code); left < 0 {
+		if left -= float64(g.weight(row)) * s.DecideRow(g.Features, int(row)).surprise(g.Target.Rows[row], earlier, g.code); left < 0 {
 			return false
 		}
 	}

@@ -51,7 +51,7 @@ func (g *grower) rateTogether(rows []int32, set []int) (float64, bool) {
 	for _, f := range set {
 		combinations *= g.Features[f].Size + 1
 	}
-	if combinations*width > 8*len(rows)+64 {
+	if combinations*width > 16*len(rows)+256 {
 		return 0, false
 	}
 	table := append(g.counter.table[:0], make([]int32, combinations*width)...)
@@ -61,7 +61,7 @@ func (g *grower) rateTogether(rows []int32, set []int) (float64, bool) {
 		for _, f := range set {
 			at = at*(g.Features[f].Size+1) + int(g.Features[f].Rows[row])
 		}
-		table[at*width+int(g.counter.local[i])]++
+		table[at*width+int(g.counter.local[i])] += g.counter.weights[i]
 	}
 	cost := float64(len(set))*g.naming + bits.Choice(combinations)
 	for counts := range slices.Chunk(table, width) {

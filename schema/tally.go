@@ -98,6 +98,7 @@ type counter struct {
 	table   []int32 // by slot, then result
 	results []Value // that the table's columns stand for
 	local   []int32 // by row at hand: twice its column in the table, plus 1 if it is unchanged
+	weights []int32 // by row at hand
 	column  []int32 // by result: its column in the table, from 1
 }
 
@@ -121,7 +122,9 @@ func (c *counter) load(task *Task, rows []int32) {
 		c.column[v] = int32(i + 1)
 	}
 	c.local = slices.Grow(c.local[:0], len(rows))[:len(rows)]
+	c.weights = slices.Grow(c.weights[:0], len(rows))[:len(rows)]
 	for i, row := range rows {
+		c.weights[i] = int32(task.weight(row))
 		v := task.Target.Rows[row]
 		c.local[i] = 2 * (c.column[v] - 1)
 		if task.Earlier != nil && task.Earlier[row] == v {
@@ -133,19 +136,19 @@ func (c *counter) load(task *Task, rows []int32) {
 // total tallies the loaded rows.
 func (c *counter) total() tally {
 	counts := make([]int32, 2*len(c.results))
-	for _, local := range c.local {
-		counts[local]++
+	for i, local := range c.local {
+		counts[local] += c.weights[i]
 	}
 	return c.read(counts)
 }
 
-// by tallies the loaded rows, or the first of them, for each value of a feature.
+// by tallies the loaded rows for each value of a feature.
 func (c *counter) by(feature Variable, rows []int32) []cell {
 	if len(c.slot) <= feature.Size {
 		c.slot = make([]int32, feature.Size+1)
 	}
 	width := 2 * len(c.results)
-	slot, table, local := c.slot, c.table[:0], c.local[:len(rows)]
+	slot, table, local, weights := c.slot, c.table[:0], c.local[:len(rows)], c.weights[:len(rows)]
 	c.values = c.values[:0]
 	for i, row := range rows {
 		v := feature.Rows[row]
@@ -154,7 +157,7 @@ func (c *counter) by(feature Variable, rows []int32) []cell {
 			slot[v] = int32(len(c.values))
 			table = append(table, make([]int32, width)...)
 		}
-		table[int(slot[v]-1)*width+int(local[i])]++
+		table[int(slot[v]-1)*width+int(local[i])] += weights[i]
 	}
 	c.table = table
 	slices.Sort(c.values)

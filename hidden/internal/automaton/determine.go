@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"sync/atomic"
 )
 
 // Determine searches for the deterministic element that takes the fewest bits, and returns its
@@ -23,15 +24,15 @@ func Determine(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []
 	}
 	t := newTrace(p)
 	m := t.follow(t.spread(start)).settle(ctx)
-	tries := map[[2]int32]int{}
+	tries, seen := map[[2]int32]int{}, map[float64]bool{}
 	for failed := 0; failed < patience && ctx.Err() == nil; {
 		w, ok := m.worst(tries)
 		if !ok {
 			break
 		}
 		key := [2]int32{int32(w.state), w.odd}
-		path := m.distinguish(w, tries[key], rng)
-		kind := tries[key]
+		path := m.distinguish(w, failed, rng)
+		kind := P.Plan[failed%len(P.Plan)]
 		tries[key]++
 		failed++
 		if path == nil {
@@ -39,9 +40,17 @@ func Determine(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []
 		}
 		better := t.follow(path)
 		raw := better.bits
+		if seen[raw] || better.resultBits() > m.resultBits()-P.Min {
+			continue
+		}
+		seen[raw] = true
 		better = better.settle(ctx)
+		Tried[kind].Add(1)
+		if better.bits < m.bits-1 {
+			Won[kind].Add(1)
+		}
 		if P.Debug > 1 {
-			fmt.Fprintf(os.Stderr, "    try %d state %d excess %.0f: %d %.0f -> %.0f -> %d %.0f\n", kind, w.state, w.excess, m.states-1, m.bits, raw, better.states-1, better.bits)
+			fmt.Fprintf(os.Stderr, "    try %c state %d excess %.0f: %d %.0f -> %.0f -> %d %.0f\n", kind, w.state, w.excess, m.states-1, m.bits, raw, better.states-1, better.bits)
 		}
 		if better.bits < m.bits-1e-6 && better.states-1 <= p.Most {
 			if better.bits < m.bits-1 {
@@ -102,4 +111,22 @@ func (m *machine) wobbles() []wobble {
 		}
 	}
 	return wobbles
+}
+
+var Tried, Won [256]atomic.Int64
+
+func (m *machine) resultBits() float64 {
+	cost := 0.0
+	for c := range m.cues {
+		cue := &m.cues[c]
+		for state := 1; state < m.states; state++ {
+			n := 0
+			for _, e := range cue.effects {
+				k := int(m.shown[state*len(m.effects)+int(e)])
+				cost += entropy(n, k)
+				n += k
+			}
+		}
+	}
+	return cost
 }

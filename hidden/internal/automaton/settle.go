@@ -6,6 +6,7 @@ package automaton
 import (
 	"cmp"
 	"context"
+	"iter"
 	"math"
 	"slices"
 )
@@ -50,7 +51,11 @@ func (mv move) apply(m *machine) *machine {
 		if !m.visited(mv.from) {
 			return nil
 		}
-		return m.merged(mv.from, mv.to, mv.kind == fold)
+		f := m.folding().join(mv.from, mv.to, mv.kind == fold)
+		if mv.kind == fold && f.joined == 1 { // the plain merge is on the list too
+			return nil
+		}
+		return f.machine()
 	}
 	if m.visits[mv.from] == 0 || int(m.next[mv.from]) == mv.to {
 		return nil
@@ -58,45 +63,6 @@ func (mv move) apply(m *machine) *machine {
 	changed := m.changed()
 	changed.next[mv.from] = Value(mv.to)
 	return changed
-}
-
-// merged joins two states. Where their transitions differ the busier one stands, and if deep, the
-// states they lead to are joined as well. It returns nil if deep would make no difference.
-func (m *machine) merged(a, b int, deep bool) *machine {
-	merged, visits := m.changed(), slices.Clone(m.visits)
-	into := make([]int, m.states) // 0 for a state that stands
-	find := func(state int) int {
-		for into[state] != 0 {
-			state = into[state]
-		}
-		return state
-	}
-	joined := 0
-	for pending := [][2]int{{a, b}}; len(pending) > 0; pending = pending[1:] {
-		a, b := find(pending[0][0]), find(pending[0][1])
-		if a == b {
-			continue
-		}
-		into[a] = b
-		joined++
-		for event := wait + 1; event < m.firstStart; event++ {
-			from, to := a*m.events+event, b*m.events+event
-			if deep && visits[from] > 0 && visits[to] > 0 {
-				pending = append(pending, [2]int{int(merged.next[from]), int(merged.next[to])})
-			}
-			if visits[from] > visits[to] {
-				merged.next[to] = merged.next[from]
-			}
-			visits[to] += visits[from]
-		}
-	}
-	if deep && joined == 1 {
-		return nil
-	}
-	for cell, after := range merged.next {
-		merged.next[cell] = Value(find(int(after)))
-	}
-	return merged
 }
 
 // moves lists the moves that look as if they might pay, the most promising first.
@@ -184,7 +150,7 @@ func (m *machine) detours(habits *habits) []float32 {
 	path := m.path()
 	gains := make([]float32, len(m.next)*k)
 	ahead, here := make([]float32, k), make([]float32, k)
-	for from, to := range m.runs {
+	for from, to := range m.telling(path) {
 		clear(ahead)
 		for tick := to - 1; tick >= from; tick-- {
 			symbol, state := int(m.ticks[tick]), int(path[tick])
@@ -219,4 +185,33 @@ func (m *machine) fit(state int, e, leftOut int32) float32 {
 	const doubt = 0.05
 	p := (float64(shown[e]-leftOut) + doubt*m.odds(e)) / (float64(n) + doubt)
 	return float32(max(math.Log2(p), -cue.code.Miss))
+}
+
+// telling yields stretches of the trace that hold the first few visits of every state by every
+// symbol. The rest would only say the same again.
+func (m *machine) telling(path []Value) iter.Seq2[int, int] {
+	const aftermath = 24 // ticks in which a detour is given to show its effects
+	enough := int32(P.Z)
+	return func(yield func(from, to int) bool) {
+		met := make([]int32, len(m.counts))
+		for head, end := range m.runs {
+			from, to := head, head
+			for tick := head; tick < end; tick++ {
+				n := &met[int(path[tick])*len(m.event)+int(m.ticks[tick])]
+				if *n >= enough {
+					continue
+				}
+				if *n++; tick > to+aftermath {
+					if !yield(from, to) {
+						return
+					}
+					from = max(tick-aftermath, head)
+				}
+				to = min(tick+aftermath, end)
+			}
+			if !yield(from, to) {
+				return
+			}
+		}
+	}
 }

@@ -9,9 +9,6 @@ import (
 	"github.com/piaget/piaget/internal/bits"
 )
 
-// MostSupposed is the limit on the values of an element that is partly left to chance.
-const MostSupposed = 8
-
 // Suppose fits an element of so many values whose updates may be left to chance, starting from the
 // problem's values if it has any. It returns values that the element may well have taken, or nil if
 // it explains nothing.
@@ -20,10 +17,14 @@ const MostSupposed = 8
 // than coding the results needs, by the bits returned as luck.
 func Suppose(ctx context.Context, p *Problem, values int, rng *rand.Rand) (path []Value, luck float64) {
 	const (
-		mostTicks = 1 << 13 // to fit on, from the end
-		starts    = 3
-		rounds    = 60
+		mostValues = 8
+		mostTicks  = 1 << 12 // to fit on, from the end
+		starts     = 3
+		rounds     = 60
 	)
+	if values > mostValues {
+		return nil, 0
+	}
 	t := newTrace(p)
 	from := max(0, len(t.ticks)-mostTicks)
 	var best *chain

@@ -1,0 +1,96 @@
+package hidden
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/schema"
+)
+
+// A focus is an unstable decider: one whose results are not all what it expects.
+type focus struct {
+	output  int
+	context schema.Context
+	decider *schema.Schema
+	bits    float64 // that an explanation might save
+}
+
+// foci returns the unstable deciders, those with most to explain first.
+func (d *draft) foci() []focus {
+	var foci []focus
+	for j, tree := range d.outputs {
+		for context, decider := range tree.Deciders(nil) {
+			if decider.Exceptions() == 0 {
+				continue
+			}
+			f := focus{output: j, context: context, decider: decider}
+			for _, c := range append(slices.Clip(decider.Counts), schema.Count{N: decider.Unchanged}) {
+				if c.N > 0 {
+					f.bits += float64(c.N) * math.Log2(float64(decider.Support)/float64(c.N))
+				}
+			}
+			if !decider.Chance {
+				f.bits /= 8 // it may be noise
+			}
+			foci = append(foci, f)
+		}
+	}
+	slices.SortStableFunc(foci, func(a, b focus) int { return cmp.Compare(b.bits, a.bits) })
+	return foci
+}
+
+// within reports whether a row has a result for a focus's decider.
+func (d *draft) within(f focus, row int32) bool {
+	return d.features[d.Feature(Result, f.output)].Rows[row] != experience.Missing &&
+		d.outputs[f.output].DecideRow(d.features, int(row)) == f.decider
+}
+
+// exception returns a row, picked at random, at which a focus's decider is wrong.
+func (d *draft) exception(f focus) int {
+	results, previous := d.features[d.Feature(Result, f.output)].Rows, d.features[d.Feature(Previous, f.output)].Rows
+	task, left := d.task(f.output), d.rng.IntN(f.decider.Exceptions())
+	for _, row := range task.Rows {
+		if d.within(f, row) && results[row] != f.decider.Expected(previous[row]) {
+			if left -= int(task.Weights[row]); left < 0 {
+				return int(row)
+			}
+		}
+	}
+	return -1
+}
+
+// used returns the elements in a context.
+func (d *draft) used(context schema.Context) []int {
+	var elements []int
+	for _, condition := range context {
+		if kind, k := d.Split(condition.Feature); kind == Hidden {
+			elements = append(elements, k)
+		}
+	}
+	slices.Sort(elements)
+	return elements
+}
+
+// part returns some elements with all that act together with them: in one rule, or on one another.
+func (d *draft) part(elements []int) []int {
+	var bonds [][]int
+	for _, tree := range d.outputs {
+		for context := range tree.Deciders(nil) {
+			bonds = append(bonds, d.used(context))
+		}
+	}
+	for k, e := range d.live {
+		bonds = append(bonds, append(d.reads(e.update), k))
+	}
+	for size := 0; size < len(elements); {
+		size = len(elements)
+		for _, bond := range bonds {
+			if slices.ContainsFunc(bond, func(k int) bool { return slices.Contains(elements, k) }) {
+				elements = union(elements, bond)
+			}
+		}
+	}
+	return elements
+}

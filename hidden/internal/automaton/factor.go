@@ -1,0 +1,142 @@
+package automaton
+
+// A machine with many states often is several small elements in one. This is the cascade
+// decomposition of Hartmanis and Stearns: a grouping of the states that the transitions respect is
+// an element in its own right, and the place within the group is another.
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+)
+
+// Factor divides the problem's element in two. The first follows the events alone; the second may
+// also depend on the first. It returns nil if the element does not divide.
+func Factor(p *Problem, rng *rand.Rand) (first, second []Value) {
+	const tries = 12
+	t := newTrace(p)
+	m := t.follow(t.spread(p.Start))
+	var group, place []Value
+	least := 0
+	for range tries {
+		g := m.coarsen(rng)
+		if slices.Max(g) == Value(m.states-1) {
+			break
+		}
+		pl := m.places(g)
+		if changes := m.changes(g, pl); group == nil || changes < least {
+			group, place, least = g, pl, changes
+		}
+	}
+	if group == nil {
+		return nil, nil
+	}
+	for _, state := range t.gather(m.path()) {
+		first, second = append(first, group[state]), append(second, place[state])
+	}
+	return first, second
+}
+
+// coarsen joins states at random, each time with all that follows from it, short of joining them
+// all. It returns each state's group, from 1.
+func (m *machine) coarsen(rng *rand.Rand) []Value {
+	var pairs [][2]int
+	for a := 2; a < m.states; a++ {
+		for b := 1; b < a; b++ {
+			pairs = append(pairs, [2]int{a, b})
+		}
+	}
+	rng.Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
+	f, failed := m.folding(), map[[2]int]bool{}
+	for _, pair := range pairs {
+		a, b := f.find(pair[0]), f.find(pair[1])
+		if a == b || failed[[2]int{min(a, b), max(a, b)}] {
+			continue
+		}
+		if coarser := f.clone().join(a, b, true); coarser.joined < m.states-2 {
+			f = coarser
+		} else {
+			failed[[2]int{min(a, b), max(a, b)}] = true
+		}
+	}
+	var numbers Pairs
+	group := make([]Value, m.states)
+	for state := 1; state < m.states; state++ {
+		n, _ := numbers.Number(0, int32(f.find(state)))
+		group[state] = Value(n + 1)
+	}
+	return group
+}
+
+// places numbers the states within each group, so that a change of group tends to keep the place.
+func (m *machine) places(group []Value) []Value {
+	type tie struct{ a, b, events, visits int }
+	ties := make([]tie, m.states*m.states)
+	for state, event := range m.transitions {
+		cell := state*m.events + event
+		a, b := min(state, int(m.next[cell])), max(state, int(m.next[cell]))
+		t := &ties[a*m.states+b]
+		*t = tie{a, b, t.events + 1, t.visits + int(m.visits[cell])}
+	}
+	slices.SortStableFunc(ties, func(x, y tie) int { return cmp.Or(y.events-x.events, y.visits-x.visits) })
+
+	place := make([]Value, m.states)
+	for state := range place {
+		place[state] = Value(state)
+	}
+	share := func(a, b Value) {
+		taken := map[Value]bool{}
+		for state := 1; state < m.states; state++ {
+			if place[state] == a || place[state] == b {
+				if taken[group[state]] {
+					return
+				}
+				taken[group[state]] = true
+			}
+		}
+		for state := range place {
+			if place[state] == b {
+				place[state] = a
+			}
+		}
+	}
+	for _, t := range ties {
+		if t.events > 0 {
+			share(place[t.a], place[t.b])
+		}
+	}
+	return place
+}
+
+// changes counts the rules that the two elements would need.
+func (m *machine) changes(group, place []Value) int {
+	type rule struct {
+		second   bool
+		event    int
+		from, to Value
+	}
+	rules := map[rule]bool{}
+	for state, event := range m.transitions {
+		after := m.next[state*m.events+event]
+		rules[rule{false, event, group[state], group[after]}] = true
+		rules[rule{true, event, place[state], place[after]}] = true
+	}
+	changes := 0
+	for r := range rules {
+		if changes++; r.from != r.to {
+			changes += 2
+		}
+	}
+	return changes
+}
+
+// transitions yields the state and event of each transition taken within a run.
+func (m *machine) transitions(yield func(state, event int) bool) {
+	for state := 1; state < m.states; state++ {
+		for event := wait + 1; event < m.firstStart; event++ {
+			if m.visits[state*m.events+event] > 0 && !yield(state, event) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,5 @@
+package piaget
+
+import "github.com/piaget/piaget/hidden"
+
+var Stats = hidden.Stats
