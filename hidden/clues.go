@@ -1,17 +1,25 @@
 package hidden
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/schema"
 )
 
+// A clue is a feature whose value some steps ago says something about a result.
+type clue struct {
+	feature  int
+	ago      int  // 0 for the decider's own last result, however long ago that was
+	decisive bool // it alone explains most of the decider
+}
+
 // clues asks whether the recent past says anything about an unstable decider's results, by growing
 // a tree on earlier steps' features. It returns the features that helped: they are likely to drive
 // whatever hidden element is at work.
-func (d *draft) clues(f focus) []int {
-	const sampled, depth = 2048, 4
+func (d *draft) clues(f focus) []clue {
+	const sampled, farthest, narrow = 2048, 32, 8
 	var rows []int32
 	for _, row := range slices.Backward(d.reading.Rows) {
 		if len(rows) < sampled && d.within(f, row) {
@@ -29,11 +37,11 @@ func (d *draft) clues(f focus) []int {
 		run, _ := slices.BinarySearchFunc(runs, row, func(r experience.Run, row int32) int { return r.To - 1 - int(row) })
 		heads[i] = int32(runs[run].From)
 	}
-	sample := func(feature int, ago int32) schema.Variable {
+	sample := func(feature, ago int) schema.Variable {
 		v := schema.Variable{Rows: make([]Value, len(rows)), Size: d.features[feature].Size}
 		for i, row := range rows {
-			if row-ago >= heads[i] {
-				v.Rows[i] = d.features[feature].Rows[row-ago]
+			if row -= int32(ago); row >= heads[i] {
+				v.Rows[i] = d.features[feature].Rows[row]
 			}
 		}
 		return v
@@ -43,35 +51,80 @@ func (d *draft) clues(f focus) []int {
 	for i := range rows {
 		task.Rows = append(task.Rows, int32(i))
 	}
-	var sources []int // by feature of the task: the one it lags, or -1
-	offer := func(v schema.Variable, source int) {
+	sources := map[int]clue{} // by feature of the task
+	offer := func(v schema.Variable) {
 		if len(task.Features) >= d.Inputs {
 			task.Context = append(task.Context, len(task.Features))
 		}
-		task.Features, sources = append(task.Features, v), append(sources, source)
+		task.Features = append(task.Features, v)
 	}
-	for _, feature := range task.Actions {
-		offer(sample(feature, 0), -1)
-	}
-	offer(lag(task.Target, []experience.Run{{To: len(rows)}}), result) // however long ago that was
-	for _, feature := range present {
-		offer(sample(feature, 1), feature)
-	}
-	for ago := int32(2); ago <= depth; ago++ {
-		for _, feature := range append(slices.Clip(task.Actions), d.Feature(Previous, f.output)) {
-			offer(sample(feature, ago), feature)
+	offerPast := func(features []int, ago int) {
+		for _, feature := range features {
+			sources[len(task.Features)] = clue{feature: feature, ago: ago}
+			offer(sample(feature, ago))
 		}
 	}
-	for _, feature := range present[d.Inputs:min(len(present), d.Inputs+16)] {
-		offer(sample(feature, 0), -1)
+	for _, feature := range task.Actions {
+		offer(sample(feature, 0))
+	}
+	sources[len(task.Features)] = clue{feature: result}
+	offer(lag(task.Target, []experience.Run{{To: len(rows)}}))
+	offerPast(present, 1)
+	for _, feature := range present[d.Inputs:min(len(present), d.Inputs+narrow)] {
+		offer(sample(feature, 0))
+	}
+	columns := slices.Concat(task.Actions, d.sensors)
+	for ago := 2; ago <= farthest; ago++ {
+		offerPast(columns[:min(len(columns), narrow)], ago)
 	}
 	task.Choices = len(task.Features)
 
-	var clues []int
-	for _, feature := range schema.Grow(task).Features() {
-		if source := sources[feature]; source >= 0 && !slices.Contains(clues, source) {
-			clues = append(clues, source)
+	tree := schema.Grow(task)
+	var clues []clue
+	for _, feature := range tree.Features() {
+		if c, ok := sources[feature]; ok {
+			clues = append(clues, c)
 		}
 	}
+	if len(clues) == 1 {
+		task.Context = nil
+		clues[0].decisive = tree.Bits() < schema.Grow(task).Bits()/2
+	}
 	return clues
+}
+
+func features(clues []clue) []int {
+	var features []int
+	for _, c := range clues {
+		features = append(features, c.feature)
+	}
+	return features
+}
+
+// delayed returns the best draft with a line of elements that hand a feature's value on from step to
+// step, or nil if that saves no bits.
+func (d *draft) delayed(c clue) *draft {
+	const mostFillings = 4
+	if c.ago < 2 || !c.decisive || len(d.hiddenFeatures())+c.ago > d.MaxElements || d.features[c.feature].Size >= MaxValues {
+		return nil
+	}
+	best := d
+	for filling := range min(d.features[c.feature].Size, mostFillings) + 1 { // what the line holds at first
+		var line []supposition
+		for v := d.features[c.feature]; len(line) < c.ago; {
+			v = lag(v, d.reading.Table.Runs)
+			filled := slices.Clone(v.Rows)
+			for row, value := range filled {
+				filled[row] = cmp.Or(value, Value(filling))
+			}
+			line = append(line, supposition{&element{Recipe: Recipe{Drivers: []int{c.feature}}}, renumber(filled)})
+		}
+		if r := d.revised(nil, line...); r.bits() < best.bits() {
+			best = r
+		}
+	}
+	if best == d {
+		return nil
+	}
+	return best
 }

@@ -60,6 +60,18 @@ func (d *draft) live(yield func(int, *element) bool) {
 
 func (d *draft) path(k int) schema.Variable { return d.features[d.Feature(Hidden, k)] }
 
+// next returns an element's value after each of some rows. It is missing where the run ends.
+func (d *draft) next(k int, rows []int32) schema.Variable {
+	path := d.path(k)
+	next := schema.Variable{Rows: make([]Value, len(path.Rows)), Size: path.Size}
+	for _, row := range rows {
+		if !d.ends[row] {
+			next.Rows[row] = path.Rows[row+1]
+		}
+	}
+	return next
+}
+
 // hiddenFeatures returns the features of the live elements.
 func (d *draft) hiddenFeatures() []int {
 	var features []int
@@ -131,12 +143,7 @@ func (d *draft) anticipate(k int) {
 	e, own, runs := *d.elements[k], d.Feature(Hidden, k), d.reading.Table.Runs
 	task := d.task(0)
 	task.Choices, task.Doubt = d.choices, d.updateDoubt()
-	task.Target, task.Earlier = schema.Variable{Rows: make([]Value, len(d.path(k).Rows)), Size: d.path(k).Size}, d.path(k).Rows
-	for _, row := range task.Rows {
-		if !d.ends[row] {
-			task.Target.Rows[row] = task.Earlier[row+1]
-		}
-	}
+	task.Target, task.Earlier = d.next(k, task.Rows), d.path(k).Rows
 	candidates := e.Drivers
 	if e.Chance { // its values were drawn with the results in view, and may betray a further driver
 		candidates = slices.Concat(e.Drivers, d.hiddenFeatures(), d.sensors)

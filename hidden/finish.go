@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/hidden/internal/automaton"
-	"github.com/piaget/piaget/schema"
 )
 
 // finish turns a draft into a theory, with its elements in consecutive places and their values in
@@ -12,7 +11,15 @@ import (
 func (d *draft) finish() *Reading {
 	for {
 		d = d.compact()
-		d.regrow()
+		for j, tree := range d.outputs {
+			if len(d.reads(tree)) > 0 {
+				d.outputs[j] = d.grow(d.outputTask(j))
+			}
+		}
+		for k := range d.live {
+			d.anticipate(k)
+		}
+		d.dropUnread()
 		if !slices.Contains(d.elements, nil) {
 			break
 		}
@@ -33,7 +40,7 @@ func (d *draft) finish() *Reading {
 
 // compact returns the draft with no dropped element's place left open, and without trees.
 func (d *draft) compact() *draft {
-	c := &draft{study: d.study, features: slices.Clone(d.features[:d.Feature(Hidden, 0)]), outputs: make([]*schema.Schema, d.Outputs)}
+	c := &draft{study: d.study, features: slices.Clone(d.features[:d.Feature(Hidden, 0)]), outputs: slices.Clone(d.outputs)}
 	live := d.hiddenFeatures()
 	for k, e := range d.live {
 		moved := &element{Recipe: e.Recipe, luck: e.luck}

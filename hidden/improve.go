@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/piaget/piaget/hidden/internal/automaton"
@@ -15,7 +14,10 @@ import (
 // improve revises a draft for as long as that saves bits.
 func (d *draft) improve(ctx context.Context) *draft {
 	for ctx.Err() == nil {
-		better := d.accommodate(ctx)
+		better := d.polish(ctx)
+		if better == nil {
+			better = d.accommodate(ctx)
+		}
 		if better == nil {
 			better = d.economise(ctx)
 		}
@@ -63,9 +65,14 @@ func (d *draft) accommodate(ctx context.Context) *draft {
 			clueless++
 			continue
 		}
-		clues := sync.OnceValue(func() []int { return d.clues(f) })
-		if len(read) == 0 && clueless >= mostClueless && len(clues()) == 0 {
+		clues := d.clues(f)
+		if len(read) == 0 && clueless >= mostClueless && len(clues) == 0 {
 			continue
+		}
+		if len(clues) == 1 {
+			if better := d.delayed(clues[0]); better != nil {
+				return better
+			}
 		}
 		// Much that is unexplained suggests chance; a little suggests a state that is seldom reached.
 		gate := 0.1
@@ -73,7 +80,7 @@ func (d *draft) accommodate(ctx context.Context) *draft {
 			gate = automaton.P.Gate
 		}
 		chance := unexplained[f.output] > gate*float64(d.reading.Table.Len())
-		for _, a := range d.attempts(f, clues, failed[f.output] == 1, chance) {
+		for _, a := range d.attempts(f, features(clues), failed[f.output] == 1, chance) {
 			if better := d.try(ctx, a); better != nil {
 				return better
 			}
@@ -85,7 +92,7 @@ func (d *draft) accommodate(ctx context.Context) *draft {
 
 // attempts lists the ways to explain a focus, the plainest first. Elements that are there already
 // come before new ones, and deterministic ones before those that need chance.
-func (d *draft) attempts(f focus, clues func() []int, worst, chance bool) []attempt {
+func (d *draft) attempts(f focus, clues []int, worst, chance bool) []attempt {
 	patience := automaton.P.Patience
 	if !d.Thorough {
 		patience = automaton.P.Y
@@ -93,6 +100,9 @@ func (d *draft) attempts(f focus, clues func() []int, worst, chance bool) []atte
 	var attempts []attempt
 	row := d.exception(f)
 	add := func(recipe Recipe, replaces []int, effort int) {
+		if recipe.Blind && (d.sightedOnly || d.tried[fmt.Sprint("blind", recipe.Chance, f.output)]) {
+			return
+		}
 		recipe.Drivers = slices.DeleteFunc(slices.Clone(recipe.Drivers), func(feature int) bool {
 			kind, k := d.Split(feature)
 			return kind == Hidden && slices.Contains(replaces, k)
@@ -105,13 +115,6 @@ func (d *draft) attempts(f focus, clues func() []int, worst, chance bool) []atte
 	part := d.part(used)
 	sighted := d.sighted(d.outputs[f.output])
 
-	if automaton.P.Only&4 > 0 {
-		for _, k := range used {
-			if recipe := d.elements[k].Recipe; !recipe.Chance && len(part) > 1 {
-				add(recipe, []int{k}, patience/2)
-			}
-		}
-	}
 	add(Recipe{Drivers: actions, Blind: true}, part, patience)
 	if !d.Thorough && (!chance || !worst) {
 		return attempts
@@ -119,14 +122,15 @@ func (d *draft) attempts(f focus, clues func() []int, worst, chance bool) []atte
 	if chance {
 		add(Recipe{Drivers: actions, Chance: true, Blind: true}, nil, 1)
 	}
+	if d.sightedOnly && chance {
+		add(Recipe{Drivers: union(actions, d.sensors), Chance: true}, nil, 1)
+	}
 	if len(used) > 0 || sighted {
 		add(Recipe{Drivers: actions}, nil, patience/4)
 	}
-	if automaton.P.Only&4 == 0 {
-		for _, k := range used {
-			if recipe := d.elements[k].Recipe; !recipe.Chance {
-				add(recipe, []int{k}, patience/2)
-			}
+	for _, k := range used {
+		if recipe := d.elements[k].Recipe; !recipe.Chance && (len(part) > 1 || !recipe.Blind) {
+			add(recipe, []int{k}, patience/2)
 		}
 	}
 	if !chance && worst && d.Thorough {
@@ -137,7 +141,7 @@ func (d *draft) attempts(f focus, clues func() []int, worst, chance bool) []atte
 		inContext = append(inContext, d.Feature(Hidden, k))
 	}
 	var lists [][]int
-	for _, more := range [][]int{nil, inContext, clues(), {d.Feature(Result, f.output)}, d.sensors} {
+	for _, more := range [][]int{nil, inContext, clues, {d.Feature(Result, f.output)}, d.sensors} {
 		drivers := union(actions, more)
 		if slices.ContainsFunc(lists, func(other []int) bool { return slices.Equal(drivers, other) }) {
 			continue
@@ -162,7 +166,7 @@ func (d *draft) attempts(f focus, clues func() []int, worst, chance bool) []atte
 }
 
 // actions returns the inputs that may drive an element: all, unless their combinations are too many.
-func (d *draft) actions(f focus, clues func() []int) []int {
+func (d *draft) actions(f focus, clues []int) []int {
 	all := d.Frame.features(Input, d.Inputs)
 	if len(all) < 2 {
 		return all
@@ -171,7 +175,7 @@ func (d *draft) actions(f focus, clues func() []int) []int {
 		return all
 	}
 	return slices.DeleteFunc(all, func(input int) bool {
-		return !slices.Contains(clues(), input) &&
+		return !slices.Contains(clues, input) &&
 			!slices.ContainsFunc(f.context, func(c schema.Condition) bool { return c.Feature == input })
 	})
 }
@@ -199,6 +203,9 @@ func (d *draft) try(ctx context.Context, a attempt) *draft {
 		fmt.Fprintf(os.Stderr, " size %d: %.0f -> %.0f -> %.0f (%d) %v", slices.Max(s.values), d.bits(), flat, r.bits(), len(r.hiddenFeatures()), time.Since(began))
 	}
 	if r.bits() > d.bits()-1 {
+		if a.Blind && r.bits() > 1.2*d.bits() && slices.ContainsFunc(d.outputs, d.sighted) && len(d.sensors) > 1 {
+			d.untried("blind", a.Chance, a.output)
+		}
 		return nil
 	}
 	if !a.Chance && len(a.replaces) > 0 { // the search has done all it can for these
@@ -236,6 +243,7 @@ func (d *draft) factored(ctx context.Context, version int) *draft {
 		}
 		rest := supposition{&element{Recipe: e.Recipe}, renumber(second)}
 		d = d.revised([]int{k}, supposition{&element{Recipe: e.Recipe}, renumber(first)}, rest)
+		best.untried("factor", e.version)
 		if version = rest.version; d.bits() < best.bits() {
 			best = d
 		} else if d.bits() > best.bits()*1.1 {
@@ -245,14 +253,48 @@ func (d *draft) factored(ctx context.Context, version int) *draft {
 	return best
 }
 
-// economise returns the draft without an element that costs more than it saves, or nil.
-func (d *draft) economise(ctx context.Context) *draft {
+// polish returns a draft with some element deduced anew or made deterministic, or nil. Each such
+// deduction can show the trees a further driver, and so allow a better one.
+func (d *draft) polish(ctx context.Context) *draft {
 	for k, e := range d.live {
-		if len(d.elements) > 8 || !d.Thorough || !d.untried("drop", e.version, len(d.hiddenFeatures())) {
+		if !e.Chance {
+			if d.Thorough && d.untried("factor", e.version) {
+				if r := d.factored(ctx, e.version); r != d {
+					return r
+				}
+			}
 			continue
 		}
-		if r := d.revised([]int{k}); r.bits() < d.bits() {
-			return r
+		recipes := []Recipe{{Drivers: e.Drivers}}
+		if wide := union(e.Drivers, d.sensors); slices.ContainsFunc(d.outputs, d.sighted) {
+			recipes = append(recipes, Recipe{Drivers: e.Drivers, Chance: true}, Recipe{Drivers: wide, Chance: true})
+		}
+		for _, recipe := range recipes {
+			if r := d.try(ctx, attempt{Recipe: recipe, row: -1, replaces: []int{k}}); r != nil {
+				return r
+			}
+		}
+	}
+	return nil
+}
+
+// economise returns a draft with fewer elements or values, or nil.
+func (d *draft) economise(ctx context.Context) *draft {
+	if len(d.hiddenFeatures()) > 8 || !d.Thorough && !d.chancy() {
+		return nil
+	}
+	for k, e := range d.live {
+		if d.untried("drop", e.version, len(d.hiddenFeatures())) {
+			if r := d.revised([]int{k}); r.bits() < d.bits() {
+				return r
+			}
+		}
+		// With the sensors to drive it, a part may get by with less.
+		if part := d.part([]int{k}); len(d.sensors) > 1 && (len(part) > 1 || d.path(k).Size > 2) {
+			drivers := union(d.Frame.features(Input, d.Inputs), d.sensors)
+			if r := d.try(ctx, attempt{Recipe: Recipe{Drivers: drivers}, row: -1, replaces: part, effort: 4}); r != nil {
+				return r
+			}
 		}
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 // An attempt is one way to look for an element that explains a result.
 type attempt struct {
 	Recipe
+	// output and row point to the result, or row is -1 if the attempt only revises elements.
 	output, row int
 	// replaces lists the elements that the search starts from, and whose place its answer takes.
 	replaces []int
@@ -75,32 +76,49 @@ func (d *draft) pose(a attempt) *automaton.Problem {
 	if len(known) < len(a.Drivers) {
 		cues, _ = d.combine(known, d.mostEvents(a.Drivers))
 	}
-	ignored := func(f int) bool { return slices.Contains(replaced, f) }
-	const mostOnlookers = 3 // further unstable outputs, which a new element may explain as well
-	onlookers := 0
-	for j, tree := range d.outputs {
-		if j != a.output && !d.readsAny(tree, a.replaces) {
-			if !a.Chance || tree.IsDecider() || !unstable(tree) || onlookers == mostOnlookers {
-				continue
-			}
-			onlookers++
+	channel := func(tree *schema.Schema, results schema.Variable, earlier int, doubt bits.Doubt) automaton.Channel {
+		return automaton.Channel{
+			Cues:    d.probe(cues, d.probes(tree, earlier, known, replaced)),
+			Results: results.Rows,
+			Code:    bits.NewCode(results.Size, doubt),
 		}
+	}
+	for _, j := range d.audience(a) {
+		tree := d.outputs[j]
 		if a.Blind && d.sighted(tree) {
 			tree = schema.Grow(d.blinded(d.outputTask(j)))
 		}
-		result := d.features[d.Feature(Result, j)]
-		channel := automaton.Channel{
-			Cues:    d.probe(cues, d.probes(tree, d.Feature(Previous, j), known, ignored)),
-			Results: result.Rows,
-			Code:    bits.NewCode(result.Size, d.doubts[j]),
-		}
-		if j == a.output {
-			p.Channels = slices.Insert(p.Channels, 0, channel)
-		} else {
-			p.Channels = append(p.Channels, channel)
+		p.Channels = append(p.Channels, channel(tree, d.features[d.Feature(Result, j)], d.Feature(Previous, j), d.doubts[j]))
+	}
+	for k, e := range d.live {
+		if !slices.Contains(a.replaces, k) && d.readsAny(e.update, a.replaces) {
+			p.Channels = append(p.Channels, channel(e.update, d.next(k, d.reading.Rows), d.Feature(Hidden, k), bits.Doubt{Noise: 1e-6}))
 		}
 	}
+	if len(p.Channels) == 0 {
+		return nil
+	}
 	return p
+}
+
+// audience returns the outputs that an attempt has to explain, its own first.
+func (d *draft) audience(a attempt) []int {
+	const mostOnlookers = 5 // further unstable outputs, which chance may explain along with it
+	var outputs []int
+	if a.row >= 0 {
+		outputs = append(outputs, a.output)
+	}
+	onlookers := 0
+	for j, tree := range d.outputs {
+		switch {
+		case slices.Contains(outputs, j):
+		case d.readsAny(tree, a.replaces):
+			outputs = append(outputs, j)
+		case a.Chance && onlookers < mostOnlookers && !tree.IsDecider() && unstable(tree):
+			outputs, onlookers = append(outputs, j), onlookers+1
+		}
+	}
+	return outputs
 }
 
 // mostEvents limits the combinations of several drivers to as many as the rows can tell about.
@@ -134,7 +152,7 @@ type probe struct {
 
 // probes returns what is left of a tree when the ignored features could have any value. The known
 // features are in the cue already.
-func (d *draft) probes(s *schema.Schema, previous int, known []int, ignored func(int) bool) []probe {
+func (d *draft) probes(s *schema.Schema, previous int, known, ignored []int) []probe {
 	feature, branches := s.Feature, s.Branches
 	if s.IsDecider() {
 		if s.Unchanged == 0 {
@@ -156,7 +174,7 @@ func (d *draft) probes(s *schema.Schema, previous int, known []int, ignored func
 			}
 		}
 	}
-	if ignored(feature) || len(below) == 0 && slices.Contains(known, feature) {
+	if slices.Contains(ignored, feature) || len(below) == 0 && slices.Contains(known, feature) {
 		return below
 	}
 	return []probe{p}

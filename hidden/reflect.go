@@ -28,15 +28,16 @@ type Settings struct {
 type study struct {
 	Frame
 	Settings
-	reading  *Reading
-	sensors  []int    // the features of the last step's outputs that are context
-	hashes   []uint64 // by row, of all that is seen there
-	ends     []bool   // by row: it is the last of its run
-	rng      *rand.Rand
-	doubts   []bits.Doubt // by output
-	choices  int
-	versions int
-	tried    map[string]bool
+	reading     *Reading
+	sensors     []int    // the features of the last step's outputs that are context
+	hashes      []uint64 // by row, of all that is seen there
+	ends        []bool   // by row: it is the last of its run
+	rng         *rand.Rand
+	doubts      []bits.Doubt // by output
+	choices     int
+	versions    int
+	sightedOnly bool
+	tried       map[string]bool
 }
 
 // strictChance is the price of a # where noise is declared absent. It is high enough that a single
@@ -80,23 +81,31 @@ func Reflect(ctx context.Context, r *Reading, settings Settings, rng *rand.Rand)
 		}
 	}
 	s.survey()
-	d := s.resume(ctx)
-	for _, e := range slices.Clone(d.elements) {
-		if e != nil && s.Thorough {
-			d = d.factored(ctx, e.version)
-		}
-	}
-	d = d.improve(ctx)
-	if len(r.Theory.Elements) > 0 && r.Table.Len() <= automaton.P.X && (s.Thorough || d.chancy()) {
+	d := s.resume(ctx).improve(ctx)
+	if len(d.hiddenFeatures()) > 0 && r.Table.Len() <= automaton.P.X && (s.Thorough || d.chancy()) {
 		// An element supposed on little evidence can stand in the way of a better one.
-		clear(s.tried)
-		fresh := &draft{study: s, features: slices.Clone(r.Features[:frame.Feature(Hidden, 0)]), outputs: slices.Clone(d.outputs)}
-		fresh.regrow()
-		if fresh = fresh.improve(ctx); fresh.bits() < d.bits() {
-			d = fresh
+		for _, s.sightedOnly = range []bool{false, true} {
+			clear(s.tried)
+			fresh := &draft{study: s, features: slices.Clone(r.Features[:frame.Feature(Hidden, 0)]), outputs: slices.Clone(d.outputs)}
+			fresh = fresh.revisedAll(d)
+			if s.sightedOnly && (len(s.sensors) < 2 || !slices.ContainsFunc(fresh.outputs, fresh.sighted)) || !s.sightedOnly && automaton.P.Only&8 > 0 {
+				continue
+			}
+			if fresh = fresh.improve(ctx); fresh.bits() < d.bits() {
+				d = fresh
+			}
 		}
 	}
 	return d.finish()
+}
+
+func (d *draft) revisedAll(old *draft) *draft {
+	for j, tree := range d.outputs {
+		if len(old.reads(tree)) > 0 {
+			d.outputs[j] = d.grow(d.outputTask(j))
+		}
+	}
+	return d
 }
 
 // resume returns the draft of the theory that the study starts from.
@@ -113,9 +122,8 @@ func (s *study) resume(ctx context.Context) *draft {
 	}
 	// The tracker knew only the past. Where it was in doubt, hindsight may do better.
 	for k, e := range d.live {
-		j := slices.IndexFunc(d.outputs, func(tree *schema.Schema) bool { return d.readsAny(tree, []int{k}) })
-		if r.doubted[k] && j >= 0 {
-			if s, ok := d.deduce(ctx, attempt{Recipe: e.Recipe, output: j, row: -1, replaces: []int{k}}); ok {
+		if r.doubted[k] {
+			if s, ok := d.deduce(ctx, attempt{Recipe: e.Recipe, row: -1, replaces: []int{k}}); ok {
 				d.rename(k, s.element, s.values)
 			}
 		}
@@ -155,6 +163,7 @@ func (d *draft) rename(k int, e *element, values []Value) {
 	for row, v := range values {
 		values[row] = names[v]
 	}
+	e.update = d.elements[k].update
 	d.set(k, e, values)
 }
 

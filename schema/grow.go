@@ -71,20 +71,17 @@ func (g *grower) grow(rows []int32, undefined []int, root bool) *Schema {
 	if best.Exceptions() == 0 || best.bits < g.naming+2*(1+g.code.Name) {
 		return best
 	}
-	ranked := g.rank(rows, undefined)
-	if len(ranked) == 0 {
-		return best
-	}
+	ranked := g.rank(rows, g.shortlist(rows, undefined))
 	var tries []int
-	if root { // rules that begin with the action read best, and often turn out the shortest
-		if i := slices.IndexFunc(ranked, func(r rating) bool { return slices.Contains(g.Actions, r.feature) }); i >= 0 {
-			tries = append(tries, ranked[i].feature)
-		}
-	}
-	if ranked[0].bits < best.bits {
-		tries = append(tries, ranked[0].feature)
+	if len(ranked) > 0 && ranked[0].bits < best.bits {
+		tries = []int{ranked[0].feature}
 	} else if best.Chance {
-		tries = append(tries, g.lookAhead(rows, ranked)...)
+		tries = g.lookAhead(rows, ranked)
+	}
+	// Rules that begin with the action read best, and often turn out the shortest.
+	action := slices.IndexFunc(ranked, func(r rating) bool { return slices.Contains(g.Actions, r.feature) })
+	if root && action >= 0 && (len(tries) > 0 || len(undefined) <= shortlisted) {
+		tries = slices.Insert(tries, 0, ranked[action].feature)
 	}
 	for i, feature := range slices.Compact(tries) {
 		const preference = 4 // bits by which a later try must beat a tree that begins with the action
@@ -121,8 +118,9 @@ type rating struct {
 	bits    float64
 }
 
-// rank rates the features that vary over the loaded rows, the one with most information gain first.
+// rank rates the features that vary over some rows, the one with most information gain first.
 func (g *grower) rank(rows []int32, features []int) []rating {
+	g.counter.load(&g.Task, rows)
 	var ranked []rating
 	for _, feature := range features {
 		if cells := g.counter.by(g.Features[feature], rows); len(cells) > 1 {

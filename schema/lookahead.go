@@ -12,15 +12,9 @@ import (
 func (g *grower) lookAhead(rows []int32, ranked []rating) []int {
 	const (
 		sampled   = 256
-		mostTries = 120 // of each size
+		mostTries = 66 // of each size
 	)
-	if len(rows) > sampled {
-		sample := make([]int32, sampled)
-		for i := range sample {
-			sample[i] = rows[i*len(rows)/sampled]
-		}
-		rows = sample
-	}
+	rows = spaced(rows, sampled)
 	g.counter.load(&g.Task, rows)
 	total := g.counter.total()
 	least, _ := total.cost(g.code)
@@ -31,7 +25,7 @@ func (g *grower) lookAhead(rows []int32, ranked []rating) []int {
 			features = append(features, f)
 		}
 	}
-	for size := 2; size <= 3 && best == nil; size++ {
+	for size := 2; size <= 3 && best == nil && (size == 2 || len(features) <= 10); size++ {
 		tries := 0
 		subsets(features, size, nil, func(set []int) bool {
 			if cost, ok := g.rateTogether(rows, set); ok && cost < least {

@@ -50,6 +50,11 @@ func (m *machine) distinguish(w wobble, try int, rng *rand.Rand) []Value {
 		l = m.recall(path, usual, odd, keying(strings.IndexByte("ecs", c)), 1<<12).handBack(1 << 30).sharpen().latch()
 	case 'g', 'h', 'i':
 		l = m.recall(path, usual, odd, keying(strings.IndexByte("hgi", c)), 8<<rng.IntN(4)).sharpen().latch()
+	case 'n':
+		var ok bool
+		if l, ok = m.counter(w, usual, odd, rng); !ok {
+			return nil
+		}
 	case '1', '2', '3':
 		l = m.recall(path, usual, odd, byCell, 32).handBack(int(c - '0')).latch()
 	case '4', '5', '6':

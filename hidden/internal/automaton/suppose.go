@@ -15,7 +15,7 @@ import (
 //
 // Where the results do not settle a value, it is drawn. Coding the drawn values then costs more
 // than coding the results needs, by the bits returned as luck.
-func Suppose(ctx context.Context, p *Problem, values int, rng *rand.Rand) (path []Value, luck float64) {
+func Suppose(ctx context.Context, p *Problem, values int, rng *rand.Rand) ([]Value, float64) {
 	const (
 		mostValues = 8
 		mostTicks  = 1 << 12 // to fit on, from the end
@@ -26,15 +26,16 @@ func Suppose(ctx context.Context, p *Problem, values int, rng *rand.Rand) (path 
 		return nil, 0
 	}
 	t := newTrace(p)
-	from := max(0, len(t.ticks)-mostTicks)
+	all := t.eventful()
+	recent := all[max(0, len(all)-mostTicks):]
 	var best *chain
 	least := math.Inf(1)
 	for start := 0; start < starts && ctx.Err() == nil; start++ {
-		c := t.chain(values, from)
+		c := t.chain(values, recent)
 		if p.Start == nil {
 			c.scatter(rng, []float64{4, 0, 1}[start])
 		} else {
-			c.imitate(t.spread(p.Start)[from:], rng)
+			c.imitate(pick(t.spread(p.Start), recent), rng)
 		}
 		if cost := c.fit(rounds); cost < least {
 			best, least = c, cost
@@ -43,21 +44,50 @@ func Suppose(ctx context.Context, p *Problem, values int, rng *rand.Rand) (path 
 			break
 		}
 	}
-	if best == nil || least > t.chain(1, from).scattered(rng).fit(2)-2*splitBits {
+	if best == nil || least > t.chain(1, recent).scattered(rng).fit(2)-2*splitBits {
 		return nil, 0
 	}
 	best.simplify(ctx, p.Chance)
-	if from > 0 {
-		whole := t.chain(values, 0)
+	if len(recent) < len(all) {
+		whole := t.chain(values, all)
 		best.keys, best.shows, best.ends = whole.keys, whole.shows, whole.ends
 		best.fit(3)
 	}
-	path, luck = best.draw(rng)
+	drawn, luck := best.draw(rng)
+	path := make([]Value, len(t.ticks))
+	from := 0
+	for i, tick := range all { // the ticks left out change nothing
+		for ; from <= int(tick); from++ {
+			path[from] = drawn[i]
+		}
+	}
 	return t.gather(path), luck
 }
 
-// chain returns a chain over the trace from a tick on, with its events as keys.
-func (t *trace) chain(values, from int) *chain {
+// eventful returns the ticks that have an event, a result that varies, or the end of a run.
+func (t *trace) eventful() []int32 {
+	var ticks []int32
+	for from, to := range t.runs {
+		for tick := from; tick < to; tick++ {
+			symbol := t.ticks[tick]
+			if e := t.effect[symbol]; t.event[symbol] != wait || tick == to-1 || e != noEffect && len(t.cues[t.effects[e].cue].effects) > 1 {
+				ticks = append(ticks, int32(tick))
+			}
+		}
+	}
+	return ticks
+}
+
+func pick[T any](all []T, ticks []int32) []T {
+	picked := make([]T, len(ticks))
+	for i, tick := range ticks {
+		picked[i] = all[tick]
+	}
+	return picked
+}
+
+// chain returns a chain over some of the trace's ticks, with their events as keys.
+func (t *trace) chain(values int, ticks []int32) *chain {
 	widths, shows := []int{1}, make([]int32, len(t.effects))
 	sights := int32(1)
 	for _, cue := range t.cues {
@@ -77,14 +107,13 @@ func (t *trace) chain(values, from int) *chain {
 	for _, cue := range t.cues {
 		c.results[c.sights[shows[cue.effects[0]]].cue].slip = max(math.Exp2(-cue.code.Miss), 1e-9)
 	}
-	for _, symbol := range t.ticks[from:] {
+	for i, symbol := range pick(t.ticks, ticks) {
+		if i > 0 && int(t.event[symbol]) >= t.firstStart {
+			c.ends = append(c.ends, i)
+		}
 		c.keys, c.shows = append(c.keys, t.event[symbol]), append(c.shows, shows[t.effect[symbol]])
 	}
-	for _, end := range t.ends {
-		if end > from {
-			c.ends = append(c.ends, end-from)
-		}
-	}
+	c.ends = append(c.ends, len(ticks))
 	return c
 }
 
