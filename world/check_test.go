@@ -23,7 +23,7 @@ type ladder struct {
 func newLadder() *ladder {
 	return &ladder{
 		spec: Spec{
-			Effectors:  []Effector{{Action, []string{"climb", "rest"}}},
+			Effectors:  []Effector{{Name: Action, Values: []string{"climb", "rest"}}},
 			Sensors:    []Sensor{{Name: "rung", Number: true}, {Name: "view", Values: []string{"wall"}}},
 			Reward:     true,
 			Terminates: true,

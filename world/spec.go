@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/piaget/piaget/experience"
@@ -27,14 +28,24 @@ type Spec struct {
 	// SingleReset says that only the first reset is possible, so the world has one episode.
 	SingleReset bool
 
+	// Goal is the world's own task, if it has one, as a condition that [NewGoal] accepts.
+	Goal string
+	// Idle is the value of the first effector under which the agent does nothing, if there is one.
+	Idle string
+
 	Description Description
 }
 
-// An Effector is one part of an action.
+// An Effector is one part of an action: a choice among values, or a controller's parameter.
 type Effector struct {
 	Name   string
 	Values []string
+	// Low and High bound the numbers that an effector without Values takes.
+	Low, High float64
 }
+
+// IsNumber reports whether the effector takes a number.
+func (e Effector) IsNumber() bool { return len(e.Values) == 0 && e.Low < e.High }
 
 // A Sensor is one part of what is seen.
 type Sensor struct {
@@ -56,6 +67,9 @@ func (s Spec) Layout() experience.Layout {
 	layout := experience.Layout{Episode: episodeColumn}
 	for _, effector := range s.Effectors {
 		layout.Inputs = append(layout.Inputs, effector.Name)
+		if effector.IsNumber() {
+			layout.Numbers = append(layout.Numbers, effector.Name)
+		}
 	}
 	for _, sensor := range s.Sensors {
 		layout.Outputs = append(layout.Outputs, sensor.Name)
@@ -74,13 +88,19 @@ func (s Spec) Layout() experience.Layout {
 }
 
 // Indices returns where each part of an action stands among its effector's values, or the error
-// with which a world refuses the action.
+// with which a world refuses the action. A number's index is 0.
 func (s Spec) Indices(action []string) ([]int, error) {
 	if len(action) != len(s.Effectors) {
 		return nil, fmt.Errorf("action %q needs one value for each effector, and there are %d", action, len(s.Effectors))
 	}
 	indices := make([]int, len(action))
 	for i, effector := range s.Effectors {
+		if effector.IsNumber() {
+			if x, err := strconv.ParseFloat(action[i], 64); err != nil || !(x >= effector.Low && x <= effector.High) {
+				return nil, fmt.Errorf("%s must be a number from %v to %v, not %q", effector.Name, effector.Low, effector.High, action[i])
+			}
+			continue
+		}
 		indices[i] = slices.Index(effector.Values, action[i])
 		if indices[i] < 0 {
 			return nil, fmt.Errorf("unknown %s %q; use one of: %s", effector.Name, action[i], strings.Join(effector.Values, ", "))
@@ -93,7 +113,11 @@ func (s Spec) Indices(action []string) ([]int, error) {
 func (s Spec) RandomAction(rng *rand.Rand) []string {
 	action := make([]string, len(s.Effectors))
 	for i, effector := range s.Effectors {
-		action[i] = effector.Values[rng.IntN(len(effector.Values))]
+		if effector.IsNumber() {
+			action[i] = strconv.FormatFloat(effector.Low+rng.Float64()*(effector.High-effector.Low), 'g', -1, 64)
+		} else {
+			action[i] = effector.Values[rng.IntN(len(effector.Values))]
+		}
 	}
 	return action
 }
@@ -114,7 +138,7 @@ func (s Spec) validate() error {
 		}
 	}
 	for _, effector := range s.Effectors {
-		if len(effector.Values) == 0 {
+		if len(effector.Values) == 0 && !(effector.IsNumber() && finite(effector.High-effector.Low)) {
 			return fmt.Errorf("effector %q has no values", effector.Name)
 		}
 		if err := validateValues(effector.Values); err != nil {
@@ -124,6 +148,14 @@ func (s Spec) validate() error {
 	for _, sensor := range s.Sensors {
 		if err := validateValues(sensor.Values); err != nil {
 			return fmt.Errorf("sensor %q: %w", sensor.Name, err)
+		}
+	}
+	if s.Idle != "" && !slices.Contains(s.Effectors[0].Values, s.Idle) {
+		return fmt.Errorf("the idle action %q is not a value of effector %q", s.Idle, s.Effectors[0].Name)
+	}
+	if s.Goal != "" {
+		if _, err := NewGoal(s.Goal, s.Sensors); err != nil {
+			return err
 		}
 	}
 	return layout.Validate()

@@ -10,7 +10,7 @@ import (
 )
 
 var robot = Spec{
-	Effectors: []Effector{{"move", []string{"to", "away"}}, {"speed", []string{"slow", "brisk", "fast"}}},
+	Effectors: []Effector{{Name: "move", Values: []string{"to", "away"}}, {Name: "speed", Values: []string{"slow", "brisk", "fast"}}},
 	Sensors:   []Sensor{{Name: "distance", Number: true}, {Name: "seen"}},
 }
 

@@ -30,7 +30,8 @@ func inFolderWith(t *testing.T, files map[string]string) {
 
 func TestEveryWorldConforms(t *testing.T) {
 	inFolderWith(t, map[string]string{"bell.dot": `digraph { __start0 -> a; a -> a [label="ring/ding"] }`})
-	names := []string{"bell.dot", "random:determinism=0.8,accessibility=0.75,seed=3", "random:effectors=3,values=4"}
+	names := []string{"bell.dot", "random:determinism=0.8,accessibility=0.75,seed=3", "random:effectors=3,values=4",
+		"squad:scenario=mountain,units=imperial,irrelevant=20", "cat:scenario=push,ranges=0.7,speeds=1.3"}
 	for _, entry := range Catalogue() {
 		names = append(names, entry.Name)
 	}
@@ -44,7 +45,7 @@ func TestEveryWorldConforms(t *testing.T) {
 			t.Errorf("%s is described as %+v", name, d)
 		}
 		seen := strings.Join(must(w.Reset(1)).Sensors, "") != ""
-		if seen != strings.HasPrefix(name, "random") {
+		if seen != (strings.HasPrefix(name, "random") || spec.Goal != "") {
 			t.Errorf("%s: something is seen at the reset: %v", name, seen)
 		}
 	}
@@ -137,10 +138,14 @@ func TestHalfOfTheDrinkMachinesWork(t *testing.T) {
 func TestOpenErrors(t *testing.T) {
 	inFolderWith(t, map[string]string{"cut.dot": "digraph {\na ->", "idle.DOT": "digraph { __start0 -> a }"})
 	for name, want := range map[string]string{
-		"flop":                 `unknown world "flop"; use flip, hyper-flip, drink-machine, random, or the path of a .dot file`,
+		"flop":                 `unknown world "flop"; use flip, hyper-flip, drink-machine, random, squad, cat, or the path of a .dot file`,
 		"flip:seed=1":          "world flip: it has no settings",
 		"random:size=3":        `world random: unknown setting "size"`,
 		"random:determinism=2": "world random: determinism must be from 0 to 1",
+		"squad:scenario=moon":  `world squad: scenario must be one of mixed, near, far, mountain, not "moon"`,
+		"squad:ranges=0":       "world squad: ranges must be a factor from 0.1 to 10",
+		"cat:units=cubits":     "world cat: units must be metric or imperial",
+		"cat:irrelevant=-1":    "world cat: irrelevant must be from 0 to 1000",
 		"absent.dot":           "open absent.dot:",
 		"cut.dot":              "cut.dot:2:",
 		"idle.DOT":             "idle.DOT: the machine has no transitions",

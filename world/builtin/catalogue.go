@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget/world"
+	"github.com/piaget/piaget/world/cat"
 	"github.com/piaget/piaget/world/mealy"
 	"github.com/piaget/piaget/world/random"
+	"github.com/piaget/piaget/world/squad"
 )
 
 // An Entry is a built-in world's line in the catalogue.
@@ -29,6 +31,8 @@ var catalogue = []Entry{
 	{"drink-machine", "Drink machines that hide whether they work and whether they hold a coin",
 		fixed(func() (world.World, error) { return newDrinkMachine(), nil })},
 	{"random", "A generated world, set in its name: random:determinism=0.8,seed=3", openRandom},
+	{"squad", "A squad must reach and defeat a faster opponent: squad:scenario=far", squad.Open},
+	{"cat", "Catch a cat that takes fright, or push a block: cat:scenario=push", cat.Open},
 }
 
 // Catalogue lists the built-in worlds.

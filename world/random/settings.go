@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
+
+	"github.com/piaget/piaget/world/internal/setting"
 )
 
 // These bound a world's memory and the time it takes to draw.
@@ -44,68 +44,36 @@ func Defaults() Settings {
 // ParseSettings reads a list such as "determinism=0.8,seed=3". What it leaves out keeps its default.
 func ParseSettings(list string) (Settings, error) {
 	s := Defaults()
-	if list == "" {
-		return s, nil
-	}
-	for item := range strings.SplitSeq(list, ",") {
-		name, value, _ := strings.Cut(item, "=")
-		if err := s.set(strings.TrimSpace(name), strings.TrimSpace(value)); err != nil {
-			return Settings{}, err
-		}
+	if err := setting.Parse(list, s.named()); err != nil {
+		return Settings{}, err
 	}
 	return s, nil
 }
 
 // String returns all the settings, as [ParseSettings] reads them.
-func (s Settings) String() string {
-	var b strings.Builder
-	for _, axis := range s.axes() {
-		fmt.Fprintf(&b, "%s=%v,", axis.name, *axis.value)
-	}
-	for _, size := range s.sizes() {
-		fmt.Fprintf(&b, "%s=%d,", size.name, *size.value)
-	}
-	fmt.Fprintf(&b, "seed=%d", s.Seed)
-	return b.String()
-}
+func (s Settings) String() string { return setting.Format(s.named()) }
 
-type setting[T any] struct {
+type field[T any] struct {
 	name  string
 	value *T
 }
 
-func (s *Settings) axes() []setting[float64] {
-	return []setting[float64]{{"determinism", &s.Determinism}, {"accessibility", &s.Accessibility}, {"informativeness", &s.Informativeness}}
+func (s *Settings) axes() []field[float64] {
+	return []field[float64]{{"determinism", &s.Determinism}, {"accessibility", &s.Accessibility}, {"informativeness", &s.Informativeness}}
 }
 
-func (s *Settings) sizes() []setting[int] {
-	return []setting[int]{{"properties", &s.Properties}, {"values", &s.Values}, {"effectors", &s.Effectors}, {"actions", &s.Actions}}
+func (s *Settings) sizes() []field[int] {
+	return []field[int]{{"properties", &s.Properties}, {"values", &s.Values}, {"effectors", &s.Effectors}, {"actions", &s.Actions}}
 }
 
-func (s *Settings) set(name, value string) (err error) {
-	want := func(kind string) error {
-		if err != nil {
-			return fmt.Errorf("%s must be %s, not %q", name, kind, value)
-		}
-		return nil
-	}
+func (s *Settings) named() (all []setting.Setting) {
 	for _, axis := range s.axes() {
-		if axis.name == name {
-			*axis.value, err = strconv.ParseFloat(value, 64)
-			return want("a number from 0 to 1")
-		}
+		all = append(all, setting.Setting{Name: axis.name, Value: axis.value, Kind: "a number from 0 to 1"})
 	}
 	for _, size := range s.sizes() {
-		if size.name == name {
-			*size.value, err = strconv.Atoi(value)
-			return want("a whole number")
-		}
+		all = append(all, setting.Setting{Name: size.name, Value: size.value, Kind: "a whole number"})
 	}
-	if name == "seed" {
-		s.Seed, err = strconv.ParseUint(value, 10, 64)
-		return want("a whole number, 0 or more")
-	}
-	return fmt.Errorf("unknown setting %q; the settings and their defaults are %s", name, Defaults())
+	return append(all, setting.Setting{Name: "seed", Value: &s.Seed, Kind: "a whole number, 0 or more"})
 }
 
 func (s Settings) validate() error {

@@ -1,0 +1,140 @@
+// Package plan solves finite decision problems whose transitions take time.
+//
+// These are semi-Markov decision problems: what follows an outcome is discounted once for each tick
+// that it takes. With every duration 1 they are ordinary Markov ones.
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+const (
+	// End is the next state of an outcome after which nothing follows.
+	End = -1
+	// None is the action of a state that has none. Such a state is worth 0.
+	None = -1
+)
+
+// An Outcome is one way in which an action can turn out.
+type Outcome struct {
+	// Weight is a count or a probability. It matters only beside the action's other outcomes.
+	Weight float64
+	// Reward is all that is earned on the way, as valued when the action starts.
+	Reward float64
+	// Duration is the number of ticks that it takes, above 0.
+	Duration float64
+	Next     int
+}
+
+// A Problem is a set of states and actions, both numbered from 0.
+type Problem struct {
+	// Outcomes are listed by state, then action. An action without any cannot be taken there.
+	Outcomes [][][]Outcome
+	// Discount is what a reward keeps of its worth for each tick that it lies ahead: above 0, below 1.
+	Discount float64
+}
+
+// A Solution is a policy, with what each state is worth under it.
+type Solution struct {
+	Policy []int
+	Values []float64
+}
+
+// Solve returns an optimal policy, by policy iteration. Among equal actions it takes the first.
+func (p Problem) Solve() (Solution, error) {
+	if err := p.validate(); err != nil {
+		return Solution{}, err
+	}
+	s := Solution{Policy: make([]int, len(p.Outcomes))}
+	for state, actions := range p.Outcomes {
+		s.Policy[state] = slices.IndexFunc(actions, func(outcomes []Outcome) bool { return len(outcomes) > 0 })
+	}
+	for improved := true; improved; {
+		s.Values, improved = p.evaluate(s.Policy), false
+		for state, actions := range p.Outcomes {
+			best := s.Values[state]
+			for action := range actions {
+				const rounding = 1e-9
+				if worth := p.Worth(state, action, s.Values); worth > best+rounding*(1+math.Abs(best)) {
+					s.Policy[state], best, improved = action, worth, true
+				}
+			}
+		}
+	}
+	return s, nil
+}
+
+// Worth returns the value of taking an action once, given the values of the states that follow.
+// It is minus infinity if the action cannot be taken.
+func (p Problem) Worth(state, action int, values []float64) float64 {
+	sum, weight := 0.0, 0.0
+	for _, o := range p.Outcomes[state][action] {
+		worth := o.Reward
+		if o.Next != End {
+			worth += math.Pow(p.Discount, o.Duration) * values[o.Next]
+		}
+		sum, weight = sum+o.Weight*worth, weight+o.Weight
+	}
+	if weight == 0 {
+		return math.Inf(-1)
+	}
+	return sum / weight
+}
+
+// evaluate solves the linear equations for a policy's values. The discount makes their matrix
+// diagonally dominant, so elimination needs no pivoting, and it skips the many zeros.
+func (p Problem) evaluate(policy []int) []float64 {
+	n := len(policy)
+	rows := slices.Collect(slices.Chunk(make([]float64, n*(n+1)), n+1))
+	for state, row := range rows {
+		if policy[state] == None {
+			row[state] = 1
+			continue
+		}
+		for _, o := range p.Outcomes[state][policy[state]] {
+			row[state] += o.Weight
+			row[n] += o.Weight * o.Reward
+			if o.Next != End {
+				row[o.Next] -= o.Weight * math.Pow(p.Discount, o.Duration)
+			}
+		}
+	}
+	for i, pivot := range rows {
+		for _, row := range rows[i+1:] {
+			if factor := row[i] / pivot[i]; factor != 0 {
+				for j := i; j <= n; j++ {
+					row[j] -= factor * pivot[j]
+				}
+			}
+		}
+	}
+	values := make([]float64, n)
+	for i, row := range slices.Backward(rows) {
+		sum := row[n]
+		for j := i + 1; j < n; j++ {
+			sum -= row[j] * values[j]
+		}
+		values[i] = sum / row[i]
+	}
+	return values
+}
+
+func (p Problem) validate() error {
+	if !(p.Discount > 0 && p.Discount < 1) {
+		return errors.New("the discount must be above 0 and below 1")
+	}
+	for state, actions := range p.Outcomes {
+		for action, outcomes := range actions {
+			for _, o := range outcomes {
+				sum := o.Weight + o.Reward + o.Duration
+				if o.Weight <= 0 || o.Duration <= 0 || o.Next < End || o.Next >= len(p.Outcomes) || math.IsNaN(sum) || math.IsInf(sum, 0) {
+					return fmt.Errorf("state %d, action %d: outcome %+v needs finite numbers, a positive weight and duration, and a next state that exists", state, action, o)
+				}
+			}
+		}
+	}
+	return nil
+}

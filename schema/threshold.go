@@ -1,0 +1,180 @@
+package schema
+
+// This file differentiates by a measured feature: it finds the feature and threshold that best tell
+// results apart. It is the search of Jean's Experimental State Splitting (section 4.1 of that paper),
+// at the prices of the schema trees.
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/piaget/piaget/internal/bits"
+)
+
+// A Measure is a feature that can be cut in two. NaN is a missing value.
+type Measure struct {
+	// Rows is nil for a feature that may not be read.
+	Rows []float64
+	// Symbols says that the numbers stand for symbols, and have no order.
+	Symbols bool
+	// Thresholds, if not nil, are the only ones that may be used, in ascending order.
+	Thresholds []float64
+}
+
+// A Cut divides rows into those that pass a test and those that do not. A missing value never passes.
+type Cut struct {
+	Feature int `json:"feature"`
+	// A number passes if it is below Threshold, and a symbol if it equals it.
+	Threshold float64 `json:"threshold"`
+	Symbol    bool    `json:"symbol,omitempty"`
+	// Below and Above are the nearest numbers met on either side: the threshold could lie anywhere between.
+	Below float64 `json:"below"`
+	Above float64 `json:"above"`
+}
+
+// Passes reports whether a value of the cut's feature passes its test.
+func (c Cut) Passes(x float64) bool {
+	if c.Symbol {
+		return x == c.Threshold
+	}
+	return x < c.Threshold
+}
+
+// A CutTask is a variable to be predicted by one cut.
+type CutTask struct {
+	Target   Variable
+	Rows     []int32
+	Features []Measure
+	Doubt    bits.Doubt
+	// Purest selects the score printed in the Jean paper: the entropy of the whole less that of the
+	// purer side, however few rows that has.
+	Purest bool
+}
+
+// BestCut returns the cut that best tells the results apart, and its score: the bits that it saves,
+// which are negative if it does not pay for itself. It reports false if the results are all the same
+// or no feature varies. Among equal cuts a threshold is preferred to a symbol, since it can be refined.
+func BestCut(task CutTask) (cut Cut, score float64, ok bool) {
+	s := cutSearch{CutTask: task, code: bits.NewCode(task.Target.Size, task.Doubt), least: math.Inf(1)}
+	s.all, s.passing = make([]int, task.Target.Size+1), make([]int, task.Target.Size+1)
+	for _, row := range task.Rows {
+		s.all[task.Target.Rows[row]]++
+	}
+	if slices.Max(s.all) == len(task.Rows) {
+		return Cut{}, 0, false
+	}
+	whole, readable := s.cost(func(v int) int { return s.all[v] }), 0
+	for _, symbols := range []bool{false, true} {
+		for f, feature := range task.Features {
+			if feature.Rows != nil && feature.Symbols == symbols && s.scan(f) {
+				readable++
+			}
+		}
+	}
+	if score = whole - s.least; !task.Purest {
+		score -= 1 + bits.Choice(readable) + bits.Choice(s.places)
+	}
+	return s.best, score, readable > 0
+}
+
+type cutSearch struct {
+	CutTask
+	code         *bits.Code
+	all, passing []int // by result
+	points       []point
+
+	best   Cut
+	least  float64 // its cost
+	places int     // at which its feature could have been cut
+}
+
+type point struct {
+	x      float64
+	result Value
+}
+
+// scan tries every cut of a feature, and reports whether there is one.
+func (s *cutSearch) scan(f int) bool {
+	feature := s.Features[f]
+	s.points = s.points[:0]
+	for _, row := range s.Rows {
+		if x := feature.Rows[row]; !math.IsNaN(x) {
+			s.points = append(s.points, point{x, s.Target.Rows[row]})
+		}
+	}
+	slices.SortFunc(s.points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
+	clear(s.passing)
+	places, improved := 0, false
+	for i, passed := 0, 0; i < len(s.points); {
+		x := s.points[i].x
+		if feature.Symbols {
+			clear(s.passing)
+			passed = 0
+		}
+		for ; i < len(s.points) && s.points[i].x == x; i++ {
+			s.passing[s.points[i].result]++
+			passed++
+		}
+		cut, ok := Cut{f, x, true, x, x}, passed < len(s.Rows)
+		if !feature.Symbols {
+			if ok = i < len(s.points); ok {
+				cut, ok = between(f, x, s.points[i].x, feature.Thresholds)
+			}
+		}
+		if !ok {
+			continue
+		}
+		places++
+		const rounding = 1e-9
+		if cost := s.costApart(); cost < s.least-rounding {
+			s.best, s.least, improved = cut, cost, true
+		}
+	}
+	if improved {
+		s.places = places
+	}
+	return places > 0
+}
+
+// between returns a cut that separates two neighbouring numbers, if one is allowed.
+func between(feature int, below, above float64, allowed []float64) (Cut, bool) {
+	cut := Cut{Feature: feature, Threshold: max(below/2+above/2, math.Nextafter(below, above)), Below: below, Above: above}
+	if allowed == nil {
+		return cut, true
+	}
+	i, _ := slices.BinarySearch(allowed, math.Nextafter(below, above))
+	if i == len(allowed) || allowed[i] > above {
+		return cut, false
+	}
+	cut.Threshold = allowed[i]
+	return cut, true
+}
+
+func (s *cutSearch) costApart() float64 {
+	passing := s.cost(func(v int) int { return s.passing[v] })
+	failing := s.cost(func(v int) int { return s.all[v] - s.passing[v] })
+	if s.Purest {
+		return min(passing, failing)
+	}
+	return passing + failing
+}
+
+// cost returns the bits of a decider for some counts of the results, or under Purest their entropy.
+func (s *cutSearch) cost(count func(result int) int) float64 {
+	n, commonest, sum := 0, 0, 0.0
+	for v := range s.all {
+		c := count(v)
+		n, commonest = n+c, max(commonest, c)
+		if !s.Purest {
+			sum += s.code.Spread(c)
+		} else if c > 0 {
+			sum += float64(c) * math.Log2(float64(c))
+		}
+	}
+	if s.Purest {
+		return math.Log2(float64(n)) - sum/float64(n)
+	}
+	leaf, _ := s.code.Leaf(n, commonest, sum)
+	return leaf
+}

@@ -1,0 +1,73 @@
+package world
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/vm"
+)
+
+// A Goal is a condition on a world's sensors. It is not safe for concurrent use.
+type Goal struct {
+	program *vm.Program
+	machine vm.VM
+	sensors []Sensor
+	read    []int // the sensors that the condition names
+	values  map[string]any
+}
+
+// NewGoal compiles a condition such as `distance < 2 and contact == "cat"`, in the language of
+// expr-lang.org. A sensor whose name is not an identifier is written $env["its name"].
+func NewGoal(condition string, sensors []Sensor) (*Goal, error) {
+	g := &Goal{sensors: sensors, values: map[string]any{}}
+	var names []string
+	for _, sensor := range sensors {
+		g.values[sensor.Name], names = "", append(names, sensor.Name)
+		if sensor.Number {
+			g.values[sensor.Name] = 0.0
+		}
+	}
+	var err error
+	if g.program, err = expr.Compile(condition, expr.Env(g.values), expr.AsBool()); err != nil {
+		fault, _, _ := strings.Cut(err.Error(), "\n")
+		return nil, fmt.Errorf("goal %q: %s; write a condition on %s, with symbols in quotes", condition, fault, strings.Join(names, ", "))
+	}
+	for i, name := range names {
+		named := ast.Find(g.program.Node(), func(node ast.Node) bool {
+			return node.String() == name || node.String() == strconv.Quote(name)
+		})
+		if named != nil {
+			g.read = append(g.read, i)
+		}
+	}
+	if len(g.read) == 0 {
+		return nil, fmt.Errorf("goal %q names no sensor; write a condition on %s", condition, strings.Join(names, ", "))
+	}
+	return g, nil
+}
+
+// Met reports whether the sensors' values satisfy the goal. A missing number is NaN, and a
+// condition that cannot be evaluated is not met.
+func (g *Goal) Met(values []string) bool {
+	for _, i := range g.read {
+		if sensor := g.sensors[i]; sensor.Number {
+			g.values[sensor.Name] = Number(values[i])
+		} else {
+			g.values[sensor.Name] = values[i]
+		}
+	}
+	met, err := g.machine.Run(g.program, g.values)
+	return err == nil && met == true
+}
+
+// Number reads a sensor's value. It is NaN if the value is missing or not a finite number.
+func Number(value string) float64 {
+	if x, err := strconv.ParseFloat(value, 64); err == nil && finite(x) {
+		return x
+	}
+	return math.NaN()
+}
