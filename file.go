@@ -38,7 +38,7 @@ type modelFile struct {
 type memoryFile struct {
 	// Runs holds each run's length, negated if the run does not start its episode.
 	Runs []int `json:"runs"`
-	// Cells holds the values column by column, as deflated varints.
+	// Cells holds the values column by column, then the standings, as deflated varints.
 	Cells []byte `json:"cells"`
 }
 
@@ -72,6 +72,9 @@ func (m *Model) Write(w io.Writer) error {
 		for _, v := range column {
 			cells = binary.AppendUvarint(cells, uint64(v))
 		}
+	}
+	for _, stamp := range m.memory.Stamps {
+		cells = append(cells, byte(stamp.Standing))
 	}
 	var packed bytes.Buffer
 	packer, err := flate.NewWriter(&packed, flate.BestSpeed)
@@ -160,7 +163,7 @@ func (f *memoryFile) table(sizes []int, steps int) (*experience.Table, error) {
 		return nil, damaged
 	}
 	var columns [][]experience.Value
-	for _, size := range sizes {
+	for _, size := range append(sizes, int(experience.Void)) {
 		column := slices.Grow([]experience.Value(nil), rows)
 		for range rows {
 			v, n := binary.Uvarint(cells)
@@ -174,5 +177,6 @@ func (f *memoryFile) table(sizes []int, steps int) (*experience.Table, error) {
 	if len(cells) > 0 {
 		return nil, damaged
 	}
-	return experience.NewMemory(columns, runs).Recall(), nil
+	standing := func(row int) experience.Standing { return experience.Standing(columns[len(sizes)][row]) }
+	return experience.NewTable(columns[:len(sizes)], runs).Judged(standing), nil
 }

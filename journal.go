@@ -89,7 +89,7 @@ func changes(words wording, before, after *hidden.Reading, learned int) []Change
 
 func (c *comparison) note(kind ChangeKind, target, row int, format string, args ...any) {
 	stamp := c.after.Table.Stamps[row]
-	c.changes = append(c.changes, Change{kind, c.name(target), fmt.Sprintf(format, args...), stamp.Number, stamp.Line})
+	c.changes = append(c.changes, Change{kind, c.name(target), fmt.Sprintf(format, args...), stamp.Number, int(stamp.Line)})
 }
 
 // failures reports the rows at which the old tree for an output expected something else.

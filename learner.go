@@ -75,11 +75,10 @@ func (m *Model) Learner(options Options) (*Learner, error) {
 		options:      options,
 		layout:       m.layout,
 		vocabularies: cloneVocabularies(m.vocabularies),
-		memory:       experience.NewMemory(m.memory.Columns, m.memory.Runs),
+		memory:       experience.NewMemory(m.memory),
 		theory:       m.theory,
 		steps:        m.steps,
 		reflected:    m.steps,
-		settled:      m.steps,
 	}, nil
 }
 
@@ -134,7 +133,9 @@ func (l *Learner) EndEpisodes() { l.memory.EndAll() }
 func (l *Learner) Model(ctx context.Context) *Model {
 	if l.steps > l.settled {
 		l.reflect(ctx, true)
-		l.settled = l.steps
+		if ctx.Err() == nil {
+			l.settled = l.steps
+		}
 	}
 	return &Model{
 		layout:       l.layout,
@@ -150,7 +151,7 @@ func (l *Learner) capacity() int {
 	return cmp.Or(l.options.Memory, min(1<<18, max(1<<23/len(l.vocabularies), 1<<12)))
 }
 
-// due reports whether it is time to reflect: often at first, then each time the steps have doubled.
+// due reports whether it is time to reflect: often at first, then each time the steps have quadrupled.
 func (l *Learner) due() bool {
 	const early = 64
 	interval := 3 * l.reflected
@@ -180,6 +181,7 @@ func (l *Learner) reflect(ctx context.Context, thorough bool) {
 			l.options.Journal(change)
 		}
 	}
+	l.memory.Judge(after.Table)
 	if table.Len() >= l.capacity() {
 		l.memory.Keep(after.WorthKeeping(l.capacity()))
 	}

@@ -6,57 +6,19 @@ import (
 	"strings"
 )
 
-// A Run is a stretch of rows that followed one another in one episode.
-type Run struct {
-	From, To int
-	// Starts says that the run begins its episode. Otherwise what came before is forgotten.
-	Starts bool
-}
-
-// A Table holds steps by column, with each episode's steps together and in order.
-type Table struct {
-	// Columns are the inputs, then the outputs.
-	Columns [][]Value
-	Runs    []Run
-	// Stamps say which step each row is.
-	Stamps []Stamp
-}
-
-// Len returns the number of rows.
-func (t *Table) Len() int { return len(t.Stamps) }
-
-// A Stamp identifies a remembered step.
-type Stamp struct {
-	// Number counts the steps that a learner has been given, from 1. It is 0 in a restored table.
-	Number int
-	// Line is the step's [Step.Line].
-	Line int
-	place
-}
-
-type place struct{ episode, position int }
-
 // A Memory is the episodic memory: the steps that a learner can still think over.
 type Memory struct {
 	table    Table
 	open     map[string]*place // where each unfinished episode's next step goes
-	episodes int
+	episodes uint32
 }
 
-// NewMemory returns a memory that holds the rows of a table, all of whose episodes are over.
-func NewMemory(columns [][]Value, runs []Run) *Memory {
-	m := &Memory{open: map[string]*place{}, episodes: len(runs)}
-	for _, column := range columns {
+// NewMemory returns a memory that inherits the rows of a table, all of whose episodes are over.
+func NewMemory(t *Table) *Memory {
+	m := &Memory{open: map[string]*place{}, episodes: uint32(len(t.Runs))}
+	m.table = *NewTable(nil, t.Runs).Judged(func(row int) Standing { return t.Stamps[row].Standing })
+	for _, column := range t.Columns {
 		m.table.Columns = append(m.table.Columns, slices.Clone(column))
-	}
-	for episode, run := range runs {
-		skipped := 1
-		if run.Starts {
-			skipped = 0
-		}
-		for position := range run.To - run.From {
-			m.table.Stamps = append(m.table.Stamps, Stamp{place: place{episode, position + skipped}})
-		}
 	}
 	return m
 }
@@ -75,7 +37,7 @@ func (m *Memory) Add(episode string, values []Value, number, line int) {
 	for c, value := range values {
 		m.table.Columns[c] = append(m.table.Columns[c], value)
 	}
-	m.table.Stamps = append(m.table.Stamps, Stamp{number, line, *next})
+	m.table.Stamps = append(m.table.Stamps, Stamp{Number: number, Line: int32(line), place: *next})
 	next.position++
 }
 
@@ -109,6 +71,9 @@ func (m *Memory) Recall() *Table {
 	}
 	return table
 }
+
+// Judge takes over the standings of a table made from the one last recalled.
+func (m *Memory) Judge(t *Table) { m.table.Stamps = t.Stamps }
 
 // Keep forgets all but the given rows of the table last recalled.
 func (m *Memory) Keep(rows []int32) {

@@ -31,11 +31,10 @@ func (d *draft) clues(f focus) []clue {
 	present := slices.Concat(task.Actions, task.Context)
 	result := d.Feature(Result, f.output)
 
-	runs := d.reading.Table.Runs
+	table := d.reading.Table
 	heads := make([]int32, len(rows)) // the first row of each row's run
 	for i, row := range rows {
-		run, _ := slices.BinarySearchFunc(runs, row, func(r experience.Run, row int32) int { return r.To - 1 - int(row) })
-		heads[i] = int32(runs[run].From)
+		heads[i] = int32(table.Runs[table.RunOf(int(row))].From)
 	}
 	sample := func(feature, ago int) schema.Variable {
 		v := schema.Variable{Rows: make([]Value, len(rows)), Size: d.features[feature].Size}
@@ -88,23 +87,19 @@ func (d *draft) clues(f focus) []clue {
 	}
 	if len(clues) == 1 {
 		task.Context = nil
-		clues[0].decisive = tree.Bits() < schema.Grow(task).Bits()/2
+		clues[0].decisive = tree.Bits() < schema.Grow(task).Bits()/3
 	}
 	return clues
 }
 
-func features(clues []clue) []int {
-	var features []int
-	for _, c := range clues {
-		features = append(features, c.feature)
-	}
-	return features
-}
-
 // delayed returns the best draft with a line of elements that hand a feature's value on from step to
 // step, or nil if that saves no bits.
-func (d *draft) delayed(c clue) *draft {
+func (d *draft) delayed(clues []clue) *draft {
 	const mostFillings = 4
+	if len(clues) == 0 {
+		return nil
+	}
+	c := clues[0]
 	if c.ago < 2 || !c.decisive || len(d.hiddenFeatures())+c.ago > d.MaxElements || d.features[c.feature].Size >= MaxValues {
 		return nil
 	}

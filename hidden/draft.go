@@ -40,13 +40,14 @@ func (d *draft) bits() float64 {
 }
 
 func (d *draft) elementBits(k int, e *element) float64 {
+	// Chance is easiest to understand, and to deduce, in an element that is a plain switch.
+	const chanceValueBits = 32
 	size := d.path(k).Size
-	// Its size is named, and any numbering of its values would do as well.
-	cost := 2*bits.Choice(size) - bits.Orders(size) + e.start.Bits() + e.update.Bits() - e.luck
-	if e.Chance { // chance is easiest to understand, and to deduce, in an element that is a plain switch
-		cost += 32 * float64(size-2)
+	cost := 2*bits.Choice(size) + e.start.Bits() + e.update.Bits()
+	if e.Chance {
+		return cost - e.luck + chanceValueBits*float64(size-2)
 	}
-	return cost
+	return automaton.Discounted(cost, size)
 }
 
 // live yields the elements that have not been dropped.
@@ -72,14 +73,35 @@ func (d *draft) next(k int, rows []int32) schema.Variable {
 	return next
 }
 
-// hiddenFeatures returns the features of the live elements.
-func (d *draft) hiddenFeatures() []int {
+// since returns the live elements from a version on.
+func (d *draft) since(version int) []int {
+	var elements []int
+	for k, e := range d.live {
+		if e.version >= version {
+			elements = append(elements, k)
+		}
+	}
+	return elements
+}
+
+func (d *draft) versionsOf(elements []int) []int {
+	var versions []int
+	for _, k := range elements {
+		versions = append(versions, d.elements[k].version)
+	}
+	return versions
+}
+
+func (d *draft) featuresOf(elements []int) []int {
 	var features []int
-	for k := range d.live {
+	for _, k := range elements {
 		features = append(features, d.Feature(Hidden, k))
 	}
 	return features
 }
+
+// hiddenFeatures returns the features of the live elements.
+func (d *draft) hiddenFeatures() []int { return d.featuresOf(d.since(0)) }
 
 // reads returns the elements that a tree reads.
 func (d *draft) reads(tree *schema.Schema) []int {
@@ -94,90 +116,6 @@ func (d *draft) reads(tree *schema.Schema) []int {
 
 func (d *draft) readsAny(tree *schema.Schema, elements []int) bool {
 	return slices.ContainsFunc(d.reads(tree), func(k int) bool { return slices.Contains(elements, k) })
-}
-
-// outputTask is the task of predicting an output from every feature that it may read.
-func (d *draft) outputTask(j int) schema.Task {
-	task := d.task(j)
-	task.Context = slices.Concat(d.hiddenFeatures(), d.sensors)
-	if own := d.Feature(Previous, j); slices.Contains(d.sensors, own) {
-		task.Earlier = d.features[own].Rows
-		others := slices.DeleteFunc(slices.Clone(d.sensors), func(f int) bool { return f == own })
-		task.Context = slices.Concat(d.hiddenFeatures(), []int{own}, others)
-	}
-	task.Choices, task.Doubt = d.choices, d.doubts[j]
-	return task
-}
-
-// grow grows an output's tree. The last step's outputs often echo the hidden state, and can lure a
-// greedy search away from it, so a tree that reads both has to beat one that does without them.
-func (d *draft) grow(task schema.Task) *schema.Schema {
-	tree := schema.Grow(task)
-	if d.sighted(tree) && len(d.hiddenFeatures()) > 0 {
-		if blind := schema.Grow(d.blinded(task)); blind.Bits() < tree.Bits()+automaton.P.Echo {
-			return blind
-		}
-	}
-	return tree
-}
-
-// blinded returns a task without the last step's outputs.
-func (d *draft) blinded(task schema.Task) schema.Task {
-	task.Context, task.Earlier = slices.DeleteFunc(slices.Clone(task.Context), d.is(Previous)), nil
-	return task
-}
-
-// sighted reports whether a tree goes by the last step's outputs.
-func (d *draft) sighted(tree *schema.Schema) bool {
-	for _, s := range tree.Excited(nil) {
-		if s.Unchanged > 0 || !s.IsDecider() && d.is(Previous)(s.Feature) {
-			return true
-		}
-	}
-	return false
-}
-
-// anticipate grows the trees that give an element its values: the paper's abstract anticipation.
-// The element's drivers become the inputs and whatever else its update turns out to need.
-func (d *draft) anticipate(k int) {
-	e, own, runs := *d.elements[k], d.Feature(Hidden, k), d.reading.Table.Runs
-	task := d.task(0)
-	task.Choices, task.Doubt = d.choices, d.updateDoubt()
-	task.Target, task.Earlier = d.next(k, task.Rows), d.path(k).Rows
-	candidates := e.Drivers
-	if e.Chance { // its values were drawn with the results in view, and may betray a further driver
-		candidates = slices.Concat(e.Drivers, d.hiddenFeatures(), d.sensors)
-	}
-	task.Context = []int{own}
-	for _, f := range candidates {
-		if f >= d.Inputs && !slices.Contains(task.Context, f) {
-			task.Context = append(task.Context, f)
-		}
-	}
-	e.update = schema.Grow(task)
-	e.Drivers = union(
-		slices.DeleteFunc(slices.Clone(e.Drivers), func(f int) bool { return f >= d.Inputs }),
-		slices.DeleteFunc(e.update.Features(), func(f int) bool { return f == own }))
-
-	start := schema.Task{Target: d.features[own], Doubt: task.Doubt}
-	for _, run := range runs {
-		if run.Starts {
-			start.Rows = append(start.Rows, int32(run.From))
-		}
-	}
-	e.start = schema.Grow(start)
-	d.elements[k] = &e
-}
-
-// regrow grows every tree anew.
-func (d *draft) regrow() {
-	for j := range d.outputs {
-		d.outputs[j] = d.grow(d.outputTask(j))
-	}
-	for k := range d.live {
-		d.anticipate(k)
-	}
-	d.dropUnread()
 }
 
 func (d *draft) clone() *draft {
@@ -204,9 +142,9 @@ type supposition struct {
 // those before it.
 func (d *draft) revised(replaced []int, supposed ...supposition) *draft {
 	r := d.clone()
-	var gone, added []int // features
+	gone, added := d.featuresOf(replaced), []int(nil)
 	for _, k := range replaced {
-		r.elements[k], gone = nil, append(gone, d.Feature(Hidden, k))
+		r.elements[k] = nil
 	}
 	for _, s := range supposed {
 		place := slices.Index(append(slices.Clip(r.elements), nil), nil)
@@ -230,10 +168,11 @@ func (d *draft) revised(replaced []int, supposed ...supposition) *draft {
 	for k, e := range r.live {
 		if slices.Contains(added, d.Feature(Hidden, k)) {
 			r.anticipate(k)
-		} else if d.readsAny(e.update, replaced) {
+		} else if d.readsAny(e.update, replaced) || e.Chance && len(added) > 0 {
 			heir := *e
 			heir.Drivers = union(slices.DeleteFunc(slices.Clone(e.Drivers), func(f int) bool { return slices.Contains(gone, f) }), added)
-			r.elements[k] = &heir
+			r.versions++
+			heir.version, r.elements[k] = r.versions, &heir
 			r.anticipate(k)
 		}
 	}

@@ -16,10 +16,7 @@ func (d *draft) finish() *Reading {
 				d.outputs[j] = d.grow(d.outputTask(j))
 			}
 		}
-		for k := range d.live {
-			d.anticipate(k)
-		}
-		d.dropUnread()
+		d.anticipateAll()
 		if !slices.Contains(d.elements, nil) {
 			break
 		}
@@ -38,7 +35,7 @@ func (d *draft) finish() *Reading {
 	return &Reading{Theory: t, Table: d.reading.Table, Features: d.features, Rows: d.reading.Rows}
 }
 
-// compact returns the draft with no dropped element's place left open, and without trees.
+// compact returns the draft with no dropped element's place left open. Its trees need growing.
 func (d *draft) compact() *draft {
 	c := &draft{study: d.study, features: slices.Clone(d.features[:d.Feature(Hidden, 0)]), outputs: slices.Clone(d.outputs)}
 	live := d.hiddenFeatures()
@@ -109,5 +106,5 @@ func (d *draft) slip(k int) float64 {
 			rare++
 		}
 	}
-	return min(rare/float64(len(events)+1)/2, 0.1)
+	return min(rare/float64(len(events)+1), 0.1)
 }

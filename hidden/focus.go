@@ -15,6 +15,10 @@ type focus struct {
 	context schema.Context
 	decider *schema.Schema
 	bits    float64 // that an explanation might save
+
+	worst bool // of its output's foci
+	much  bool // of its output is unexplained
+	clues []clue
 }
 
 // foci returns the unstable deciders, those with most to explain first.
@@ -58,7 +62,7 @@ func (d *draft) exception(f focus) int {
 			}
 		}
 	}
-	return -1
+	return noRow
 }
 
 // used returns the elements in a context.

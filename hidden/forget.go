@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/schema"
 )
 
@@ -35,6 +36,9 @@ func (r *Reading) WorthKeeping(capacity int) []int32 {
 		}
 		wanted := kept < capacity/2
 		for row := s.from; row < s.to; row++ {
+			if r.Table.Stamps[row].Standing == experience.Void {
+				continue
+			}
 			for i, tree := range trees {
 				if n := &seen[r.situation(tree, row, uint64(i))%slots]; *n < witnesses {
 					*n++
@@ -58,10 +62,9 @@ func (r *Reading) WorthKeeping(capacity int) []int32 {
 
 // situation hashes the values that a tree reads at a row.
 func (r *Reading) situation(s *schema.Schema, row int, hash uint64) uint64 {
-	const mixer = 0x9E3779B97F4A7C15
-	for hash = (hash + 1) * mixer; !s.IsDecider(); {
+	for hash = mix(hash, 0); !s.IsDecider(); {
 		v := r.Features[s.Feature].Rows[row]
-		hash, s = (hash^hash>>29+uint64(v))*mixer, s.Likeliest(v)
+		hash, s = mix(hash, uint64(v)), s.Likeliest(v)
 	}
-	return hash >> 32
+	return hash
 }

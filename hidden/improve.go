@@ -2,53 +2,33 @@ package hidden
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"slices"
-	"time"
 
-	"github.com/piaget/piaget/hidden/internal/automaton"
 	"github.com/piaget/piaget/schema"
 )
 
 // improve revises a draft for as long as that saves bits.
 func (d *draft) improve(ctx context.Context) *draft {
-	for ctx.Err() == nil {
-		better := d.polish(ctx)
-		if better == nil {
-			better = d.accommodate(ctx)
+	for {
+		var better *draft
+		for _, revise := range [...]func(context.Context) *draft{d.polish, d.accommodate, d.economise} {
+			if better == nil && ctx.Err() == nil && d.changed == 0 {
+				better = revise(ctx)
+			}
 		}
 		if better == nil {
-			better = d.economise(ctx)
-		}
-		if better == nil {
-			break
+			return d
 		}
 		d = better
 	}
-	return d
-}
-
-// untried reports whether something is new to this reflection, and notes it.
-func (s *study) untried(what ...any) bool {
-	key := fmt.Sprint(what...)
-	defer func() { s.tried[key] = true }()
-	return !s.tried[key]
-}
-
-func (d *draft) versionsOf(elements []int) []int {
-	var versions []int
-	for _, k := range elements {
-		versions = append(versions, d.elements[k].version)
-	}
-	return versions
 }
 
 // accommodate returns a draft that explains some unstable decider better, or nil.
 func (d *draft) accommodate(ctx context.Context) *draft {
 	const (
-		mostPerOutput = 3 // foci that fail, before the output is left unpredictable
-		mostClueless  = 3 // of all outputs, with nothing to suggest a hidden element
+		mostPerOutput = 3   // foci that fail, before the output is left unpredictable
+		mostClueless  = 3   // of all outputs, with nothing to suggest a hidden element
+		much          = 0.1 // unexplained bits a step
 	)
 	foci := d.foci()
 	unexplained := make([]float64, d.Outputs)
@@ -65,64 +45,65 @@ func (d *draft) accommodate(ctx context.Context) *draft {
 			clueless++
 			continue
 		}
-		clues := d.clues(f)
-		if len(read) == 0 && clueless >= mostClueless && len(clues) == 0 {
-			continue
-		}
-		if len(clues) == 1 {
-			if better := d.delayed(clues[0]); better != nil {
-				return better
-			}
-		}
-		// Much that is unexplained suggests chance; a little suggests a state that is seldom reached.
-		gate := 0.1
-		if d.Thorough {
-			gate = automaton.P.Gate
-		}
-		chance := unexplained[f.output] > gate*float64(d.reading.Table.Len())
-		for _, a := range d.attempts(f, features(clues), failed[f.output] == 1, chance) {
-			if better := d.try(ctx, a); better != nil {
-				return better
-			}
+		f.worst, f.much = failed[f.output] == 1, unexplained[f.output] > much*float64(len(d.reading.Rows))
+		f.clues = d.clues(f)
+		promising := len(read) > 0 || len(f.clues) > 0 || clueless < mostClueless
+		if better := d.explain(ctx, f, promising); better != nil || d.changed > 0 {
+			return better
 		}
 		clueless++
 	}
 	return nil
 }
 
-// attempts lists the ways to explain a focus, the plainest first. Elements that are there already
-// come before new ones, and deterministic ones before those that need chance.
-func (d *draft) attempts(f focus, clues []int, worst, chance bool) []attempt {
-	patience := automaton.P.Patience
-	if !d.Thorough {
-		patience = automaton.P.Y
+// explain tries the ways to explain a focus, the plainest first, and returns the first draft that
+// saves bits, or nil.
+func (d *draft) explain(ctx context.Context, f focus, promising bool) *draft {
+	if better := d.delayed(f.clues); better != nil {
+		return better
+	}
+	attempts := d.attempts(f)
+	for i, a := range attempts {
+		if promising {
+			if better := d.try(ctx, a); better != nil {
+				return better
+			}
+		}
+		if i == 0 && d.turned(f) {
+			return nil // no element should be made up to explain that
+		}
+	}
+	return nil
+}
+
+// attempts lists the ways to look for an element that explains a focus. Elements that are there
+// already come before new ones, and deterministic ones before those that need chance.
+func (d *draft) attempts(f focus) []attempt {
+	patience := 10
+	if d.Thorough {
+		patience = 24
 	}
 	var attempts []attempt
 	row := d.exception(f)
 	add := func(recipe Recipe, replaces []int, effort int) {
-		if recipe.Blind && (d.sightedOnly || d.tried[fmt.Sprint("blind", recipe.Chance, f.output)]) {
-			return
-		}
 		recipe.Drivers = slices.DeleteFunc(slices.Clone(recipe.Drivers), func(feature int) bool {
-			kind, k := d.Split(feature)
-			return kind == Hidden && slices.Contains(replaces, k)
+			return slices.Contains(d.featuresOf(replaces), feature)
 		})
-		if len(replaces) > 0 || len(d.hiddenFeatures()) < d.MaxElements {
-			attempts = append(attempts, attempt{recipe, f.output, row, replaces, effort})
-		}
+		attempts = append(attempts, attempt{recipe, d.Feature(Result, f.output), row, replaces, effort})
 	}
-	used, actions := d.used(f.context), d.actions(f, clues)
-	part := d.part(used)
-	sighted := d.sighted(d.outputs[f.output])
+	used, actions := d.used(f.context), d.actions(f)
+	part, sighted := d.part(used), d.sighted(d.outputs[f.output])
 
 	add(Recipe{Drivers: actions, Blind: true}, part, patience)
-	if !d.Thorough && (!chance || !worst) {
+	// A little that is unexplained suggests a state that is seldom reached, and more steps will bring
+	// it out. Much suggests chance, or that the actions are not all that drives the element.
+	if !d.Thorough && !(f.much && f.worst) {
 		return attempts
 	}
-	if chance {
+	if f.much {
 		add(Recipe{Drivers: actions, Chance: true, Blind: true}, nil, 1)
 	}
-	if d.sightedOnly && chance {
+	if f.much && d.sightedOnly {
 		add(Recipe{Drivers: union(actions, d.sensors), Chance: true}, nil, 1)
 	}
 	if len(used) > 0 || sighted {
@@ -133,30 +114,30 @@ func (d *draft) attempts(f focus, clues []int, worst, chance bool) []attempt {
 			add(recipe, []int{k}, patience/2)
 		}
 	}
-	if !chance && worst && d.Thorough {
+	if !f.much && f.worst {
 		add(Recipe{Drivers: actions, Chance: true, Blind: true}, nil, 1)
 	}
-	var inContext []int
-	for _, k := range used {
-		inContext = append(inContext, d.Feature(Hidden, k))
+
+	var hinted []int
+	for _, c := range f.clues {
+		hinted = append(hinted, c.feature)
 	}
-	var lists [][]int
-	for _, more := range [][]int{nil, inContext, clues, {d.Feature(Result, f.output)}, d.sensors} {
+	var listed [][]int
+	for _, more := range [][]int{nil, d.featuresOf(used), hinted, {d.Feature(Result, f.output)}, d.sensors} {
 		drivers := union(actions, more)
-		if slices.ContainsFunc(lists, func(other []int) bool { return slices.Equal(drivers, other) }) {
+		if slices.ContainsFunc(listed, func(other []int) bool { return slices.Equal(drivers, other) }) {
 			continue
 		}
-		lists = append(lists, drivers)
-		if len(more) > 0 {
+		if listed = append(listed, drivers); len(more) > 0 {
 			add(Recipe{Drivers: drivers}, nil, patience/4)
 		}
-		if !chance || !worst {
+		if !f.much || !f.worst || slices.ContainsFunc(drivers, d.is(Result)) {
 			continue
 		}
-		if (len(more) > 0 || sighted) && !slices.ContainsFunc(drivers, d.is(Result)) {
+		if len(more) > 0 || sighted {
 			add(Recipe{Drivers: drivers, Chance: true}, nil, 1)
 		}
-		if len(used) > 0 && !slices.ContainsFunc(drivers, d.is(Result)) {
+		if len(used) > 0 {
 			add(Recipe{Drivers: drivers}, used, patience/4)
 			add(Recipe{Drivers: drivers, Chance: true}, used, 0)
 			add(Recipe{Drivers: drivers, Chance: true}, used, 1)
@@ -166,7 +147,7 @@ func (d *draft) attempts(f focus, clues []int, worst, chance bool) []attempt {
 }
 
 // actions returns the inputs that may drive an element: all, unless their combinations are too many.
-func (d *draft) actions(f focus, clues []int) []int {
+func (d *draft) actions(f focus) []int {
 	all := d.Frame.features(Input, d.Inputs)
 	if len(all) < 2 {
 		return all
@@ -175,127 +156,43 @@ func (d *draft) actions(f focus, clues []int) []int {
 		return all
 	}
 	return slices.DeleteFunc(all, func(input int) bool {
-		return !slices.Contains(clues, input) &&
+		return !slices.ContainsFunc(f.clues, func(c clue) bool { return c.feature == input }) &&
 			!slices.ContainsFunc(f.context, func(c schema.Condition) bool { return c.Feature == input })
 	})
 }
 
 // try returns the draft that an attempt leads to, or nil if it saves no bits.
 func (d *draft) try(ctx context.Context, a attempt) *draft {
-	if len(a.replaces) > 0 && !d.untried(a.Recipe, d.versionsOf(a.replaces), a.effort) {
+	hopeless := blindSpot{a.target, a.Chance}
+	switch {
+	case ctx.Err() != nil,
+		a.Blind && (d.sightedOnly || d.blindSpots[hopeless]),
+		len(a.replaces) == 0 && len(d.hiddenFeatures()) >= d.MaxElements,
+		len(a.replaces) > 0 && !d.untried(a.Recipe, d.versionsOf(a.replaces), a.effort):
 		return nil
 	}
-	began := time.Now()
 	s, ok := d.deduce(ctx, a)
-	if automaton.P.Debug > 0 {
-		fmt.Fprintf(os.Stderr, "  n=%d out %d %+v replaces %v effort %d %v", d.reading.Table.Len(), a.output, a.Recipe, a.replaces, a.effort, time.Since(began))
-		defer fmt.Fprintln(os.Stderr)
-	}
 	if !ok {
 		return nil
 	}
 	r := d.revised(a.replaces, s)
-	flat := r.bits()
 	if d.Thorough || len(a.replaces) > 1 {
 		r = r.factored(ctx, s.version)
 	}
-	if automaton.P.Debug > 0 {
-		fmt.Fprintf(os.Stderr, " size %d: %.0f -> %.0f -> %.0f (%d) %v", slices.Max(s.values), d.bits(), flat, r.bits(), len(r.hiddenFeatures()), time.Since(began))
-	}
 	if r.bits() > d.bits()-1 {
-		if a.Blind && r.bits() > 1.2*d.bits() && slices.ContainsFunc(d.outputs, d.sighted) && len(d.sensors) > 1 {
-			d.untried("blind", a.Chance, a.output)
+		if a.Blind && r.bits() > 1.2*d.bits() && len(d.sensors) > 1 && slices.ContainsFunc(d.outputs, d.sighted) {
+			d.blindSpots[hopeless] = true
 		}
 		return nil
 	}
-	if !a.Chance && len(a.replaces) > 0 { // the search has done all it can for these
-		var fresh []int
-		for k, e := range r.live {
-			if e.version >= s.version {
-				fresh = append(fresh, k)
-			}
-		}
-		d.untried(a.Recipe, r.versionsOf(fresh), a.effort)
+	if !a.Chance && len(a.replaces) > 0 { // the search has done all that it can for these
+		d.untried(a.Recipe, r.versionsOf(r.since(s.version)), a.effort)
 	}
 	return r
 }
 
-// factored returns the draft with the elements from a version on divided into smaller ones, as far
-// as that saves bits.
-func (d *draft) factored(ctx context.Context, version int) *draft {
-	best := d
-	for ctx.Err() == nil && len(d.hiddenFeatures()) < d.MaxElements && automaton.P.Only&2 == 0 {
-		k := slices.IndexFunc(d.elements, func(e *element) bool { return e != nil && e.version == version && !e.Chance })
-		if k < 0 {
-			break
-		}
-		e := d.elements[k]
-		if d.path(k).Size < 4 {
-			break
-		}
-		p := d.pose(attempt{Recipe: e.Recipe, row: -1, replaces: []int{k}})
-		if p == nil {
-			break
-		}
-		first, second := automaton.Factor(p, d.rng)
-		if first == nil {
-			break
-		}
-		rest := supposition{&element{Recipe: e.Recipe}, renumber(second)}
-		d = d.revised([]int{k}, supposition{&element{Recipe: e.Recipe}, renumber(first)}, rest)
-		best.untried("factor", e.version)
-		if version = rest.version; d.bits() < best.bits() {
-			best = d
-		} else if d.bits() > best.bits()*1.1 {
-			break
-		}
-	}
-	return best
-}
-
-// polish returns a draft with some element deduced anew or made deterministic, or nil. Each such
-// deduction can show the trees a further driver, and so allow a better one.
-func (d *draft) polish(ctx context.Context) *draft {
-	for k, e := range d.live {
-		if !e.Chance {
-			if d.Thorough && d.untried("factor", e.version) {
-				if r := d.factored(ctx, e.version); r != d {
-					return r
-				}
-			}
-			continue
-		}
-		recipes := []Recipe{{Drivers: e.Drivers}}
-		if wide := union(e.Drivers, d.sensors); slices.ContainsFunc(d.outputs, d.sighted) {
-			recipes = append(recipes, Recipe{Drivers: e.Drivers, Chance: true}, Recipe{Drivers: wide, Chance: true})
-		}
-		for _, recipe := range recipes {
-			if r := d.try(ctx, attempt{Recipe: recipe, row: -1, replaces: []int{k}}); r != nil {
-				return r
-			}
-		}
-	}
-	return nil
-}
-
-// economise returns a draft with fewer elements or values, or nil.
-func (d *draft) economise(ctx context.Context) *draft {
-	if len(d.hiddenFeatures()) > 8 || !d.Thorough && !d.chancy() {
-		return nil
-	}
-	for k, e := range d.live {
-		if d.untried("drop", e.version, len(d.hiddenFeatures())) {
-			if r := d.revised([]int{k}); r.bits() < d.bits() {
-				return r
-			}
-		}
-		// With the sensors to drive it, a part may get by with less.
-		if part := d.part([]int{k}); len(d.sensors) > 1 && (len(part) > 1 || d.path(k).Size > 2) {
-			drivers := union(d.Frame.features(Input, d.Inputs), d.sensors)
-			if r := d.try(ctx, attempt{Recipe: Recipe{Drivers: drivers}, row: -1, replaces: part, effort: 4}); r != nil {
-				return r
-			}
-		}
-	}
-	return nil
+// A blindSpot is a kind of attempt that came out far worse than a tree that reads the sensors.
+type blindSpot struct {
+	target int
+	chance bool
 }

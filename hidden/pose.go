@@ -14,14 +14,17 @@ import (
 // An attempt is one way to look for an element that explains a result.
 type attempt struct {
 	Recipe
-	// output and row point to the result, or row is -1 if the attempt only revises elements.
-	output, row int
+	// target and row point to the result: an output, or an element's next value. An attempt that
+	// only revises elements has noRow.
+	target, row int
 	// replaces lists the elements that the search starts from, and whose place its answer takes.
 	replaces []int
 	// effort is the number of failures that a deterministic search puts up with, or the number of
 	// values that one with chance adds.
 	effort int
 }
+
+const noRow = -1
 
 // deduce carries out an attempt, and reports whether it found an element.
 func (d *draft) deduce(ctx context.Context, a attempt) (supposition, bool) {
@@ -60,10 +63,7 @@ func (d *draft) pose(a attempt) *automaton.Problem {
 	if p.Events, ok = d.combine(a.Drivers, d.mostEvents(a.Drivers)); !ok {
 		return nil
 	}
-	var replaced []int
-	for _, k := range a.replaces {
-		replaced = append(replaced, d.Feature(Hidden, k))
-	}
+	replaced := d.featuresOf(a.replaces)
 	if len(replaced) > 0 {
 		joint, ok := d.combine(replaced, MaxValues)
 		if !ok {
@@ -76,24 +76,19 @@ func (d *draft) pose(a attempt) *automaton.Problem {
 	if len(known) < len(a.Drivers) {
 		cues, _ = d.combine(known, d.mostEvents(a.Drivers))
 	}
-	channel := func(tree *schema.Schema, results schema.Variable, earlier int, doubt bits.Doubt) automaton.Channel {
-		return automaton.Channel{
-			Cues:    d.probe(cues, d.probes(tree, earlier, known, replaced)),
-			Results: results.Rows,
+	for _, target := range d.audience(a) {
+		var tree *schema.Schema
+		results, earlier, doubt := d.features[target], target, bits.Doubt{Noise: 1e-6}
+		if kind, i := d.Split(target); kind == Hidden {
+			tree, results = d.elements[i].update, d.next(i, d.reading.Rows)
+		} else if tree, earlier, doubt = d.outputs[i], d.Feature(Previous, i), d.doubts[i]; a.Blind && d.sighted(tree) {
+			tree = schema.Grow(d.blinded(d.outputTask(i)))
+		}
+		p.Channels = append(p.Channels, automaton.Channel{
+			Cues:    probed(cues, d.probes(tree, earlier, known, replaced)),
+			Results: d.counting(results.Rows),
 			Code:    bits.NewCode(results.Size, doubt),
-		}
-	}
-	for _, j := range d.audience(a) {
-		tree := d.outputs[j]
-		if a.Blind && d.sighted(tree) {
-			tree = schema.Grow(d.blinded(d.outputTask(j)))
-		}
-		p.Channels = append(p.Channels, channel(tree, d.features[d.Feature(Result, j)], d.Feature(Previous, j), d.doubts[j]))
-	}
-	for k, e := range d.live {
-		if !slices.Contains(a.replaces, k) && d.readsAny(e.update, a.replaces) {
-			p.Channels = append(p.Channels, channel(e.update, d.next(k, d.reading.Rows), d.Feature(Hidden, k), bits.Doubt{Noise: 1e-6}))
-		}
+		})
 	}
 	if len(p.Channels) == 0 {
 		return nil
@@ -101,24 +96,41 @@ func (d *draft) pose(a attempt) *automaton.Problem {
 	return p
 }
 
-// audience returns the outputs that an attempt has to explain, its own first.
+// counting returns results with those of the rows that do not count left out.
+func (d *draft) counting(results []Value) []Value {
+	if len(d.reading.Rows) == len(results) {
+		return results
+	}
+	counting := make([]Value, len(results))
+	for _, row := range d.reading.Rows {
+		counting[row] = results[row]
+	}
+	return counting
+}
+
+// audience returns the outputs and elements that an attempt has to explain, its own target first.
 func (d *draft) audience(a attempt) []int {
-	const mostOnlookers = 5 // further unstable outputs, which chance may explain along with it
-	var outputs []int
-	if a.row >= 0 {
-		outputs = append(outputs, a.output)
+	const mostOnlookers = 5 // further unstable outputs, which chance may explain along with the target
+	var targets []int
+	if a.row != noRow {
+		targets = append(targets, a.target)
 	}
 	onlookers := 0
 	for j, tree := range d.outputs {
-		switch {
-		case slices.Contains(outputs, j):
+		switch target := d.Feature(Result, j); {
+		case slices.Contains(targets, target):
 		case d.readsAny(tree, a.replaces):
-			outputs = append(outputs, j)
+			targets = append(targets, target)
 		case a.Chance && onlookers < mostOnlookers && !tree.IsDecider() && unstable(tree):
-			outputs, onlookers = append(outputs, j), onlookers+1
+			targets, onlookers = append(targets, target), onlookers+1
 		}
 	}
-	return outputs
+	for k, e := range d.live {
+		if !slices.Contains(a.replaces, k) && d.readsAny(e.update, a.replaces) {
+			targets = append(targets, d.Feature(Hidden, k))
+		}
+	}
+	return targets
 }
 
 // mostEvents limits the combinations of several drivers to as many as the rows can tell about.
@@ -141,65 +153,4 @@ func (d *draft) combine(features []int, most int) ([]int32, bool) {
 		}
 	}
 	return combined, true
-}
-
-// A probe is one of a tree's distinctions that a cue has to keep.
-type probe struct {
-	feature []Value
-	branch  []int32   // by value, from 1; 0 for a value without one
-	next    [][]probe // by branch
-}
-
-// probes returns what is left of a tree when the ignored features could have any value. The known
-// features are in the cue already.
-func (d *draft) probes(s *schema.Schema, previous int, known, ignored []int) []probe {
-	feature, branches := s.Feature, s.Branches
-	if s.IsDecider() {
-		if s.Unchanged == 0 {
-			return nil
-		}
-		feature = previous
-		for v := range d.features[previous].Size + 1 {
-			branches = append(branches, schema.Branch{Values: []Value{Value(v)}, Schema: &schema.Schema{}})
-		}
-	}
-	p := probe{d.features[feature].Rows, make([]int32, d.features[feature].Size+1), [][]probe{nil}}
-	var below []probe
-	for i, b := range branches {
-		next := d.probes(b.Schema, previous, known, ignored)
-		p.next, below = append(p.next, next), append(below, next...)
-		for _, v := range b.Values {
-			if int(v) < len(p.branch) {
-				p.branch[v] = int32(i + 1)
-			}
-		}
-	}
-	if slices.Contains(ignored, feature) || len(below) == 0 && slices.Contains(known, feature) {
-		return below
-	}
-	return []probe{p}
-}
-
-// probe refines cues by the branches that each row takes.
-func (d *draft) probe(cues []int32, probes []probe) []int32 {
-	if len(probes) == 0 {
-		return cues
-	}
-	var pairs automaton.Pairs
-	var follow func(cue int32, probes []probe, row int) int32
-	follow = func(cue int32, probes []probe, row int) int32 {
-		for i := range probes {
-			p := &probes[i]
-			branch := p.branch[p.feature[row]]
-			cue, _ = pairs.Number(cue+1, branch)
-			cue = follow(cue, p.next[branch], row)
-		}
-		return cue
-	}
-	refined := make([]int32, len(cues))
-	for row := range refined {
-		root, _ := pairs.Number(0, cues[row])
-		refined[row] = follow(root, probes, row)
-	}
-	return refined
 }

@@ -12,16 +12,18 @@ type Reading struct {
 	Theory   *Theory
 	Table    *experience.Table
 	Features []schema.Variable
-	// Rows are those whose previous step is known. Nothing is learned from the others.
+	// Rows are those that count, and whose previous step is known. Nothing is learned from the others.
 	Rows []int32
 
-	doubted []bool // by element: its value was at some point in doubt
+	sizes     []int
+	doubted   []bool // by element: its value was at some point in doubt
+	surprised []bool // by row
 }
 
 // Read tracks a table's episodes. Sizes are the numbers of values of the table's columns. Visit,
 // if not nil, is called at each row before the tracker has seen its outputs.
 func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row int, t *Tracker)) *Reading {
-	r := &Reading{Theory: theory, Table: table, doubted: make([]bool, len(theory.Elements))}
+	r := &Reading{Theory: theory, Table: table, sizes: sizes, surprised: make([]bool, table.Len()), doubted: make([]bool, len(theory.Elements))}
 	for c, column := range table.Columns {
 		r.Features = append(r.Features, schema.Variable{Rows: column, Size: sizes[c]})
 	}
@@ -50,14 +52,19 @@ func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row i
 			if visit != nil {
 				visit(row, tracker)
 			}
-			tracker.Deduce(step[theory.Inputs:])
+			counts := table.Stamps[row].Standing != experience.Void
+			if counts {
+				r.surprised[row] = tracker.Deduce(step[theory.Inputs:])
+			} else {
+				copy(tracker.of(Result), step[theory.Inputs:])
+			}
 			for k, path := range paths {
 				value, p := tracker.Likeliest(k)
 				path.Rows[row] = value
 				r.doubted[k] = r.doubted[k] || p < 1
 			}
 			tracker.Advance()
-			if run.Starts || row > run.From {
+			if counts && (run.Starts || row > run.From) {
 				r.Rows = append(r.Rows, int32(row))
 			}
 		}

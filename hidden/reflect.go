@@ -2,11 +2,11 @@ package hidden
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 
-	"github.com/piaget/piaget/hidden/internal/automaton"
 	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/schema"
 )
@@ -24,20 +24,66 @@ type Settings struct {
 	Thorough bool
 }
 
+// Reflect returns the best theory that it finds for the steps of a reading, starting from the
+// theory that read them. If the system has changed, the table that it returns says which steps no
+// longer count. Once ctx is done it searches no further, and returns what it has.
+func Reflect(ctx context.Context, r *Reading, settings Settings, rng *rand.Rand) *Reading {
+	for round := 0; ; round++ {
+		r = r.reviewed()
+		s := newStudy(r, settings, rng)
+		s.watchful = round < 2
+		d := s.resume(ctx).improve(ctx)
+		if s.changed == 0 {
+			return d.reconsider(ctx).finish()
+		}
+		r = r.outdated(s.changed, round > 0)
+	}
+}
+
 // A study is what the drafts of one reflection share.
 type study struct {
 	Frame
 	Settings
-	reading     *Reading
-	sensors     []int    // the features of the last step's outputs that are context
-	hashes      []uint64 // by row, of all that is seen there
-	ends        []bool   // by row: it is the last of its run
-	rng         *rand.Rand
-	doubts      []bits.Doubt // by output
-	choices     int
-	versions    int
+	reading *Reading
+	rng     *rand.Rand
+	sensors []int        // the features of the last step's outputs that are context
+	hashes  []uint64     // by row, of all that is seen there
+	ends    []bool       // by row: it is the last of its run
+	doubts  []bits.Doubt // by output
+	choices int          // of feature, as every tree is priced
+
+	versions int
+	tried    map[string]bool
+	// These rule out attempts that would do without the sensors: some, or all.
+	blindSpots  map[blindSpot]bool
 	sightedOnly bool
-	tried       map[string]bool
+	// A watchful study ends when it finds that the system changed, and notes at which step.
+	watchful bool
+	changed  int
+}
+
+func newStudy(r *Reading, settings Settings, rng *rand.Rand) *study {
+	frame := r.Theory.Frame
+	s := &study{
+		Frame: frame, Settings: settings, reading: r, rng: rng, doubts: make([]bits.Doubt, frame.Outputs),
+		choices: frame.Inputs + frame.Outputs + max(2, len(r.Theory.Elements)),
+		tried:   map[string]bool{}, blindSpots: map[blindSpot]bool{},
+	}
+	for j := range frame.Outputs {
+		if !slices.Contains(s.Verdicts, j) {
+			s.sensors = append(s.sensors, frame.Feature(Previous, j))
+		}
+	}
+	s.survey()
+	return s
+}
+
+// untried reports whether something is new to this reflection, and notes it.
+func (s *study) untried(what ...any) bool {
+	key := fmt.Sprint(what...)
+	was := s.tried[key]
+	s.tried[key] = true
+	return !was
 }
 
 // strictChance is the price of a # where noise is declared absent. It is high enough that a single
@@ -46,6 +92,7 @@ const strictChance = 64
 
 func (s *study) strict() bool { return s.Noise != nil && *s.Noise == 0 }
 
+// updateDoubt is for elements' updates, which have no noise: nothing records them wrongly.
 func (s *study) updateDoubt() bits.Doubt {
 	if s.strict() {
 		return bits.Doubt{Chance: strictChance}
@@ -53,69 +100,24 @@ func (s *study) updateDoubt() bits.Doubt {
 	return bits.Doubt{Chance: 3}
 }
 
-// estimateNoise sets the doubt with which each output is priced, from its present tree.
-func (s *study) estimateNoise(trees []*schema.Schema) {
-	for j, tree := range trees {
-		switch {
-		case s.strict():
-			s.doubts[j] = bits.Doubt{Chance: strictChance}
-		case s.Noise != nil:
-			s.doubts[j] = bits.Doubt{Noise: *s.Noise}
-		default:
-			s.doubts[j] = bits.Doubt{Noise: tree.Noise(s.reading.Features[s.Feature(Result, j)].Size)}
-		}
+// doubt returns how an output is to be priced, judging by a tree for it.
+func (s *study) doubt(output int, tree *schema.Schema) bits.Doubt {
+	switch {
+	case s.strict():
+		return bits.Doubt{Chance: strictChance}
+	case s.Noise != nil:
+		return bits.Doubt{Noise: *s.Noise}
 	}
-}
-
-// Reflect returns the best theory that it finds for the steps of a reading, starting from the
-// theory that read them. Once ctx is done it searches no further, and returns what it has.
-func Reflect(ctx context.Context, r *Reading, settings Settings, rng *rand.Rand) *Reading {
-	frame := r.Theory.Frame
-	s := &study{
-		Frame: frame, Settings: settings, reading: r, rng: rng, doubts: make([]bits.Doubt, frame.Outputs),
-		choices: frame.Inputs + frame.Outputs + max(2, len(r.Theory.Elements)), tried: map[string]bool{},
-	}
-	for j := range frame.Outputs {
-		if !slices.Contains(s.Verdicts, j) {
-			s.sensors = append(s.sensors, frame.Feature(Previous, j))
-		}
-	}
-	s.survey()
-	d := s.resume(ctx).improve(ctx)
-	if len(d.hiddenFeatures()) > 0 && r.Table.Len() <= automaton.P.X && (s.Thorough || d.chancy()) {
-		// An element supposed on little evidence can stand in the way of a better one.
-		for _, s.sightedOnly = range []bool{false, true} {
-			clear(s.tried)
-			fresh := &draft{study: s, features: slices.Clone(r.Features[:frame.Feature(Hidden, 0)]), outputs: slices.Clone(d.outputs)}
-			fresh = fresh.revisedAll(d)
-			if s.sightedOnly && (len(s.sensors) < 2 || !slices.ContainsFunc(fresh.outputs, fresh.sighted)) || !s.sightedOnly && automaton.P.Only&8 > 0 {
-				continue
-			}
-			if fresh = fresh.improve(ctx); fresh.bits() < d.bits() {
-				d = fresh
-			}
-		}
-	}
-	return d.finish()
-}
-
-func (d *draft) revisedAll(old *draft) *draft {
-	for j, tree := range d.outputs {
-		if len(old.reads(tree)) > 0 {
-			d.outputs[j] = d.grow(d.outputTask(j))
-		}
-	}
-	return d
+	return bits.Doubt{Noise: tree.Noise(s.reading.Features[s.Feature(Result, output)].Size)}
 }
 
 // resume returns the draft of the theory that the study starts from.
 func (s *study) resume(ctx context.Context) *draft {
 	r := s.reading
 	d := &draft{study: s, features: slices.Clone(r.Features)}
-	for _, o := range r.Theory.Outputs {
-		d.outputs = append(d.outputs, o.Tree)
+	for j, o := range r.Theory.Outputs {
+		d.outputs, s.doubts[j] = append(d.outputs, o.Tree), s.doubt(j, o.Tree)
 	}
-	s.estimateNoise(d.outputs)
 	for _, e := range r.Theory.Elements {
 		s.versions++
 		d.elements = append(d.elements, &element{Recipe: e.Recipe, update: e.Update, version: s.versions})
@@ -123,29 +125,27 @@ func (s *study) resume(ctx context.Context) *draft {
 	// The tracker knew only the past. Where it was in doubt, hindsight may do better.
 	for k, e := range d.live {
 		if r.doubted[k] {
-			if s, ok := d.deduce(ctx, attempt{Recipe: e.Recipe, row: -1, replaces: []int{k}}); ok {
-				d.rename(k, s.element, s.values)
+			if again, ok := d.deduce(ctx, attempt{Recipe: e.Recipe, row: noRow, replaces: []int{k}}); ok {
+				again.update = e.update
+				d.set(k, again.element, renamed(again.values, d.path(k)))
 			}
 		}
 	}
-	d.regrow()
-	before := slices.Clone(s.doubts)
-	s.estimateNoise(d.outputs)
-	for j, doubt := range s.doubts {
-		if math.Abs(math.Log(doubt.Noise/before[j].Noise)) > 1 && unstable(d.outputs[j]) {
+	for j := range d.outputs {
+		d.outputs[j] = d.grow(d.outputTask(j))
+		if doubt := s.doubt(j, d.outputs[j]); math.Abs(math.Log(doubt.Noise/s.doubts[j].Noise)) > 1 && unstable(d.outputs[j]) {
+			s.doubts[j] = doubt
 			d.outputs[j] = d.grow(d.outputTask(j))
-		} else {
-			s.doubts[j] = before[j]
 		}
 	}
-	d.dropUnread()
+	d.anticipateAll()
 	return d
 }
 
-// rename sets an element's values, under the numbers that they mostly had before, so that the
+// renamed returns an element's values under the numbers that they mostly had before, so that the
 // trees that read it still make sense.
-func (d *draft) rename(k int, e *element, values []Value) {
-	old, size := d.path(k), int(slices.Max(values))
+func renamed(values []Value, old schema.Variable) []Value {
+	size := int(slices.Max(values))
 	shared := make([]int, (size+1)*(old.Size+1))
 	for row, v := range values {
 		shared[int(v)*(old.Size+1)+int(old.Rows[row])]++
@@ -163,11 +163,20 @@ func (d *draft) rename(k int, e *element, values []Value) {
 	for row, v := range values {
 		values[row] = names[v]
 	}
-	e.update = d.elements[k].update
-	d.set(k, e, values)
+	return values
 }
 
-// chancy reports whether chance has a part in some element's updates.
-func (d *draft) chancy() bool {
-	return slices.ContainsFunc(d.elements, func(e *element) bool { return e != nil && (e.Chance || slices.ContainsFunc(e.Drivers, d.is(Result))) })
+// reconsider returns the better of a draft and one made from scratch that leans on the sensors from
+// the outset. Elements that were supposed from the actions alone can stand in the way of smaller ones.
+func (d *draft) reconsider(ctx context.Context) *draft {
+	const mostRows = 1 << 12
+	if len(d.sensors) < 2 || d.reading.Table.Len() > mostRows || !slices.ContainsFunc(d.outputs, d.sighted) || len(d.hiddenFeatures()) == 0 {
+		return d
+	}
+	clear(d.tried)
+	d.sightedOnly, d.watchful = true, false
+	if fresh := d.revised(d.since(0)).improve(ctx); fresh.bits() < d.bits() {
+		return fresh
+	}
+	return d
 }

@@ -130,8 +130,8 @@ func (t *Tracker) Predict(output int) Forecast {
 			}
 		}
 	}
-	if t.novel { // an action never tried may do anything
-		f.Probability /= 2
+	if t.novel { // an action never tried may as well do anything
+		f.Probability = (f.Probability + min(f.Probability, 1/float64(o.Size+1))) / 2
 	}
 	return f
 }
@@ -157,19 +157,22 @@ func (o *Output) probability(decider *schema.Schema, v, earlier Value) float64 {
 	return (float64(decider.Seen(v, earlier)) + room/float64(o.Size+1)) / (float64(decider.Support) + room)
 }
 
-// Deduce corrects the beliefs by this step's outputs: the paper's a-posteriori deduction.
-func (t *Tracker) Deduce(outputs []Value) {
+// Deduce corrects the beliefs by this step's outputs: the paper's a-posteriori deduction. It reports
+// whether any of them was a surprise.
+func (t *Tracker) Deduce(outputs []Value) (surprised bool) {
+	const unlikely, surprising = 0.1, 0.02
 	copy(t.of(Result), outputs)
 	for j, v := range outputs {
 		if v == experience.Missing {
 			continue
 		}
 		o, earlier := &t.theory.Outputs[j], t.of(Previous)[j]
-		if d := t.decide(o.Tree); d != nil && (d.Expected(earlier) == v || d == o.Tree) {
+		if d := t.decide(o.Tree); d != nil && d.Expected(earlier) == v {
 			continue
 		}
-		const surprising = 0.1
-		if t.weigh(o, v, earlier) < surprising && len(t.read) > 0 {
+		p := t.weigh(o, v, earlier)
+		surprised = surprised || p < surprising && p*float64(o.Size) < 0.5
+		if p < unlikely && len(t.read) > 0 {
 			for _, k := range t.read {
 				t.loosen(k, t.theory.Elements[k].Slip)
 			}
@@ -177,6 +180,7 @@ func (t *Tracker) Deduce(outputs []Value) {
 		}
 		t.reweigh()
 	}
+	return surprised
 }
 
 // weigh finds the ways to a result, and returns its probability.

@@ -1,6 +1,6 @@
 package schema
 
-// This file holds the three methods of section 5 of the paper: differentiate, adjust and integrate.
+// Trees grow by the three methods of section 5 of the paper: differentiate, adjust and integrate.
 // The paper applies them one step at a time. We apply them to all the steps in memory, so that an
 // early choice made on little evidence is not kept for ever.
 
@@ -165,6 +165,11 @@ func (g *grower) differentiate(rows []int32, feature int, undefined []int) *Sche
 		}
 		return parts[0].Schema
 	}
+	return g.assemble(feature, parts)
+}
+
+// assemble returns the schema with the given branches.
+func (g *grower) assemble(feature int, parts []part) *Schema {
 	s := &Schema{Feature: feature, bits: g.naming}
 	var sizes []int
 	for _, p := range parts {
@@ -199,64 +204,4 @@ func divide(rows []int32, feature Variable) []part {
 		next[v]++
 	}
 	return parts
-}
-
-// integrate joins the siblings that expect the same.
-func (g *grower) integrate(parts []part, undefined []int) []part {
-	var joined []part
-	var cells []cell
-	deciders := map[Value]part{}
-	for _, p := range parts {
-		if !p.Schema.IsDecider() {
-			joined = g.join(joined, p, undefined)
-			continue
-		}
-		g.counter.load(&g.Task, p.rows)
-		cells = append(cells, cell{g.counter.total(), p.Values})
-		deciders[p.Values[0]] = p
-	}
-	for _, group := range cluster(cells, g.code) {
-		p := deciders[group.values[0]]
-		if len(group.values) > 1 {
-			p = part{Branch: Branch{Values: group.values}}
-			for _, v := range group.values {
-				p.rows = append(p.rows, deciders[v].rows...)
-			}
-			if p.Schema = g.adjust(group.tally, p.rows); p.Schema.Chance {
-				p.Schema = g.grow(p.rows, undefined, false) // together they may support a distinction
-			}
-		}
-		joined = g.join(joined, p, undefined)
-	}
-	return joined
-}
-
-// join adds p to its siblings, as part of one whose subtree already accounts for p's results if it can.
-func (g *grower) join(siblings []part, p part, undefined []int) []part {
-	for i, sibling := range siblings {
-		if sibling.Schema.IsDecider() || !g.accounts(sibling.Schema, p) {
-			continue
-		}
-		rows := slices.Concat(sibling.rows, p.rows)
-		if s := g.grow(rows, undefined, false); s.bits < sibling.Schema.bits+p.Schema.bits {
-			siblings[i] = part{Branch{slices.Concat(sibling.Values, p.Values), s}, rows}
-			return siblings
-		}
-	}
-	return append(siblings, p)
-}
-
-// accounts reports whether a schema codes a part's results in fewer bits than the part's own does.
-func (g *grower) accounts(s *Schema, p part) bool {
-	left := p.Schema.bits
-	for _, row := range p.rows {
-		earlier := experience.Missing
-		if g.Earlier != nil {
-			earlier = g.Earlier[row]
-		}
-		if left -= float64(g.weight(row)) * s.DecideRow(g.Features, int(row)).surprise(g.Target.Rows[row], earlier, g.code); left < 0 {
-			return false
-		}
-	}
-	return true
 }

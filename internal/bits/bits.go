@@ -39,3 +39,12 @@ func Partition(sizes []int) float64 {
 	}
 	return 1 + Choice(values-2) + cost + Rising(0.5*float64(groups), values) - Orders(groups)
 }
+
+// Entropy is the bits of so many results of two kinds, with nothing charged for their odds.
+func Entropy(a, b int) float64 {
+	if a == 0 || b == 0 {
+		return 0
+	}
+	n := float64(a + b)
+	return float64(a)*math.Log2(n/float64(a)) + float64(b)*math.Log2(n/float64(b))
+}

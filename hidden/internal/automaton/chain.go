@@ -29,12 +29,11 @@ type sight struct{ cue, result int32 }
 type odds struct {
 	width    int
 	p, count []float64 // by value, then outcome
-	// prior and keep are pseudo-counts: for each outcome, and for staying at the same value.
-	prior, keep float64
-	slip        float64 // the probability of each other outcome, where one is sure
-	sure        []bool  // by value
-	tied        bool    // all values share one distribution
-	fixed       bool
+	prior    float64   // a pseudo-count for each outcome
+	slip     float64   // the probability of each other outcome, where one is sure
+	sure     []bool    // by value
+	tied     bool      // all values share one distribution
+	fixed    bool
 }
 
 func newOdds(values, width int) odds {
@@ -53,9 +52,6 @@ func (o *odds) refit() {
 		row := o.p[value*o.width:][:o.width]
 		for i := range row {
 			row[i] = o.counted(value, i) + o.prior
-		}
-		if o.keep > 0 && !o.tied {
-			row[value] += o.keep
 		}
 		if o.sure[value] {
 			top := argmax(row)

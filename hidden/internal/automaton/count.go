@@ -6,6 +6,8 @@ package automaton
 import (
 	"math/rand/v2"
 	"slices"
+
+	"github.com/piaget/piaget/internal/bits"
 )
 
 // A count is of one event, or of all, since an anchor.
@@ -37,7 +39,7 @@ func (m *machine) counter(w wobble, usual, odd []int, rng *rand.Rand) (latch, bo
 	anchors, counted := slices.Concat(events, []int32{sinceOdd, sinceStart}), append(events, everyEvent)
 	seen := m.countsAt([2][]int{usual, odd}, w.odd, anchors, counted)
 
-	whole := entropy(len(usual), len(odd))
+	whole := bits.Entropy(len(usual), len(odd))
 	var best count
 	least := whole - max(whole/4, 2*splitBits)
 	consider := func(c count, cost float64) {
@@ -49,18 +51,18 @@ func (m *machine) counter(w wobble, usual, odd []int, rng *rand.Rand) (latch, bo
 		c := count{anchor: anchors[i/len(counted)], counted: counted[i%len(counted)]}
 		cost, rest := 0.0, [2]int{len(usual), len(odd)}
 		for n, results := range byCount[:longest] {
-			cost, rest = cost+entropy(results[0], results[1]), [2]int{rest[0] - results[0], rest[1] - results[1]}
+			cost, rest = cost+bits.Entropy(results[0], results[1]), [2]int{rest[0] - results[0], rest[1] - results[1]}
 			c.values = n + 2
-			consider(c, cost+entropy(rest[0], rest[1]))
+			consider(c, cost+bits.Entropy(rest[0], rest[1]))
 		}
 		for c.wraps, c.values = true, 2; c.anchor < 0 && c.values <= longest/4; c.values++ {
-			cost := entropy(byCount[longest][0], byCount[longest][1])
+			cost := bits.Entropy(byCount[longest][0], byCount[longest][1])
 			for remainder := range c.values {
 				var results [2]int
 				for n := remainder; n < longest; n += c.values {
 					results = [2]int{results[0] + byCount[n][0], results[1] + byCount[n][1]}
 				}
-				cost += entropy(results[0], results[1])
+				cost += bits.Entropy(results[0], results[1])
 			}
 			consider(c, cost)
 		}

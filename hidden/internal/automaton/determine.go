@@ -2,12 +2,11 @@ package automaton
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
-	"sync/atomic"
+
+	"github.com/piaget/piaget/internal/bits"
 )
 
 // Determine searches for the deterministic element that takes the fewest bits, and returns its
@@ -18,46 +17,42 @@ import (
 // sets that distinction (abstract anticipation), and integrates the states that it does not need.
 // It stops when every result is explained, or when so many tries in a row have failed.
 func Determine(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []Value {
+	const (
+		leastGain = 4 // bits of results, below which a distinction is not worth settling
+		unfolding = 8 // the patience that it takes to try a prefix tree
+	)
 	start := p.Start
 	if start == nil {
 		start = slices.Repeat([]Value{1}, len(p.Events))
 	}
 	t := newTrace(p)
 	m := t.follow(t.spread(start)).settle(ctx)
-	tries, seen := map[[2]int32]int{}, map[float64]bool{}
-	for failed := 0; failed < patience && ctx.Err() == nil; {
+	mayUnfold := patience >= unfolding
+	tries := map[wobble]int{}
+	settled := map[float64]bool{} // the proposals met, known by their bits
+	for failed := 0; failed < patience && ctx.Err() == nil; failed++ {
 		w, ok := m.worst(tries)
 		if !ok {
 			break
 		}
-		key := [2]int32{int32(w.state), w.odd}
-		path := m.distinguish(w, failed, rng)
-		kind := P.Plan[failed%len(P.Plan)]
-		tries[key]++
-		failed++
-		if path == nil {
-			continue
-		}
-		better := t.follow(path)
-		raw := better.bits
-		if seen[raw] || better.resultBits() > m.resultBits()-P.Min {
-			continue
-		}
-		seen[raw] = true
-		better = better.settle(ctx)
-		Tried[kind].Add(1)
-		if better.bits < m.bits-1 {
-			Won[kind].Add(1)
-		}
-		if P.Debug > 1 {
-			fmt.Fprintf(os.Stderr, "    try %c state %d excess %.0f: %d %.0f -> %.0f -> %d %.0f\n", kind, w.state, w.excess, m.states-1, m.bits, raw, better.states-1, better.bits)
-		}
-		if better.bits < m.bits-1e-6 && better.states-1 <= p.Most {
-			if better.bits < m.bits-1 {
-				failed = 0
-				clear(tries)
+		var proposal *machine
+		if mayUnfold && (failed > 0 || m.states > 6) && m.entropy() > m.bits/3 {
+			// Latches are not getting far. Each state needs a few steps for each of its transitions.
+			mayUnfold, proposal = false, t.unfold(min(p.Most, len(p.Events)/t.firstStart/4))
+			if proposal != nil && proposal.bits > 1.3*m.bits {
+				continue
 			}
-			m = better
+		} else if path := m.distinguish(w, failed, rng); path != nil {
+			proposal = t.follow(path)
+		}
+		tries[w]++
+		if proposal == nil || settled[proposal.bits] || proposal.entropy() > m.entropy()-leastGain {
+			continue
+		}
+		settled[proposal.bits] = true
+		if proposal = proposal.settle(ctx); proposal.bits < m.bits-1 && proposal.states-1 <= p.Most {
+			m, failed = proposal, -1
+			clear(tries)
 		}
 	}
 	if m.states <= 2 {
@@ -69,26 +64,14 @@ func Determine(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []
 // A wobble is a state in which a cue has two results: the paper's disequilibrium.
 type wobble struct {
 	state      int
-	usual, odd int32   // effects
-	excess     float64 // about the bits that explaining it would save
+	usual, odd int32 // effects
 }
 
 // worst returns the wobble most worth a try. It looks only at the focus, and at cues that the
 // element already has a say in: what is left may well belong to an independent element.
-func (m *machine) worst(tries map[[2]int32]int) (worst wobble, ok bool) {
-	most := 0.0
-	for _, w := range m.wobbles() {
-		tried := float64(1 + tries[[2]int32{int32(w.state), w.odd}])
-		if promise := math.Sqrt(w.excess) / (tried + 1); promise > most {
-			worst, most = w, promise
-		}
-	}
-	return worst, most > 0
-}
-
-func (m *machine) wobbles() []wobble {
+func (m *machine) worst(tries map[wobble]int) (worst wobble, ok bool) {
 	const sureSay = 12 // bits that the element must save after a cue, so that luck is ruled out
-	var wobbles []wobble
+	most := 0.0
 	for c, cue := range m.cues {
 		if without, with := m.cueBits(c); c != int(m.focus) && with > without-sureSay {
 			continue
@@ -100,33 +83,31 @@ func (m *machine) wobbles() []wobble {
 				if odd == usual || shown[odd] == 0 {
 					continue
 				}
-				n, rare := float64(shown[usual]+shown[odd]), float64(shown[odd])
-				byNoise := n * math.Exp2(-cue.code.Miss)
-				excess := rare*math.Log2(n/rare) + (n-rare)*math.Log2(n/(n-rare))
+				w, excess := wobble{state, usual, odd}, bits.Entropy(int(shown[usual]), int(shown[odd]))
+				rare, byNoise := float64(shown[odd]), float64(shown[usual]+shown[odd])*math.Exp2(-cue.code.Miss)
 				if rare*math.Log2(rare/byNoise/math.E) < 5 { // it may well be noise
 					excess /= 1000
 				}
-				wobbles = append(wobbles, wobble{state, usual, odd, excess})
+				if promise := math.Sqrt(excess) / float64(2+tries[w]); promise > most {
+					worst, most = w, promise
+				}
 			}
 		}
 	}
-	return wobbles
+	return worst, most > 0
 }
 
-var Tried, Won [256]atomic.Int64
-
-func (m *machine) resultBits() float64 {
-	cost := 0.0
-	for c := range m.cues {
-		cue := &m.cues[c]
-		for state := 1; state < m.states; state++ {
-			n := 0
+// entropy is the bits that the results leave open in each state, with nothing charged for the machine.
+func (m *machine) entropy() float64 {
+	total := 0.0
+	for state := 1; state < m.states; state++ {
+		for _, cue := range m.cues {
+			others := 0
 			for _, e := range cue.effects {
-				k := int(m.shown[state*len(m.effects)+int(e)])
-				cost += entropy(n, k)
-				n += k
+				n := int(m.shown[state*len(m.effects)+int(e)])
+				total, others = total+bits.Entropy(others, n), others+n
 			}
 		}
 	}
-	return cost
+	return total
 }

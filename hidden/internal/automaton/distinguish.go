@@ -4,8 +4,8 @@ package automaton
 
 import (
 	"math/rand/v2"
+	"slices"
 	"sort"
-	"strings"
 )
 
 // A keying says what the updates of a supposed element go by.
@@ -39,28 +39,37 @@ func (m *machine) key(k keying, state Value, symbol int32) int {
 }
 
 // distinguish returns the path of the machine together with a further distinction, or nil if it
-// finds none. The quick ways come first; later tries are the slower, broader ones.
+// finds none. It goes round its ways of finding one, the likeliest to succeed first.
 func (m *machine) distinguish(w wobble, try int, rng *rand.Rand) []Value {
+	const far, near = 1 << 12, 32 // ticks of history
 	path := m.path()
 	usual, odd := m.sightings(w, path, rng)
-	var l latch
-	plan := P.Plan
-	switch c := plan[try%len(plan)]; c {
-	case 'c', 'e', 's':
-		l = m.recall(path, usual, odd, keying(strings.IndexByte("ecs", c)), 1<<12).handBack(1 << 30).sharpen().latch()
-	case 'g', 'h', 'i':
-		l = m.recall(path, usual, odd, keying(strings.IndexByte("hgi", c)), 8<<rng.IntN(4)).sharpen().latch()
-	case 'n':
-		var ok bool
-		if l, ok = m.counter(w, usual, odd, rng); !ok {
-			return nil
+	recall := func(k keying, length int) *histories { return m.recall(path, usual, odd, k, length) }
+	var h *histories
+	switch try % 9 {
+	case 0:
+		h = recall(byCell, far).handBack(far).sharpen()
+	case 1:
+		h = recall(bySymbol, far).handBack(far).sharpen()
+	case 2:
+		if l, ok := m.counter(w, usual, odd, rng); ok {
+			return m.combine(path, l)
 		}
-	case '1', '2', '3':
-		l = m.recall(path, usual, odd, byCell, 32).handBack(int(c - '0')).latch()
-	case '4', '5', '6':
-		l = m.recall(path, usual, odd, byCell, 32).handBack(int(c - '3')).sharpen().latch()
+		return nil
+	case 3:
+		h = recall(byCell, 8<<rng.IntN(4)).sharpen()
+	case 4:
+		return m.shadow(path, w, odd, rng)
+	case 5:
+		h = recall(bySymbol, 8<<rng.IntN(4)).sharpen()
+	case 6:
+		h = recall(byCell, near).handBack(1 + rng.IntN(2))
+	case 7:
+		h = recall(byEvent, far).handBack(far).sharpen()
+	default:
+		h = recall(byCell, near).handBack(2).sharpen()
 	}
-	return m.combine(path, l)
+	return m.combine(path, h.latch())
 }
 
 // combine numbers the pairs of the machine's state and a latch's value along the trace.
@@ -111,4 +120,31 @@ func (t *trace) head(tick int) int {
 		return t.ends[run-1]
 	}
 	return 0
+}
+
+// shadow supposes that one state hides the others: that while the machine is in it, whatever the
+// others keep track of goes on as usual. The state is the one that the odd results lead back to.
+func (m *machine) shadow(path []Value, w wobble, odd []int, rng *rand.Rand) []Value {
+	hiding := Value(w.state)
+	for tick, back := odd[0], rng.IntN(3); back > 0 && path[tick-1] != origin; tick-- {
+		if path[tick-1] != hiding {
+			hiding, back = path[tick-1], back-1
+		}
+	}
+	if m.states < 3 {
+		return nil
+	}
+	shadowed := slices.Clone(path)
+	var behind Value
+	for tick, state := range path {
+		if state != hiding {
+			behind = state
+		} else if behind != origin {
+			shadowed[tick] = Value(m.states-1) + behind
+		}
+		if after := m.next[int(behind)*m.events+int(m.event[m.ticks[tick]])]; after != hiding && behind != origin {
+			behind = after
+		}
+	}
+	return shadowed
 }

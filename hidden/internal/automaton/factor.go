@@ -18,12 +18,15 @@ func Factor(p *Problem, rng *rand.Rand) (first, second []Value) {
 	m := t.follow(t.spread(p.Start))
 	var group, place []Value
 	least := 0
-	for range tries {
+	for try := 0; try < tries && !m.isRow(); try++ {
 		g := m.coarsen(rng)
 		if slices.Max(g) == Value(m.states-1) {
 			break
 		}
 		pl := m.places(g)
+		if 4*len(slices.Compact(slices.Sorted(slices.Values(pl[1:])))) > 3*(m.states-1) {
+			continue // it would only chip off a state or two
+		}
 		if changes := m.changes(g, pl); group == nil || changes < least {
 			group, place, least = g, pl, changes
 		}
@@ -35,6 +38,39 @@ func Factor(p *Problem, rng *rand.Rand) (first, second []Value) {
 		first, second = append(first, group[state]), append(second, place[state])
 	}
 	return first, second
+}
+
+// isRow reports whether the states form a single row or ring, as those of a counter or a timer do:
+// apart from resets, each has one way on. Such a machine is best understood whole.
+func (m *machine) isRow() bool {
+	resets := make([]bool, m.events)
+	for event := wait + 1; event < m.firstStart; event++ {
+		var targets []Value
+		for state := 1; state < m.states; state++ {
+			if cell := state*m.events + event; m.visits[cell] > 0 {
+				targets = append(targets, m.next[cell])
+			}
+		}
+		resets[event] = len(slices.Compact(targets)) == 1
+	}
+	onward := make([]Value, m.states)
+	for state, event := range m.transitions {
+		after := m.next[state*m.events+event]
+		if resets[event] || int(after) == state {
+			continue
+		}
+		if onward[state] != origin && onward[state] != after {
+			return false
+		}
+		onward[state] = after
+	}
+	ends := 0
+	for _, after := range onward[1:] {
+		if after == origin {
+			ends++
+		}
+	}
+	return ends <= 1
 }
 
 // coarsen joins states at random, each time with all that follows from it, short of joining them

@@ -4,7 +4,7 @@ package automaton
 // leave alone. Its value at any tick is decided by the latest step of the first two kinds, so a
 // tick's history comes down to the order in which the keys last occurred.
 
-import "math"
+import "github.com/piaget/piaget/internal/bits"
 
 // A role is what a key does to a latch.
 type role uint8
@@ -21,7 +21,6 @@ type histories struct {
 	all   []history
 	total [2]int // by result
 	roles []role // by key
-	met   []bool // by key
 }
 
 type history struct {
@@ -31,7 +30,7 @@ type history struct {
 
 // recall collects the histories of some sightings, each at most so many ticks long.
 func (m *machine) recall(path []Value, usual, odd []int, k keying, length int) *histories {
-	h := &histories{keying: k, total: [2]int{len(usual), len(odd)}, roles: make([]role, m.keys(k)), met: make([]bool, m.keys(k))}
+	h := &histories{keying: k, total: [2]int{len(usual), len(odd)}, roles: make([]role, m.keys(k))}
 	for key := range h.roles {
 		h.roles[key] = keeps
 	}
@@ -146,16 +145,7 @@ func (h *histories) sharpen() *histories {
 
 // bits prices the results, given how many of each come with the latch set.
 func (h *histories) bits(set [2]int) float64 {
-	return entropy(set[0], set[1]) + entropy(h.total[0]-set[0], h.total[1]-set[1])
-}
-
-// entropy is the bits of so many results of two kinds.
-func entropy(a, b int) float64 {
-	if a == 0 || b == 0 {
-		return 0
-	}
-	n := float64(a + b)
-	return float64(a)*math.Log2(n/float64(a)) + float64(b)*math.Log2(n/float64(b))
+	return bits.Entropy(set[0], set[1]) + bits.Entropy(h.total[0]-set[0], h.total[1]-set[1])
 }
 
 func (h *histories) latch() latch {

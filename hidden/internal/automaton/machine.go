@@ -18,14 +18,19 @@ type machine struct {
 	bits   float64
 }
 
-// follow returns the machine that comes closest to taking a given path: each transition goes where
-// most of its visits went.
-func (t *trace) follow(path []Value) *machine {
-	m := &machine{trace: t, states: int(slices.Max(path)) + 1}
-	m.next = make([]Value, m.states*t.events)
+// idle returns a machine that starts in its first state, and in which no event changes anything.
+func (t *trace) idle(states int) *machine {
+	m := &machine{trace: t, states: states, next: make([]Value, states*t.events)}
 	for cell := range m.next {
 		m.next[cell] = Value(max(cell/t.events, 1))
 	}
+	return m
+}
+
+// follow returns the machine that comes closest to taking a given path: each transition goes where
+// most of its visits went.
+func (t *trace) follow(path []Value) *machine {
+	m := t.idle(int(slices.Max(path)) + 1)
 	lead := make([]int32, len(m.next))
 	for from, to := range t.runs {
 		for tick := from; tick+1 < to; tick++ {

@@ -40,9 +40,10 @@ type Channel struct {
 // A trace is a problem as one sequence of symbols. A row takes one tick for each channel, of which
 // only the last has an event; a run takes one more at its head, whose event chooses the first value.
 type trace struct {
-	ticks []int32 // symbols
-	ends  []int   // of the runs, in ticks
-	rows  []int32 // each row's first tick
+	ticks    []int32 // symbols
+	ends     []int   // of the runs, in ticks
+	rows     []int32 // each row's first tick
+	channels int
 
 	event, effect []int32 // by symbol
 	events        int     // of which the first is wait
@@ -70,7 +71,7 @@ type cue struct {
 }
 
 func newTrace(p *Problem) *trace {
-	t := &trace{rows: make([]int32, len(p.Events)), effects: []effect{noEffect: {cue: -1}}}
+	t := &trace{channels: len(p.Channels), rows: make([]int32, len(p.Events)), effects: []effect{noEffect: {cue: -1}}}
 	for _, event := range p.Events {
 		t.firstStart = max(t.firstStart, int(event)+2)
 	}

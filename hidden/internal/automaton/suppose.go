@@ -5,8 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-
-	"github.com/piaget/piaget/internal/bits"
 )
 
 // Suppose fits an element of so many values whose updates may be left to chance, starting from the
@@ -44,8 +42,10 @@ func Suppose(ctx context.Context, p *Problem, values int, rng *rand.Rand) ([]Val
 			break
 		}
 	}
-	if best == nil || least > t.chain(1, recent).scattered(rng).fit(2)-2*splitBits {
-		return nil, 0
+	none := t.chain(1, recent)
+	none.scatter(rng, 0)
+	if best == nil || least+best.naming()/3 > none.fit(2)+none.naming()/3 {
+		return nil, 0 // not even if simplified to a third of the price
 	}
 	best.simplify(ctx, p.Chance)
 	if len(recent) < len(all) {
@@ -101,7 +101,7 @@ func (t *trace) chain(values int, ticks []int32) *chain {
 	}
 	c := newChain(values, t.events, widths)
 	for key := range c.moves {
-		c.moves[key].slip, c.moves[key].keep = 1e-9, 0.01
+		c.moves[key].slip = 1e-9
 		c.moves[key].tied = key >= t.firstStart
 	}
 	for _, cue := range t.cues {
@@ -117,9 +117,14 @@ func (t *trace) chain(values int, ticks []int32) *chain {
 	return c
 }
 
-func (c *chain) scattered(rng *rand.Rand) *chain {
-	c.scatter(rng, 0)
-	return c
+// naming is the price of all the odds.
+func (c *chain) naming() float64 {
+	total := 0.0
+	for _, o := range slices.Concat(c.moves, c.results) {
+		naming, _ := o.bits(0)
+		total += naming
+	}
+	return total
 }
 
 // imitate sets the odds from a path. Values that the path lacks start as variants of one that it has.
@@ -155,104 +160,4 @@ func (c *chain) imitate(path []Value, rng *rand.Rand) {
 		}
 	}
 	c.refit()
-}
-
-// simplify makes odds sure, or the same for all values, wherever that saves bits. Without it, the
-// errors in the fitted odds would show in the drawn values, and pass for rules.
-func (c *chain) simplify(ctx context.Context, chance float64) {
-	const rounds = 6
-	cost := c.deduce()
-	try := func(o *odds, flag *bool) {
-		if *flag || o.fixed || ctx.Err() != nil {
-			return
-		}
-		naming, misfit := o.bits(chance)
-		before := slices.Clone(o.p)
-		*flag = true
-		o.refit()
-		simpler, worse := o.bits(chance)
-		saved, lost := naming-simpler, worse-misfit // the loss is at most this: deduction will adapt
-		if lost <= saved {
-			cost += max(lost, 0)
-			return
-		}
-		if o.loses(before) < 30*saved {
-			kept := c.clone()
-			if after := c.fit(rounds); after-cost < saved {
-				cost = after
-				return
-			}
-			c.restore(kept)
-		}
-		*flag = false
-		copy(o.p, before)
-	}
-	for range 2 {
-		for _, all := range [...][]odds{c.results, c.moves} {
-			for i := range all {
-				o := &all[i]
-				if !slices.Contains(o.sure, true) {
-					try(o, &o.tied)
-				}
-				for value := range o.sure {
-					if !o.tied {
-						try(o, &o.sure[value])
-					}
-				}
-			}
-		}
-		cost = c.fit(2 * rounds)
-	}
-	for i := range c.moves {
-		c.moves[i].prior = 1e-9
-	}
-}
-
-// bits prices the odds, and the counts under them.
-func (o *odds) bits(chance float64) (naming, misfit float64) {
-	for value, sure := range o.sure {
-		n, outcomes := 0.0, 0
-		for i := range o.width {
-			misfit -= o.count[value*o.width+i] * math.Log2(o.p[value*o.width+i])
-			count := o.counted(value, i)
-			if n += count; count > 0.5 {
-				outcomes++
-			}
-		}
-		if value > 0 && o.tied {
-			continue
-		}
-		if naming += 1 + bits.Choice(o.width); !sure {
-			naming += chance + float64(max(outcomes-1, 1))*math.Log2(n+2)/2
-		}
-	}
-	if !o.tied {
-		naming += splitBits
-	}
-	return naming, misfit
-}
-
-// loses is a mild measure of how far the odds have moved: the counts that have changed sides.
-func (o *odds) loses(before []float64) float64 {
-	moved := 0.0
-	for i, p := range o.p {
-		if p < before[i] {
-			moved += o.count[i] * (1 - p/before[i])
-		}
-	}
-	return moved
-}
-
-func (c *chain) clone() [][]float64 {
-	var kept [][]float64
-	for _, o := range slices.Concat(c.moves, c.results) {
-		kept = append(kept, slices.Concat(o.p, o.count))
-	}
-	return kept
-}
-
-func (c *chain) restore(kept [][]float64) {
-	for i, o := range slices.Concat(c.moves, c.results) {
-		copy(o.count, kept[i][copy(o.p, kept[i]):])
-	}
 }

@@ -1,0 +1,74 @@
+package experience
+
+import "slices"
+
+// A Table holds steps by column, with each episode's steps together and in order.
+type Table struct {
+	// Columns are the inputs, then the outputs.
+	Columns [][]Value
+	Runs    []Run
+	// Stamps say which step each row is.
+	Stamps []Stamp
+}
+
+// A Run is a stretch of rows that followed one another in one episode.
+type Run struct {
+	From, To int
+	// Starts says that the run begins its episode. Otherwise what came before is forgotten.
+	Starts bool
+}
+
+// A Stamp identifies a remembered step.
+type Stamp struct {
+	// Number counts the steps that a learner has been given, from 1. It is 0 for one that it inherited.
+	Number int
+	// Line is the step's [Step.Line].
+	Line     int32
+	Standing Standing
+	place
+}
+
+type place struct{ episode, position uint32 }
+
+// A Standing says how far a step still speaks for the system.
+type Standing uint8
+
+// A step's standing only ever falls.
+const (
+	Sound   Standing = iota
+	Suspect          // the system has changed since
+	Void             // and newer steps speak against this one
+)
+
+// Len returns the number of rows.
+func (t *Table) Len() int { return len(t.Stamps) }
+
+// RunOf returns the index of the run that holds a row.
+func (t *Table) RunOf(row int) int {
+	run, _ := slices.BinarySearchFunc(t.Runs, row, func(r Run, row int) int { return r.To - 1 - row })
+	return run
+}
+
+// Judged returns a copy of the table in which each row's standing has fallen to the one given.
+func (t *Table) Judged(standing func(row int) Standing) *Table {
+	judged := &Table{t.Columns, t.Runs, slices.Clone(t.Stamps)}
+	for row := range judged.Stamps {
+		judged.Stamps[row].Standing = max(t.Stamps[row].Standing, standing(row))
+	}
+	return judged
+}
+
+// NewTable returns a table of inherited steps, in runs that each count as an episode.
+func NewTable(columns [][]Value, runs []Run) *Table {
+	t := &Table{Columns: columns, Runs: runs}
+	for episode, run := range runs {
+		next := place{episode: uint32(episode)}
+		if !run.Starts {
+			next.position++
+		}
+		for ; len(t.Stamps) < run.To; next.position++ {
+			t.Stamps = append(t.Stamps, Stamp{place: next})
+		}
+	}
+	return t
+}

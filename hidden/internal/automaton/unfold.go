@@ -1,0 +1,150 @@
+package automaton
+
+// A machine whose states have no simple meaning is hard to reach by supposing one distinction at a
+// time. If many episodes start alike it can be built outwards from the start instead, by merging
+// the states of their prefix tree in the red-blue manner of Lang, Pearlmutter and Price. One wrong
+// merge is never undone here, so the outcome is only a proposal, to be settled like any other.
+
+import (
+	"math"
+	"slices"
+)
+
+// A prefix is a node of the prefix tree, and also the edge that leads to it.
+type prefix struct {
+	event          int32
+	tick           int32 // the last one of a row that took the edge
+	steps          int32 // that took it
+	to             int32 // the node that it now leads to: itself, until that is merged
+	child, sibling int32 // edges, or 0
+}
+
+type prefixTree struct {
+	*trace
+	nodes []prefix
+	worth []float64 // by effect: the bits by which it is unexpected
+}
+
+// unfold returns a machine made by merging prefixes, or nil if that needs more than so many states.
+func (t *trace) unfold(most int) *machine {
+	const leastRuns, mostTicks, doubt = 16, 1 << 15, 4
+	tree := &prefixTree{trace: t, nodes: make([]prefix, 1), worth: make([]float64, len(t.effects))}
+	for e, effect := range t.effects[1:] {
+		tree.worth[e+1] = math.Log2(float64(t.cues[effect.cue].n) / float64(effect.n))
+	}
+	runs := 0
+	for from, to := range t.runs {
+		if int(t.event[t.ticks[from]]) == t.firstStart && len(tree.nodes) < mostTicks {
+			tree.add(from+1, to)
+			runs++
+		}
+	}
+	if runs < leastRuns {
+		return nil
+	}
+
+	red := []int32{0}
+	state := map[int32]Value{0: 1}
+	for {
+		blue := int32(0)
+		for _, node := range red {
+			for edge := tree.nodes[node].child; edge != 0; edge = tree.nodes[edge].sibling {
+				if e := tree.nodes[edge]; e.to == edge && state[edge] == 0 && e.steps > tree.nodes[blue].steps {
+					blue = edge
+				}
+			}
+		}
+		if blue == 0 {
+			break
+		}
+		best, evidence := int32(-1), float64(-doubt)
+		for _, node := range red {
+			if e := tree.likeness(node, blue, 0); e > evidence {
+				best, evidence = node, e
+			}
+		}
+		if best >= 0 {
+			tree.nodes[blue].to = best
+			tree.fold(best, blue)
+		} else if red = append(red, blue); len(red) > most {
+			return nil
+		} else {
+			state[blue] = Value(len(red))
+		}
+	}
+
+	m := t.idle(len(red) + 1)
+	for _, node := range red {
+		for edge := tree.nodes[node].child; edge != 0; edge = tree.nodes[edge].sibling {
+			m.next[int(state[node])*t.events+int(tree.nodes[edge].event)] = state[tree.nodes[edge].to]
+		}
+	}
+	return m.assess().tidy()
+}
+
+func (p *prefixTree) edge(node, event int32) int32 {
+	edge := p.nodes[node].child
+	for edge != 0 && p.nodes[edge].event != event {
+		edge = p.nodes[edge].sibling
+	}
+	return edge
+}
+
+func (p *prefixTree) add(from, to int) {
+	node := int32(0)
+	for tick := from; tick < to; tick++ {
+		event := p.event[p.ticks[tick]]
+		if event == wait {
+			continue
+		}
+		edge := p.edge(node, event)
+		if edge == 0 {
+			edge = int32(len(p.nodes))
+			p.nodes = append(p.nodes, prefix{event: event, tick: int32(tick), to: edge, sibling: p.nodes[node].child})
+			p.nodes[node].child = edge
+		}
+		p.nodes[edge].steps++
+		node = edge
+	}
+}
+
+// likeness adds to so many bits of evidence those for the subtree of b being a copy of what follows a.
+func (p *prefixTree) likeness(a, b int32, evidence float64) float64 {
+	const contradiction, hopeless = 12, -30
+	for theirs := p.nodes[b].child; theirs != 0 && evidence > hopeless; theirs = p.nodes[theirs].sibling {
+		ours := p.edge(a, p.nodes[theirs].event)
+		if ours == 0 {
+			continue
+		}
+		before := evidence
+		for back := range int32(p.channels) {
+			x, y := p.effect[p.ticks[p.nodes[ours].tick-back]], p.effect[p.ticks[p.nodes[theirs].tick-back]]
+			if x == y {
+				evidence += p.worth[x]
+			} else if p.effects[x].cue == p.effects[y].cue {
+				evidence -= contradiction
+			}
+		}
+		if evidence >= before || evidence > 0 {
+			evidence = p.likeness(p.nodes[ours].to, theirs, evidence)
+		}
+	}
+	return evidence
+}
+
+// fold moves the subtree of b into what follows a.
+func (p *prefixTree) fold(a, b int32) {
+	var edges []int32
+	for edge := p.nodes[b].child; edge != 0; edge = p.nodes[edge].sibling {
+		edges = append(edges, edge)
+	}
+	for _, theirs := range slices.Backward(edges) {
+		ours := p.edge(a, p.nodes[theirs].event)
+		if ours == 0 {
+			p.nodes[theirs].sibling, p.nodes[a].child = p.nodes[a].child, theirs
+			continue
+		}
+		p.nodes[ours].steps += p.nodes[theirs].steps
+		p.fold(p.nodes[ours].to, theirs)
+	}
+}

@@ -1,0 +1,131 @@
+package hidden
+
+// Revisions that begin with an element, and not with a result to explain.
+
+import (
+	"context"
+	"slices"
+
+	"github.com/piaget/piaget/hidden/internal/automaton"
+)
+
+// polish returns a draft with some element divided, deduced anew or made deterministic, or nil.
+func (d *draft) polish(ctx context.Context) *draft {
+	for k, e := range d.live {
+		if e.Chance {
+			if r := d.firmer(ctx, k); r != nil {
+				return r
+			}
+		} else if d.Thorough && d.untried("factor", e.version) {
+			if r := d.factored(ctx, e.version); r != d {
+				return r
+			}
+		}
+	}
+	return nil
+}
+
+// firmer returns a draft that leaves less of an element to chance, or nil. Each deduction can show
+// the element's tree a further driver, and so allow a better deduction.
+func (d *draft) firmer(ctx context.Context, k int) *draft {
+	e := d.elements[k]
+	recipes := []Recipe{{Drivers: e.Drivers}}
+	if slices.ContainsFunc(e.Drivers, func(f int) bool { return f >= d.Inputs }) {
+		recipes = append(recipes, Recipe{Drivers: e.Drivers, Chance: true})
+	}
+	if len(d.sensors) > 1 && slices.ContainsFunc(d.outputs, d.sighted) {
+		recipes = append(recipes, Recipe{Drivers: union(e.Drivers, d.sensors), Chance: true})
+	}
+	for _, recipe := range recipes {
+		if r := d.try(ctx, attempt{Recipe: recipe, row: noRow, replaces: []int{k}}); r != nil {
+			return r
+		}
+	}
+	if !d.untried("deepen", e.version) {
+		return nil
+	}
+	// What looks like chance in an update may be the work of a further element.
+	var flukes []int32
+	path := d.path(k).Rows
+	for _, row := range d.task(0).Rows {
+		if !d.ends[row] && e.update.DecideRow(d.features, int(row)).Expected(path[row]) != path[row+1] {
+			flukes = append(flukes, row)
+		}
+	}
+	if len(flukes) == 0 {
+		return nil
+	}
+	return d.try(ctx, attempt{
+		Recipe: Recipe{Drivers: d.Frame.features(Input, d.Inputs), Blind: true},
+		target: d.Feature(Hidden, k), row: int(flukes[d.rng.IntN(len(flukes))]), effort: 6,
+	})
+}
+
+// factored returns the draft with one version of an element divided into smaller ones, as far as
+// that saves bits.
+func (d *draft) factored(ctx context.Context, version int) *draft {
+	best := d
+	for next := version; ctx.Err() == nil && len(d.hiddenFeatures()) < d.MaxElements; {
+		k := slices.IndexFunc(d.elements, func(e *element) bool { return e != nil && e.version == next })
+		if k < 0 || d.elements[k].Chance || d.path(k).Size < 4 {
+			break
+		}
+		recipe := d.elements[k].Recipe
+		p := d.pose(attempt{Recipe: recipe, row: noRow, replaces: []int{k}})
+		if p == nil {
+			break
+		}
+		first, second := automaton.Factor(p, d.rng)
+		if first == nil {
+			break
+		}
+		rest := supposition{&element{Recipe: recipe}, renumber(second)}
+		d = d.revised([]int{k}, supposition{&element{Recipe: recipe}, renumber(first)}, rest)
+		// A division that costs a little may still open the way to one that pays.
+		if next = rest.version; d.bits() < best.bits() {
+			best = d
+		} else if d.bits() > 1.1*best.bits() {
+			break
+		}
+	}
+	if best.versions > version {
+		pieces := best.versionsOf(best.since(version))
+		for _, piece := range pieces {
+			best.untried("factor", piece)
+		}
+		best.untried("fuse", pieces)
+	}
+	return best
+}
+
+// economise returns a draft with fewer elements or values, or nil.
+func (d *draft) economise(ctx context.Context) *draft {
+	const mostElements = 8 // in a larger theory the trees are left to drop what they do not need
+	plain := !slices.ContainsFunc(d.elements, func(e *element) bool { return e != nil && (e.Chance || !e.Blind) })
+	if len(d.hiddenFeatures()) > mostElements || plain && !d.Thorough {
+		return nil
+	}
+	actions := d.Frame.features(Input, d.Inputs)
+	for k, e := range d.live {
+		if d.untried("drop", e.version, len(d.hiddenFeatures())) {
+			if r := d.revised([]int{k}); r.bits() < d.bits() {
+				return r
+			}
+		}
+		// A part may get by with less as one element, or with the sensors to drive it.
+		var recipes []Recipe
+		part := d.part([]int{k})
+		if len(part) > 1 && d.untried("fuse", d.versionsOf(part)) {
+			recipes = append(recipes, Recipe{Drivers: actions, Blind: true})
+		}
+		if len(d.sensors) > 1 && (len(part) > 1 || d.path(k).Size > 2) {
+			recipes = append(recipes, Recipe{Drivers: union(actions, d.sensors)})
+		}
+		for _, recipe := range recipes {
+			if r := d.try(ctx, attempt{Recipe: recipe, row: noRow, replaces: part, effort: 4}); r != nil {
+				return r
+			}
+		}
+	}
+	return nil
+}

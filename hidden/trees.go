@@ -1,0 +1,90 @@
+package hidden
+
+// Growing a draft's trees.
+
+import (
+	"slices"
+
+	"github.com/piaget/piaget/schema"
+)
+
+// outputTask is the task of predicting an output from every feature that it may read.
+func (d *draft) outputTask(j int) schema.Task {
+	task := d.task(j)
+	task.Context = slices.Concat(d.hiddenFeatures(), d.sensors)
+	if own := d.Feature(Previous, j); slices.Contains(d.sensors, own) {
+		task.Earlier = d.features[own].Rows
+		others := slices.DeleteFunc(slices.Clone(d.sensors), func(f int) bool { return f == own })
+		task.Context = slices.Concat(d.hiddenFeatures(), []int{own}, others)
+	}
+	task.Choices, task.Doubt = d.choices, d.doubts[j]
+	return task
+}
+
+// grow grows an output's tree. The last step's outputs often echo the hidden state, and can lure a
+// greedy search away from it, so a tree that reads both has to beat one that does without them.
+func (d *draft) grow(task schema.Task) *schema.Schema {
+	const preference = 8 // bits
+	tree := schema.Grow(task)
+	if d.sighted(tree) && len(d.hiddenFeatures()) > 0 {
+		if blind := schema.Grow(d.blinded(task)); blind.Bits() < tree.Bits()+preference {
+			return blind
+		}
+	}
+	return tree
+}
+
+// blinded returns a task without the last step's outputs.
+func (d *draft) blinded(task schema.Task) schema.Task {
+	task.Context, task.Earlier = slices.DeleteFunc(slices.Clone(task.Context), d.is(Previous)), nil
+	return task
+}
+
+// sighted reports whether a tree goes by the last step's outputs.
+func (d *draft) sighted(tree *schema.Schema) bool {
+	for _, s := range tree.Excited(nil) {
+		if s.Unchanged > 0 || !s.IsDecider() && d.is(Previous)(s.Feature) {
+			return true
+		}
+	}
+	return false
+}
+
+// anticipate grows the trees that give an element its values: the paper's abstract anticipation.
+// The element's drivers become the inputs and whatever else its update turns out to need.
+func (d *draft) anticipate(k int) {
+	e, own, runs := *d.elements[k], d.Feature(Hidden, k), d.reading.Table.Runs
+	task := d.task(0)
+	task.Choices, task.Doubt = d.choices, d.updateDoubt()
+	task.Target, task.Earlier = d.next(k, task.Rows), d.path(k).Rows
+	candidates := e.Drivers
+	if e.Chance { // its values were drawn with the results in view, and may betray a further driver
+		candidates = slices.Concat(e.Drivers, d.hiddenFeatures(), d.sensors)
+	}
+	task.Context = []int{own}
+	for _, f := range candidates {
+		if f >= d.Inputs && !slices.Contains(task.Context, f) {
+			task.Context = append(task.Context, f)
+		}
+	}
+	e.update = schema.Grow(task)
+	e.Drivers = union(
+		slices.DeleteFunc(slices.Clone(e.Drivers), func(f int) bool { return f >= d.Inputs }),
+		slices.DeleteFunc(e.update.Features(), func(f int) bool { return f == own }))
+
+	start := schema.Task{Target: d.features[own], Doubt: task.Doubt}
+	for _, run := range runs {
+		if run.Starts {
+			start.Rows = append(start.Rows, int32(run.From))
+		}
+	}
+	e.start = schema.Grow(start)
+	d.elements[k] = &e
+}
+
+func (d *draft) anticipateAll() {
+	for k := range d.live {
+		d.anticipate(k)
+	}
+	d.dropUnread()
+}

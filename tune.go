@@ -1,5 +1,0 @@
-package piaget
-
-import "github.com/piaget/piaget/hidden"
-
-var Stats = hidden.Stats
