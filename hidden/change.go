@@ -187,6 +187,8 @@ func (r *Reading) blame() (guilty map[culprit]bool, unrelated bool) {
 			byLuck := float64(left) / float64(len(sound))
 			if c.update {
 				byLuck = 1 - math.Pow(1-byLuck, delay)
+			} else if 10*rec.hits < 9*rec.uses { // another result would show every time
+				continue
 			}
 			saved := -float64(rec.hits)*math.Log2(byLuck) - float64(rec.uses-rec.hits)*math.Log2(1-byLuck) - bits.Entropy(rec.hits, rec.uses-rec.hits)
 			if rec.hits >= leastSurprises && float64(rec.hits) > byLuck*float64(rec.uses) && (saved > most || saved == most && c.situation < worst.situation) {

@@ -166,17 +166,24 @@ func renamed(values []Value, old schema.Variable) []Value {
 	return values
 }
 
-// reconsider returns the better of a draft and one made from scratch that leans on the sensors from
-// the outset. Elements that were supposed from the actions alone can stand in the way of smaller ones.
+// reconsider returns the best of a draft and two made from scratch, of which one leans on the sensors
+// from the outset. Where sensors echo the hidden state, elements that were supposed on little
+// evidence can stand in the way of simpler ones.
 func (d *draft) reconsider(ctx context.Context) *draft {
 	const mostRows = 1 << 12
-	if len(d.sensors) < 2 || d.reading.Table.Len() > mostRows || !slices.ContainsFunc(d.outputs, d.sighted) || len(d.hiddenFeatures()) == 0 {
+	if len(d.sensors) < 2 || d.reading.Table.Len() > mostRows {
 		return d
 	}
-	clear(d.tried)
-	d.sightedOnly, d.watchful = true, false
-	if fresh := d.revised(d.since(0)).improve(ctx); fresh.bits() < d.bits() {
-		return fresh
+	d.watchful = false
+	for _, d.sightedOnly = range []bool{false, true} {
+		if len(d.hiddenFeatures()) == 0 || !slices.ContainsFunc(d.outputs, d.sighted) {
+			break
+		}
+		clear(d.tried)
+		clear(d.blindSpots)
+		if fresh := d.revised(d.since(0)).improve(ctx); fresh.bits() < d.bits() {
+			d = fresh
+		}
 	}
 	return d
 }
