@@ -1,0 +1,167 @@
+package gist
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+)
+
+// A Description is a gist as plain data, in the world's own names.
+type Description struct {
+	// Goal is empty if the gist pursues the reward.
+	Goal   string  `json:"goal,omitempty"`
+	Trials int     `json:"trials"`
+	States []State `json:"states"`
+	// Dynamics are the maps of what changes while no controller runs.
+	Dynamics []Map `json:"dynamics,omitempty"`
+	// Steps are the smaller gists that its states use, by name.
+	Steps map[string]Description `json:"steps,omitempty"`
+}
+
+// A State is a region, and the action schema that runs there.
+type State struct {
+	// Bounds all hold in the region.
+	Bounds     []Bound `json:"bounds"`
+	Controller string  `json:"controller"`
+	// Idle says that no controller runs: Jean waits for the world to change.
+	Idle bool `json:"idle,omitempty"`
+	// Starts is the share of trials that start here.
+	Starts float64 `json:"starts"`
+	Arcs   []Arc   `json:"arcs"`
+	Maps   []Map   `json:"maps,omitempty"`
+}
+
+// A Bound is a condition on one sensor. A missing value meets only those with ">=" and "!=".
+type Bound struct {
+	Sensor string `json:"sensor"`
+	// Relation is "<" or ">=" with a Number, or "=" or "!=" with a Symbol.
+	Relation string  `json:"relation"`
+	Number   float64 `json:"number,omitempty"`
+	Symbol   string  `json:"symbol,omitempty"`
+}
+
+// Describe returns the gist as plain data.
+func (g *Gist) Describe() Description {
+	d := Description{Goal: g.knowledge.Goal, Trials: g.Trials, Dynamics: cloneMaps(g.Dynamics)}
+	g.Root.walk(nil, func(r *region, bounds []side) {
+		c := g.Controllers[r.Controller]
+		state := State{
+			Bounds: []Bound{}, Controller: c.name(g.Effectors), Idle: c.Idle,
+			Starts: r.Schema.Starts, Arcs: append([]Arc{}, r.Schema.Arcs...), Maps: cloneMaps(r.Schema.Maps),
+		}
+		for _, b := range tightest(bounds) {
+			state.Bounds = append(state.Bounds, g.Sensors[b.Feature].bound(b))
+		}
+		if d.States = append(d.States, state); c.Step != nil {
+			if d.Steps == nil {
+				d.Steps = map[string]Description{}
+			}
+			d.Steps[c.Step.Name] = c.Step.Gist.Describe()
+		}
+	})
+	return d
+}
+
+func cloneMaps(all []Map) []Map {
+	all = slices.Clone(all)
+	for i := range all {
+		all[i].Course = slices.Clone(all[i].Course)
+	}
+	return all
+}
+
+func (s sensor) bound(b side) Bound {
+	switch {
+	case !b.Symbol && b.passes:
+		return Bound{Sensor: s.Name, Relation: "<", Number: b.Threshold}
+	case !b.Symbol:
+		return Bound{Sensor: s.Name, Relation: ">=", Number: b.Threshold}
+	case b.passes:
+		return Bound{Sensor: s.Name, Relation: "=", Symbol: s.Symbols[int(b.Threshold)]}
+	case len(s.Symbols) == 2:
+		return Bound{Sensor: s.Name, Relation: "=", Symbol: s.Symbols[1-int(b.Threshold)]}
+	}
+	return Bound{Sensor: s.Name, Relation: "!=", Symbol: s.Symbols[int(b.Threshold)]}
+}
+
+// When words the state's region, as in "distance 160 to 250 and line_of_sight is yes".
+func (s State) When() string {
+	var words []string
+	for i, b := range s.Bounds {
+		switch {
+		case b.Relation == "<" && i > 0 && s.Bounds[i-1].Sensor == b.Sensor:
+			words[len(words)-1] = fmt.Sprintf("%s %s to %s", b.Sensor, number(s.Bounds[i-1].Number), number(b.Number))
+		case b.Relation == "<":
+			words = append(words, b.Sensor+" below "+number(b.Number))
+		case b.Relation == ">=":
+			words = append(words, b.Sensor+" "+number(b.Number)+" or more")
+		case b.Relation == "=":
+			words = append(words, b.Sensor+" is "+b.Symbol)
+		default:
+			words = append(words, b.Sensor+" is not "+b.Symbol)
+		}
+	}
+	if words == nil {
+		return "always"
+	}
+	return strings.Join(words, " and ")
+}
+
+// Target words where an arc leads. States are numbered from 1.
+func (a Arc) Target() string {
+	switch a.To {
+	case Goal:
+		return "goal"
+	case End:
+		return "end"
+	case Timeout:
+		return "out of time"
+	}
+	return fmt.Sprint(a.To + 1)
+}
+
+// String words how likely an arc is, and how long it takes.
+func (a Arc) String() string {
+	if a.Ticks < 1.5 {
+		return fmt.Sprintf("%.0f%%, 1 step", 100*a.Probability)
+	}
+	return fmt.Sprintf("%.0f%%, %.0f steps", 100*a.Probability, a.Ticks)
+}
+
+// String returns the gist as a plan that a person can follow.
+func (d Description) String() string {
+	var text strings.Builder
+	if d.Goal == "" {
+		fmt.Fprintf(&text, "Plan for the most reward (training trials: %d)\n", d.Trials)
+	} else {
+		fmt.Fprintf(&text, "Plan to reach %s (training trials: %d)\n", d.Goal, d.Trials)
+	}
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for i, s := range d.States {
+		var leads []string
+		for _, a := range s.Arcs {
+			leads = append(leads, fmt.Sprintf("%s (%s)", a.Target(), a))
+		}
+		if leads == nil {
+			leads = []string{"not yet known"}
+		}
+		fmt.Fprintf(table, "  %d.\t%s:\t%s\t-> %s\n", i+1, s.When(), s.Controller, strings.Join(leads, " or "))
+	}
+	table.Flush()
+	var drifting []string
+	for _, m := range d.Dynamics {
+		drifting = append(drifting, m.Sensor)
+	}
+	if drifting != nil {
+		fmt.Fprintf(&text, "These change by themselves: %s\n", strings.Join(drifting, ", "))
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.Steps)) {
+		fmt.Fprintf(&text, "\nStep %s: %s", name, d.Steps[name])
+	}
+	return text.String()
+}
+
+// String returns the gist as a plan that a person can follow.
+func (g *Gist) String() string { return g.Describe().String() }

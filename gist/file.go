@@ -1,0 +1,143 @@
+package gist
+
+// This file reads and writes a gist as JSON. docs/model-file.md describes the format.
+
+import (
+	"bytes"
+	"compress/flate"
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"io"
+	"math"
+	"slices"
+)
+
+// MarshalJSON writes the gist with the experience that a learner needs to go on from it.
+func (g *Gist) MarshalJSON() ([]byte, error) { return json.Marshal(g.knowledge) }
+
+// UnmarshalJSON reads what [Gist.MarshalJSON] wrote, and refuses a gist that does not hold together.
+func (g *Gist) UnmarshalJSON(text []byte) error {
+	var k knowledge
+	if err := json.Unmarshal(text, &k); err != nil {
+		return err
+	}
+	if err := k.link(); err != nil {
+		return err
+	}
+	g.knowledge = k
+	return nil
+}
+
+// packed numbers are written as deflated float64s in base64, which keeps NaN and every bit.
+type packed []float64
+
+func (p packed) MarshalText() ([]byte, error) {
+	var deflated bytes.Buffer
+	packer, err := flate.NewWriter(&deflated, flate.BestSpeed)
+	if err == nil {
+		err = errors.Join(binary.Write(packer, binary.LittleEndian, []float64(p)), packer.Close())
+	}
+	return base64.StdEncoding.AppendEncode(nil, deflated.Bytes()), err
+}
+
+func (p *packed) UnmarshalText(text []byte) error {
+	raw, err := io.ReadAll(flate.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(text))))
+	if err != nil {
+		return errors.New("a gist's experience is garbled")
+	}
+	*p = make(packed, len(raw)/8)
+	_, err = binary.Decode(raw, binary.LittleEndian, []float64(*p))
+	return err
+}
+
+type trialFile struct {
+	Features    packed `json:"features"`
+	Controllers packed `json:"controllers"`
+	Rewards     packed `json:"rewards"`
+	End         ending `json:"end"`
+}
+
+func (t *trial) MarshalJSON() ([]byte, error) {
+	file := trialFile{Features: t.features, Rewards: t.rewards, End: t.end}
+	for _, c := range t.controllers {
+		file.Controllers = append(file.Controllers, float64(c))
+	}
+	return json.Marshal(file)
+}
+
+func (t *trial) UnmarshalJSON(text []byte) error {
+	var file trialFile
+	err := json.Unmarshal(text, &file)
+	*t = trial{features: file.Features, rewards: file.Rewards, end: file.End}
+	for _, c := range file.Controllers {
+		t.controllers = append(t.controllers, uint16(c))
+	}
+	return err
+}
+
+// link checks decoded knowledge, and fills in what the file leaves out.
+func (k *knowledge) link() error {
+	if k.Limit < 1 || k.Trials < 0 || len(k.Effectors) == 0 || slices.ContainsFunc(k.Controllers, k.badController) {
+		return errors.New("a gist's limits or controllers are unusable")
+	}
+	if !k.linkRegion(k.Root) || k.Proven != nil && !k.linkRegion(k.Proven) || !k.linkMaps(k.Dynamics) {
+		return errors.New("a gist's regions name a sensor or controller that does not exist")
+	}
+	states := k.Root.number()
+	for _, state := range states {
+		if slices.ContainsFunc(state.Schema.Arcs, func(a Arc) bool { return a.To < Timeout || a.To >= len(states) }) {
+			return errors.New("a gist's arc leads to a state that does not exist")
+		}
+	}
+	badArm := func(a arm) bool {
+		return !within(a.From, k.Controllers) || !within(a.To, k.Controllers) ||
+			slices.ContainsFunc(a.Results, func(r result) bool { return len(r.Row) != k.width() })
+	}
+	if slices.ContainsFunc(k.Arms, badArm) || slices.ContainsFunc(k.Memory, func(t *trial) bool { return !k.linkTrial(t) }) {
+		return errors.New("a gist's experience is garbled")
+	}
+	return nil
+}
+
+func within[T any](i int, all []T) bool { return i >= 0 && i < len(all) }
+
+func (k *knowledge) badController(c controller) bool {
+	if c.Step != nil {
+		return c.Step.Gist == nil || c.Parts != nil
+	}
+	return !slices.EqualFunc(c.Parts, k.Effectors, func(p part, e effector) bool { return p.isParameter() == (e.Whole != nil) })
+}
+
+func (k *knowledge) linkRegion(r *region) bool {
+	switch {
+	case r == nil:
+		return false
+	case r.isState():
+		soonest := r.Schema.Soonest
+		return within(r.Controller, k.Controllers) && k.linkMaps(r.Schema.Maps) && (soonest == nil || soonest.Feature >= 0 && soonest.Feature < k.width())
+	case !within(r.Cut.Feature, k.Sensors):
+		return false
+	}
+	s := k.Sensors[r.Cut.Feature]
+	return r.Cut.Symbol != s.Number && (s.Number || within(int(r.Cut.Threshold), s.Symbols)) && k.linkRegion(r.Pass) && k.linkRegion(r.Fail)
+}
+
+func (k *knowledge) linkMaps(maps []Map) bool {
+	for i, m := range maps {
+		if maps[i].feature = slices.IndexFunc(k.Sensors, func(s sensor) bool { return s.Name == m.Sensor }); maps[i].feature < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (k *knowledge) linkTrial(t *trial) bool {
+	if t == nil || t.ticks() == 0 || t.end < timedOut || t.end > reachedGoal {
+		return false
+	}
+	t.width = k.width()
+	return len(t.features) == (t.ticks()+1)*t.width && len(t.rewards) == t.ticks() && t.ticks() <= k.Horizon &&
+		within(int(slices.Max(t.controllers)), k.Controllers) && !math.IsNaN(0*mean(t.rewards))
+}

@@ -1,0 +1,140 @@
+// Package gist is Jean: it learns to reach a goal in a continuous world by Experimental State
+// Splitting (ESS), and keeps what it learns as a gist.
+//
+// A gist is a state machine. Its states are regions of what the sensors show, and its arcs are
+// controllers, each of which runs over many ticks until it comes to a decision region. A [Learner]
+// starts with one state and the goal. The [Gist] that it hands out never changes: it can be tested,
+// followed, printed, saved, learned on from, transferred, or used as one step of a larger gist.
+//
+// docs/jean.md says where each part of the paper is, and where we depart from it.
+package gist
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/piaget/piaget/world"
+)
+
+// A Gist is a plan for one task. It never changes, and goroutines may share it.
+type Gist struct{ knowledge }
+
+// knowledge is all that a learner keeps from one trial to the next. docs/model-file.md describes it.
+type knowledge struct {
+	Goal  string `json:"goal,omitempty"`
+	Paper bool   `json:"paper,omitempty"`
+	Limit int    `json:"limit"`
+
+	Sensors     []sensor     `json:"sensors"`
+	Effectors   []effector   `json:"effectors"`
+	Controllers []controller `json:"controllers"`
+	Root        *region      `json:"regions"`
+	// Proven is the latest version of the regions that reached the goal time after time.
+	Proven *region `json:"proven,omitempty"`
+	// Streak counts the trials in a row that followed the present version and reached the goal, or
+	// if negative, that did not.
+	Streak int `json:"streak"`
+	// Dynamics is the dynamic schema: the maps of what changes while no controller runs.
+	Dynamics []Map `json:"dynamics,omitempty"`
+
+	Trials int `json:"trials"`
+	// Horizon is the length of the longest trial so far.
+	Horizon int `json:"horizon"`
+	// Quiet counts the trials since the gist last changed or failed.
+	Quiet  int      `json:"quiet"`
+	Arms   []arm    `json:"experiments,omitempty"`
+	Memory []*trial `json:"memory,omitempty"`
+}
+
+// clone returns a copy that shares only what never changes.
+func (k knowledge) clone() knowledge {
+	k.Sensors, k.Controllers = slices.Clone(k.Sensors), slices.Clone(k.Controllers)
+	k.Arms, k.Memory = slices.Clone(k.Arms), slices.Clone(k.Memory)
+	for i := range k.Sensors {
+		k.Sensors[i].Symbols = slices.Clone(k.Sensors[i].Symbols)
+	}
+	for i := range k.Arms {
+		k.Arms[i].Results = slices.Clone(k.Arms[i].Results)
+	}
+	k.Root = k.Root.clone()
+	return k
+}
+
+// width is the number of features in a row: the sensors, then the effectors.
+func (k *knowledge) width() int { return len(k.Sensors) + len(k.Effectors) }
+
+// blank returns the undifferentiated gist of a task: one state, and the goal.
+func blank(spec world.Spec, options Options) (knowledge, error) {
+	k := knowledge{Goal: options.Goal, Paper: options.Paper, Limit: options.Limit, Root: &region{}}
+	if k.Goal == "" && !options.Reward {
+		k.Goal = spec.Goal
+	}
+	if k.Limit == 0 {
+		k.Limit = DefaultLimit
+	}
+	switch {
+	case k.Limit < 0:
+		return k, errors.New("a trial cannot have a negative limit")
+	case options.Goal != "" && options.Reward:
+		return k, errors.New("give either a goal or the reward to pursue, not both")
+	case k.Goal == "" && !spec.Reward:
+		return k, errors.New("a gist needs a goal or a reward, and the world has neither; give a goal")
+	case spec.SingleReset:
+		return k, errors.New("a gist is learned over many trials, and the world cannot be reset")
+	}
+	for _, s := range spec.Sensors {
+		k.Sensors = append(k.Sensors, sensor{Name: s.Name, Number: s.Number, Symbols: slices.Clone(s.Values)})
+	}
+	var err error
+	k.Effectors, k.Controllers, err = innate(spec, options.Steps)
+	return k, err
+}
+
+// Goal returns the condition that the gist brings about, or "" if it pursues the reward.
+func (g *Gist) Goal() string { return g.knowledge.Goal }
+
+// Transfer returns a learner that starts on another task with the gist's states and policy, and
+// without its experience, so that all transition probabilities are learned anew (section 5 of the paper).
+//
+// Sensors and controllers match by name. A boundary on a sensor that the new world lacks is dropped,
+// and a state whose controller it lacks starts with another.
+func (g *Gist) Transfer(spec world.Spec, options Options) (*Learner, error) {
+	k, err := blank(spec, options)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range g.Controllers {
+		k.inherit(c, g.Effectors)
+	}
+	k.Root = k.translate(g.Root, &g.knowledge)
+	return newLearner(k, spec, options.Seed)
+}
+
+// translate copies another gist's regions.
+func (k *knowledge) translate(r *region, from *knowledge) *region {
+	if r.isState() {
+		return &region{Controller: max(k.find(from.Controllers[r.Controller], from.Effectors), 0), Inherited: true}
+	}
+	cut, theirs := *r.Cut, from.Sensors[r.Cut.Feature]
+	cut.Feature = slices.IndexFunc(k.Sensors, func(s sensor) bool { return s.Name == theirs.Name && s.Number == theirs.Number })
+	if cut.Feature < 0 {
+		return k.translate(r.Fail, from)
+	}
+	if cut.Symbol {
+		cut.Threshold = k.Sensors[cut.Feature].learn(theirs.Symbols[int(cut.Threshold)])
+	}
+	return &region{Cut: &cut, Pass: k.translate(r.Pass, from), Fail: k.translate(r.Fail, from)}
+}
+
+// Learner returns a learner that goes on from the gist with all its experience, in a world with the
+// same sensors and effectors. The gist stays as it is.
+func (g *Gist) Learner(spec world.Spec, seed uint64) (*Learner, error) {
+	same := func(ours sensor, theirs world.Sensor) bool {
+		return ours.Name == theirs.Name && ours.Number == theirs.Number
+	}
+	if !slices.EqualFunc(g.Sensors, spec.Sensors, same) {
+		return nil, fmt.Errorf("the gist was learned with other sensors than the world's: %s", sensorNames(g.Sensors))
+	}
+	return newLearner(g.clone(), spec, seed)
+}

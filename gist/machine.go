@@ -1,0 +1,324 @@
+package gist
+
+// This file reads the remembered trials as the finite state machine of section 3 of the paper,
+// estimates its transitions, and solves it.
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/piaget/piaget/plan"
+)
+
+// epsilon is the share of a state's worth below which an improvement is not pursued.
+const epsilon = 0.005
+
+// A machine is the memory as seen through the present states.
+type machine struct {
+	*knowledge
+	states []*region
+	arcs   []*arc
+
+	tallies []tally
+	tries   [][]int   // by state and controller
+	starts  []float64 // by state: its share of the trials' starts
+	// Being at a row in a state is worth the state's value plus its progress line at that row.
+	// Its winning value is the same for a trial that is won, which a rare loss does not blur.
+	values, winning []float64
+	progress        []line
+}
+
+// A tally sums the arcs of one link.
+type tally struct {
+	link
+	n, reward, ticks float64
+}
+
+// newMachine cuts the memory into arcs.
+func newMachine(k *knowledge) *machine {
+	m := &machine{knowledge: k, states: k.Root.number()}
+	for _, t := range k.Memory {
+		m.arcs = append(m.arcs, k.cutIntoArcs(t)...)
+	}
+	m.estimate()
+	return m
+}
+
+func (m *machine) policy() []int {
+	policy := make([]int, len(m.states))
+	for s, state := range m.states {
+		policy[s] = state.Controller
+	}
+	return policy
+}
+
+// estimate values the policy twice: roughly, to see what progress within each state is worth, and
+// then with that taken out of the arcs, so that where they happened to start no longer counts.
+func (m *machine) estimate() {
+	m.progress = make([]line, len(m.states))
+	m.count()
+	m.values = m.evaluate(m.policy())
+	if m.Paper {
+		return
+	}
+	for s := range m.states {
+		m.progress[s] = m.findProgress(s)
+	}
+	m.count()
+	m.values = m.evaluate(m.policy())
+	if m.winning = m.values; m.Goal != "" {
+		won := *m
+		won.tallies = slices.DeleteFunc(slices.Clone(m.tallies), func(t tally) bool { return !t.won })
+		m.winning = won.evaluate(m.policy())
+	}
+}
+
+func (m *machine) count() {
+	m.tallies, m.starts, m.tries = nil, make([]float64, len(m.states)), make([][]int, len(m.states))
+	for s := range m.tries {
+		m.tries[s] = make([]int, len(m.Controllers))
+	}
+	index := map[link]int{}
+	for _, a := range m.arcs {
+		if a.from == 0 {
+			m.starts[a.state] += 1 / float64(len(m.Memory))
+		}
+		if a.next == interrupted && !m.Paper {
+			continue
+		}
+		i, known := index[a.link]
+		if !known {
+			i, index[a.link] = len(m.tallies), len(m.tallies)
+			m.tallies = append(m.tallies, tally{link: a.link})
+		}
+		t := &m.tallies[i]
+		t.n++
+		t.ticks += float64(a.to - a.from)
+		t.reward += a.reward - m.progress[a.state].at(a.first())
+		if next := a.successor(); next != plan.End {
+			t.reward += a.delay * m.progress[next].at(a.last())
+		}
+		if a.next != timedOut || a.after != offCourse || 2*(a.to-a.from) > m.Horizon {
+			m.tries[a.state][a.controller]++
+		}
+	}
+}
+
+// successor is the state that the planner expects after a link. Where the clock or another controller
+// cut in, the world would have gone on as it was.
+func (l link) successor() int {
+	switch l.next {
+	case timedOut, interrupted:
+		return l.state
+	case reachedGoal, terminated:
+		return plan.End
+	}
+	return l.next
+}
+
+// weight is how much a tally says about a policy. Those off its course count only for want of others.
+func (m *machine) weight(t tally, policy []int) float64 {
+	const offCourseShare = 0.01
+	if m.Paper || t.onCourse(policy) {
+		return t.n
+	}
+	return offCourseShare * t.n
+}
+
+// problem returns the decision problem with the moves that a filter allows, as a policy would meet them.
+func (m *machine) problem(policy []int, allow func(move) bool) plan.Problem {
+	p := plan.Problem{Discount: m.discount(), Outcomes: make([][][]plan.Outcome, len(m.states))}
+	for s := range p.Outcomes {
+		p.Outcomes[s] = make([][]plan.Outcome, len(m.Controllers))
+	}
+	for _, t := range m.tallies {
+		if outcomes := &p.Outcomes[t.state][t.controller]; allow(t.move) {
+			*outcomes = append(*outcomes, plan.Outcome{Weight: m.weight(t, policy), Reward: t.reward / t.n, Duration: t.ticks / t.n, Next: t.successor()})
+		}
+	}
+	return p
+}
+
+// solve solves a problem that is sound by construction.
+func solve(p plan.Problem) plan.Solution {
+	solution, err := p.Solve()
+	if err != nil {
+		panic("gist: " + err.Error())
+	}
+	return solution
+}
+
+// evaluate returns each state's worth under a policy. A move that was never made leads nowhere.
+func (m *machine) evaluate(policy []int) []float64 {
+	p := m.problem(policy, func(v move) bool { return policy[v.state] == v.controller })
+	for s, c := range policy {
+		if p.Outcomes[s][c] == nil {
+			p.Outcomes[s][c] = []plan.Outcome{{Weight: 1, Reward: m.hopeless(), Duration: 1, Next: plan.End}}
+		}
+	}
+	return solve(p).Values
+}
+
+// worth is that of being at a row of features under the policy, if all goes well.
+func (m *machine) worth(row []float64) float64 {
+	s := m.Root.locate(row).index
+	return m.winning[s] + m.progress[s].at(row)
+}
+
+// improve is policy iteration, one state at a time, since a change also changes which arcs are on
+// course. A challenger must win by more, the less it has been tried. It reports whether one did.
+func (m *machine) improve(leastEvidence float64) (changed bool) {
+	policy := m.policy()
+	for range m.states {
+		best, values, most := move{}, []float64(nil), 0.0
+		for s, incumbent := range policy {
+			for c, tries := range m.tries[s] {
+				if c == incumbent || tries == 0 || m.tries[s][incumbent] == 0 && m.states[s].Inherited {
+					continue
+				}
+				policy[s] = c
+				evidence := m.evidence(s, policy)
+				if evidence < leastEvidence {
+					continue
+				}
+				challenged, margin := m.evaluate(policy), 4*epsilon+0.3/max(evidence, 0.5)
+				if gain := challenged[s] - m.values[s]; gain > margin*math.Abs(m.values[s]) && gain > most {
+					best, values, most = move{s, c}, challenged, gain
+				}
+			}
+			policy[s] = incumbent
+		}
+		if values == nil {
+			break
+		}
+		m.overrule(m.states[best.state])
+		policy[best.state], m.states[best.state].Controller, m.values, changed = best.controller, best.controller, values, true
+	}
+	if changed {
+		m.estimate()
+	}
+	return changed
+}
+
+// evidence is the weight of the arcs behind a policy's move in a state.
+func (m *machine) evidence(s int, policy []int) (weight float64) {
+	for _, t := range m.tallies {
+		if t.move == (move{s, policy[s]}) {
+			weight += m.weight(t, policy)
+		}
+	}
+	return weight
+}
+
+// An Arc says where a state's controller leads.
+type Arc struct {
+	// To is a state's index, or one of [Goal], [End] and [Timeout].
+	To          int     `json:"to"`
+	Probability float64 `json:"probability"`
+	// Ticks is the mean time that it takes.
+	Ticks float64 `json:"ticks"`
+}
+
+// An [Arc] may lead out of the gist.
+const (
+	Goal    = reachedGoal
+	End     = terminated // the world ends the trial
+	Timeout = timedOut
+)
+
+// arcsFrom returns where the policy leads from a state, the likeliest first, without the very rare.
+func (m *machine) arcsFrom(s int) []Arc {
+	const rare = 0.02
+	policy := m.policy()
+	arcs, total := make([]Arc, endings+len(m.states)), m.evidence(s, policy)
+	for _, t := range m.tallies {
+		if t.move == (move{s, policy[s]}) {
+			to, share := t.next, m.weight(t, policy)/total
+			if to == interrupted {
+				to = s
+			}
+			a := &arcs[endings+to]
+			a.To, a.Probability = to, a.Probability+share
+			a.Ticks += (t.ticks/t.n - a.Ticks) * share / a.Probability
+		}
+	}
+	arcs = slices.DeleteFunc(arcs, func(a Arc) bool { return a.Probability < rare })
+	slices.SortStableFunc(arcs, func(a, b Arc) int { return cmp.Compare(b.Probability, a.Probability) })
+	return arcs
+}
+
+// occupancy returns the chance that the policy comes to each state, given where it starts, and that
+// it comes to the goal. It follows the arcs for as many steps as there are states.
+func (m *machine) occupancy(starts []float64) (visits []float64, goal float64) {
+	var arcs [][]Arc
+	for s := range m.states {
+		arcs = append(arcs, m.arcsFrom(s))
+	}
+	visits = make([]float64, len(m.states))
+	for range len(m.states) + 1 {
+		next := make([]float64, len(m.states))
+		for s, chance := range starts {
+			visits[s] = min(visits[s]+chance, 1)
+			for _, a := range arcs[s] {
+				if a.To >= 0 {
+					next[a.To] += chance * a.Probability
+				} else if a.To == Goal {
+					goal += chance * a.Probability
+				}
+			}
+		}
+		starts = next
+	}
+	return visits, goal
+}
+
+// typicalArcs returns the latest executions of a state's controller that ended as most do. It prefers
+// those on the policy's course.
+func (m *machine) typicalArcs(s int) []*arc {
+	const most = 24
+	usual, policy := m.arcsFrom(s), m.policy()
+	var on, off []*arc
+	for i := len(m.arcs) - 1; i >= 0 && len(on) < most && len(usual) > 0; i-- {
+		switch a := m.arcs[i]; {
+		case a.move != move{s, policy[s]} || a.next != usual[0].To:
+		case a.onCourse(policy):
+			on = append(on, a)
+		case len(off) < most:
+			off = append(off, a)
+		}
+	}
+	if on == nil {
+		return off
+	}
+	return on
+}
+
+// findProgress returns the line, on one sensor, that best tells what is still to be earned along the
+// typical executions in a state. It is flat if none tells much.
+func (m *machine) findProgress(s int) line {
+	const samples, leastExplained = 6, 0.5
+	var rows [][]float64
+	var worths []float64
+	for _, a := range m.typicalArcs(s) {
+		if a.next == timedOut || a.next == terminated && m.Goal != "" {
+			break
+		}
+		worth, every := 0.0, max((a.to-a.from)/samples, 1)
+		if a.next >= 0 {
+			worth = m.values[a.next]
+		}
+		for tick, discount := a.to-1, m.discount(); tick >= a.from; tick-- {
+			if worth = a.trial.rewards[tick] + discount*worth; (tick-a.from)%every == 0 {
+				rows, worths = append(rows, a.trial.row(tick)), append(worths, worth)
+			}
+		}
+	}
+	best, most := line{}, leastExplained
+	for f, sensor := range m.Sensors {
+		if l, explained := fitLine(rows, f, worths); sensor.Number && explained > most && len(rows) >= samples {
+			best, most = l, explained
+		}
+	}
+	return best
+}

@@ -1,0 +1,135 @@
+package gist
+
+// This file merges the states whose splits no longer pay. Neighbours need not be siblings in the
+// tree of regions, so it builds the tree again from the same cuts, as small as the policy allows.
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/piaget/piaget/schema"
+)
+
+// probation is the number of trials for which a state stays apart, waiting for its controllers to be tried.
+const probation = 20
+
+// A cell is a part of a state that no cut divides, and that has been visited.
+type cell struct {
+	row   []float64
+	state *region
+	class int // cells of different classes must stay apart
+}
+
+// merge rebuilds the regions if that takes fewer states, and reports whether it did.
+func (l *Learner) merge() bool {
+	var cuts []schema.Cut
+	l.Root.walk(nil, func(_ *region, bounds []side) {
+		for _, b := range bounds {
+			if !slices.Contains(cuts, b.Cut) {
+				cuts = append(cuts, b.Cut)
+			}
+		}
+	})
+	cells := l.cells(cuts)
+	if len(cells) == 0 {
+		return false
+	}
+	root := rebuild(cells, cuts)
+	if len(root.states()) >= len(l.states) {
+		return false
+	}
+	l.Root = root
+	l.machine = newMachine(l.knowledge)
+	return true
+}
+
+// cells returns the cells whose controller matters. Once the gist is proven, that leaves out the
+// states that only an experiment leads to.
+func (l *Learner) cells(cuts []schema.Cut) []cell {
+	visits, _ := l.occupancy(l.starts)
+	cells, signature := map[string]cell{}, make([]byte, len(cuts))
+	add := func(row []float64, state *region) {
+		for i, cut := range cuts {
+			if signature[i] = 0; cut.Passes(row[cut.Feature]) {
+				signature[i] = 1
+			}
+		}
+		if _, known := cells[string(signature)]; known {
+			return
+		}
+		c := cell{row, state, state.Controller}
+		if l.Proven == nil && state.Born > 0 && l.Trials < state.Born+probation {
+			c.class = -1 - state.index
+		}
+		cells[string(signature)] = c
+	}
+	visited := make([]bool, len(l.states))
+	for _, a := range l.arcs {
+		state := l.states[a.state]
+		visited[a.state] = true
+		if visits[a.state] > 0 || l.Proven == nil || state.Inherited || l.Streak < proof {
+			for tick := a.from; tick < a.to; tick++ {
+				add(a.trial.row(tick), state)
+			}
+		}
+	}
+	l.Root.walk(nil, func(state *region, bounds []side) {
+		if state.Inherited && !visited[state.index] {
+			add(witness(bounds, l.width()), state)
+		}
+	})
+	var sorted []cell
+	for _, key := range slices.Sorted(maps.Keys(cells)) {
+		sorted = append(sorted, cells[key])
+	}
+	return sorted
+}
+
+// rebuild returns regions that keep the classes of some cells apart. It takes first the cut that
+// leaves them least mixed.
+func rebuild(cells []cell, cuts []schema.Cut) *region {
+	if len(classSizes(cells)) == 1 {
+		state := &region{Controller: cells[0].state.Controller}
+		for _, c := range cells {
+			state.Born, state.Inherited = max(state.Born, c.state.Born), state.Inherited || c.state.Inherited
+		}
+		return state
+	}
+	var best schema.Cut
+	var bestPass, bestFail []cell
+	least := math.Inf(1)
+	for _, cut := range cuts {
+		var pass, fail []cell
+		for _, c := range cells {
+			if cut.Passes(c.row[cut.Feature]) {
+				pass = append(pass, c)
+			} else {
+				fail = append(fail, c)
+			}
+		}
+		if cost := mixing(pass) + mixing(fail); pass != nil && fail != nil && cost < least {
+			best, bestPass, bestFail, least = cut, pass, fail, cost
+		}
+	}
+	return &region{Cut: &best, Pass: rebuild(bestPass, cuts), Fail: rebuild(bestFail, cuts)}
+}
+
+func classSizes(cells []cell) (sizes []int) {
+	var seen []int
+	for _, c := range cells {
+		if !slices.Contains(seen, c.class) {
+			seen, sizes = append(seen, c.class), append(sizes, 0)
+		}
+		sizes[slices.Index(seen, c.class)]++
+	}
+	return sizes
+}
+
+// mixing is the number of bits that it takes to say which class each cell has.
+func mixing(cells []cell) (bits float64) {
+	for _, size := range classSizes(cells) {
+		bits -= float64(size) * math.Log2(float64(size)/float64(len(cells)))
+	}
+	return bits
+}

@@ -1,0 +1,234 @@
+package gist
+
+// This file holds the splitting of section 4.1 of the paper: it finds the state, feature and
+// threshold that most lower the boundary entropy, the entropy of what comes next.
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/schema"
+)
+
+// doubt allows for the odd result that goes against its rule.
+var doubt = bits.Doubt{Noise: 0.02}
+
+// A sample is a row of features, and what came of it.
+type sample struct {
+	row    []float64
+	result int
+}
+
+// bestCut searches the sensors that may be causes, and the parameters.
+func (l *Learner) bestCut(samples []sample, thresholds [][]float64) (cut schema.Cut, score float64, ok bool) {
+	task := schema.CutTask{Doubt: doubt, Purest: l.Paper, Features: make([]schema.Measure, l.width())}
+	var results []int
+	for i, s := range samples {
+		if !slices.Contains(results, s.result) {
+			results = append(results, s.result)
+		}
+		task.Rows = append(task.Rows, int32(i))
+		task.Target.Rows = append(task.Target.Rows, experience.Value(1+slices.Index(results, s.result)))
+	}
+	if task.Target.Size = len(results); len(results) < 2 {
+		return cut, 0, false
+	}
+	for f := range task.Features {
+		measure := &task.Features[f]
+		if f < len(l.Sensors) {
+			if !l.Paper && l.echoes.isEcho(f) {
+				continue
+			}
+			if measure.Symbols = !l.Sensors[f].Number; thresholds != nil {
+				measure.Thresholds = thresholds[f]
+			}
+		}
+		measure.Rows = make([]float64, len(samples))
+		for i, s := range samples {
+			measure.Rows[i] = s.row[f]
+		}
+	}
+	return schema.BestCut(task)
+}
+
+// A split is a cut that lowers the boundary entropy of a move.
+type split struct {
+	move
+	better side
+	score  float64
+}
+
+// whatCameNext returns, for each move, the features at which its latest executions started and what
+// came of them. A trial gives at most two for a move, since its executions are not independent.
+func (l *Learner) whatCameNext() [][]sample {
+	const latest = 64
+	index := func(a *arc) int { return a.state*len(l.Controllers) + a.controller }
+	samples := make([][]sample, len(l.states)*len(l.Controllers))
+	patience := make([][]int, len(samples)) // how long the move has taken to get further
+	for _, a := range l.arcs {
+		if l.furthers(a) {
+			patience[index(a)] = append(patience[index(a)], a.to-a.from)
+		}
+	}
+	for _, ticks := range patience {
+		slices.Sort(ticks)
+	}
+	policy := l.policy()
+	given := make([]int, len(samples))
+	for _, a := range l.arcs {
+		if a.from == 0 {
+			clear(given)
+		}
+		i, result := index(a), a.next
+		switch cutShort := a.next == interrupted || a.next == timedOut; {
+		case l.Paper:
+		case cutShort && patience[i] != nil && a.to-a.from < patience[i][len(patience[i])/2]:
+			continue
+		case l.Proven != nil && a.controller == policy[a.state] && (a.next == interrupted || !a.onCourse(policy) || cutShort && 4*(a.to-a.from) < l.Horizon):
+			continue
+		case l.furthers(a):
+			result = 1
+		case given[i] >= 2:
+			continue
+		default:
+			result = 0
+		}
+		given[i]++
+		samples[i] = append(samples[i][max(len(samples[i])-latest+1, 0):], sample{a.first(), result})
+	}
+	return samples
+}
+
+// furthers reports whether an arc led somewhere better. Only that much of the next state is worth predicting.
+func (l *Learner) furthers(a *arc) bool {
+	switch {
+	case a.next >= 0:
+		return l.values[a.next] > l.values[a.state]+4*epsilon*math.Abs(l.values[a.state])
+	case a.next == terminated && l.Goal == "":
+		rewards := a.trial.rewards
+		return rewards[len(rewards)-1] >= rewards[0]
+	}
+	return a.next == reachedGoal
+}
+
+// findSplits returns the best split of each move that has one, the best first.
+func (l *Learner) findSplits(consider func(move) bool) []split {
+	var thresholds [][]float64
+	if l.Paper {
+		thresholds = l.changes.thresholds(l.Memory)
+	}
+	var splits []split
+	for i, samples := range l.whatCameNext() {
+		if v := (move{i / len(l.Controllers), i % len(l.Controllers)}); consider(v) {
+			if cut, score, ok := l.bestCut(samples, thresholds); ok && score > 0 {
+				splits = append(splits, split{v, betterSide(cut, samples), score})
+			}
+		}
+	}
+	slices.SortStableFunc(splits, func(a, b split) int { return cmp.Compare(b.score, a.score) })
+	return splits
+}
+
+// betterSide returns the side of a cut with the higher mean result.
+func betterSide(cut schema.Cut, samples []sample) side {
+	var passing, failing []float64
+	for _, s := range samples {
+		if cut.Passes(s.row[cut.Feature]) {
+			passing = append(passing, float64(s.result))
+		} else {
+			failing = append(failing, float64(s.result))
+		}
+	}
+	return side{cut, mean(passing) > mean(failing)}
+}
+
+// splitByEntropy makes the split that saves most bits, and reports whether there was one. A proven gist
+// is split only where its own moves fail and another controller would help.
+func (l *Learner) splitByEntropy() bool {
+	const tried = 3
+	if l.Proven == nil && l.grown() > tangled {
+		return l.startOver()
+	}
+	splits := l.findSplits(func(v move) bool {
+		return l.Proven == nil || v.controller == l.states[v.state].Controller
+	})
+	for _, s := range splits[:min(len(splits), tried)] {
+		if l.specialiseAt(s.controller, s.better.Cut) {
+			return true
+		}
+		k := l.clone()
+		parent := k.Root.states()[s.state]
+		parent.Born, parent.Inherited = l.Trials, false
+		parent.split(cautious(s.better))
+		m := newMachine(&k)
+		m.improve(0)
+		if parent.Pass.Controller != parent.Fail.Controller || l.Proven == nil {
+			l.machine = m
+			return true
+		}
+	}
+	return false
+}
+
+// tangled is the number of states beyond which a gist that has not been proven is given up.
+const tangled = 10
+
+// grown counts the states that were not inherited.
+func (l *Learner) grown() int {
+	return len(slices.DeleteFunc(slices.Clone(l.states), func(s *region) bool { return s.Inherited }))
+}
+
+// startOver goes back to one state, once the latest split has had its chance. The memory stays, so the
+// splits that it now supports best soon come back. It reports whether it did.
+func (l *Learner) startOver() bool {
+	young := slices.ContainsFunc(l.states, func(s *region) bool { return l.Trials < s.Born+probation/2 })
+	if young || l.Goal == "" {
+		return false
+	}
+	l.Root = &region{}
+	l.machine = newMachine(l.knowledge)
+	l.improve(0)
+	return true
+}
+
+// specialiseAt divides a controller if the cut is on one of its parameters, and reports whether it was.
+func (l *Learner) specialiseAt(c int, cut schema.Cut) bool {
+	effector := cut.Feature - len(l.Sensors)
+	if effector < 0 {
+		return false
+	}
+	if len(l.Controllers) < 2*mostControllers {
+		l.specialise(c, effector, cut.Threshold)
+		l.steps = append(l.steps, nil)
+		l.machine = newMachine(l.knowledge)
+	}
+	return true
+}
+
+// splitAsPrinted is the paper's loop: every so many trials it makes the split with the best printed
+// score, and then forgets all transition probabilities.
+func (l *Learner) splitAsPrinted() bool {
+	const tau = 20
+	if l.Trials%tau != 0 {
+		return false
+	}
+	splits := l.findSplits(func(move) bool { return true })
+	if len(splits) == 0 {
+		return false
+	}
+	if s := splits[0]; !l.specialiseAt(s.controller, s.better.Cut) {
+		l.states[s.state].split(s.better)
+	}
+	l.machine = newMachine(l.knowledge)
+	l.improve(0)
+	l.describeSchemas()
+	for _, state := range l.states {
+		state.Inherited = true
+	}
+	l.Memory = nil
+	l.machine = newMachine(l.knowledge)
+	return true
+}
