@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/hidden"
 	"github.com/piaget/piaget/schema"
 )
@@ -22,6 +23,8 @@ type Explanation struct {
 	Hidden []Element `json:"hidden"`
 	// Unpredictable holds the outputs for which no rule was found.
 	Unpredictable []Expectation `json:"unpredictable"`
+	// Gist is the plan for reaching a goal, if there is one.
+	Gist *gist.Description `json:"gist,omitempty"`
 }
 
 // An Element is a hidden element: something that the system remembers and no column shows.
@@ -51,6 +54,10 @@ func (m *Model) Explain() Explanation {
 	e := Explanation{
 		Inputs: append([]string{}, layout.Inputs...), Outputs: layout.Outputs, Steps: m.steps, Remembered: m.memory.Len(),
 		Rules: words.outputRules(), Hidden: []Element{}, Unpredictable: []Expectation{},
+	}
+	if m.gist != nil {
+		plan := m.gist.Describe()
+		e.Gist = &plan
 	}
 	for j, o := range m.theory.Outputs {
 		if ruleless(o.Tree) {

@@ -14,6 +14,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/hidden"
 )
 
@@ -32,7 +33,8 @@ type modelFile struct {
 	Steps    int        `json:"steps"`
 	Symbols  [][]string `json:"symbols"`
 	*hidden.Theory
-	Memory memoryFile `json:"memory"`
+	Memory memoryFile   `json:"memory"`
+	Gists  []*gist.Gist `json:"gists,omitempty"`
 }
 
 type memoryFile struct {
@@ -57,6 +59,9 @@ func (m *Model) Save(path string) error {
 // Write writes the model as JSON, with the steps that it remembers.
 func (m *Model) Write(w io.Writer) error {
 	file := modelFile{fileHeader: fileHeader{FormatVersion}, Layout: m.layout, Settings: m.settings, Steps: m.steps, Theory: m.theory}
+	if m.gist != nil {
+		file.Gists = []*gist.Gist{m.gist}
+	}
 	for _, vocabulary := range m.vocabularies {
 		file.Symbols = append(file.Symbols, vocabulary.Symbols())
 	}
@@ -131,6 +136,11 @@ func (f *modelFile) model() (*Model, error) {
 		return nil, errors.New("there is not one list of symbols for each column")
 	}
 	m := &Model{layout: f.Layout, settings: f.Settings, theory: f.Theory, steps: f.Steps}
+	if len(f.Gists) > 1 {
+		return nil, errors.New("it holds more than one gist")
+	} else if len(f.Gists) == 1 {
+		m.gist = f.Gists[0]
+	}
 	var sizes []int
 	for _, symbols := range f.Symbols {
 		vocabulary := experience.NewVocabulary(symbols)

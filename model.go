@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/hidden"
 )
 
@@ -33,6 +34,7 @@ type Model struct {
 	theory       *hidden.Theory
 	memory       *experience.Table
 	steps        int
+	gist         *gist.Gist // or nil
 }
 
 // settings are the options that stay with a model.

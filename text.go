@@ -11,6 +11,11 @@ import (
 // String returns the explanation as text for people to read.
 func (e Explanation) String() string {
 	var sections []string
+	if e.Gist != nil {
+		if sections = append(sections, e.Gist.String()); e.Steps == 0 {
+			return sections[0]
+		}
+	}
 	if len(e.Rules) > 0 {
 		title := "Rules"
 		if e.Remembered < e.Steps {

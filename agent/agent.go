@@ -49,7 +49,7 @@ func Run(ctx context.Context, w world.World, learner *piaget.Learner, options Op
 	}
 	defer learner.EndEpisodes()
 
-	seeds := rand.New(rand.NewPCG(options.Seed, resetStream))
+	seeds := resetSeeds(options.Seed)
 	var tally Tally
 	for reset := true; ctx.Err() == nil; {
 		var action []string
@@ -81,6 +81,8 @@ func Run(ctx context.Context, w world.World, learner *piaget.Learner, options Op
 	}
 	return tally, nil
 }
+
+func resetSeeds(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, resetStream)) }
 
 // complete checks the options and fills in the defaults.
 func (o Options) complete(spec world.Spec) (Options, error) {

@@ -44,10 +44,16 @@ func (l *Learner) explore(start int, rng *rand.Rand) (explorer, *experiment) {
 	case l.Proven != nil && l.Streak < proof, l.Proven == nil && goal > 0.3 && l.Streak >= 0:
 		return nil, nil
 	case l.Proven == nil && (l.Goal != "" || l.Trials < l.wandering() || rng.IntN(4) == 0):
-		if seek := l.seekUntried(start); seek != nil && len(l.states) > 1 && rng.IntN(2) == 0 {
-			return seek, nil
-		} else if rng.IntN(8) == 0 {
+		switch way := rng.IntN(8); {
+		case len(l.states) == 1:
+		case way == 0:
 			return nil, nil
+		case way < 4:
+			return l.overrun(rng), nil
+		case way < 6:
+			if seek := l.seekUntried(start); seek != nil {
+				return seek, nil
+			}
 		}
 		return l.wander(rng), nil
 	}
@@ -112,6 +118,23 @@ func (l *Learner) seekUntried(start int) explorer {
 			made = s
 		}
 		return l.choose(way.Policy[s], nil)
+	}
+}
+
+// overrun follows the gist, but keeps a controller up for a while beyond its boundary. The next
+// one then starts from all over its state, which shows where the boundary should have been.
+func (l *Learner) overrun(rng *rand.Rand) explorer {
+	var current choice
+	since, until := 0, -1
+	return func(now moment) choice {
+		wanted := l.follow(now)
+		if now.tick > 0 && wanted.controller != current.controller && until < 0 {
+			until = now.tick + rng.IntN(min(now.tick-since, l.Horizon/8)+8)
+		}
+		if now.tick == 0 || until >= 0 && now.tick >= until {
+			current, since, until = wanted, now.tick, -1
+		}
+		return current
 	}
 }
 

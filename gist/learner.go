@@ -189,7 +189,7 @@ func (l *Learner) learn(t *trial, e *experiment) {
 		return
 	}
 	l.estimate()
-	if _, goal := l.occupancy(l.starts); l.Proven != nil && l.Quiet > probation && goal < reliably-0.05 {
+	if _, goal := l.occupancy(l.starts); l.Proven != nil && l.Proven.agrees(l.Root) && goal < reliably-0.05 {
 		l.Proven, l.Arms = nil, nil
 	}
 	leastEvidence := 0.0
@@ -202,12 +202,12 @@ func (l *Learner) learn(t *trial, e *experiment) {
 		changed = !l.Settled() && l.splitAsPrinted() || changed
 	case tested != nil && l.adopt(tested), (l.Proven == nil || l.Trials%4 == 0) && l.splitByEntropy():
 		changed = true
-		fallthrough
-	case changed || l.Trials%probation == 0:
-		l.merge()
 	}
 	if changed {
 		l.Quiet, l.Streak = 0, 0
+	}
+	if !l.Paper && (changed || l.Trials%probation == 0) {
+		l.merge()
 	}
 	if len(l.Memory) > 0 && (changed || l.Trials%10 == 0) {
 		l.describeSchemas()
@@ -241,10 +241,8 @@ func (l *Learner) verify(won bool) {
 			}
 		}
 		return
-	case l.Proven == nil || l.Proven.agrees(l.Root) && l.Streak >= 0:
+	case l.Proven == nil || l.Proven.agrees(l.Root):
 		l.Streak = -1
-	case l.Proven.agrees(l.Root):
-		l.Proven, l.Arms = nil, nil // it failed twice in a row
 	default:
 		for i, a := range l.Arms {
 			l.Arms[i].Results = slices.DeleteFunc(a.Results, func(r result) bool {

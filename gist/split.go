@@ -146,7 +146,7 @@ func betterSide(cut schema.Cut, samples []sample) side {
 }
 
 // splitByEntropy makes the split that saves most bits, and reports whether there was one. A proven gist
-// is split only where its own moves fail and another controller would help.
+// is split only where its own moves fail and another of its controllers would help.
 func (l *Learner) splitByEntropy() bool {
 	const tried = 3
 	if l.Proven == nil && l.grown() > tangled {
@@ -165,7 +165,8 @@ func (l *Learner) splitByEntropy() bool {
 		parent.split(cautious(s.better))
 		m := newMachine(&k)
 		m.improve(0)
-		if parent.Pass.Controller != parent.Fail.Controller || l.Proven == nil {
+		pass, fail := parent.Pass.Controller, parent.Fail.Controller
+		if policy := l.policy(); l.Proven == nil || pass != fail && slices.Contains(policy, pass) && slices.Contains(policy, fail) {
 			l.machine = m
 			return true
 		}

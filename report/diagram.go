@@ -38,9 +38,15 @@ type arrow struct {
 	lines    []string
 }
 
-// newDiagram draws what decides what, then a state diagram for each hidden element.
+// newDiagram draws any plan, what decides what, then a state diagram for each hidden element.
 func newDiagram(e piaget.Explanation) diagram {
-	d := diagram{overview(e)}
+	var d diagram
+	if e.Gist != nil {
+		if d = plans("g", "Plan", *e.Gist); e.Steps == 0 {
+			return d
+		}
+	}
+	d = append(d, overview(e))
 	for k, element := range e.Hidden {
 		d = append(d, states(fmt.Sprint("h", k), element))
 	}

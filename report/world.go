@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/piaget/piaget/world"
 )
@@ -10,7 +11,11 @@ import (
 func World(spec world.Spec) string {
 	var rows [][]string
 	for _, effector := range spec.Effectors {
-		rows = append(rows, []string{"input", readable(effector.Name) + ": " + list(effector.Values)})
+		values := list(effector.Values)
+		if effector.IsNumber() {
+			values = fmt.Sprintf("numbers from %.4g to %.4g", effector.Low, effector.High)
+		}
+		rows = append(rows, []string{"input", readable(effector.Name) + ": " + values})
 	}
 	for _, sensor := range spec.Sensors {
 		kind := "symbols"
@@ -26,7 +31,7 @@ func World(spec world.Spec) string {
 		rows = append(rows, []string{"resets", "only the first is possible"})
 	}
 	d := spec.Description
-	for _, topic := range [][2]string{{"actions", d.Actions}, {"sensors", d.Sensors}, {"rewards", d.Rewards}, {"source", d.Source}} {
+	for _, topic := range [][2]string{{"actions", d.Actions}, {"sensors", d.Sensors}, {"goal", spec.Goal}, {"rewards", d.Rewards}, {"source", d.Source}} {
 		if topic[1] != "" {
 			rows = append(rows, []string{topic[0], readable(topic[1])})
 		}

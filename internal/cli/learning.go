@@ -69,6 +69,9 @@ func (l *learning) newLearner(layout piaget.Layout) (*piaget.Learner, error) {
 
 // conclude saves the model before it prints it, since printing can block or fail.
 func (l *learning) conclude(model *piaget.Model, scores []piaget.Score) error {
+	if l.base != nil {
+		model = model.WithGist(l.base.Gist())
+	}
 	if l.output != "" {
 		if err := model.Save(l.output); err != nil {
 			return err

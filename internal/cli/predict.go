@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/csv"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -34,6 +35,9 @@ func predict(c *console, table *report.Predictions, modelPath, logPath string) e
 	model, err := piaget.Load(modelPath)
 	if err != nil {
 		return err
+	}
+	if model.Gist() != nil && model.Steps() == 0 {
+		return fmt.Errorf("%s holds a plan and no rules to predict with; follow it with `piaget run WORLD --frozen --from %[1]s`", modelPath)
 	}
 	file, name, err := openLog(logPath)
 	if err != nil {

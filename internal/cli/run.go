@@ -24,9 +24,14 @@ func runCommand(c *console) *cobra.Command {
 		Long: `Act on a world and learn from what follows. WORLD is a name from "piaget worlds",
 or the .dot file of a Mealy machine.
 
-The agent acts at random, and resets the world after 10 to 60 actions. It prints the rules,
-and a score on steps that it had not yet learned from. Ctrl-C keeps the model and the record.`,
+With a goal, the world's own or --goal, the gist agent experiments for up to 300 trials. It prints
+a plan, and its score on fresh trials. Otherwise the random agent acts, and resets the world after
+10 to 60 actions. It prints the rules, and a score on steps that it had not yet learned from.
+Ctrl-C keeps the model and the record.`,
 		Example: `  piaget run drink-machine
+  piaget run squad -o squad.json
+  piaget run squad:scenario=far --frozen --from squad.json
+  piaget run cat --goal 'cat_distance < 2'
   piaget run flip --steps 100 --noise 0 --journal
   piaget run broker.dot --steps 30000 -o broker.json --record broker.csv`,
 		Args: arguments(1, 1),
@@ -35,7 +40,8 @@ and a score on steps that it had not yet learned from. Ctrl-C keeps the model an
 	flags := cmd.Flags()
 	flags.IntVar(&l.acting.Steps, "steps", 0, fmt.Sprintf("stop after `N` steps, resets included (default %d)", agent.DefaultSteps))
 	flags.IntVar(&l.acting.Episodes, "episodes", 0, "stop after `N` episodes instead")
-	flags.StringVar(&l.policy, "agent", "random", "the `KIND` of agent that chooses the actions")
+	flags.StringVar(&l.policy, "agent", "", "the `KIND` of agent: gist or random (default: gist if there is a goal)")
+	l.gist.add(cmd)
 	flags.StringVar(&l.record, "record", "", "write the steps to `LOG`, which learn and predict can read")
 	l.addFlags(cmd)
 	return cmd
@@ -46,6 +52,7 @@ type liveLearning struct {
 	learning
 	acting         agent.Options
 	policy, record string
+	gist           gistFlags
 	steps          atomic.Int64
 }
 
@@ -58,6 +65,10 @@ func (l *liveLearning) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	kind, err := l.chooseAgent(cmd, w.Spec())
+	if err != nil {
+		return err
+	}
 	worldFile := ""
 	if filepath.Ext(name) != "" {
 		worldFile = name
@@ -65,10 +76,13 @@ func (l *liveLearning) run(cmd *cobra.Command, args []string) error {
 	if err := cmp.Or(l.prepare(cmd, worldFile), checkTarget("--record", l.record, worldFile, l.from, l.output)); err != nil {
 		return err
 	}
-	if l.base != nil {
+	if l.base != nil && !l.gist.frozen {
 		if err := agent.Fits(l.base.Layout(), w.Spec()); err != nil {
 			return fmt.Errorf("%s: %w; give a model of this world, or leave out --from", l.from, err)
 		}
+	}
+	if kind == "gist" {
+		return l.pursue(cmd, w)
 	}
 	learner, err := l.newLearner(w.Spec().Layout())
 	if err != nil {
@@ -85,17 +99,30 @@ func (l *liveLearning) checkFlags(cmd *cobra.Command) error {
 		return errors.New("--steps must be 1 or more")
 	case given("episodes") && l.acting.Episodes < 1:
 		return errors.New("--episodes must be 1 or more")
-	case l.policy != "random":
-		return fmt.Errorf("unknown agent %q; use random", l.policy)
 	}
 	return nil
 }
 
 func (l *liveLearning) act(w world.World, learner *piaget.Learner) error {
 	interrupt := l.catchInterrupt()
+	var model *piaget.Model
+	tally, failure := l.drive(w, func() (agent.Tally, error) {
+		tally, err := agent.Run(interrupt.stepping, w, learner, l.acting)
+		model = learner.Model(interrupt.thinking)
+		return tally, err
+	})
+	if tally.Steps == 0 {
+		return failure
+	}
+	// Steps on a live system are dear, so a run that failed still keeps what it learned.
+	return cmp.Or(l.conclude(model, learner.Scores()), failure)
+}
+
+// drive runs an agent, with the record and the progress line around it.
+func (l *liveLearning) drive(w world.World, run func() (agent.Tally, error)) (agent.Tally, error) {
 	record, err := newRecording(l.record, w.Spec().Layout())
 	if err != nil {
-		return err
+		return agent.Tally{}, err
 	}
 	l.acting.Seed = l.options.Seed
 	l.acting.Record = func(step piaget.Step) error {
@@ -103,17 +130,13 @@ func (l *liveLearning) act(w world.World, learner *piaget.Learner) error {
 		return record.write(step)
 	}
 	stopProgress := l.showProgress(&l.steps)
-	tally, err := agent.Run(interrupt.stepping, w, learner, l.acting)
-	failure := cmp.Or(err, record.close())
-	model := learner.Model(interrupt.thinking)
+	tally, err := run()
 	stopProgress()
-	if tally.Steps == 0 {
-		return failure
+	if tally.Steps > 0 {
+		l.say("ran %d steps, %d of them resets", tally.Steps, tally.Episodes)
+		if inputs := w.Spec().Layout().Inputs; l.record != "" && len(inputs) > 1 {
+			l.say("note: to learn from %s, add --inputs %s", l.record, strings.Join(inputs, ","))
+		}
 	}
-	l.say("ran %d steps, %d of them resets", tally.Steps, tally.Episodes)
-	if inputs := w.Spec().Layout().Inputs; l.record != "" && len(inputs) > 1 {
-		l.say("note: to learn from %s, add --inputs %s", l.record, strings.Join(inputs, ","))
-	}
-	// Steps on a live system are dear, so a run that failed still keeps what it learned.
-	return cmp.Or(l.conclude(model, learner.Scores()), failure)
+	return tally, cmp.Or(err, record.close())
 }

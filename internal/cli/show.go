@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -32,7 +33,7 @@ func showCommand(c *console) *cobra.Command {
 		Short: "Print or draw a model",
 		Long: `Print or draw a model, in one of these formats:
 
-  text     the rules, the most telling first, and each hidden element
+  text     any plan, then the rules, the most telling first, and each hidden element
   json     the same, for programs
   dot      a Graphviz diagram of what decides what, and of each hidden element's states
   mermaid  the same diagram, for Markdown pages
@@ -72,6 +73,9 @@ func writeJSON(w io.Writer, model *piaget.Model) error {
 }
 
 func writeMealy(w io.Writer, model *piaget.Model) error {
+	if model.Gist() != nil && model.Steps() == 0 {
+		return errors.New("the model holds a plan and no rules; draw it with --format dot")
+	}
 	machine, err := model.Mealy()
 	if err != nil {
 		return err

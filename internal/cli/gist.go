@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/agent"
+	"github.com/piaget/piaget/gist"
+	"github.com/piaget/piaget/report"
+	"github.com/piaget/piaget/world"
+)
+
+// testTrials is the number on which a newly learned gist is scored.
+const testTrials = 50
+
+// gistFlags are the flags of run that only the gist agent takes.
+type gistFlags struct {
+	options gist.Options
+	setting string
+	steps   []string
+	frozen  bool
+}
+
+func (g *gistFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&g.options.Goal, "goal", "", "learn to reach `EXPR`, a condition on the sensors (default: the world's goal, or its reward)")
+	flags.BoolVar(&g.frozen, "frozen", false, "follow the plan in --from, and learn nothing")
+	flags.StringVar(&g.setting, "setting", "default", "the `NAME` of the learner's setting: default, or paper for the method as published")
+	flags.StringArrayVar(&g.steps, "use", nil, "offer the plan in `MODEL` as one step of the new plan; may be repeated")
+}
+
+// chooseAgent returns the kind of agent that the flags and the world call for.
+func (l *liveLearning) chooseAgent(cmd *cobra.Command, spec world.Spec) (string, error) {
+	given := func(names ...string) string {
+		for _, name := range names {
+			if cmd.Flags().Changed(name) {
+				return "--" + name
+			}
+		}
+		return ""
+	}
+	kind, forGist := l.policy, given("goal", "frozen", "setting", "use")
+	if kind == "" {
+		if kind = "random"; forGist != "" || spec.Goal != "" {
+			kind = "gist"
+		}
+	}
+	switch forRules, fresh := given("noise", "max-hidden", "memory", "journal"), given("goal", "setting", "use"); {
+	case kind != "random" && kind != "gist":
+		return "", fmt.Errorf("unknown agent %q; use random or gist", kind)
+	case kind == "random" && forGist != "":
+		return "", fmt.Errorf("%s is for the gist agent; leave it out, or leave out --agent", forGist)
+	case kind == "gist" && forRules != "":
+		return "", fmt.Errorf("%s is for learning rules, and the gist agent learns a plan; leave it out, or add --agent random", forRules)
+	case l.gist.setting != "default" && l.gist.setting != "paper":
+		return "", fmt.Errorf("unknown setting %q; use default or paper", l.gist.setting)
+	case l.gist.frozen && l.from == "":
+		return "", errors.New("--frozen needs a plan to follow; add --from MODEL")
+	case l.gist.frozen && cmp.Or(fresh, given("output")) != "":
+		return "", fmt.Errorf("--frozen learns nothing; leave out %s", cmp.Or(fresh, given("output")))
+	}
+	return kind, nil
+}
+
+// pursue learns a gist, or follows one.
+func (l *liveLearning) pursue(cmd *cobra.Command, w world.World) error {
+	if l.gist.frozen {
+		return l.followGist(w)
+	}
+	learner, err := l.newGistLearner(cmd, w.Spec())
+	if err != nil {
+		return err
+	}
+	interrupt := l.catchInterrupt()
+	tally, failure := l.drive(w, func() (agent.Tally, error) {
+		tally, _, err := agent.Train(interrupt.stepping, w, learner, l.acting)
+		return tally, err
+	})
+	if tally.Steps == 0 {
+		return failure
+	}
+	g := learner.Gist()
+	model := l.base
+	if model != nil {
+		model = model.WithGist(g)
+	} else if model, err = piaget.NewGistModel(w.Spec().Layout(), g); err != nil {
+		return err
+	}
+	if l.output != "" {
+		if err := model.Save(l.output); err != nil {
+			return err
+		}
+	}
+	l.print(g.String())
+	if failure == nil && !interrupt.happened() {
+		if score, err := g.Test(interrupt.stepping, w, testTrials, l.options.Seed); err == nil {
+			l.print("\n" + report.Trials("Score on fresh trials, without learning", g.Goal(), score))
+		} else if !interrupt.happened() {
+			failure = err
+		}
+	}
+	if l.output == "" {
+		l.say("nothing was saved; add -o MODEL to keep the plan")
+	} else {
+		l.say("saved %s", l.output)
+	}
+	return failure
+}
+
+func (l *liveLearning) newGistLearner(cmd *cobra.Command, spec world.Spec) (*gist.Learner, error) {
+	options := l.gist.options
+	options.Seed, options.Paper = l.options.Seed, l.gist.setting == "paper"
+	if l.base != nil && l.base.Gist() != nil {
+		g, given := l.base.Gist(), cmd.Flags().Changed
+		if given("setting") || given("use") || given("goal") && options.Goal != g.Goal() {
+			return nil, fmt.Errorf("the plan in %s keeps its goal, setting and steps; leave those flags out, or build on it with --use instead of --from", l.from)
+		}
+		return g.Learner(spec, options.Seed)
+	}
+	for _, path := range l.gist.steps {
+		if err := cmp.Or(checkTarget("-o", l.output, path), checkTarget("--record", l.record, path)); err != nil {
+			return nil, err
+		}
+		model, err := piaget.Load(path)
+		if err != nil {
+			return nil, err
+		}
+		if model.Gist() == nil {
+			return nil, noPlan(path)
+		}
+		options.Steps = append(options.Steps, gist.Step{Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), Gist: model.Gist()})
+	}
+	return gist.NewLearner(spec, options)
+}
+
+func (l *liveLearning) followGist(w world.World) error {
+	g := l.base.Gist()
+	if g == nil {
+		return noPlan(l.from)
+	}
+	if _, err := g.Follow(w.Spec()); err != nil { // before the record replaces a file
+		return fmt.Errorf("%s: %w", l.from, err)
+	}
+	interrupt := l.catchInterrupt()
+	var score gist.Score
+	_, err := l.drive(w, func() (tally agent.Tally, err error) {
+		tally, score, err = agent.Follow(interrupt.stepping, w, g, l.acting)
+		return tally, err
+	})
+	if score.Trials > 0 {
+		l.print(report.Trials("Score without learning", g.Goal(), score))
+	}
+	return err
+}
+
+func noPlan(path string) error {
+	return fmt.Errorf("%s holds no plan; learn one with `piaget run WORLD --agent gist -o MODEL`", path)
+}
