@@ -173,7 +173,7 @@ func (f *memoryFile) table(sizes []int, steps int) (*experience.Table, error) {
 		return nil, damaged
 	}
 	var columns [][]experience.Value
-	for _, size := range append(sizes, int(experience.Void)) {
+	for _, size := range append(sizes, int(experience.SetAside)) {
 		column := slices.Grow([]experience.Value(nil), rows)
 		for range rows {
 			v, n := binary.Uvarint(cells)

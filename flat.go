@@ -23,14 +23,18 @@ const MaxFlatTransitions = 1 << 20
 func (m *Model) Mealy() (mealy.Machine, error) {
 	tooLarge := fmt.Errorf("the flat machine has more than %d transitions: the rules are the compact form", MaxFlatTransitions)
 	actions := [][]experience.Value{nil}
-	for _, vocabulary := range m.vocabularies[:m.theory.Inputs] {
-		if len(actions)*vocabulary.Len() > MaxFlatTransitions {
+	for _, column := range m.memory.Columns[:m.theory.Inputs] {
+		values := slices.Compact(slices.Sorted(slices.Values(column)))
+		if len(values) > 1 && values[0] == experience.Missing {
+			values = values[1:]
+		}
+		if len(actions)*len(values) > MaxFlatTransitions {
 			return mealy.Machine{}, tooLarge
 		}
 		var longer [][]experience.Value
 		for _, action := range actions {
-			for v := min(1, vocabulary.Len()); v <= vocabulary.Len(); v++ {
-				longer = append(longer, append(slices.Clip(action), experience.Value(v)))
+			for _, v := range values {
+				longer = append(longer, append(slices.Clip(action), v))
 			}
 		}
 		actions = longer

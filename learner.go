@@ -41,8 +41,10 @@ type Learner struct {
 	theory       *hidden.Theory
 	scorer       scorer
 
-	steps, reflected, settled int // in all, at the last reflection, and at the last thorough one
-	values                    []experience.Value
+	// The number of steps: in all, that were inherited, that have been scored, at the last reflection,
+	// and at the last thorough one.
+	steps, inherited, scored, reflected, settled int
+	values                                       []experience.Value
 }
 
 // NewLearner returns a learner that knows nothing yet.
@@ -78,6 +80,8 @@ func (m *Model) Learner(options Options) (*Learner, error) {
 		memory:       experience.NewMemory(m.memory),
 		theory:       m.theory,
 		steps:        m.steps,
+		inherited:    m.steps,
+		scored:       m.steps,
 		reflected:    m.steps,
 	}, nil
 }
@@ -106,7 +110,7 @@ func (l *Learner) Observe(ctx context.Context, step Step) error {
 	if step.Last {
 		l.memory.End(step.Episode)
 	}
-	if l.due() {
+	if l.due() || l.full() {
 		l.reflect(ctx, false)
 	}
 	return nil
@@ -151,41 +155,61 @@ func (l *Learner) capacity() int {
 	return cmp.Or(l.options.Memory, min(1<<18, max(1<<23/len(l.vocabularies), 1<<12)))
 }
 
-// due reports whether it is time to reflect: often at first, then each time the steps have quadrupled.
+func (l *Learner) full() bool { return l.memory.Len() >= l.capacity() }
+
+// due reports whether it is time to reflect: often at first, then each time this learner's steps have
+// quadrupled. Where noise is declared absent, early counterexamples are taken up at once.
 func (l *Learner) due() bool {
 	const early = 64
-	interval := 3 * l.reflected
-	if strict := l.options.Noise != nil && *l.options.Noise == 0; l.reflected < early && strict {
-		interval = 0
-	} else if l.reflected < early {
-		interval = l.reflected
+	known := l.reflected - l.inherited
+	interval := 3 * known
+	switch strict := l.options.Noise != nil && *l.options.Noise == 0; {
+	case l.inherited > 0:
+		interval = max(interval, l.inherited/4)
+	case known < early && strict:
+		interval = 1
+	case known < early:
+		interval = known
 	}
-	return l.steps-l.reflected > max(interval-1, 0) || l.memory.Len() >= l.capacity() && l.steps > l.reflected
+	return l.steps-l.reflected >= max(interval, 1)
 }
 
+// reflect scores the new steps, improves the theory if there is cause to, and makes room in memory.
 func (l *Learner) reflect(ctx context.Context, thorough bool) {
-	table, sizes := l.memory.Recall(), make([]int, len(l.vocabularies))
-	for c, vocabulary := range l.vocabularies {
-		sizes[c] = vocabulary.Len()
+	reading := l.scorer.read(l.theory, l.memory.Recall(), sizes(l.vocabularies), l.scored)
+	l.scored = l.steps
+	if thorough || l.due() || reading.Upset(l.reflected) {
+		before := reading
+		reading = hidden.Reflect(ctx, before, l.settings(thorough), rand.New(rand.NewPCG(l.options.Seed, uint64(l.steps))))
+		if l.options.Journal != nil {
+			for _, change := range changes(wording{l.layout, l.vocabularies, reading.Theory}, before.Of(reading.Table), reading, l.reflected) {
+				l.options.Journal(change)
+			}
+		}
+		l.memory.Keep(reading.Table)
+		l.theory, l.reflected = reading.Theory, l.steps
 	}
-	before := l.scorer.read(l.theory, table, sizes, l.reflected)
+	if l.full() {
+		l.memory.Keep(reading.WorthKeeping(l.capacity()/2, l.capacity()*3/4))
+	}
+}
+
+func (l *Learner) settings(thorough bool) hidden.Settings {
 	settings := hidden.Settings{Noise: l.options.Noise, MaxElements: cmp.Or(l.options.MaxHidden, 256), Thorough: thorough}
 	for j, name := range l.layout.Outputs {
 		if strings.EqualFold(name, experience.Reward) || strings.EqualFold(name, experience.Terminated) {
 			settings.Verdicts = append(settings.Verdicts, j)
 		}
 	}
-	after := hidden.Reflect(ctx, before, settings, rand.New(rand.NewPCG(l.options.Seed, uint64(l.steps))))
-	if l.options.Journal != nil {
-		for _, change := range changes(wording{l.layout, l.vocabularies, after.Theory}, before, after, l.reflected) {
-			l.options.Journal(change)
-		}
+	return settings
+}
+
+func sizes(vocabularies []*experience.Vocabulary) []int {
+	sizes := make([]int, len(vocabularies))
+	for c, vocabulary := range vocabularies {
+		sizes[c] = vocabulary.Len()
 	}
-	l.memory.Judge(after.Table)
-	if table.Len() >= l.capacity() {
-		l.memory.Keep(after.WorthKeeping(l.capacity()))
-	}
-	l.theory, l.reflected = after.Theory, l.steps
+	return sizes
 }
 
 func cloneVocabularies(vocabularies []*experience.Vocabulary) []*experience.Vocabulary {

@@ -58,35 +58,12 @@ func (m *Memory) Recall() *Table {
 			order[row] = int32(row)
 		}
 		slices.SortFunc(order, func(a, b int32) int { return byEpisode(stamps[a], stamps[b]) })
-		m.Keep(order)
+		m.Keep(m.table.Only(order))
 	}
 	table := &Table{Columns: slices.Clone(m.table.Columns), Stamps: m.table.Stamps}
-	var next place
-	for row, stamp := range table.Stamps {
-		if row == 0 || stamp.place != next {
-			table.Runs = append(table.Runs, Run{From: row, Starts: stamp.position == 0})
-		}
-		table.Runs[len(table.Runs)-1].To = row + 1
-		next = place{stamp.episode, stamp.position + 1}
-	}
+	table.findRuns()
 	return table
 }
 
-// Judge takes over the standings of a table made from the one last recalled.
-func (m *Memory) Judge(t *Table) { m.table.Stamps = t.Stamps }
-
-// Keep forgets all but the given rows of the table last recalled.
-func (m *Memory) Keep(rows []int32) {
-	for c, column := range m.table.Columns {
-		m.table.Columns[c] = pick(column, rows)
-	}
-	m.table.Stamps = pick(m.table.Stamps, rows)
-}
-
-func pick[T any](all []T, rows []int32) []T {
-	picked := make([]T, len(rows), cap(all))
-	for i, row := range rows {
-		picked[i] = all[row]
-	}
-	return picked
-}
+// Keep replaces the steps held by a table made from the one last recalled.
+func (m *Memory) Keep(t *Table) { m.table = Table{Columns: slices.Clone(t.Columns), Stamps: t.Stamps} }

@@ -33,11 +33,11 @@ type place struct{ episode, position uint32 }
 // A Standing says how far a step still speaks for the system.
 type Standing uint8
 
-// A step's standing only ever falls.
+// The standings, from the best.
 const (
-	Sound   Standing = iota
-	Suspect          // the system has changed since
-	Void             // and newer steps speak against this one
+	Sound    Standing = iota
+	Suspect           // the system has changed since
+	SetAside          // and for now, newer steps speak against this one
 )
 
 // Len returns the number of rows.
@@ -49,13 +49,43 @@ func (t *Table) RunOf(row int) int {
 	return run
 }
 
-// Judged returns a copy of the table in which each row's standing has fallen to the one given.
+// Judged returns a copy of the table with other standings.
 func (t *Table) Judged(standing func(row int) Standing) *Table {
 	judged := &Table{t.Columns, t.Runs, slices.Clone(t.Stamps)}
 	for row := range judged.Stamps {
-		judged.Stamps[row].Standing = max(t.Stamps[row].Standing, standing(row))
+		judged.Stamps[row].Standing = standing(row)
 	}
 	return judged
+}
+
+// Only returns a table of some of the rows, in the order given.
+func (t *Table) Only(rows []int32) *Table {
+	only := &Table{Stamps: pick(t.Stamps, rows)}
+	for _, column := range t.Columns {
+		only.Columns = append(only.Columns, pick(column, rows))
+	}
+	only.findRuns()
+	return only
+}
+
+func pick[T any](all []T, rows []int32) []T {
+	picked := make([]T, len(rows), cap(all)) // a memory will fill it up again
+	for i, row := range rows {
+		picked[i] = all[row]
+	}
+	return picked
+}
+
+func (t *Table) findRuns() {
+	t.Runs = nil
+	var next place
+	for row, stamp := range t.Stamps {
+		if row == 0 || stamp.place != next {
+			t.Runs = append(t.Runs, Run{From: row, Starts: stamp.position == 0})
+		}
+		t.Runs[len(t.Runs)-1].To = row + 1
+		next = place{stamp.episode, stamp.position + 1}
+	}
 }
 
 // NewTable returns a table of inherited steps, in runs that each count as an episode.

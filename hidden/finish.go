@@ -87,15 +87,15 @@ func (d *draft) order(k int) []Value {
 // steps whose value and event were met only once or twice.
 func (d *draft) slip(k int) float64 {
 	drivers := d.elements[k].Drivers
-	events, ok := d.combine(drivers, d.mostEvents(drivers))
+	events, ok := d.combine(drivers, d.mostEvents())
 	if !ok {
 		return 0.01
 	}
 	var cells automaton.Pairs
 	var visits []int
 	for row, v := range d.path(k).Rows {
-		cell, fresh := cells.Number(int32(v), events[row])
-		if fresh {
+		cell := cells.Number(int32(v), events[row])
+		if int(cell) == len(visits) {
 			visits = append(visits, 0)
 		}
 		visits[cell]++

@@ -8,17 +8,17 @@ import (
 	"github.com/piaget/piaget/schema"
 )
 
-// WorthKeeping chooses the rows that a full memory should keep: the latest, up to half its capacity,
-// and up to a quarter more of older ones that are among the last to show some situation. So a rule
-// is not forgotten merely because it has not been needed for a while.
-func (r *Reading) WorthKeeping(capacity int) []int32 {
+// WorthKeeping returns the steps to remember: so many of the latest, and up to the most in all with
+// older ones that are among the last to show some situation. So a rule is not forgotten merely
+// because it has not been needed for a while.
+func (r *Reading) WorthKeeping(latest, most int) *experience.Table {
 	const (
-		witnesses = 8       // of a situation, after which older ones may go
+		witnesses = 16      // of a situation, after which older ones may go
 		slots     = 1 << 20 // for counting situations by their hash
 	)
 	type span struct{ from, to int }
 	var spans []span
-	longest := min(256, capacity/8)
+	longest := min(256, latest/4)
 	for _, run := range r.Table.Runs {
 		for from := run.From; from < run.To; from += longest {
 			spans = append(spans, span{from, min(from+longest, run.To)})
@@ -31,12 +31,12 @@ func (r *Reading) WorthKeeping(capacity int) []int32 {
 
 	seen, keep, kept := make([]uint8, slots), make([]bool, r.Table.Len()), 0
 	for _, s := range spans {
-		if kept+s.to-s.from > capacity*3/4 {
+		if kept+s.to-s.from > most {
 			break
 		}
-		wanted := kept < capacity/2
+		wanted := kept < latest
 		for row := s.from; row < s.to; row++ {
-			if r.Table.Stamps[row].Standing == experience.Void {
+			if r.Table.Stamps[row].Standing == experience.SetAside {
 				continue
 			}
 			for i, tree := range trees {
@@ -51,13 +51,17 @@ func (r *Reading) WorthKeeping(capacity int) []int32 {
 			kept++
 		}
 	}
-	rows := make([]int32, 0, kept)
-	for row, keep := range keep {
-		if keep {
+	return only(r.Table, func(row int) bool { return keep[row] })
+}
+
+func only(table *experience.Table, keep func(row int) bool) *experience.Table {
+	var rows []int32
+	for row := range table.Len() {
+		if keep(row) {
 			rows = append(rows, int32(row))
 		}
 	}
-	return rows
+	return table.Only(rows)
 }
 
 // situation hashes the values that a tree reads at a row.

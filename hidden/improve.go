@@ -46,7 +46,9 @@ func (d *draft) accommodate(ctx context.Context) *draft {
 			continue
 		}
 		f.worst, f.much = failed[f.output] == 1, unexplained[f.output] > much*float64(len(d.reading.Rows))
-		f.clues = d.clues(f)
+		if f.much || len(read) == 0 || d.Inputs > 1 {
+			f.clues = d.clues(f)
+		}
 		promising := len(read) > 0 || len(f.clues) > 0 || clueless < mostClueless
 		if better := d.explain(ctx, f, promising); better != nil || d.changed > 0 {
 			return better
@@ -93,6 +95,9 @@ func (d *draft) attempts(f focus) []attempt {
 	}
 	used, actions := d.used(f.context), d.actions(f)
 	part, sighted := d.part(used), d.sighted(d.outputs[f.output])
+	if sighted && len(used) == 0 && len(d.hiddenFeatures()) > 0 && row != noRow { // the sensors may be standing in for them
+		part = d.part(d.used(schema.Grow(d.blinded(d.outputTask(f.output))).Context(d.features, row)))
+	}
 
 	add(Recipe{Drivers: actions, Blind: true}, part, patience)
 	// A little that is unexplained suggests a state that is seldom reached, and more steps will bring
@@ -152,7 +157,7 @@ func (d *draft) actions(f focus) []int {
 	if len(all) < 2 {
 		return all
 	}
-	if _, ok := d.combine(all, d.mostEvents(all)/4); ok {
+	if _, ok := d.combine(all, d.mostEvents()/4); ok {
 		return all
 	}
 	return slices.DeleteFunc(all, func(input int) bool {

@@ -4,6 +4,7 @@ package hidden
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/piaget/piaget/hidden/internal/automaton"
@@ -50,7 +51,7 @@ func renumber[T Value | int32](values []T) []Value {
 	var numbers automaton.Pairs
 	renumbered := make([]Value, len(values))
 	for row, v := range values {
-		n, _ := numbers.Number(0, int32(v))
+		n := numbers.Number(0, int32(v))
 		renumbered[row] = Value(n + 1)
 	}
 	return renumbered
@@ -60,8 +61,12 @@ func renumber[T Value | int32](values []T) []Value {
 func (d *draft) pose(a attempt) *automaton.Problem {
 	p := &automaton.Problem{Runs: d.reading.Table.Runs, Focus: a.row, Most: MaxValues, Chance: d.updateDoubt().Chance}
 	var ok bool
-	if p.Events, ok = d.combine(a.Drivers, d.mostEvents(a.Drivers)); !ok {
+	if p.Events, ok = d.combine(a.Drivers, d.mostEvents()); !ok {
 		return nil
+	}
+	p.Actions = p.Events
+	if actions := slices.DeleteFunc(slices.Clone(a.Drivers), func(f int) bool { return f >= d.Inputs }); len(actions) < len(a.Drivers) {
+		p.Actions, _ = d.combine(actions, math.MaxInt)
 	}
 	replaced := d.featuresOf(a.replaces)
 	if len(replaced) > 0 {
@@ -71,10 +76,10 @@ func (d *draft) pose(a attempt) *automaton.Problem {
 		}
 		p.Start = renumber(joint)
 	}
-	known := slices.DeleteFunc(slices.Clone(a.Drivers), d.is(Result))
+	known := slices.DeleteFunc(slices.Clone(a.Drivers), func(f int) bool { return d.is(Result)(f) || f == d.era })
 	cues := p.Events
 	if len(known) < len(a.Drivers) {
-		cues, _ = d.combine(known, d.mostEvents(a.Drivers))
+		cues, _ = d.combine(known, math.MaxInt)
 	}
 	for _, target := range d.audience(a) {
 		var tree *schema.Schema
@@ -134,20 +139,23 @@ func (d *draft) audience(a attempt) []int {
 }
 
 // mostEvents limits the combinations of several drivers to as many as the rows can tell about.
-func (d *draft) mostEvents(drivers []int) int {
-	if len(drivers) == 1 {
-		return d.features[drivers[0]].Size + 1
-	}
+func (d *draft) mostEvents() int {
 	return min(max(d.reading.Table.Len()/8, 16), 1024)
 }
 
-// combine numbers the combinations of some features row by row, unless there are too many.
+// combine numbers the combinations of some features row by row, unless several have too many.
 func (d *draft) combine(features []int, most int) ([]int32, bool) {
 	combined := make([]int32, d.reading.Table.Len())
+	if len(features) == 1 {
+		for row, v := range d.features[features[0]].Rows {
+			combined[row] = int32(v)
+		}
+		return combined, true
+	}
 	for _, f := range features {
 		var pairs automaton.Pairs
 		for row, v := range d.features[f].Rows {
-			if combined[row], _ = pairs.Number(combined[row], int32(v)); pairs.Len() > most {
+			if combined[row] = pairs.Number(combined[row], int32(v)); pairs.Len() > most {
 				return nil, false
 			}
 		}

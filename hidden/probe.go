@@ -55,14 +55,14 @@ func probed(cues []int32, probes []probe) []int32 {
 		for i := range probes {
 			p := &probes[i]
 			branch := p.branch[p.feature[row]]
-			cue, _ = pairs.Number(cue+1, branch)
+			cue = pairs.Number(cue+1, branch)
 			cue = follow(cue, p.next[branch], row)
 		}
 		return cue
 	}
 	refined := make([]int32, len(cues))
 	for row := range refined {
-		root, _ := pairs.Number(0, cues[row])
+		root := pairs.Number(0, cues[row])
 		refined[row] = follow(root, probes, row)
 	}
 	return refined

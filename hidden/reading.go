@@ -1,6 +1,7 @@
 package hidden
 
 import (
+	"math"
 	"slices"
 
 	"github.com/piaget/piaget/experience"
@@ -52,7 +53,7 @@ func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row i
 			if visit != nil {
 				visit(row, tracker)
 			}
-			counts := table.Stamps[row].Standing != experience.Void
+			counts := table.Stamps[row].Standing != experience.SetAside
 			if counts {
 				r.surprised[row] = tracker.Deduce(step[theory.Inputs:])
 			} else {
@@ -70,6 +71,23 @@ func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row i
 		}
 	}
 	return r
+}
+
+// Upset reports whether the steps after a given one surprised the theory more than those that it was
+// learned from. Where those held no surprise, a single one is enough.
+func (r *Reading) Upset(learned int) bool {
+	var steps, surprises [2]float64 // old, then new
+	for row, stamp := range r.Table.Stamps {
+		age := 0
+		if stamp.Number > learned {
+			age = 1
+		}
+		if steps[age]++; r.surprised[row] {
+			surprises[age]++
+		}
+	}
+	expected := surprises[0] / max(steps[0], 1) * steps[1]
+	return steps[0] == 0 || surprises[1] > expected+4*math.Sqrt(2*expected)
 }
 
 // lag returns a variable as it was one step earlier in the same run.

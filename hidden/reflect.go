@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/schema"
 )
@@ -25,18 +26,22 @@ type Settings struct {
 }
 
 // Reflect returns the best theory that it finds for the steps of a reading, starting from the
-// theory that read them. If the system has changed, the table that it returns says which steps no
-// longer count. Once ctx is done it searches no further, and returns what it has.
+// theory that read them. If the system has changed, the table that it returns lacks or sets aside
+// the steps that no longer count. Once ctx is done it searches no further, and returns what it has.
 func Reflect(ctx context.Context, r *Reading, settings Settings, rng *rand.Rand) *Reading {
-	for round := 0; ; round++ {
-		r = r.reviewed()
+	for changed, round := 0, 0; ; round++ {
+		switch doubtful := func(s experience.Stamp) bool { return s.Standing != experience.Sound }; {
+		case round == 2: // a review could not account for the change, so all that came before has to go
+			r = r.suspecting(changed).trusting()
+		case round == 1 || slices.ContainsFunc(r.Table.Stamps, doubtful):
+			r = newStudy(r.suspecting(changed), settings, rng).review(ctx)
+		}
 		s := newStudy(r, settings, rng)
 		s.watchful = round < 2
 		d := s.resume(ctx).improve(ctx)
-		if s.changed == 0 {
+		if changed = s.changed; changed == 0 {
 			return d.reconsider(ctx).finish()
 		}
-		r = r.outdated(s.changed, round > 0)
 	}
 }
 
@@ -60,12 +65,13 @@ type study struct {
 	// A watchful study ends when it finds that the system changed, and notes at which step.
 	watchful bool
 	changed  int
+	era      int // in a review, the feature that tells old steps from new
 }
 
 func newStudy(r *Reading, settings Settings, rng *rand.Rand) *study {
 	frame := r.Theory.Frame
 	s := &study{
-		Frame: frame, Settings: settings, reading: r, rng: rng, doubts: make([]bits.Doubt, frame.Outputs),
+		Frame: frame, Settings: settings, reading: r, rng: rng, era: -1, doubts: make([]bits.Doubt, frame.Outputs),
 		choices: frame.Inputs + frame.Outputs + max(2, len(r.Theory.Elements)),
 		tried:   map[string]bool{}, blindSpots: map[blindSpot]bool{},
 	}
@@ -111,8 +117,8 @@ func (s *study) doubt(output int, tree *schema.Schema) bits.Doubt {
 	return bits.Doubt{Noise: tree.Noise(s.reading.Features[s.Feature(Result, output)].Size)}
 }
 
-// resume returns the draft of the theory that the study starts from.
-func (s *study) resume(ctx context.Context) *draft {
+// inherit returns the theory that the study starts from, as a draft whose trees have no bits yet.
+func (s *study) inherit() *draft {
 	r := s.reading
 	d := &draft{study: s, features: slices.Clone(r.Features)}
 	for j, o := range r.Theory.Outputs {
@@ -122,9 +128,15 @@ func (s *study) resume(ctx context.Context) *draft {
 		s.versions++
 		d.elements = append(d.elements, &element{Recipe: e.Recipe, update: e.Update, version: s.versions})
 	}
+	return d
+}
+
+// resume returns that draft brought up to date with the steps.
+func (s *study) resume(ctx context.Context) *draft {
+	d := s.inherit()
 	// The tracker knew only the past. Where it was in doubt, hindsight may do better.
 	for k, e := range d.live {
-		if r.doubted[k] {
+		if s.reading.doubted[k] {
 			if again, ok := d.deduce(ctx, attempt{Recipe: e.Recipe, row: noRow, replaces: []int{k}}); ok {
 				again.update = e.update
 				d.set(k, again.element, renamed(again.values, d.path(k)))

@@ -21,6 +21,12 @@ func (d *draft) polish(ctx context.Context) *draft {
 				return r
 			}
 		}
+		// Where the results leave a transition open, it is best made like those in other circumstances.
+		if d.Thorough && !e.Chance && slices.ContainsFunc(e.Drivers, d.is(Hidden)) && d.path(k).Size > 2 {
+			if r := d.try(ctx, attempt{Recipe: e.Recipe, row: noRow, replaces: []int{k}}); r != nil {
+				return r
+			}
+		}
 	}
 	return nil
 }
@@ -64,7 +70,7 @@ func (d *draft) firmer(ctx context.Context, k int) *draft {
 // factored returns the draft with one version of an element divided into smaller ones, as far as
 // that saves bits.
 func (d *draft) factored(ctx context.Context, version int) *draft {
-	best := d
+	best, newest := d, d.versions
 	for next := version; ctx.Err() == nil && len(d.hiddenFeatures()) < d.MaxElements; {
 		k := slices.IndexFunc(d.elements, func(e *element) bool { return e != nil && e.version == next })
 		if k < 0 || d.elements[k].Chance || d.path(k).Size < 4 {
@@ -88,34 +94,32 @@ func (d *draft) factored(ctx context.Context, version int) *draft {
 			break
 		}
 	}
-	if best.versions > version {
-		pieces := best.versionsOf(best.since(version))
-		for _, piece := range pieces {
-			best.untried("factor", piece)
-		}
-		best.untried("fuse", pieces)
+	for _, piece := range best.versionsOf(best.since(newest + 1)) {
+		best.untried("factor", piece)
 	}
+	best.untried("factor", version)
 	return best
 }
 
 // economise returns a draft with fewer elements or values, or nil.
 func (d *draft) economise(ctx context.Context) *draft {
 	const mostElements = 8 // in a larger theory the trees are left to drop what they do not need
-	plain := !slices.ContainsFunc(d.elements, func(e *element) bool { return e != nil && (e.Chance || !e.Blind) })
-	if len(d.hiddenFeatures()) > mostElements || plain && !d.Thorough {
+	patch := func(k int) bool { return d.elements[k].Chance || !d.elements[k].Blind }
+	if live := d.since(0); len(live) > mostElements || !d.Thorough && !slices.ContainsFunc(live, patch) {
 		return nil
 	}
 	actions := d.Frame.features(Input, d.Inputs)
 	for k, e := range d.live {
-		if d.untried("drop", e.version, len(d.hiddenFeatures())) {
+		part := d.part([]int{k})
+		patched := slices.ContainsFunc(part, patch)
+		if (patched || len(part) == 1 || len(d.sensors) > 1) && d.untried("drop", e.version, len(d.hiddenFeatures())) {
 			if r := d.revised([]int{k}); r.bits() < d.bits() {
 				return r
 			}
 		}
 		// A part may get by with less as one element, or with the sensors to drive it.
 		var recipes []Recipe
-		part := d.part([]int{k})
-		if len(part) > 1 && d.untried("fuse", d.versionsOf(part)) {
+		if len(part) > 1 && patched {
 			recipes = append(recipes, Recipe{Drivers: actions, Blind: true})
 		}
 		if len(d.sensors) > 1 && (len(part) > 1 || d.path(k).Size > 2) {

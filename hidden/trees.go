@@ -50,30 +50,35 @@ func (d *draft) sighted(tree *schema.Schema) bool {
 	return false
 }
 
-// anticipate grows the trees that give an element its values: the paper's abstract anticipation.
-// The element's drivers become the inputs and whatever else its update turns out to need.
-func (d *draft) anticipate(k int) {
-	e, own, runs := *d.elements[k], d.Feature(Hidden, k), d.reading.Table.Runs
+// updateTask is the task of predicting an element's next value from its own and its drivers.
+func (d *draft) updateTask(k int) schema.Task {
 	task := d.task(0)
 	task.Choices, task.Doubt = d.choices, d.updateDoubt()
 	task.Target, task.Earlier = d.next(k, task.Rows), d.path(k).Rows
-	candidates := e.Drivers
-	if e.Chance { // its values were drawn with the results in view, and may betray a further driver
-		candidates = slices.Concat(e.Drivers, d.hiddenFeatures(), d.sensors)
+	candidates := d.elements[k].Drivers
+	if d.elements[k].Chance { // its values were drawn with the results in view, and may betray a further driver
+		candidates = slices.Concat(candidates, d.hiddenFeatures(), d.sensors)
 	}
-	task.Context = []int{own}
+	task.Context = []int{d.Feature(Hidden, k)}
 	for _, f := range candidates {
 		if f >= d.Inputs && !slices.Contains(task.Context, f) {
 			task.Context = append(task.Context, f)
 		}
 	}
-	e.update = schema.Grow(task)
+	return task
+}
+
+// anticipate grows the trees that give an element its values: the paper's abstract anticipation.
+// The element's drivers become the inputs and whatever else its update turns out to need.
+func (d *draft) anticipate(k int) {
+	e, own := *d.elements[k], d.Feature(Hidden, k)
+	e.update = schema.Grow(d.updateTask(k))
 	e.Drivers = union(
 		slices.DeleteFunc(slices.Clone(e.Drivers), func(f int) bool { return f >= d.Inputs }),
 		slices.DeleteFunc(e.update.Features(), func(f int) bool { return f == own }))
 
-	start := schema.Task{Target: d.features[own], Doubt: task.Doubt}
-	for _, run := range runs {
+	start := schema.Task{Target: d.features[own], Doubt: d.updateDoubt()}
+	for _, run := range d.reading.Table.Runs {
 		if run.Starts {
 			start.Rows = append(start.Rows, int32(run.From))
 		}

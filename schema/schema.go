@@ -88,6 +88,16 @@ type Condition struct {
 // A Context is a schema's context and action vectors. A feature without a condition is undefined (#).
 type Context []Condition
 
+// Context returns the context of a row's decider, narrowed to the row's own values.
+func (s *Schema) Context(features []Variable, row int) Context {
+	var context Context
+	for !s.IsDecider() {
+		v := features[s.Feature].Rows[row]
+		context, s = append(context, Condition{s.Feature, []Value{v}}), s.Likeliest(v)
+	}
+	return context
+}
+
 func (c Context) allows(feature int, values []Value) bool {
 	for _, condition := range c {
 		if condition.Feature == feature {

@@ -80,7 +80,7 @@ func (m *machine) combine(path []Value, l latch) []Value {
 		value := uint8(0)
 		for tick := from; tick < to; tick++ {
 			if tick > from {
-				number, _ := pairs.Number(int32(value), int32(path[tick]))
+				number := pairs.Number(int32(value), int32(path[tick]))
 				combined[tick] = Value(number + 1)
 			}
 			if symbol := m.ticks[tick]; m.event[symbol] != wait {

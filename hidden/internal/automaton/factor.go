@@ -98,7 +98,7 @@ func (m *machine) coarsen(rng *rand.Rand) []Value {
 	var numbers Pairs
 	group := make([]Value, m.states)
 	for state := 1; state < m.states; state++ {
-		n, _ := numbers.Number(0, int32(f.find(state)))
+		n := numbers.Number(0, int32(f.find(state)))
 		group[state] = Value(n + 1)
 	}
 	return group

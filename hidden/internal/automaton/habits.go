@@ -2,59 +2,84 @@ package automaton
 
 import "math"
 
-// habits counts where a machine's transitions go. They are the odds for one more transition: it
-// tends to stay if the event's others stay, and otherwise to go where they go.
+// habits counts where a machine's transitions go, and gives the odds for one more. It tends to go
+// where the same action leads from the same state in other circumstances. Failing that it tends to
+// stay if the action's other transitions stay, and otherwise to go where they go.
 type habits struct {
-	states           int
-	stays, moves     []float64 // by event
-	to               []float64 // by event, then state
-	entered          []float64 // by state: by how many events
-	allStays, all    float64
-	allEntered       float64
-	countedAsStaying []bool // by cell
-	events           int
+	*machine
+	reached int     // states
+	counted []habit // by cell
+
+	stays, moves  []float64 // by action
+	to            []float64 // by action, then state
+	entered       []float64 // by state: by how many actions
+	allStays, all float64
+	allEntered    float64
 }
 
-func (h *habits) odds(state, event, after int) (stay, move float64) {
-	const usualStays, newTargets = 2, 1.5 // pseudo-counts
-	staying := 0.0
+// A habit is the way in which a transition has been counted.
+type habit uint8
+
+const (
+	uncounted habit = iota
+	staying
+	moving
+	repeating // what the action does in other circumstances
+)
+
+// odds divide the probability of a transition among the habits that could account for it.
+func (h *habits) odds(state, event, after int) (stay, move, repeat float64) {
+	const usualStays, newTargets, newWays = 2, 1.5, 0.3 // pseudo-counts
+	action, stays := int(h.action[event]), 0.0
 	if state != origin {
-		usual := (h.allStays + 1) / (h.all + 2)
-		staying = (h.stays[event] + usualStays*usual) / (h.stays[event] + h.moves[event] + usualStays)
+		stays = (h.stays[action] + usualStays*(h.allStays+1)/(h.all+2)) / (h.stays[action] + h.moves[action] + usualStays)
 	}
-	anywhere := (h.entered[after] + 1) / (h.allEntered + float64(h.states))
-	move = (1 - staying) * (h.to[event*len(h.entered)+after] + newTargets*anywhere) / (h.moves[event] + newTargets)
+	anywhere := (h.entered[after] + 1) / (h.allEntered + float64(h.reached))
+	move = (1 - stays) * (h.to[action*h.states+after] + newTargets*anywhere) / (h.moves[action] + newTargets)
 	if after == state {
-		stay = staying
+		stay = stays
 	}
-	return stay, move
+	others := 0.0
+	for _, other := range h.kin[action] {
+		if cell := state*h.events + int(other); h.counted[cell] != uncounted {
+			if others++; int(h.next[cell]) == after {
+				repeat++
+			}
+		}
+	}
+	fresh := newWays / (others + newWays)
+	return stay * fresh, move * fresh, repeat / (others + newWays)
 }
 
 func (h *habits) probability(state, event, after int) float64 {
-	stay, move := h.odds(state, event, after)
-	return stay + move
+	stay, move, repeat := h.odds(state, event, after)
+	return stay + move + repeat
 }
 
-// count adds a transition, or with a weight of -1 takes it back.
-func (h *habits) count(state, event, after int, weight float64) {
-	h.all += weight
-	if h.countedAsStaying[state*h.events+event] {
-		h.stays[event] += weight
-		h.allStays += weight
-		return
+// count changes the way in which a transition is counted, and returns the old one.
+func (h *habits) count(cell int, as habit) habit {
+	was, action, after := h.counted[cell], int(h.action[cell%h.events]), int(h.next[cell])
+	h.counted[cell] = as
+	weight := 1.0
+	if as == uncounted {
+		as, weight = was, -1
 	}
-	to := &h.to[event*len(h.entered)+after]
-	if min(*to, *to+weight) == 0 {
-		h.entered[after] += weight
-		h.allEntered += weight
+	switch as {
+	case staying:
+		h.all, h.allStays, h.stays[action] = h.all+weight, h.allStays+weight, h.stays[action]+weight
+	case moving:
+		to := &h.to[action*h.states+after]
+		if min(*to, *to+weight) == 0 {
+			h.entered[after], h.allEntered = h.entered[after]+weight, h.allEntered+weight
+		}
+		h.all, h.moves[action], *to = h.all+weight, h.moves[action]+weight, *to+weight
 	}
-	*to += weight
-	h.moves[event] += weight
+	return was
 }
 
 func (h *habits) likeliest(state, event int) Value {
 	best, most := 1, 0.0
-	for after := 1; after < len(h.entered); after++ {
+	for after := 1; after < h.states; after++ {
 		if p := h.probability(state, event, after); p > most {
 			best, most = after, p
 		}
@@ -64,14 +89,14 @@ func (h *habits) likeliest(state, event int) Value {
 
 // habits counts the transitions that the trace takes, and returns the cost of naming them in turn.
 func (m *machine) habits() (*habits, float64) {
+	actions := len(m.kin)
 	h := &habits{
-		events: m.events, stays: make([]float64, m.events), moves: make([]float64, m.events),
-		to: make([]float64, m.events*m.states), entered: make([]float64, m.states),
-		countedAsStaying: make([]bool, len(m.next)),
+		machine: m, counted: make([]habit, len(m.next)), stays: make([]float64, actions), moves: make([]float64, actions),
+		to: make([]float64, actions*m.states), entered: make([]float64, m.states),
 	}
 	for state := 1; state < m.states; state++ {
 		if m.visited(state) {
-			h.states++
+			h.reached++
 		}
 	}
 	cost, product := 0.0, 1.0
@@ -84,10 +109,16 @@ func (m *machine) habits() (*habits, float64) {
 				if m.visits[cell] == 0 || after == state != loops {
 					continue
 				}
-				stay, move := h.odds(state, event, after)
-				h.countedAsStaying[cell] = loops && (stay >= move || h.to[event*m.states+after] == 0)
-				h.count(state, event, after, 1)
-				if product *= stay + move; product < 1e-200 {
+				stay, move, repeat := h.odds(state, event, after)
+				switch {
+				case repeat > 0:
+					h.count(cell, repeating)
+				case loops && (stay >= move || h.to[int(m.action[event])*m.states+after] == 0):
+					h.count(cell, staying)
+				default:
+					h.count(cell, moving)
+				}
+				if product *= stay + move + repeat; product < 1e-200 {
 					cost, product = cost-math.Log2(product), 1
 				}
 			}

@@ -12,7 +12,6 @@ type machine struct {
 	next   []Value // by state, then event
 
 	// These are set by assess.
-	counts []int32 // by state, then symbol
 	visits []int32 // by state, then event
 	shown  []int32 // by state, then effect
 	bits   float64
@@ -66,15 +65,18 @@ func (m *machine) path() []Value {
 	return path
 }
 
+// An entry is a state and a symbol: how often they met, and the first entry of the state after.
+type entry struct{ count, row int32 }
+
 // assess runs the machine over the trace and prices it.
 func (m *machine) assess() *machine {
 	symbols := len(m.event)
 	// The inner loop goes from row to row of one table, with a single load between two ticks.
-	type entry struct{ count, row int32 }
-	table := make([]entry, m.states*symbols)
+	m.table = slices.Grow(m.table[:0], m.states*symbols)[:m.states*symbols]
+	table := m.table
 	for state := range m.states {
 		for symbol, event := range m.event {
-			table[state*symbols+symbol].row = int32(m.next[state*m.events+int(event)]) * int32(symbols)
+			table[state*symbols+symbol] = entry{row: int32(m.next[state*m.events+int(event)]) * int32(symbols)}
 		}
 	}
 	for from, to := range m.runs {
@@ -85,13 +87,11 @@ func (m *machine) assess() *machine {
 			row = e.row
 		}
 	}
-	m.counts = make([]int32, len(table))
 	m.visits = make([]int32, len(m.next))
 	m.shown = make([]int32, m.states*len(m.effects))
 	for state := range m.states {
 		for symbol, e := range table[state*symbols:][:symbols] {
 			if e.count > 0 {
-				m.counts[state*symbols+symbol] = e.count
 				m.visits[state*m.events+int(m.event[symbol])] += e.count
 				m.shown[state*len(m.effects)+int(m.effect[symbol])] += e.count
 			}
@@ -125,7 +125,6 @@ func (m *machine) tidy() *machine {
 		for _, after := range m.next[state*m.events:][:m.events] {
 			tidy.next = append(tidy.next, number[after])
 		}
-		tidy.counts = append(tidy.counts, m.counts[state*len(m.event):][:len(m.event)]...)
 		tidy.visits = append(tidy.visits, m.visits[state*m.events:][:m.events]...)
 		tidy.shown = append(tidy.shown, m.shown[state*len(m.effects):][:len(m.effects)]...)
 	}

@@ -84,7 +84,7 @@ func (t *trace) odds(e int32) float64 {
 func (m *machine) transitionBits() float64 {
 	const stateBits = 2
 	h, cost := m.habits()
-	return Discounted(cost+stateBits*float64(h.states), h.states)
+	return Discounted(cost+stateBits*float64(h.reached), h.reached)
 }
 
 // Discounted is what a deterministic element of so many values is charged for a description of so

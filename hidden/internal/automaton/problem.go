@@ -7,6 +7,8 @@
 package automaton
 
 import (
+	"slices"
+
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/bits"
 )
@@ -18,7 +20,9 @@ type Value = experience.Value
 type Problem struct {
 	Runs []experience.Run
 	// Events number, from 0, what the element's next value may depend on besides its present one.
-	Events   []int32
+	Events []int32
+	// Actions number them more coarsely: events of one action differ only in circumstances.
+	Actions  []int32
 	Channels []Channel
 	// Focus is a row whose result in the first channel needs explaining, or -1.
 	Focus int
@@ -45,12 +49,16 @@ type trace struct {
 	rows     []int32 // each row's first tick
 	channels int
 
-	event, effect []int32 // by symbol
-	events        int     // of which the first is wait
-	firstStart    int     // the events from here on start a run
+	event, effect []int32   // by symbol
+	events        int       // of which the first is wait
+	firstStart    int       // the events from here on start a run
+	action        []int32   // by event
+	kin           [][]int32 // by action: its events
 	effects       []effect
 	cues          []cue
 	focus         int32 // a cue
+
+	table []entry // scratch space for assessing machines
 }
 
 const (
@@ -78,11 +86,10 @@ func newTrace(p *Problem) *trace {
 	t.events = t.firstStart + 1
 	t.ticks = make([]int32, 0, len(p.Events)*len(p.Channels)+len(p.Runs))
 	var cues, effects, symbols Pairs
-	effects.n = 1
 
 	tick := func(event, effect int32) {
-		symbol, fresh := symbols.Number(effect, event)
-		if fresh {
+		symbol := symbols.Number(effect, event)
+		if int(symbol) == len(t.event) {
 			t.event, t.effect = append(t.event, event), append(t.effect, effect)
 		}
 		t.ticks = append(t.ticks, symbol)
@@ -92,12 +99,12 @@ func newTrace(p *Problem) *trace {
 		if c.Results[row] == experience.Missing {
 			return noEffect
 		}
-		id, fresh := cues.Number(int32(channel), c.Cues[row])
-		if fresh {
+		id := cues.Number(int32(channel), c.Cues[row])
+		if int(id) == len(t.cues) {
 			t.cues = append(t.cues, cue{code: c.Code})
 		}
-		e, fresh := effects.Number(id, int32(c.Results[row]))
-		if fresh {
+		e := 1 + effects.Number(id, int32(c.Results[row]))
+		if int(e) == len(t.effects) {
 			t.effects = append(t.effects, effect{cue: id})
 			t.cues[id].effects = append(t.cues[id].effects, e)
 		}
@@ -124,10 +131,25 @@ func newTrace(p *Problem) *trace {
 		}
 		t.ends = append(t.ends, len(t.ticks))
 	}
+	t.relate(p)
 	if t.focus = -1; p.Focus >= 0 {
 		t.focus = t.effects[t.effect[t.ticks[t.rows[p.Focus]]]].cue
 	}
 	return t
+}
+
+// relate groups the events by action. Waiting and starting count as actions too.
+func (t *trace) relate(p *Problem) {
+	const waiting, starting, acting = 0, 1, 2
+	t.action = slices.Repeat([]int32{starting}, t.events)
+	t.action[wait] = waiting
+	for row, event := range p.Events {
+		t.action[event+1] = acting + p.Actions[row]
+	}
+	t.kin = make([][]int32, slices.Max(t.action)+1)
+	for event, action := range t.action[:t.firstStart] {
+		t.kin[action] = append(t.kin[action], int32(event))
+	}
 }
 
 // runs yields the first tick of each run, and the one after its last.
@@ -163,30 +185,4 @@ func (t *trace) gather(path []Value) []Value {
 		values[row] = path[tick]
 	}
 	return values
-}
-
-// Pairs numbers pairs of small numbers from 0, in order of appearance. The zero value is empty.
-type Pairs struct {
-	numbers [][]int32 // plus 1
-	n       int32
-}
-
-// Len returns the number of pairs met.
-func (p *Pairs) Len() int { return int(p.n) }
-
-// Number returns a pair's number, and whether the pair is new.
-func (p *Pairs) Number(a, b int32) (number int32, fresh bool) {
-	if int(a) < len(p.numbers) && int(b) < len(p.numbers[a]) && p.numbers[a][b] > 0 {
-		return p.numbers[a][b] - 1, false
-	}
-	p.numbers = reach(p.numbers, int(a))
-	p.numbers[a] = reach(p.numbers[a], int(b))
-	p.n++
-	p.numbers[a][b] = p.n
-	return p.n - 1, true
-}
-
-// reach lengthens a slice with zeros until it has the index.
-func reach[T any](s []T, index int) []T {
-	return append(s, make([]T, max(0, index+1-len(s)))...)
 }

@@ -80,12 +80,12 @@ func (m *machine) moves() []move {
 		if visits == 0 || event == wait {
 			continue
 		}
-		habits.count(state, event, after, -1)
+		habit := habits.count(cell, uncounted)
 		now := habits.probability(state, event, after)
 		ownBits[state] -= math.Log2(now)
 		best := move{kind: repoint, from: cell, gain: -1}
 		for other := 1; other < m.states; other++ {
-			gain := float64(gains[cell*m.states+other])
+			gain := float64(gains[cell*m.states+other]) / perBit
 			if after != state {
 				replacing[after*m.states+other] += gain
 			}
@@ -95,7 +95,7 @@ func (m *machine) moves() []move {
 				}
 			}
 		}
-		habits.count(state, event, after, 1)
+		habits.count(cell, habit)
 		if best.to != origin {
 			moves = append(moves, best)
 		}

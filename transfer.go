@@ -1,0 +1,47 @@
+package piaget
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/hidden"
+)
+
+// Transfer returns a learner for another system that may be like the model's own. It starts with the
+// model's rules and hidden elements, but with only a little of the evidence for them, and it drops
+// whatever the new steps speak against.
+//
+// Columns are matched by name and symbols by spelling. A column that the model lacks starts with no
+// rule. Rules that read a column which the layout lacks are made anew without it.
+func (m *Model) Transfer(ctx context.Context, layout Layout, options Options) (*Learner, error) {
+	const latest = 1 << 12 // steps that are kept besides the witnesses of each situation
+	if err := layout.Validate(); err != nil {
+		return nil, err
+	}
+	old := hidden.Read(m.theory, m.memory, sizes(m.vocabularies), nil).WorthKeeping(latest, m.memory.Len())
+	old = old.Judged(func(row int) experience.Standing { return max(old.Stamps[row].Standing, experience.Suspect) })
+
+	moved := &Model{layout: layout, settings: m.settings, theory: m.theory, steps: old.Len()}
+	moved.memory = &experience.Table{Runs: old.Runs, Stamps: old.Stamps}
+	same := len(layout.Inputs) == len(m.layout.Inputs) && len(layout.Outputs) == len(m.layout.Outputs)
+	for c, name := range layout.Columns() {
+		from := slices.IndexFunc(m.layout.Columns(), func(other string) bool { return strings.EqualFold(name, other) })
+		column, vocabulary := make([]experience.Value, old.Len()), &experience.Vocabulary{}
+		if from >= 0 && c < len(layout.Inputs) == (from < len(m.layout.Inputs)) {
+			column, vocabulary = old.Columns[from], m.vocabularies[from]
+		}
+		same = same && from == c
+		moved.memory.Columns, moved.vocabularies = append(moved.memory.Columns, column), append(moved.vocabularies, vocabulary)
+	}
+	if same {
+		return moved.Learner(options)
+	}
+	moved.theory = hidden.NewTheory(hidden.Frame{Inputs: len(layout.Inputs), Outputs: len(layout.Outputs)})
+	learner, err := moved.Learner(options)
+	if err == nil && old.Len() > 0 {
+		learner.reflect(ctx, true)
+	}
+	return learner, err
+}
