@@ -30,7 +30,10 @@ type Explanation struct {
 // An Element is a hidden element: something that the system remembers and no column shows.
 type Element struct {
 	Name string `json:"name"`
-	// Values are "clear" and "set" if there are two, and otherwise s0, s1 and so on.
+	Kind Kind   `json:"kind"`
+	// Meaning says in a phrase what the element is.
+	Meaning string `json:"meaning"`
+	// Values are a delay's symbols, "clear" and "set" if there are two, and otherwise s0, s1 and so on.
 	Values []string `json:"values"`
 	// Start is the value at an episode's start, as seen in so many Episodes.
 	Start    Expectation `json:"start"`
@@ -172,6 +175,7 @@ func telling(tree *schema.Schema) func(*schema.Schema) float64 {
 func (w wording) element(k int) Element {
 	e, feature := &w.theory.Elements[k], w.theory.Feature(hidden.Hidden, k)
 	element := Element{Name: w.name(feature), Start: w.expectation(feature, &e.Start.Expectation), Episodes: e.Start.Support}
+	element.Kind, element.Meaning = w.meaning(k)
 	for v := range e.Size() {
 		element.Values = append(element.Values, w.symbol(feature, experience.Value(v+1)))
 	}

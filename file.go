@@ -11,11 +11,10 @@ import (
 	"os"
 	"slices"
 
-	"github.com/natefinch/atomic"
-
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/internal/safefile"
 )
 
 // FormatVersion is the version of the model files that this package writes, and the latest it reads.
@@ -50,7 +49,7 @@ func (m *Model) Save(path string) error {
 	if err := m.Write(&text); err != nil {
 		return err
 	}
-	if err := atomic.WriteFile(path, &text); err != nil {
+	if err := safefile.Write(path, text.Bytes()); err != nil {
 		return fmt.Errorf("cannot save %s: %w", path, err)
 	}
 	return nil
@@ -86,7 +85,8 @@ func (m *Model) Write(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if _, err := packer.Write(cells); errors.Join(err, packer.Close()) != nil {
+	_, err = packer.Write(cells)
+	if err := errors.Join(err, packer.Close()); err != nil {
 		return err
 	}
 	file.Memory.Cells = packed.Bytes()

@@ -1,9 +1,9 @@
 package piaget
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/hidden"
@@ -89,7 +89,7 @@ func changes(words wording, before, after *hidden.Reading, learned int) []Change
 
 func (c *comparison) note(kind ChangeKind, target, row int, format string, args ...any) {
 	stamp := c.after.Table.Stamps[row]
-	c.changes = append(c.changes, Change{kind, c.name(target), fmt.Sprintf(format, args...), stamp.Number, int(stamp.Line)})
+	c.changes = append(c.changes, Change{kind, c.name(target), fmt.Sprintf(format, args...), cmp.Or(stamp.Number, c.learned), int(stamp.Line)})
 }
 
 // failures reports the rows at which the old tree for an output expected something else.
@@ -164,15 +164,13 @@ func uncertainty(v, given schema.Variable) float64 {
 
 // trees notes how a tree has changed. Failed tells the rows that the old one got wrong.
 func (c *comparison) trees(target int, old, now *schema.Schema, failed func(row int) bool) {
-	// For each schema of the new tree, the first row that it shares with each old decider.
-	type pair struct{ old, now *schema.Schema }
-	met, sources := map[pair]bool{}, map[*schema.Schema][]*schema.Schema{}
-	for row, stamp := range c.after.Table.Stamps {
-		if stamp.Number > c.learned && old.IsDecider() || stamp.Number <= c.learned || failed(row) {
-			p := pair{old.DecideRow(c.before.Features, row), now.DecideRow(c.after.Features, row)}
-			if !met[p] {
-				met[p], sources[p.now] = true, append(sources[p.now], p.old)
-			}
+	// Which old deciders each new one shares rows with, and with how many new ones each old one does.
+	sources, heirs := map[*schema.Schema][]*schema.Schema{}, map[*schema.Schema]int{}
+	for _, row := range c.after.Rows {
+		from, to := old.DecideRow(c.before.Features, int(row)), now.DecideRow(c.after.Features, int(row))
+		if (c.after.Table.Stamps[row].Number <= c.learned || old.IsDecider() || failed(int(row))) && !slices.Contains(sources[to], from) {
+			sources[to] = append(sources[to], from)
+			heirs[from]++
 		}
 	}
 	reaching := func(s *schema.Schema) (olds []*schema.Schema) {
@@ -201,19 +199,13 @@ func (c *comparison) trees(target int, old, now *schema.Schema, failed func(row 
 			}
 		case len(olds) > 1:
 			c.note(Integration, target, cause(), "%d rules joined into: %s", len(olds), rule)
-		case len(olds) == 1 && olds[0].Support > 0 && !olds[0].Chance && s.Chance:
-			c.note(Adjustment, target, cause(), "%s", rule)
-		case len(olds) == 1 && olds[0].Support > 0 && !s.Chance && c.corrected(target, olds[0], s, now, met[pair{olds[0], s}]):
-			c.note(Adjustment, target, cause(), "%s", rule)
+		case len(olds) == 1 && olds[0].Support > 0 && !olds[0].Chance && heirs[olds[0]] == 1:
+			// An element's values may have been renumbered, so only an output's can be compared.
+			if kind, _ := c.theory.Split(target); s.Chance || kind == hidden.Result && !s.Agrees(&olds[0].Expectation) {
+				c.note(Adjustment, target, cause(), "%s", rule)
+			}
 		}
 	}
-}
-
-// corrected reports whether an output's sure decider expects something that its forerunner did not,
-// without having been divided.
-func (c *comparison) corrected(target int, old, now, tree *schema.Schema, _ bool) bool {
-	kind, _ := c.theory.Split(target)
-	return kind == hidden.Result && !old.Agrees(&now.Expectation) && now.Support >= old.Support && tree != nil
 }
 
 func (c *comparison) holds(context schema.Context, row int) bool {
@@ -223,6 +215,8 @@ func (c *comparison) holds(context schema.Context, row int) bool {
 }
 
 func (c *comparison) divider(feature int) string {
-	kind, _ := c.theory.Split(feature)
-	return strings.Repeat("the previous ", count(kind == hidden.Previous)) + quote(c.name(feature))
+	if kind, _ := c.theory.Split(feature); kind == hidden.Previous {
+		return "the previous " + quote(c.name(feature))
+	}
+	return quote(c.name(feature))
 }

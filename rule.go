@@ -86,10 +86,33 @@ func (c Condition) String() string {
 	case Hidden:
 		is, isNot = " is ", " is not "
 	}
+	values := c.Values
 	if c.Except != nil {
-		return name + isNot + alternatives(c.Except)
+		is, values = isNot, c.Except
 	}
-	return name + is + alternatives(c.Values)
+	if c.Source == Hidden {
+		return name + is + strings.Join(ranges(values), " or ")
+	}
+	return name + is + alternatives(values)
+}
+
+// ranges quotes a hidden element's values, and shortens runs such as s3, s4, s5, s6 to "s3 to s6".
+func ranges(values []string) []string {
+	const long = 4
+	var shown []string
+	for len(values) > 0 {
+		var first int
+		n, _ := fmt.Sscanf(values[0], "s%d", &first)
+		for n > 0 && n < len(values) && values[n] == fmt.Sprint("s", first+n) {
+			n++
+		}
+		if n >= long {
+			shown, values = append(shown, quote(values[0])+" to "+values[n-1]), values[n:]
+		} else {
+			shown, values = append(shown, quote(values[0])), values[1:]
+		}
+	}
+	return shown
 }
 
 func (e Expectation) String() string {
@@ -139,7 +162,7 @@ func quote(symbol string) string {
 	if symbol == "" {
 		return none
 	}
-	if symbol == none || strings.ContainsFunc(symbol, func(r rune) bool { return r == ' ' || r == '"' || !unicode.IsPrint(r) }) {
+	if strings.ContainsFunc(symbol, func(r rune) bool { return r == ' ' || r == '"' || !unicode.IsPrint(r) }) {
 		return strconv.Quote(symbol)
 	}
 	return symbol

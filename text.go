@@ -34,8 +34,18 @@ func (e Explanation) String() string {
 		}
 		sections = append(sections, text)
 	}
+	var links []string // of delay lines, which only hand a value on
 	for _, element := range e.Hidden {
-		sections = append(sections, element.String())
+		if element.Kind == Delay && len(element.Decides) == 1 && slices.ContainsFunc(e.Hidden, func(next Element) bool {
+			return next.Kind == Delay && next.Name == element.Decides[0].Column
+		}) {
+			links = append(links, element.Name)
+		} else {
+			sections = append(sections, element.String())
+		}
+	}
+	if len(links) > 0 {
+		sections = append(sections, "On its way, a delayed value passes through "+strings.Join(links, ", ")+".\n")
 	}
 	if len(e.Hidden) == 0 {
 		sections = append(sections, "No hidden state found.\n")
@@ -63,61 +73,67 @@ func (r Rule) evidence() string {
 	return "[" + text + "]"
 }
 
-// String describes the element by what it decides and what changes it.
+// String describes the element by what it is, what it decides and what changes it.
 func (e Element) String() string {
-	title := e.Name + " is a hidden switch, set or clear\n"
-	if len(e.Values) > 2 {
-		title = fmt.Sprintf("%s is a hidden state with %d values, %s to %s\n", e.Name, len(e.Values), e.Values[0], e.Values[len(e.Values)-1])
-	}
 	var rows [][]string
-	for i, d := range e.Decides {
-		if i > 0 && join(d.Action, "") == join(e.Decides[i-1].Action, "") {
-			rows[len(rows)-1][1] = strings.Replace(rows[len(rows)-1][1], quote(e.Decides[i-1].Column), quote(e.Decides[i-1].Column)+", "+quote(d.Column), 1)
-			continue
+	for i := 0; i < len(e.Decides); {
+		action, columns := join(e.Decides[i].Action, " and "), []string(nil)
+		for ; i < len(e.Decides) && join(e.Decides[i].Action, " and ") == action; i++ {
+			columns = append(columns, quote(e.Decides[i].Column))
 		}
-		text := quote(d.Column)
-		if len(d.Action) > 0 {
-			text += " when " + join(d.Action, " and ")
-		}
-		rows = append(rows, []string{"decides", text})
+		rows = append(rows, []string{"decides", strings.TrimSuffix(strings.Join(columns, ", ")+" when "+action, " when ")})
 	}
+	episodes := "[" + plural(e.Episodes, "episode") + "]"
 	if e.Start.Chance != nil {
-		rows = append(rows, []string{"starts", e.Start.odds(), "[" + plural(e.Episodes, "episode") + "]"})
+		rows = append(rows, []string{"starts", e.Start.odds(), episodes})
 	} else if e.Episodes > 1 {
-		rows = append(rows, []string{"starts", e.Start.Value, "[" + plural(e.Episodes, "episode") + "]"})
+		rows = append(rows, []string{"starts", quote(e.Start.Value), episodes})
 	}
+	return e.Name + " is " + e.Meaning + "\n" + align(append(rows, e.updateRows()...))
+}
 
-	updates := slices.DeleteFunc(slices.Clone(e.Updates), func(r Rule) bool { return r.Expect[0].Unchanged })
+// updateRows lists what changes the element, apart from what its meaning has said.
+func (e Element) updateRows() [][]string {
+	moves := slices.DeleteFunc(slices.Clone(e.Updates), func(r Rule) bool { return r.Expect[0].Unchanged })
+	stays := len(moves) < len(e.Updates)
+	switch e.Kind {
+	case Delay:
+		return nil
+	case Toggle, Counter, Timer:
+		moves = slices.DeleteFunc(moves, func(r Rule) bool { return len(r.Context) > 0 })
+		stays = stays && e.Kind != Timer
+	}
 	rank := func(r Rule) int { // set before clear, and chance last
-		if at := slices.Index(e.Values, r.Expect[0].Value); at >= 0 && len(e.Values) == 2 {
+		switch at := slices.Index(e.Values, r.Expect[0].Value); {
+		case at < 0:
+			return len(e.Values)
+		case len(e.Values) == 2:
 			return -at
-		} else if at >= 0 {
+		default:
 			return at
 		}
-		return len(e.Values)
 	}
-	slices.SortStableFunc(updates, func(a, b Rule) int { return cmp.Or(rank(a)-rank(b), b.Support-a.Support) })
-	for _, r := range updates {
-		verb, when := "", r.When()
+	slices.SortStableFunc(moves, func(a, b Rule) int { return cmp.Or(rank(a)-rank(b), b.Support-a.Support) })
+	var rows [][]string
+	for _, r := range moves {
+		verb, when := "is cleared when", strings.TrimPrefix(r.When(), "if ")
+		if len(r.Action)+len(r.Context) == 0 {
+			when = "a step is taken"
+		}
 		switch expect := r.Expect[0]; {
 		case expect.Chance != nil:
-			verb, when = "redrawn when", when+": "+expect.odds()
+			verb, when = "is redrawn when", when+": "+expect.odds()
 		case len(e.Values) > 2:
 			verb = "goes to " + expect.Value + " when"
 		case expect.Value == valueSet:
 			verb = "is set when"
-		default:
-			verb = "is cleared when"
-		}
-		if len(r.Action) == 0 {
-			when = strings.Replace(strings.TrimPrefix(when, "if "), "always", "a step is taken", count(len(r.Context) == 0))
 		}
 		rows = append(rows, []string{verb, when, r.evidence()})
 	}
-	if len(updates) < len(e.Updates) {
+	if stays {
 		rows = append(rows, []string{"otherwise", "stays as it is"})
 	}
-	return title + align(rows)
+	return rows
 }
 
 // align indents rows of cells and lines up their columns. A very long cell does not widen its column.

@@ -54,9 +54,17 @@ func (w wording) vocabulary(feature int) *experience.Vocabulary {
 }
 
 func (w wording) symbol(feature int, v experience.Value) string {
-	switch kind, _ := w.theory.Split(feature); {
-	case kind != hidden.Hidden:
+	kind, k := w.theory.Split(feature)
+	if kind != hidden.Hidden {
 		return w.vocabulary(feature).Symbol(v)
+	}
+	switch _, ago := w.delay(k); {
+	case ago > 0:
+		source, from := w.copies(k)
+		if from[v] == experience.Missing {
+			return none
+		}
+		return w.symbol(source, from[v])
 	case w.size(feature) > 2:
 		return fmt.Sprint("s", v-1)
 	case v == 1:

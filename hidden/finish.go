@@ -1,9 +1,11 @@
 package hidden
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/piaget/piaget/hidden/internal/automaton"
+	"github.com/piaget/piaget/schema"
 )
 
 // finish turns a draft into a theory, with its elements in consecutive places and their values in
@@ -21,6 +23,7 @@ func (d *draft) finish() *Reading {
 			break
 		}
 	}
+	d.align()
 	t := &Theory{Frame: d.Frame}
 	for j, tree := range d.outputs {
 		t.Outputs = append(t.Outputs, Output{Size: d.features[d.Feature(Result, j)].Size, Tree: tree})
@@ -33,6 +36,50 @@ func (d *draft) finish() *Reading {
 		t.Elements = append(t.Elements, Element{Held: held, Start: e.start, Update: e.update, Recipe: e.Recipe, Slip: d.slip(k)})
 	}
 	return &Reading{Theory: t, Table: d.reading.Table, Features: d.features, Rows: d.reading.Rows}
+}
+
+// align makes outputs that read the same elements read them in the same order, where that costs next
+// to nothing and lets more of their rules be told as one.
+func (d *draft) align() {
+	const mostOutputs, tolerance = 6, 6
+	var outputs []int
+	for j, tree := range d.outputs {
+		if len(d.reads(tree)) > 1 {
+			outputs = append(outputs, j)
+		}
+	}
+	if len(outputs) < 2 || len(outputs) > mostOutputs {
+		return
+	}
+	contexts := func(trees []*schema.Schema) int {
+		distinct := map[string]bool{}
+		for _, j := range outputs {
+			for context := range trees[j].Deciders(nil) {
+				distinct[fmt.Sprint(context)] = true
+			}
+		}
+		return len(distinct)
+	}
+	own := d.outputs
+	for _, leader := range outputs {
+		var order []int
+		for _, s := range own[leader].Excited(nil) {
+			if !s.IsDecider() && s.Feature >= d.Inputs && !slices.Contains(order, s.Feature) {
+				order = append(order, s.Feature)
+			}
+		}
+		aligned := slices.Clone(own)
+		for _, j := range outputs {
+			task := d.outputTask(j)
+			task.Context, task.InOrder = order, true
+			if tree := schema.Grow(task); tree.Bits() < own[j].Bits()+tolerance {
+				aligned[j] = tree
+			}
+		}
+		if contexts(aligned) < contexts(d.outputs) {
+			d.outputs = aligned
+		}
+	}
 }
 
 // compact returns the draft with no dropped element's place left open. Its trees need growing.

@@ -31,6 +31,8 @@ type Task struct {
 	Features []Variable
 	// Actions and Context are the features that may be read. A tie goes to the one listed first.
 	Actions, Context []int
+	// InOrder takes the first feature listed that saves bits, and not the one that saves most.
+	InOrder bool
 	// Choices is the number of features that one is priced as being picked from. It lets a search
 	// among a few likely features give the same bits as one among all.
 	Choices int
@@ -72,6 +74,10 @@ func (g *grower) grow(rows []int32, undefined []int, root bool) *Schema {
 		return best
 	}
 	ranked := g.rank(rows, g.shortlist(rows, undefined))
+	if g.InOrder {
+		ranked = slices.DeleteFunc(ranked, func(r rating) bool { return r.bits >= best.bits })
+		slices.SortFunc(ranked, func(a, b rating) int { return slices.Index(undefined, a.feature) - slices.Index(undefined, b.feature) })
+	}
 	var tries []int
 	if len(ranked) > 0 && ranked[0].bits < best.bits {
 		tries = []int{ranked[0].feature}

@@ -1,0 +1,50 @@
+//go:build unix
+
+package safefile
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestReplacesTheTargetOfALinkAndKeepsItsMode(t *testing.T) {
+	dir := t.TempDir()
+	target, link := filepath.Join(dir, "target"), filepath.Join(dir, "link")
+	if err := os.WriteFile(target, []byte("old"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Symlink(target, link); err != nil {
+		t.Fatal(err)
+	}
+	if err := Write(link, []byte("new")); err != nil {
+		t.Fatal(err)
+	}
+	text, _ := os.ReadFile(target)
+	info, _ := os.Stat(target)
+	files, _ := os.ReadDir(dir)
+	if string(text) != "new" || info.Mode().Perm() != 0o600 || len(files) != 2 {
+		t.Errorf("got %q with mode %v among %v", text, info.Mode(), files)
+	}
+}
+
+func TestNewFileGetsTheUsualMode(t *testing.T) {
+	ours, usual := filepath.Join(t.TempDir(), "ours"), filepath.Join(t.TempDir(), "usual")
+	if err := Write(ours, nil); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(usual, nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	got, _ := os.Stat(ours)
+	want, _ := os.Stat(usual)
+	if got.Mode() != want.Mode() {
+		t.Errorf("mode %v, want %v", got.Mode(), want.Mode())
+	}
+}
+
+func TestAMissingFolderIsAnError(t *testing.T) {
+	if err := Write(filepath.Join(t.TempDir(), "absent", "file"), nil); !os.IsNotExist(err) {
+		t.Errorf("got %v", err)
+	}
+}
