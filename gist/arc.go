@@ -71,10 +71,10 @@ func (k *knowledge) cutIntoArcs(t *trial) []*arc {
 			a.next = state
 			looped, visited[state] = looped || visited[state], true
 		}
-		if a.next == terminated && k.Goal != "" {
+		if a.next == terminated && k.seeks() {
 			a.reward = k.hopeless()
 		}
-		if disturbed = disturbed || a.next == interrupted; disturbed && a.next != reachedGoal && a.to == t.ticks() && k.Goal != "" {
+		if disturbed = disturbed || a.next == interrupted; disturbed && a.next != reachedGoal && a.to == t.ticks() && k.seeks() {
 			a.after = offCourse // the time or strength that it lacked may have been spent before
 		}
 		whole := len(arcs) == 0 || arcs[len(arcs)-1].next != interrupted
@@ -95,8 +95,8 @@ func (k *knowledge) usual(a *arc) bool {
 	return !c.hasParameters() || slices.Equal(a.first()[len(k.Sensors):], c.parameters(len(k.Effectors), nil))
 }
 
-// hopeless is the worth of never reaching the goal, where each tick costs 1.
-func (k *knowledge) hopeless() float64 { return -1 / (1 - k.discount()) }
+// hopeless is the worth of never reaching the goal.
+func (k *knowledge) hopeless() float64 { return -k.Cost / (1 - k.discount()) }
 
 // A line is a linear function of one feature.
 type line struct {

@@ -80,7 +80,7 @@ func (l *Learner) designExperiment(start int, rng *rand.Rand) *experiment {
 				continue
 			}
 			if l.looksQuicker(move{s, to}) {
-				odds *= 6
+				odds *= 20
 			}
 			for _, late := range []bool{false, true} {
 				weight := odds * l.arm(state.Controller, to, late).promise()
@@ -156,7 +156,7 @@ func (l *Learner) placeSwitch(e *experiment, rng *rand.Rand) {
 		e.delay++
 	}
 	results := a.Results
-	doubts := l.study(results, nil).doubts
+	doubts := l.study(results, nil, 0).doubts
 	doubts = slices.DeleteFunc(doubts, func(s side) bool { return s.Feature >= len(l.Sensors) || sharp(s, results) })
 	switch {
 	case len(doubts) > 0 && rng.IntN(2) == 0:
@@ -205,6 +205,19 @@ func (e *experiment) runs(now moment, surprised, setback bool) bool {
 	return e.start >= 0 && e.stop < 0
 }
 
+// returns reports whether a trial is at some tick in a state that it has been in and left.
+func (l *Learner) returns(t *trial, tick int) bool {
+	state, left := l.Root.locate(t.row(tick)), false
+	for tick--; tick >= 0; tick-- {
+		same := l.Root.locate(t.row(tick)) == state
+		if same && left {
+			return true
+		}
+		left = left || !same
+	}
+	return false
+}
+
 // judge records how an experiment came out, and returns its arm. The gain is counted until the gist's
 // next change of controller: far enough for delayed harm to show, and short of luck further on.
 func (l *Learner) judge(e *experiment, t *trial) *arm {
@@ -222,11 +235,14 @@ func (l *Learner) judge(e *experiment, t *trial) *arm {
 	for end < t.ticks() && l.Root.locate(t.row(end)).Controller == int(t.controllers[stop]) {
 		end++
 	}
+	if l.seeks() && l.returns(t, end) {
+		end = t.ticks() // it was thrown back, and what the world hides may be worse than it looks
+	}
 	earned := 0.0
 	switch {
 	case end < t.ticks() || t.end == timedOut:
 		earned = l.worth(t.row(end))
-	case t.end == terminated && l.Goal != "":
+	case t.end == terminated && l.seeks():
 		earned = l.hopeless()
 	}
 	for tick, discount := end-1, l.discount(); tick >= e.start; tick-- {
@@ -240,7 +256,7 @@ func (l *Learner) judge(e *experiment, t *trial) *arm {
 	if e.setback {
 		a.Reach = stop - e.start
 	}
-	if r.Better = r.Gain > epsilon*math.Abs(expected) && !e.setback && (l.Goal == "" || t.end == reachedGoal); r.Better && r.Gain > 4*epsilon*math.Abs(l.worth(t.row(0))) {
+	if r.Better = r.Gain > epsilon*math.Abs(expected) && !e.setback && (!l.seeks() || t.end == reachedGoal); r.Better && r.Gain > 4*epsilon*math.Abs(l.worth(t.row(0))) {
 		a.Successes++
 	}
 	a.Results = append(a.Results[max(len(a.Results)-kept+1, 0):], r)

@@ -43,7 +43,7 @@ func (l *Learner) explore(start int, rng *rand.Rand) (explorer, *experiment) {
 		return nil, nil
 	case l.Proven != nil && l.Streak < proof, l.Proven == nil && goal > 0.3 && l.Streak >= 0:
 		return nil, nil
-	case l.Proven == nil && (l.Goal != "" || l.Trials < l.wandering() || rng.IntN(4) == 0):
+	case l.Proven == nil && (l.seeks() || l.Trials < l.wandering() || rng.IntN(4) == 0):
 		switch way := rng.IntN(8); {
 		case len(l.states) == 1:
 		case way == 0:
@@ -77,7 +77,7 @@ func (l *Learner) explore(start int, rng *rand.Rand) (explorer, *experiment) {
 // setback reports whether a trial's progress has just turned into loss.
 func (l *Learner) setback(now moment) bool {
 	worth := func(ago int) float64 { return l.worth(now.trial.row(max(now.tick-ago, 0))) }
-	return worth(0) < worth(1) && worth(1) > worth(2)
+	return l.Root.locate(now.trial.row(max(now.tick-2, 0))) == now.state && worth(0) < worth(1) && worth(1) > worth(2)
 }
 
 // wandering is the number of trials spent looking around where there is no goal to say when to stop.

@@ -25,6 +25,8 @@ type knowledge struct {
 	Goal  string `json:"goal,omitempty"`
 	Paper bool   `json:"paper,omitempty"`
 	Limit int    `json:"limit"`
+	// Cost is what a tick costs where the task is to reach a goal soon, and otherwise 0.
+	Cost float64 `json:"cost,omitempty"`
 
 	Sensors     []sensor     `json:"sensors"`
 	Effectors   []effector   `json:"effectors"`
@@ -35,6 +37,8 @@ type knowledge struct {
 	// Streak counts the trials in a row that followed the present version and reached the goal, or
 	// if negative, that did not.
 	Streak int `json:"streak"`
+	// Unproven counts the trials since there was a proven version, or since the gist was last given up.
+	Unproven int `json:"unproven,omitempty"`
 	// Dynamics is the dynamic schema: the maps of what changes while no controller runs.
 	Dynamics []Map `json:"dynamics,omitempty"`
 
@@ -61,6 +65,9 @@ func (k knowledge) clone() knowledge {
 	return k
 }
 
+// seeks reports whether the task is to reach a goal: a stated one, or the end of a trial whose ticks cost.
+func (k *knowledge) seeks() bool { return k.Cost > 0 }
+
 // width is the number of features in a row: the sensors, then the effectors.
 func (k *knowledge) width() int { return len(k.Sensors) + len(k.Effectors) }
 
@@ -69,6 +76,9 @@ func blank(spec world.Spec, options Options) (knowledge, error) {
 	k := knowledge{Goal: options.Goal, Paper: options.Paper, Limit: options.Limit, Root: &region{}}
 	if k.Goal == "" && !options.Reward {
 		k.Goal = spec.Goal
+	}
+	if k.Goal != "" {
+		k.Cost = 1
 	}
 	if k.Limit == 0 {
 		k.Limit = DefaultLimit

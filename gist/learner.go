@@ -86,12 +86,14 @@ func newLearner(k knowledge, spec world.Spec, seed uint64) (l *Learner, err erro
 	return l, nil
 }
 
-// Gist returns what has been learned so far. Asking does not change what is learned next.
+// Gist returns what has been learned so far, without any change that is still on trial. Asking
+// does not change what is learned next.
 func (l *Learner) Gist() *Gist {
 	g := &Gist{l.clone()}
-	if len(l.Memory) > 0 {
-		m := *l.machine
-		m.knowledge, m.states = &g.knowledge, g.Root.states()
+	if g.Proven != nil && !g.Proven.agrees(g.Root) {
+		g.Root, g.Streak = g.Proven.clone(), proof
+	}
+	if m := newMachine(&g.knowledge); len(g.Memory) > 0 {
 		m.describeSchemas()
 	}
 	return g
@@ -111,7 +113,7 @@ func (l *Learner) Settled() bool {
 			used = append(used, state.Controller)
 		}
 	}
-	return (l.Proven != nil || l.Goal == "") && l.Quiet >= 2*len(used)*len(l.Controllers)*triesEach
+	return (l.Proven != nil || !l.seeks()) && l.Quiet >= 2*len(used)*len(l.Controllers)*triesEach
 }
 
 // Train runs so many training trials.
@@ -169,9 +171,23 @@ func (l *Learner) Trial(ctx context.Context, w world.World) (Result, error) {
 	}
 	t.end = end
 	if l.Trials++; t.ticks() > 0 {
+		if l.Goal == "" {
+			l.inferGoal(t)
+		}
 		l.learn(t, experiment)
 	}
 	return result, nil
+}
+
+// inferGoal reads a goal into rewards. If the first trial's ticks mostly cost something, then to end a
+// trial without a penalty is to reach the goal.
+func (l *Learner) inferGoal(t *trial) {
+	if l.Horizon == 0 {
+		l.Cost = max(-slices.Sorted(slices.Values(t.rewards))[t.ticks()/2], 0)
+	}
+	if l.seeks() && t.end == terminated && t.rewards[t.ticks()-1] > -2*l.Cost {
+		t.end = reachedGoal
+	}
 }
 
 // learn is one turn of the ESS loop: take in the experience, estimate the transitions, split, and solve again.
@@ -181,9 +197,12 @@ func (l *Learner) learn(t *trial, e *experiment) {
 		tested = l.judge(e, t)
 	}
 	l.Quiet++
+	if l.Unproven++; l.Proven != nil {
+		l.Unproven = 0
+	}
 	l.remember(t)
-	if l.Goal != "" && l.follows(t) {
-		l.verify(t.end == reachedGoal)
+	if l.seeks() && l.follows(t) {
+		l.verify(t)
 	}
 	if l.Settled() && l.Trials%10 != 0 {
 		return
@@ -192,11 +211,8 @@ func (l *Learner) learn(t *trial, e *experiment) {
 	if _, goal := l.occupancy(l.starts); l.Proven != nil && l.Proven.agrees(l.Root) && goal < reliably-0.05 {
 		l.Proven, l.Arms = nil, nil
 	}
-	leastEvidence := 0.0
-	if l.Proven != nil || l.Goal == "" && l.Trials > l.wandering() {
-		leastEvidence = 2
-	}
-	changed := l.improve(leastEvidence)
+	// The machine is blind to what the world hides, so a gist that works is changed only by experiment.
+	changed := l.Proven == nil && (l.seeks() || l.Paper || l.Trials <= l.wandering()) && l.improve()
 	switch {
 	case l.Paper:
 		changed = !l.Settled() && l.splitAsPrinted() || changed
@@ -212,47 +228,6 @@ func (l *Learner) learn(t *trial, e *experiment) {
 	if len(l.Memory) > 0 && (changed || l.Trials%10 == 0) {
 		l.describeSchemas()
 	}
-}
-
-// follows reports whether a trial did as the gist says throughout.
-func (l *Learner) follows(t *trial) bool {
-	for _, a := range slices.Backward(l.arcs) {
-		if a.trial != t {
-			break
-		}
-		if a.controller != l.states[a.state].Controller || !l.usual(a) {
-			return false
-		}
-	}
-	return true
-}
-
-// verify keeps the record of the trials that followed the gist. A version that wins enough of them is
-// proven. One that fails first gives way to the proven one, so the gist does not get worse by a fluke.
-func (l *Learner) verify(won bool) {
-	switch {
-	case won:
-		if l.Streak = max(l.Streak, 0) + 1; l.Streak == proof && !l.Paper {
-			if _, goal := l.occupancy(l.starts); l.Proven != nil || goal > reliably {
-				l.merge()
-				l.Proven = l.Root.clone()
-			} else {
-				l.Streak-- // it has won only from some of its starts
-			}
-		}
-		return
-	case l.Proven == nil || l.Proven.agrees(l.Root):
-		l.Streak = -1
-	default:
-		for i, a := range l.Arms {
-			l.Arms[i].Results = slices.DeleteFunc(a.Results, func(r result) bool {
-				return r.Better && l.Root.locate(r.Row).Controller != l.Proven.locate(r.Row).Controller
-			})
-		}
-		l.Root, l.Streak = l.Proven.clone(), proof
-		l.machine = newMachine(l.knowledge)
-	}
-	l.Quiet = 0
 }
 
 // remember adds a trial to the memory, and forgets the oldest beyond its limits.

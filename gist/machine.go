@@ -67,7 +67,7 @@ func (m *machine) estimate() {
 	}
 	m.count()
 	m.values = m.evaluate(m.policy())
-	if m.winning = m.values; m.Goal != "" {
+	if m.winning = m.values; m.seeks() {
 		won := *m
 		won.tallies = slices.DeleteFunc(slices.Clone(m.tallies), func(t tally) bool { return !t.won })
 		m.winning = won.evaluate(m.policy())
@@ -135,6 +135,10 @@ func (m *machine) problem(policy []int, allow func(move) bool) plan.Problem {
 	for _, t := range m.tallies {
 		if outcomes := &p.Outcomes[t.state][t.controller]; allow(t.move) {
 			*outcomes = append(*outcomes, plan.Outcome{Weight: m.weight(t, policy), Reward: t.reward / t.n, Duration: t.ticks / t.n, Next: t.successor()})
+			if m.Proven == nil && m.seeks() && !m.Paper && !t.won && t.next >= 0 {
+				// The move may have done hidden harm, so it takes half the blame for the lost trial.
+				*outcomes = append(*outcomes, plan.Outcome{Weight: m.weight(t, policy), Reward: m.hopeless(), Duration: 1, Next: plan.End})
+			}
 		}
 	}
 	return p
@@ -168,7 +172,7 @@ func (m *machine) worth(row []float64) float64 {
 
 // improve is policy iteration, one state at a time, since a change also changes which arcs are on
 // course. A challenger must win by more, the less it has been tried. It reports whether one did.
-func (m *machine) improve(leastEvidence float64) (changed bool) {
+func (m *machine) improve() (changed bool) {
 	policy := m.policy()
 	for range m.states {
 		best, values, most := move{}, []float64(nil), 0.0
@@ -179,9 +183,6 @@ func (m *machine) improve(leastEvidence float64) (changed bool) {
 				}
 				policy[s] = c
 				evidence := m.evidence(s, policy)
-				if evidence < leastEvidence {
-					continue
-				}
 				challenged, margin := m.evaluate(policy), 4*epsilon+0.3/max(evidence, 0.5)
 				if gain := challenged[s] - m.values[s]; gain > margin*math.Abs(m.values[s]) && gain > most {
 					best, values, most = move{s, c}, challenged, gain
@@ -192,7 +193,6 @@ func (m *machine) improve(leastEvidence float64) (changed bool) {
 		if values == nil {
 			break
 		}
-		m.overrule(m.states[best.state])
 		policy[best.state], m.states[best.state].Controller, m.values, changed = best.controller, best.controller, values, true
 	}
 	if changed {
@@ -301,7 +301,7 @@ func (m *machine) findProgress(s int) line {
 	var rows [][]float64
 	var worths []float64
 	for _, a := range m.typicalArcs(s) {
-		if a.next == timedOut || a.next == terminated && m.Goal != "" {
+		if a.next == timedOut || a.next == terminated && m.seeks() {
 			break
 		}
 		worth, every := 0.0, max((a.to-a.from)/samples, 1)

@@ -107,9 +107,6 @@ func (l *Learner) furthers(a *arc) bool {
 	switch {
 	case a.next >= 0:
 		return l.values[a.next] > l.values[a.state]+4*epsilon*math.Abs(l.values[a.state])
-	case a.next == terminated && l.Goal == "":
-		rewards := a.trial.rewards
-		return rewards[len(rewards)-1] >= rewards[0]
 	}
 	return a.next == reachedGoal
 }
@@ -149,8 +146,12 @@ func betterSide(cut schema.Cut, samples []sample) side {
 // is split only where its own moves fail and another of its controllers would help.
 func (l *Learner) splitByEntropy() bool {
 	const tried = 3
-	if l.Proven == nil && l.grown() > tangled {
-		return l.startOver()
+	if l.Proven == nil && l.seeks() && l.Unproven > 2*probation && l.grown() > 3 && l.Streak < 2 {
+		l.startOver()
+		return true
+	}
+	if l.Proven == nil && l.grown() >= tangled {
+		return false
 	}
 	splits := l.findSplits(func(v move) bool {
 		return l.Proven == nil || v.controller == l.states[v.state].Controller
@@ -164,7 +165,7 @@ func (l *Learner) splitByEntropy() bool {
 		parent.Born, parent.Inherited = l.Trials, false
 		parent.split(cautious(s.better))
 		m := newMachine(&k)
-		m.improve(0)
+		m.improve()
 		pass, fail := parent.Pass.Controller, parent.Fail.Controller
 		if policy := l.policy(); l.Proven == nil || pass != fail && slices.Contains(policy, pass) && slices.Contains(policy, fail) {
 			l.machine = m
@@ -174,7 +175,7 @@ func (l *Learner) splitByEntropy() bool {
 	return false
 }
 
-// tangled is the number of states beyond which a gist that has not been proven is given up.
+// tangled is the most states that are grown while the gist has not been proven.
 const tangled = 10
 
 // grown counts the states that were not inherited.
@@ -182,17 +183,12 @@ func (l *Learner) grown() int {
 	return len(slices.DeleteFunc(slices.Clone(l.states), func(s *region) bool { return s.Inherited }))
 }
 
-// startOver goes back to one state, once the latest split has had its chance. The memory stays, so the
-// splits that it now supports best soon come back. It reports whether it did.
-func (l *Learner) startOver() bool {
-	young := slices.ContainsFunc(l.states, func(s *region) bool { return l.Trials < s.Born+probation/2 })
-	if young || l.Goal == "" {
-		return false
-	}
-	l.Root = &region{}
+// startOver gives up a gist that has long failed, and goes back to one state. The memory stays, so the
+// splits that it now supports best soon come back.
+func (l *Learner) startOver() {
+	l.Root, l.Unproven = &region{}, 0
 	l.machine = newMachine(l.knowledge)
-	l.improve(0)
-	return true
+	l.improve()
 }
 
 // specialiseAt divides a controller if the cut is on one of its parameters, and reports whether it was.
@@ -224,7 +220,7 @@ func (l *Learner) splitAsPrinted() bool {
 		l.states[s.state].split(s.better)
 	}
 	l.machine = newMachine(l.knowledge)
-	l.improve(0)
+	l.improve()
 	l.describeSchemas()
 	for _, state := range l.states {
 		state.Inherited = true

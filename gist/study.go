@@ -13,6 +13,8 @@ type study struct {
 	findings []finding
 	// doubts are the boundaries worth trying on both sides, each given by its better side.
 	doubts []side
+	// saved is the bits that its cuts save.
+	saved float64
 }
 
 type finding struct {
@@ -20,8 +22,9 @@ type finding struct {
 	results []result
 }
 
-// study divides results for as long as that saves bits.
-func (l *Learner) study(results []result, bounds []side) study {
+// study divides results for as long as that saves bits. It looks one cut ahead, since harm that lies
+// between two thresholds pays for neither alone.
+func (l *Learner) study(results []result, bounds []side, debt float64) study {
 	var samples []sample
 	for _, r := range results {
 		if samples = append(samples, sample{row: r.Row}); r.Better {
@@ -35,18 +38,25 @@ func (l *Learner) study(results []result, bounds []side) study {
 	if ok {
 		found.doubts = []side{betterSide(cut, samples)}
 	}
-	if !ok || saved <= 0 {
-		if convincing(results, len(bounds) > 0) {
-			found.findings = []finding{{bounds, results}}
+	if ok && (saved > 0 || debt == 0 && saved > -lookAhead) {
+		deeper := study{doubts: found.doubts, saved: saved}
+		for i, half := range [][]result{pass, fail} {
+			within := l.study(half, append(slices.Clip(bounds), cautious(side{cut, i == 0})), min(saved, 0))
+			deeper.findings, deeper.doubts = append(deeper.findings, within.findings...), append(deeper.doubts, within.doubts...)
+			deeper.saved += within.saved
 		}
-		return found
+		if deeper.saved > 0 {
+			return deeper
+		}
 	}
-	for i, half := range [][]result{pass, fail} {
-		within := l.study(half, append(slices.Clip(bounds), cautious(side{cut, i == 0})))
-		found.findings, found.doubts = append(found.findings, within.findings...), append(found.doubts, within.doubts...)
+	if convincing(results, len(bounds) > 0) {
+		found.findings = []finding{{bounds, results}}
 	}
 	return found
 }
+
+// lookAhead is the most bits that a cut may lose, for the sake of the cuts below it.
+const lookAhead = 8
 
 // share is that of the results that were better.
 func share(results []result) (better float64) {
@@ -99,7 +109,11 @@ func necessary(bounds []side, results []result) []side {
 // adopt gives the other controller the regions in which it did better, and reports whether any is new.
 func (l *Learner) adopt(a *arm) (changed bool) {
 	from, to := a.From, a.To
-	for _, f := range l.study(a.Results, nil).findings {
+	worthwhile := 0.0 // a change costs some trials to prove, so it should gain more than a trifle
+	for s, share := range l.starts {
+		worthwhile += 3 * epsilon * share * math.Abs(l.winning[s])
+	}
+	for _, f := range l.study(a.Results, nil, 0).findings {
 		f.bounds = necessary(f.bounds, a.Results)
 		for _, b := range f.bounds {
 			if l.specialiseAt(to, b.Cut) {
@@ -107,7 +121,7 @@ func (l *Learner) adopt(a *arm) (changed bool) {
 			}
 		}
 		for _, r := range f.results {
-			if state := l.Root.locate(r.Row); r.Better && from != to && state.Controller == from {
+			if state := l.Root.locate(r.Row); r.Better && r.Gain > worthwhile && from != to && state.Controller == from {
 				for _, b := range f.bounds {
 					state = state.split(b)
 				}
@@ -119,13 +133,4 @@ func (l *Learner) adopt(a *arm) (changed bool) {
 		l.machine = newMachine(l.knowledge)
 	}
 	return changed
-}
-
-// overrule forgets the results that spoke for a state's controller, which the planner has found wanting.
-func (k *knowledge) overrule(state *region) {
-	for i, a := range k.Arms {
-		if a.To == state.Controller {
-			k.Arms[i].Results = slices.DeleteFunc(a.Results, func(r result) bool { return r.Better && k.Root.locate(r.Row) == state })
-		}
-	}
 }

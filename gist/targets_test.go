@@ -1,0 +1,219 @@
+package gist_test
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/piaget/piaget/gist"
+	"github.com/piaget/piaget/world"
+	"github.com/piaget/piaget/world/builtin"
+)
+
+var (
+	seeds = flag.Int("seeds", 0, "measure every scenario and variation over so many seeds, and log the medians")
+	paper = flag.Bool("paper", false, "with -seeds, measure the paper setting and assert nothing")
+)
+
+const testTrials = 40
+
+// A variation changes a world. Its sensors show so many units for each metre of the plain world.
+type variation struct {
+	settings              string
+	ranges, speeds, units float64
+}
+
+var variations = []variation{
+	{"", 1, 1, 1},
+	{",ranges=1.33,speeds=1.33,units=imperial,irrelevant=20", 1.33, 1.33, 1.33 / 0.3048},
+	{",ranges=0.67,speeds=0.67", 0.67, 0.67, 0.67},
+	{",ranges=0.67,speeds=1.33", 0.67, 1.33, 0.67},
+	{",ranges=1.33", 1.33, 1, 1.33},
+}
+
+// rush is the distance from which a run gets within 100 m before the opponent flees.
+func (v variation) rush() float64 { return 100 + 60*v.speeds/v.ranges }
+
+// script is the best squad policy that we know.
+func (v variation) script(sensors []string) string {
+	switch distance, visible := world.Number(sensors[0])/v.units, sensors[8] == "yes"; {
+	case visible && distance < 99.9:
+		return "stop-and-fire"
+	case visible && distance > v.rush()-0.1 && distance < 250.1:
+		return "crawl"
+	}
+	return "run"
+}
+
+// figures holds one value for each seed, by name.
+type figures map[string][]float64
+
+func (f figures) add(name string, value float64) { f[name] = append(f[name], value) }
+
+func (f figures) flag(name string, holds bool) {
+	if f.add(name, 0); holds {
+		f[name][len(f[name])-1] = 1
+	}
+}
+
+func (f figures) median(name string) float64 {
+	sorted := slices.Sorted(slices.Values(f[name]))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// want logs a figure's median and how many seeds meet its target, and fails if the median does not.
+func (f figures) want(t *testing.T, name string, low, high float64) {
+	t.Helper()
+	missed := slices.DeleteFunc(slices.Clone(f[name]), func(x float64) bool { return x >= low && x <= high })
+	median := f.median(name)
+	line := fmt.Sprintf("%s: %.4g (%d of %d seeds within %.4g to %.4g)", name, median, len(f[name])-len(missed), len(f[name]), low, high)
+	if t.Log(line); (median < low || median > high) && !*paper {
+		t.Error("missed " + line)
+	}
+}
+
+// measure runs a subtest for each scenario and variation. Without -seeds it takes three seeds and two variations.
+func measure(t *testing.T, name string, scenarios []string, run func(*testing.T, string, world.World, variation, []*gist.Learner)) {
+	n, varied := *seeds, variations
+	if n == 0 {
+		if n, varied = 3, variations[:2]; testing.Short() {
+			scenarios, varied = scenarios[:1], varied[:1]
+		}
+	}
+	for _, v := range varied {
+		for _, scenario := range scenarios {
+			t.Run(scenario+v.settings, func(t *testing.T) {
+				w := must(builtin.Open(name + ":scenario=" + scenario + v.settings))
+				var learners []*gist.Learner
+				for seed := range uint64(n) {
+					learners = append(learners, must(gist.NewLearner(w.Spec(), gist.Options{Seed: seed + 1, Paper: *paper})))
+				}
+				run(t, scenario, w, v, learners)
+			})
+		}
+	}
+}
+
+// race returns a gist's time to the goal as a multiple of the script's, on the same trials. It shows
+// each of the gist's actions to see.
+func race(w world.World, g *gist.Gist, script func([]string) []string, see func(sensors, action []string)) float64 {
+	f := must(g.Follow(w.Spec()))
+	score := func(act func([]string) []string) (total float64) {
+		for seed := range uint64(testTrials) {
+			f.Reset()
+			for o := must(w.Reset(seed)); !o.Terminated && !o.Truncated; total += o.Reward {
+				o = must(w.Step(act(o.Sensors)))
+			}
+		}
+		return total
+	}
+	return score(func(sensors []string) []string {
+		action := must(f.Decide(sensors)).Action
+		see(sensors, action)
+		return action
+	}) / score(script)
+}
+
+func TestSquad(t *testing.T) {
+	measure(t, "squad", []string{"far", "near", "mixed", "mountain"}, func(t *testing.T, scenario string, w world.World, v variation, learners []*gist.Learner) {
+		f := figures{}
+		for _, l := range learners {
+			f.add("won at 100", 100*must(train(l, w, 100).Test(background, w, testTrials, 0)).Won)
+			g := train(l, w, 200)
+			f.add("won at 300", 100*must(g.Test(background, w, testTrials, 0)).Won)
+			f.add("states", float64(len(g.Describe().States)))
+
+			// The boundaries are read from behaviour in sight, so they do not depend on how the gist words them.
+			crawlFrom, crawlTo, fireFrom, hidden, runs := 0.0, 999.0, 0.0, 0.0, 0.0
+			f.add("time against the script", race(w, g, func(s []string) []string { return []string{v.script(s)} }, func(sensors, action []string) {
+				switch distance := world.Number(sensors[0]) / v.units; {
+				case sensors[8] == "no":
+					if hidden++; action[0] == "run" {
+						runs++
+					}
+				case sensors[4] != "0": // the opponent flees
+				case action[0] == "crawl":
+					crawlFrom, crawlTo = max(crawlFrom, distance), min(crawlTo, distance)
+				case action[0] == "stop-and-fire":
+					fireFrom = max(fireFrom, distance)
+				}
+			}))
+			f.add("crawls from", crawlFrom)
+			f.add("crawls to", crawlTo)
+			f.add("fires from", fireFrom)
+			f.add("runs while hidden", 100*runs/max(hidden, 1))
+		}
+		slack := 15 / max(v.ranges, 1)
+		f.want(t, "won at 100", 95, 100.1)
+		f.want(t, "won at 300", 95, 100.1)
+		f.want(t, "time against the script", 0, 1.25)
+		f.want(t, "states", 2, 12)
+		f.want(t, "fires from", 100-slack, 100+slack)
+		if scenario != "near" {
+			f.want(t, "crawls from", 250-slack, 250+slack)
+			f.want(t, "crawls to", v.rush()-slack, v.rush()+slack)
+		}
+		if scenario == "mountain" {
+			f.want(t, "runs while hidden", 95, 100.1)
+		}
+	})
+}
+
+func TestCat(t *testing.T) {
+	measure(t, "cat", []string{"chase", "push"}, func(t *testing.T, scenario string, w world.World, v variation, learners []*gist.Learner) {
+		frightPace := w.Spec().Effectors[1].High / 3
+		f := figures{}
+		for _, l := range learners {
+			g := train(l, w, 300)
+			f.add("won at 300", 100*must(g.Test(background, w, testTrials, 0)).Won)
+			f.add("states", float64(len(g.Describe().States)))
+			slowsAt, forceAt, used := math.Inf(1), 0.0, map[string]bool{}
+			race(w, g, func([]string) []string { return []string{"rest", fmt.Sprint(frightPace)} }, func(sensors, action []string) {
+				if used[action[0]] = true; action[0] == "apply-force" {
+					forceAt = max(forceAt, world.Number(sensors[5])/v.units)
+				} else if world.Number(action[1]) > frightPace {
+					slowsAt = min(slowsAt, world.Number(sensors[4])/v.units)
+				}
+			})
+			f.add("last hurries at", slowsAt)
+			f.flag("moves to the block, then pushes in contact", len(used) == 2 && used["move-to"] && forceAt > 0 && forceAt <= 0.51)
+		}
+		f.want(t, "won at 300", 95, 100.1)
+		if f.want(t, "states", 2, 12); scenario == "chase" {
+			f.want(t, "last hurries at", 2.99, 4.5) // the cat takes fright within 3 m
+		} else {
+			f.want(t, "moves to the block, then pushes in contact", 1, 1)
+		}
+	})
+}
+
+// The printed score often spends its splits on slivers, so only some seeds learn.
+func TestThePaperSettingSplitsOnScheduleAndCanLearn(t *testing.T) {
+	best := 0.0
+	for seed := range uint64(4) {
+		w, g := learn("squad:scenario=near", gist.Options{Paper: true, Seed: seed}, 200)
+		best = max(best, must(g.Test(background, w, testTrials, 0)).Won)
+		if states := len(g.Describe().States); states < 2 || states > 11 {
+			t.Errorf("ten chances to split left %d states", states)
+		}
+	}
+	if best < 0.9 {
+		t.Errorf("the best seed won %v", best)
+	}
+}
+
+// BenchmarkSquad shows the cost of learning, with the world's own, as the trials grow tenfold.
+func BenchmarkSquad(b *testing.B) {
+	for _, trials := range []int{300, 3000} {
+		b.Run(fmt.Sprint(trials), func(b *testing.B) {
+			seed := uint64(0)
+			for b.Loop() {
+				seed++
+				learn("squad", gist.Options{Seed: seed}, trials)
+			}
+			b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N*trials), "ms/trial")
+		})
+	}
+}
