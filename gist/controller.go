@@ -147,7 +147,7 @@ func (k *knowledge) specialise(c, effector int, threshold float64) (upper int) {
 	}
 	k.Controllers = append(k.Controllers, high)
 	if k.Proven != nil {
-		k.Proven = k.Root.clone()
+		k.Proven, k.Earlier = k.Root.clone(), nil
 	}
 	k.Controllers[c] = low
 	for i, t := range k.Memory {

@@ -6,7 +6,7 @@ package gist
 // crawling wins from both sides of that line. So a trial departs from the gist once: it tries another
 // controller in the early or the late part of a state, switching at a point that Jean chooses, and is
 // judged by whether it did better than the gist would have. The same split search then looks for the
-// feature and threshold, at the switch, that tell better from worse. Since Jean chose where to switch,
+// feature and threshold, at the switch, that tell gain from harm. Since Jean chose where to switch,
 // and goes on to try both sides of each boundary that it suspects, a feature that merely went along
 // with success does not last.
 
@@ -35,6 +35,8 @@ type result struct {
 	Row    packed  `json:"row"`
 	Gain   float64 `json:"gain"`
 	Better bool    `json:"better,omitempty"`
+	// Harmful is what boundaries are drawn by. Small gains and losses are mostly luck, and would blur them.
+	Harmful bool `json:"harmful,omitempty"`
 }
 
 // promise is the odds with which an arm is chosen.
@@ -256,7 +258,9 @@ func (l *Learner) judge(e *experiment, t *trial) *arm {
 	if e.setback {
 		a.Reach = stop - e.start
 	}
-	if r.Better = r.Gain > epsilon*math.Abs(expected) && !e.setback && (!l.seeks() || t.end == reachedGoal); r.Better && r.Gain > 4*epsilon*math.Abs(l.worth(t.row(0))) {
+	r.Harmful = e.setback || r.Gain < -10*epsilon*math.Abs(expected)
+	r.Better = !r.Harmful && r.Gain > epsilon*math.Abs(expected) && (!l.seeks() || t.end == reachedGoal)
+	if r.Better && r.Gain > 4*epsilon*math.Abs(l.worth(t.row(0))) {
 		a.Successes++
 	}
 	a.Results = append(a.Results[max(len(a.Results)-kept+1, 0):], r)

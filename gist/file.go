@@ -82,7 +82,8 @@ func (k *knowledge) link() error {
 	if k.Limit < 1 || k.Trials < 0 || len(k.Effectors) == 0 || slices.ContainsFunc(k.Controllers, k.badController) {
 		return errors.New("a gist's limits or controllers are unusable")
 	}
-	if !k.linkRegion(k.Root) || k.Proven != nil && !k.linkRegion(k.Proven) || !k.linkMaps(k.Dynamics) {
+	badVersion := func(r *region) bool { return !k.linkRegion(r) }
+	if badVersion(k.Root) || slices.ContainsFunc(k.Earlier, badVersion) || k.Proven != nil && badVersion(k.Proven) || !k.linkMaps(k.Dynamics) {
 		return errors.New("a gist's regions name a sensor or controller that does not exist")
 	}
 	states := k.Root.number()

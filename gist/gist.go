@@ -34,6 +34,8 @@ type knowledge struct {
 	Root        *region      `json:"regions"`
 	// Proven is the latest version of the regions that reached the goal time after time.
 	Proven *region `json:"proven,omitempty"`
+	// Earlier are the few versions that were proven before it, the latest last.
+	Earlier []*region `json:"earlier,omitempty"`
 	// Streak counts the trials in a row that followed the present version and reached the goal, or
 	// if negative, that did not.
 	Streak int `json:"streak"`
@@ -61,7 +63,7 @@ func (k knowledge) clone() knowledge {
 	for i := range k.Arms {
 		k.Arms[i].Results = slices.Clone(k.Arms[i].Results)
 	}
-	k.Root = k.Root.clone()
+	k.Root, k.Earlier = k.Root.clone(), slices.Clone(k.Earlier)
 	return k
 }
 

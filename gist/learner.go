@@ -33,7 +33,7 @@ const (
 	mostTrials = 120
 	mostTicks  = 1 << 15
 
-	// proof is the number of trials in a row that a changed gist must win before Jean builds on it.
+	// proof is the number of trials in a row that a first gist must win before Jean builds on it.
 	proof = 3
 	// reliably is the chance of reaching the goal that a proven gist must also have, by its transitions.
 	reliably = 0.85
@@ -209,7 +209,7 @@ func (l *Learner) learn(t *trial, e *experiment) {
 	}
 	l.estimate()
 	if _, goal := l.occupancy(l.starts); l.Proven != nil && l.Proven.agrees(l.Root) && goal < reliably-0.05 {
-		l.Proven, l.Arms = nil, nil
+		l.Proven, l.Earlier, l.Arms = nil, nil, nil
 	}
 	// The machine is blind to what the world hides, so a gist that works is changed only by experiment.
 	changed := l.Proven == nil && (l.seeks() || l.Paper || l.Trials <= l.wandering()) && l.improve()

@@ -1,6 +1,7 @@
 package gist
 
-// This file keeps a gist from getting worse: each change is on trial until it has won a few times.
+// This file keeps a gist from getting worse: each change is on trial until it has won, and can be
+// taken back for a while after that.
 
 import "slices"
 
@@ -18,39 +19,59 @@ func (l *Learner) follows(t *trial) bool {
 }
 
 // verify keeps the record of the trials that followed the gist. A version that wins enough of them is
-// proven. One that fails first gives way to the proven one, so the gist does not get worse by a fluke.
+// proven, and one that loses gives way to the latest that would have acted otherwise.
 func (l *Learner) verify(t *trial) {
-	switch {
-	case t.end == reachedGoal && l.Proven != nil && l.Streak < proof && l.Quiet < 4*proof && !l.Proven.agrees(l.Root) && !l.putsToTheTest(t):
+	if t.end != reachedGoal {
+		l.Streak, l.Quiet = -1, 0
+		l.retreat(t)
 		return
-	case t.end == reachedGoal:
-		if l.Streak = max(l.Streak, 0) + 1; l.Streak == proof && !l.Paper {
-			if _, goal := l.occupancy(l.starts); l.Proven != nil || goal > reliably {
-				l.merge()
-				l.Proven = l.Root.clone()
-			} else {
-				l.Streak-- // it has won only from some of its starts
-			}
-		}
-		return
-	case l.Proven == nil || l.Proven.agrees(l.Root):
-		l.Streak = -1
-	default:
-		for i, a := range l.Arms {
-			l.Arms[i].Results = slices.DeleteFunc(a.Results, func(r result) bool {
-				return r.Better && l.Root.locate(r.Row).Controller != l.Proven.locate(r.Row).Controller
-			})
-		}
-		l.Root, l.Streak = l.Proven.clone(), proof
-		l.machine = newMachine(l.knowledge)
 	}
-	l.Quiet = 0
+	changed := l.Proven != nil && !l.Proven.agrees(l.Root)
+	if changed && l.Quiet <= proof && !differs(l.Proven, t) {
+		return // it did not put the change to the test
+	}
+	l.Streak = max(l.Streak, 0) + 1
+	switch _, goal := l.occupancy(l.starts); {
+	case changed:
+		const kept = 4
+		l.Earlier = append(l.Earlier[max(len(l.Earlier)-kept+1, 0):], l.Proven)
+	case l.Proven != nil || l.Paper || l.Streak < proof:
+		return
+	case goal < reliably:
+		l.Streak-- // it has won only from some of its starts
+		return
+	}
+	l.Streak = proof
+	l.merge()
+	l.Proven = l.Root.clone()
 }
 
-// putsToTheTest reports whether a trial did anything that the proven version would not have.
-func (l *Learner) putsToTheTest(t *trial) bool {
+// retreat goes back to the latest version that would not have made a lost trial, if there is one.
+// The experiments that led away from it are set aside.
+func (l *Learner) retreat(t *trial) {
+	if l.Proven == nil {
+		return
+	}
+	versions := append(slices.Clone(l.Earlier), l.Proven)
+	for i, version := range slices.Backward(versions) {
+		if !differs(version, t) {
+			continue
+		}
+		for i, a := range l.Arms {
+			l.Arms[i].Results = slices.DeleteFunc(a.Results, func(r result) bool {
+				return r.Better && l.Root.locate(r.Row).Controller != version.locate(r.Row).Controller
+			})
+		}
+		l.Root, l.Proven, l.Earlier, l.Streak = version.clone(), version, versions[:i], proof
+		l.machine = newMachine(l.knowledge)
+		return
+	}
+}
+
+// differs reports whether some regions would have had another controller at any tick of a trial.
+func differs(regions *region, t *trial) bool {
 	for tick, c := range t.controllers {
-		if l.Proven.locate(t.row(tick)).Controller != int(c) {
+		if regions.locate(t.row(tick)).Controller != int(c) {
 			return true
 		}
 	}

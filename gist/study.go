@@ -27,7 +27,7 @@ type finding struct {
 func (l *Learner) study(results []result, bounds []side, debt float64) study {
 	var samples []sample
 	for _, r := range results {
-		if samples = append(samples, sample{row: r.Row}); r.Better {
+		if samples = append(samples, sample{row: r.Row}); !r.Harmful {
 			samples[len(samples)-1].result = 1
 		}
 	}
@@ -56,19 +56,19 @@ func (l *Learner) study(results []result, bounds []side, debt float64) study {
 }
 
 // lookAhead is the most bits that a cut may lose, for the sake of the cuts below it.
-const lookAhead = 8
+const lookAhead = 12
 
-// share is that of the results that were better.
-func share(results []result) (better float64) {
+// share is that of the results that did no harm.
+func share(results []result) (harmless float64) {
 	for _, r := range results {
-		if r.Better {
-			better += 1 / float64(len(results))
+		if !r.Harmful {
+			harmless += 1 / float64(len(results))
 		}
 	}
-	return better
+	return harmless
 }
 
-// convincing reports whether results were mostly better, and their mean gain is beyond chance. It takes
+// convincing reports whether results were mostly harmless, and their mean gain is beyond chance. It takes
 // fewer of them where a cut has already paid for singling them out.
 func convincing(results []result, singledOut bool) bool {
 	var gains, squares []float64
@@ -77,7 +77,7 @@ func convincing(results []result, singledOut bool) bool {
 	}
 	n, gain := float64(len(results)), mean(gains)
 	standardError := math.Sqrt(max(mean(squares)-gain*gain, 0) / n)
-	return (n >= 8 || singledOut && n >= 3) && share(results) > 0.7 && gain > 2*standardError
+	return (n >= 6 || singledOut && n >= 3) && share(results) > 0.8 && gain > 2*standardError
 }
 
 // cautious moves a threshold up to the last value known to lie on the side, as harm may start just beyond.
@@ -92,12 +92,12 @@ func cautious(s side) side {
 	return s
 }
 
-// necessary drops each bound that keeps out no worse result which the others let in.
+// necessary drops each bound that keeps out no harmful result which the others let in.
 func necessary(bounds []side, results []result) []side {
 	for i := 0; i < len(bounds); i++ {
 		others := slices.Delete(slices.Clone(bounds), i, i+1)
 		needed := slices.ContainsFunc(results, func(r result) bool {
-			return !r.Better && !bounds[i].holds(r.Row) && !slices.ContainsFunc(others, func(b side) bool { return !b.holds(r.Row) })
+			return r.Harmful && !bounds[i].holds(r.Row) && !slices.ContainsFunc(others, func(b side) bool { return !b.holds(r.Row) })
 		})
 		if !needed {
 			bounds, i = others, i-1
