@@ -86,9 +86,6 @@ func (l *Learner) designExperiment(start int, rng *rand.Rand) *experiment {
 			}
 			for _, late := range []bool{false, true} {
 				weight := odds * l.arm(state.Controller, to, late).promise()
-				if l.adjoins(s, to, late) {
-					weight *= 4
-				}
 				if total += weight; rng.Float64()*total < weight {
 					chosen = &experiment{state: s, from: state.Controller, to: to, late: late, entered: -1, start: -1, stop: -1}
 				}
@@ -99,21 +96,6 @@ func (l *Learner) designExperiment(start int, rng *rand.Rand) *experiment {
 		l.placeSwitch(chosen, rng)
 	}
 	return chosen
-}
-
-// adjoins reports whether a controller runs just after a state, or just before, so that trying it at
-// that end of the state is trying the other side of a boundary.
-func (m *machine) adjoins(s, c int, after bool) bool {
-	for other, state := range m.states {
-		from, to := other, s
-		if after {
-			from, to = s, other
-		}
-		if state.Controller == c && slices.ContainsFunc(m.states[from].Schema.Arcs, func(a Arc) bool { return a.To == to }) {
-			return true
-		}
-	}
-	return false
 }
 
 // looksQuicker reports whether a move has mostly set out with more progress than the policy makes there.

@@ -33,7 +33,7 @@ const (
 	mostTrials = 120
 	mostTicks  = 1 << 15
 
-	// proof is the number of trials in a row that a first gist must win before Jean builds on it.
+	// proof is the number of trials in a row that a changed gist must win before Jean builds on it.
 	proof = 3
 	// reliably is the chance of reaching the goal that a proven gist must also have, by its transitions.
 	reliably = 0.85

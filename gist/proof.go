@@ -1,7 +1,7 @@
 package gist
 
-// This file keeps a gist from getting worse: each change is on trial until it has won, and can be
-// taken back for a while after that.
+// This file keeps a gist from getting worse: each change is on trial until it has won a few times,
+// and can be taken back for a while after that.
 
 import "slices"
 
@@ -27,15 +27,17 @@ func (l *Learner) verify(t *trial) {
 		return
 	}
 	changed := l.Proven != nil && !l.Proven.agrees(l.Root)
-	if changed && l.Quiet <= proof && !differs(l.Proven, t) {
+	if changed && l.Quiet <= 4*proof && !differs(l.Proven, t) {
 		return // it did not put the change to the test
 	}
 	l.Streak = max(l.Streak, 0) + 1
 	switch _, goal := l.occupancy(l.starts); {
+	case l.Streak < proof:
+		return
 	case changed:
 		const kept = 4
 		l.Earlier = append(l.Earlier[max(len(l.Earlier)-kept+1, 0):], l.Proven)
-	case l.Proven != nil || l.Paper || l.Streak < proof:
+	case l.Proven != nil || l.Paper:
 		return
 	case goal < reliably:
 		l.Streak-- // it has won only from some of its starts
