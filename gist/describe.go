@@ -44,15 +44,15 @@ type Bound struct {
 
 // Describe returns the gist as plain data.
 func (g *Gist) Describe() Description {
-	d := Description{Goal: g.knowledge.Goal, Trials: g.Trials, Dynamics: cloneMaps(g.Dynamics)}
-	g.Root.walk(nil, func(r *region, bounds []side) {
-		c := g.Controllers[r.Controller]
+	d := Description{Goal: g.k.Goal, Trials: g.k.Trials, Dynamics: cloneMaps(g.k.Dynamics)}
+	g.k.Root.walk(nil, func(r *region, bounds []side) {
+		c := g.k.Controllers[r.Controller]
 		state := State{
-			Bounds: []Bound{}, Controller: c.name(g.Effectors), Idle: c.Idle,
+			Bounds: []Bound{}, Controller: c.name(g.k.Effectors), Idle: c.Idle,
 			Starts: r.Schema.Starts, Arcs: append([]Arc{}, r.Schema.Arcs...), Maps: cloneMaps(r.Schema.Maps),
 		}
 		for _, b := range tightest(bounds) {
-			state.Bounds = append(state.Bounds, g.Sensors[b.Feature].bound(b))
+			state.Bounds = append(state.Bounds, g.k.Sensors[b.Feature].bound(b))
 		}
 		if d.States = append(d.States, state); c.Step != nil {
 			if d.Steps == nil {

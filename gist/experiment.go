@@ -68,7 +68,7 @@ type experiment struct {
 }
 
 // designExperiment picks an experiment on the gist's way from a state. Long stretches have most to gain.
-func (l *Learner) designExperiment(start int, rng *rand.Rand) *experiment {
+func (l *learner) designExperiment(start int, rng *rand.Rand) *experiment {
 	starts := make([]float64, len(l.states))
 	starts[start] = 1
 	visits, _ := l.occupancy(starts)
@@ -127,7 +127,7 @@ func (m *machine) duration(v move) float64 {
 	return ticks / max(n, math.SmallestNonzeroFloat64)
 }
 
-func (l *Learner) placeSwitch(e *experiment, rng *rand.Rand) {
+func (l *learner) placeSwitch(e *experiment, rng *rand.Rand) {
 	length := l.duration(move{e.state, e.from})
 	if other := l.duration(move{e.state, e.to}); !e.late && other > 0 && (other < length || rng.IntN(2) == 0) {
 		length = other
@@ -190,7 +190,7 @@ func (e *experiment) runs(now moment, surprised, setback bool) bool {
 }
 
 // returns reports whether a trial is at some tick in a state that it has been in and left.
-func (l *Learner) returns(t *trial, tick int) bool {
+func (l *learner) returns(t *trial, tick int) bool {
 	state, left := l.Root.locate(t.row(tick)), false
 	for tick--; tick >= 0; tick-- {
 		same := l.Root.locate(t.row(tick)) == state
@@ -202,9 +202,24 @@ func (l *Learner) returns(t *trial, tick int) bool {
 	return false
 }
 
-// judge records how an experiment came out, and returns its arm. The gain is counted until the gist's
-// next change of controller: far enough for delayed harm to show, and short of luck further on.
-func (l *Learner) judge(e *experiment, t *trial) *arm {
+// earned is the worth of a trial's ticks from up to to, with that of where they led.
+func (l *learner) earned(t *trial, from, to int) (worth float64) {
+	switch {
+	case to < t.ticks() || t.end == timedOut:
+		worth = l.worth(t.row(to))
+	case t.end == terminated && l.seeks():
+		worth = l.hopeless()
+	}
+	for _, reward := range slices.Backward(t.rewards[from:to]) {
+		worth = reward + l.discount()*worth
+	}
+	return worth
+}
+
+// judge records how an experiment came out, and returns its arm. Harm is looked for until the gist's next
+// change of controller, as it may be delayed. Without harm, only the experiment's own ticks count, so
+// that it gets no credit for what goes well after it.
+func (l *learner) judge(e *experiment, t *trial) *arm {
 	const kept, fading = 48, 0.9
 	a := l.arm(e.from, e.to, e.late)
 	a.Tries, a.Successes = fading*a.Tries+1, fading*a.Successes
@@ -222,18 +237,8 @@ func (l *Learner) judge(e *experiment, t *trial) *arm {
 	if l.seeks() && l.returns(t, end) {
 		end = t.ticks() // it was thrown back, and what the world hides may be worse than it looks
 	}
-	earned := 0.0
-	switch {
-	case end < t.ticks() || t.end == timedOut:
-		earned = l.worth(t.row(end))
-	case t.end == terminated && l.seeks():
-		earned = l.hopeless()
-	}
-	for tick, discount := end-1, l.discount(); tick >= e.start; tick-- {
-		earned = t.rewards[tick] + discount*earned
-	}
 	expected := l.worth(t.row(e.start))
-	r := result{Row: slices.Clone(t.row(stop - 1)), Gain: earned - expected}
+	r := result{Row: slices.Clone(t.row(stop - 1)), Gain: l.earned(t, e.start, end) - expected}
 	if e.late {
 		r.Row = slices.Clone(t.row(e.start))
 	}
@@ -241,6 +246,9 @@ func (l *Learner) judge(e *experiment, t *trial) *arm {
 		a.Reach = stop - e.start
 	}
 	r.Harmful = e.setback || r.Gain < -10*epsilon*math.Abs(expected)
+	if !r.Harmful {
+		r.Gain = l.earned(t, e.start, stop) - expected
+	}
 	r.Better = !r.Harmful && r.Gain > epsilon*math.Abs(expected) && (!l.seeks() || t.end == reachedGoal)
 	if r.Better && r.Gain > 4*epsilon*math.Abs(l.worth(t.row(0))) {
 		a.Successes++

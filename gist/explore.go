@@ -29,17 +29,17 @@ type explorer func(moment) choice
 
 // explore decides how to spend a trial that starts in a state. It returns a nil explorer to follow the
 // gist, and the experiment if it is one.
-func (l *Learner) explore(start int, rng *rand.Rand) (explorer, *experiment) {
+func (l *learner) explore(start int, rng *rand.Rand) (explorer, *experiment) {
 	starts := make([]float64, len(l.states))
 	starts[start] = 1
 	_, goal := l.occupancy(starts)
 	state := l.states[start]
 	switch {
-	case l.Paper && (l.Settled() || rng.IntN(4) == 0):
+	case l.Paper && (l.settled() || rng.IntN(4) == 0):
 		return nil, nil
 	case l.Paper:
 		return l.atRandom(rng), nil
-	case l.Settled(), state.Inherited && l.tries[start][state.Controller] == 0:
+	case l.settled(), state.Inherited && l.tries[start][state.Controller] == 0:
 		return nil, nil
 	case l.Proven != nil && l.Streak < proof, l.Proven == nil && goal > 0.3 && l.Streak >= 0:
 		return nil, nil
@@ -75,23 +75,23 @@ func (l *Learner) explore(start int, rng *rand.Rand) (explorer, *experiment) {
 }
 
 // setback reports whether a trial's progress has just turned into loss.
-func (l *Learner) setback(now moment) bool {
+func (l *learner) setback(now moment) bool {
 	worth := func(ago int) float64 { return l.worth(now.trial.row(max(now.tick-ago, 0))) }
 	return l.Root.locate(now.trial.row(max(now.tick-2, 0))) == now.state && worth(0) < worth(1) && worth(1) > worth(2)
 }
 
 // wandering is the number of trials spent looking around where there is no goal to say when to stop.
-func (l *Learner) wandering() int { return 10 * len(l.Controllers) }
+func (l *learner) wandering() int { return 10 * len(l.Controllers) }
 
-func (l *Learner) choose(c int, rng *rand.Rand) choice {
+func (l *learner) choose(c int, rng *rand.Rand) choice {
 	return choice{c, l.Controllers[c].parameters(len(l.Effectors), rng)}
 }
 
 // follow does as the gist says.
-func (l *Learner) follow(now moment) choice { return l.choose(now.state.Controller, nil) }
+func (l *learner) follow(now moment) choice { return l.choose(now.state.Controller, nil) }
 
 // seekUntried plans the quickest way to a move that has never been made, or returns nil if there is none.
-func (l *Learner) seekUntried(start int) explorer {
+func (l *learner) seekUntried(start int) explorer {
 	p := l.problem(l.policy(), func(move) bool { return true })
 	for s, moves := range p.Outcomes {
 		for c, outcomes := range moves {
@@ -123,7 +123,7 @@ func (l *Learner) seekUntried(start int) explorer {
 
 // overrun follows the gist, but keeps a controller up for a while beyond its boundary. The next
 // one then starts from all over its state, which shows where the boundary should have been.
-func (l *Learner) overrun(rng *rand.Rand) explorer {
+func (l *learner) overrun(rng *rand.Rand) explorer {
 	var current choice
 	since, until := 0, -1
 	return func(now moment) choice {
@@ -141,7 +141,7 @@ func (l *Learner) overrun(rng *rand.Rand) explorer {
 // wander looks for a way to the goal. It keeps each controller up for long, until the state changes,
 // something unusual happens or a random time has passed. Once a trial has been won, it often rehearses
 // the controllers that ended it.
-func (l *Learner) wander(rng *rand.Rand) explorer {
+func (l *learner) wander(rng *rand.Rand) explorer {
 	script := l.rehearsal(rng)
 	var current choice
 	var until, since int
@@ -174,7 +174,7 @@ func (l *Learner) wander(rng *rand.Rand) explorer {
 type stint struct{ controller, ticks int }
 
 // rehearsal returns the last few stints of a won trial, or none.
-func (l *Learner) rehearsal(rng *rand.Rand) (script []stint) {
+func (l *learner) rehearsal(rng *rand.Rand) (script []stint) {
 	won := slices.DeleteFunc(slices.Clone(l.Memory), func(t *trial) bool { return t.end != reachedGoal })
 	if len(won) == 0 || rng.IntN(5) == 0 {
 		return nil
@@ -190,7 +190,7 @@ func (l *Learner) rehearsal(rng *rand.Rand) (script []stint) {
 
 // atRandom is the paper's exploration. At each decision region it either does as the gist says or
 // draws a controller from A(s), the few that the state is limited to in this trial.
-func (l *Learner) atRandom(rng *rand.Rand) explorer {
+func (l *learner) atRandom(rng *rand.Rand) explorer {
 	const few, exploring, restless = 3, 0.5, 0.02
 	allowed := make([][]int, len(l.states))
 	for s, state := range l.states {

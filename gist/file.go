@@ -15,7 +15,7 @@ import (
 )
 
 // MarshalJSON writes the gist with the experience that a learner needs to go on from it.
-func (g *Gist) MarshalJSON() ([]byte, error) { return json.Marshal(g.knowledge) }
+func (g *Gist) MarshalJSON() ([]byte, error) { return json.Marshal(g.k) }
 
 // UnmarshalJSON reads what [Gist.MarshalJSON] wrote, and refuses a gist that does not hold together.
 func (g *Gist) UnmarshalJSON(text []byte) error {
@@ -26,7 +26,7 @@ func (g *Gist) UnmarshalJSON(text []byte) error {
 	if err := k.link(); err != nil {
 		return err
 	}
-	g.knowledge = k
+	g.k = k
 	return nil
 }
 

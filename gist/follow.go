@@ -40,7 +40,7 @@ type Decision struct {
 
 // A Follower acts on a gist tick by tick, and learns nothing. It is not safe for concurrent use.
 type Follower struct {
-	*knowledge
+	k *knowledge
 	task
 	columns []int       // by sensor: its place among the world's, or -1
 	steps   []*Follower // by controller
@@ -50,10 +50,10 @@ type Follower struct {
 }
 
 // Follow returns a follower for a world that has the gist's effectors, and the sensors that it reads.
-func (g *Gist) Follow(spec world.Spec) (*Follower, error) { return follow(&g.knowledge, spec) }
+func (g *Gist) Follow(spec world.Spec) (*Follower, error) { return follow(&g.k, spec) }
 
 func follow(k *knowledge, spec world.Spec) (*Follower, error) {
-	f := &Follower{knowledge: k, row: make([]float64, k.width())}
+	f := &Follower{k: k, row: make([]float64, k.width())}
 	for _, s := range k.Sensors {
 		f.columns = append(f.columns, slices.IndexFunc(spec.Sensors, func(theirs world.Sensor) bool { return theirs.Name == s.Name }))
 	}
@@ -105,11 +105,11 @@ func (f *Follower) Decide(sensors []string) (Decision, error) {
 func (f *Follower) decide(sensors []string) Decision {
 	for i, column := range f.columns {
 		if f.row[i] = math.NaN(); column >= 0 {
-			f.row[i] = f.Sensors[i].read(sensors[column])
+			f.row[i] = f.k.Sensors[i].read(sensors[column])
 		}
 	}
-	state := f.Root.locate(f.row)
-	d := Decision{State: state.index, Reason: f.watch.see(state, f.row, f.Horizon-f.tick)}
+	state := f.k.Root.locate(f.row)
+	d := Decision{State: state.index, Reason: f.watch.see(state, f.row, f.k.Horizon-f.tick)}
 	f.tick++
 	if f.goal != nil && f.goal.Met(sensors) {
 		d.Reason = GoalReached
@@ -117,8 +117,8 @@ func (f *Follower) decide(sensors []string) Decision {
 	if step := f.steps[state.Controller]; step != nil {
 		d.Action = step.decide(sensors).Action
 	} else {
-		c := f.Controllers[state.Controller]
-		d.Action = c.action(c.parameters(len(f.Effectors), nil))
+		c := f.k.Controllers[state.Controller]
+		d.Action = c.action(c.parameters(len(f.k.Effectors), nil))
 	}
 	return d
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // A Gist is a plan for one task. It never changes, and goroutines may share it.
-type Gist struct{ knowledge }
+type Gist struct{ k knowledge }
 
 // knowledge is all that a learner keeps from one trial to the next. docs/model-file.md describes it.
 type knowledge struct {
@@ -104,7 +104,7 @@ func blank(spec world.Spec, options Options) (knowledge, error) {
 }
 
 // Goal returns the condition that the gist brings about, or "" if it pursues the reward.
-func (g *Gist) Goal() string { return g.knowledge.Goal }
+func (g *Gist) Goal() string { return g.k.Goal }
 
 // Transfer returns a learner that starts on another task with the gist's states and policy, and
 // without its experience, so that all transition probabilities are learned anew (section 5 of the paper).
@@ -116,10 +116,10 @@ func (g *Gist) Transfer(spec world.Spec, options Options) (*Learner, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range g.Controllers {
-		k.inherit(c, g.Effectors)
+	for _, c := range g.k.Controllers {
+		k.inherit(c, g.k.Effectors)
 	}
-	k.Root = k.translate(g.Root, &g.knowledge)
+	k.Root = k.translate(g.k.Root, &g.k)
 	return newLearner(k, spec, options.Seed)
 }
 
@@ -145,8 +145,8 @@ func (g *Gist) Learner(spec world.Spec, seed uint64) (*Learner, error) {
 	same := func(ours sensor, theirs world.Sensor) bool {
 		return ours.Name == theirs.Name && ours.Number == theirs.Number
 	}
-	if !slices.EqualFunc(g.Sensors, spec.Sensors, same) {
-		return nil, fmt.Errorf("the gist was learned with other sensors than the world's: %s", sensorNames(g.Sensors))
+	if !slices.EqualFunc(g.k.Sensors, spec.Sensors, same) {
+		return nil, fmt.Errorf("the gist was learned with other sensors than the world's: %s", sensorNames(g.k.Sensors))
 	}
-	return newLearner(g.clone(), spec, seed)
+	return newLearner(g.k.clone(), spec, seed)
 }

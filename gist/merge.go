@@ -22,7 +22,7 @@ type cell struct {
 }
 
 // merge rebuilds the regions if that takes fewer states, and reports whether it did.
-func (l *Learner) merge() bool {
+func (l *learner) merge() bool {
 	var cuts []schema.Cut
 	l.Root.walk(nil, func(_ *region, bounds []side) {
 		for _, b := range bounds {
@@ -46,7 +46,7 @@ func (l *Learner) merge() bool {
 
 // cells returns the cells whose controller matters. Once the gist is proven, that leaves out the
 // states that only an experiment leads to.
-func (l *Learner) cells(cuts []schema.Cut) []cell {
+func (l *learner) cells(cuts []schema.Cut) []cell {
 	visits, _ := l.occupancy(l.starts)
 	cells, signature := map[string]cell{}, make([]byte, len(cuts))
 	add := func(row []float64, state *region) {

@@ -6,7 +6,7 @@ package gist
 import "slices"
 
 // follows reports whether a trial did as the gist says throughout.
-func (l *Learner) follows(t *trial) bool {
+func (l *learner) follows(t *trial) bool {
 	for _, a := range slices.Backward(l.arcs) {
 		if a.trial != t {
 			break
@@ -20,7 +20,7 @@ func (l *Learner) follows(t *trial) bool {
 
 // verify keeps the record of the trials that followed the gist. A version that wins enough of them is
 // proven, and one that loses gives way to the latest that would have acted otherwise.
-func (l *Learner) verify(t *trial) {
+func (l *learner) verify(t *trial) {
 	if t.end != reachedGoal {
 		l.Streak, l.Quiet = -1, 0
 		l.retreat(t)
@@ -50,7 +50,7 @@ func (l *Learner) verify(t *trial) {
 
 // retreat goes back to the latest version that would not have made a lost trial, if there is one.
 // The experiments that led away from it are set aside.
-func (l *Learner) retreat(t *trial) {
+func (l *learner) retreat(t *trial) {
 	if l.Proven == nil {
 		return
 	}

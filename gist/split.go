@@ -23,7 +23,7 @@ type sample struct {
 }
 
 // bestCut searches the sensors that may be causes, and the parameters.
-func (l *Learner) bestCut(samples []sample, thresholds [][]float64) (cut schema.Cut, score float64, ok bool) {
+func (l *learner) bestCut(samples []sample, thresholds [][]float64) (cut schema.Cut, score float64, ok bool) {
 	task := schema.CutTask{Doubt: doubt, Purest: l.Paper, Features: make([]schema.Measure, l.width())}
 	var results []int
 	for i, s := range samples {
@@ -63,7 +63,7 @@ type split struct {
 
 // whatCameNext returns, for each move, the features at which its latest executions started and what
 // came of them. A trial gives at most two for a move, since its executions are not independent.
-func (l *Learner) whatCameNext() [][]sample {
+func (l *learner) whatCameNext() [][]sample {
 	const latest = 64
 	index := func(a *arc) int { return a.state*len(l.Controllers) + a.controller }
 	samples := make([][]sample, len(l.states)*len(l.Controllers))
@@ -103,7 +103,7 @@ func (l *Learner) whatCameNext() [][]sample {
 }
 
 // furthers reports whether an arc led somewhere better. Only that much of the next state is worth predicting.
-func (l *Learner) furthers(a *arc) bool {
+func (l *learner) furthers(a *arc) bool {
 	switch {
 	case a.next >= 0:
 		return l.values[a.next] > l.values[a.state]+4*epsilon*math.Abs(l.values[a.state])
@@ -112,7 +112,7 @@ func (l *Learner) furthers(a *arc) bool {
 }
 
 // findSplits returns the best split of each move that has one, the best first.
-func (l *Learner) findSplits(consider func(move) bool) []split {
+func (l *learner) findSplits(consider func(move) bool) []split {
 	var thresholds [][]float64
 	if l.Paper {
 		thresholds = l.changes.thresholds(l.Memory)
@@ -144,7 +144,7 @@ func betterSide(cut schema.Cut, samples []sample) side {
 
 // splitByEntropy makes the split that saves most bits, and reports whether there was one. A proven gist
 // is split only where its own moves fail and another of its controllers would help.
-func (l *Learner) splitByEntropy() bool {
+func (l *learner) splitByEntropy() bool {
 	const tried = 3
 	if l.Proven == nil && l.seeks() && l.Unproven > 2*probation && l.grown() > 3 && l.Streak < 2 {
 		l.startOver()
@@ -179,20 +179,20 @@ func (l *Learner) splitByEntropy() bool {
 const tangled = 10
 
 // grown counts the states that were not inherited.
-func (l *Learner) grown() int {
+func (l *learner) grown() int {
 	return len(slices.DeleteFunc(slices.Clone(l.states), func(s *region) bool { return s.Inherited }))
 }
 
 // startOver gives up a gist that has long failed, and goes back to one state. The memory stays, so the
 // splits that it now supports best soon come back.
-func (l *Learner) startOver() {
+func (l *learner) startOver() {
 	l.Root, l.Unproven = &region{}, 0
 	l.machine = newMachine(l.knowledge)
 	l.improve()
 }
 
 // specialiseAt divides a controller if the cut is on one of its parameters, and reports whether it was.
-func (l *Learner) specialiseAt(c int, cut schema.Cut) bool {
+func (l *learner) specialiseAt(c int, cut schema.Cut) bool {
 	effector := cut.Feature - len(l.Sensors)
 	if effector < 0 {
 		return false
@@ -207,7 +207,7 @@ func (l *Learner) specialiseAt(c int, cut schema.Cut) bool {
 
 // splitAsPrinted is the paper's loop: every so many trials it makes the split with the best printed
 // score, and then forgets all transition probabilities.
-func (l *Learner) splitAsPrinted() bool {
+func (l *learner) splitAsPrinted() bool {
 	const tau = 20
 	if l.Trials%tau != 0 {
 		return false

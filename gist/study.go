@@ -24,7 +24,7 @@ type finding struct {
 
 // study divides results for as long as that saves bits. It looks one cut ahead, since harm that lies
 // between two thresholds pays for neither alone.
-func (l *Learner) study(results []result, bounds []side, debt float64) study {
+func (l *learner) study(results []result, bounds []side, debt float64) study {
 	var samples []sample
 	for _, r := range results {
 		if samples = append(samples, sample{row: r.Row}); !r.Harmful {
@@ -107,7 +107,7 @@ func necessary(bounds []side, results []result) []side {
 }
 
 // adopt gives the other controller the regions in which it did better, and reports whether any is new.
-func (l *Learner) adopt(a *arm) (changed bool) {
+func (l *learner) adopt(a *arm) (changed bool) {
 	from, to := a.From, a.To
 	worthwhile := 0.0 // a change costs some trials to prove, so it should gain more than a trifle
 	for s, share := range l.starts {
