@@ -64,7 +64,9 @@ func (m *Model) Explain() Explanation {
 	}
 	for j, o := range m.theory.Outputs {
 		if ruleless(o.Tree) {
-			e.Unpredictable = append(e.Unpredictable, words.expectation(m.theory.Feature(hidden.Result, j), &o.Tree.Expectation))
+			odds := o.Tree.Expectation
+			odds.Chance = true
+			e.Unpredictable = append(e.Unpredictable, words.expectation(m.theory.Feature(hidden.Result, j), &odds))
 		}
 	}
 	for k := range m.theory.Elements {
@@ -73,8 +75,9 @@ func (m *Model) Explain() Explanation {
 	return e
 }
 
+// ruleless reports a tree that says no more than how common each value is.
 func ruleless(tree *schema.Schema) bool {
-	return tree.IsDecider() && (tree.Chance || tree.Support == 0)
+	return tree.IsDecider() && tree.Unchanged == 0 && (tree.Chance || 100*tree.Exceptions() >= tree.Support)
 }
 
 // outputRules joins the outputs' deciders into rules. An output needs no rules of its own if those

@@ -6,31 +6,58 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/bits"
 )
 
-// turned reports whether a focus's results changed once and for all at some step, and notes the step.
-// Results that change back and forth are left for a hidden element to explain.
+// turned reports whether a focus's results changed once and for all, and notes at which step.
 func (d *draft) turned(f focus) bool {
+	const sure = 32 // bits
+	if d.watchful && f.decider.Exceptions() >= 4 {
+		results, previous := d.features[d.Feature(Result, f.output)].Rows, d.features[d.Feature(Previous, f.output)].Rows
+		rows := slices.DeleteFunc(slices.Clone(d.reading.Rows), func(row int32) bool { return !d.within(f, row) })
+		d.changed = d.reading.turningPoint(rows, sure, func(row int32) bool { return results[row] != f.decider.Expected(previous[row]) })
+	}
+	return d.changed > 0
+}
+
+// upheaval returns the step from which the reading's theory was surprised far more often, or 0. That
+// shows a change even where the new results betray their own era, and so leave no decider unstable.
+func (r *Reading) upheaval() int {
+	const sure = 64 // bits: a theory also does somewhat better on the steps that it was learned from
+	sound := slices.DeleteFunc(slices.Clone(r.Rows), func(row int32) bool { return r.Table.Stamps[row].Standing != experience.Sound })
+	if step := r.turningPoint(sound, sure, func(row int32) bool { return r.surprised[row] }); step > 0 && r.Upset(step-1) {
+		return step
+	}
+	return 0
+}
+
+// plain reports whether a draft explains everything by the actions and deterministic elements alone.
+// A change could not pass for that.
+func (d *draft) plain() bool {
+	return !slices.ContainsFunc(d.outputs, d.sighted) && !slices.ContainsFunc(d.outputs, unstable) && !slices.ContainsFunc(d.since(0), d.patch)
+}
+
+// turningPoint returns the step at which some rows' rate of failure changed once and for all, or 0.
+// A rate that changes back and forth is left for a hidden element to explain.
+func (r *Reading) turningPoint(rows []int32, sure float64, fails func(row int32) bool) int {
 	const (
-		sure, plain   = 32, 14 // bits that a turn must save: to be believed, and to cast doubt on another
+		suggestive    = 14 // bits that another turn must save to cast doubt on this one
 		leastSteps    = 16
 		leastEpisodes = 3
 	)
-	if !d.watchful || f.decider.Exceptions() < leastSteps/4 {
-		return false
+	table := r.Table
+	byTime := func(a, b int32) int { return cmp.Compare(table.Stamps[a].Number, table.Stamps[b].Number) }
+	if !slices.IsSortedFunc(rows, byTime) {
+		slices.SortStableFunc(rows, byTime)
 	}
-	table := d.reading.Table
-	rows := slices.DeleteFunc(slices.Clone(d.reading.Rows), func(row int32) bool { return !d.within(f, row) })
-	slices.SortStableFunc(rows, func(a, b int32) int { return cmp.Compare(table.Stamps[a].Number, table.Stamps[b].Number) })
-	results, previous := d.features[d.Feature(Result, f.output)].Rows, d.features[d.Feature(Previous, f.output)].Rows
 	failed := make([]bool, len(rows))
 	for i, row := range rows {
-		failed[i] = results[row] != f.decider.Expected(previous[row])
+		failed[i] = fails(row)
 	}
 	at, saved := turn(failed)
 	if saved < sure || min(at, len(rows)-at) < leastSteps {
-		return false
+		return 0
 	}
 	episodes := map[int]bool{}
 	for _, row := range rows[at:] {
@@ -40,10 +67,17 @@ func (d *draft) turned(f focus) bool {
 	}
 	_, before := turn(failed[:at])
 	_, after := turn(failed[at:])
-	if max(before, after) < plain && len(episodes) >= min(leastEpisodes, 1+len(table.Runs)/(4*leastEpisodes)) {
-		d.changed = table.Stamps[rows[at]].Number
+	if max(before, after) > max(suggestive, saved/10) || len(episodes) < min(leastEpisodes, 1+len(table.Runs)/(4*leastEpisodes)) {
+		return 0
 	}
-	return d.changed > 0
+	// The turn is known only to within a few failures. A new step taken for an old one does no harm.
+	failing := failed[at:]
+	if failed[at-1] {
+		failing = failed[:at]
+	}
+	gap := len(failing) / len(slices.DeleteFunc(slices.Clone(failing), func(f bool) bool { return !f }))
+	at = min(at+8*gap, at+(len(rows)-at)/4)
+	return table.Stamps[rows[at]].Number
 }
 
 // turn returns the place that best divides a series into two with steady rates, and the bits that saves.

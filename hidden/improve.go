@@ -91,7 +91,7 @@ func (d *draft) attempts(f focus) []attempt {
 		recipe.Drivers = slices.DeleteFunc(slices.Clone(recipe.Drivers), func(feature int) bool {
 			return slices.Contains(d.featuresOf(replaces), feature)
 		})
-		attempts = append(attempts, attempt{recipe, d.Feature(Result, f.output), row, replaces, effort})
+		attempts = append(attempts, attempt{recipe, d.Feature(Result, f.output), row, replaces, effort, false})
 	}
 	used, actions := d.used(f.context), d.actions(f)
 	part, sighted := d.part(used), d.sighted(d.outputs[f.output])
@@ -100,6 +100,8 @@ func (d *draft) attempts(f focus) []attempt {
 	}
 
 	add(Recipe{Drivers: actions, Blind: true}, part, patience)
+	// From the actions alone, a machine would have to copy all that several sensors show.
+	attempts[0].modest = f.much && sighted && len(d.sensors) > 1
 	// A little that is unexplained suggests a state that is seldom reached, and more steps will bring
 	// it out. Much suggests chance, or that the actions are not all that drives the element.
 	if !d.Thorough && !(f.much && f.worst) {
@@ -173,7 +175,7 @@ func (d *draft) try(ctx context.Context, a attempt) *draft {
 	case ctx.Err() != nil,
 		a.Blind && (d.sightedOnly || d.blindSpots[hopeless]),
 		len(a.replaces) == 0 && len(d.hiddenFeatures()) >= d.MaxElements,
-		len(a.replaces) > 0 && !d.untried(a.Recipe, d.versionsOf(a.replaces), a.effort):
+		len(a.replaces) > 0 && !d.untried(a.Recipe, d.versionsOf(a.replaces), a.effort, a.modest):
 		return nil
 	}
 	s, ok := d.deduce(ctx, a)
@@ -190,8 +192,8 @@ func (d *draft) try(ctx context.Context, a attempt) *draft {
 		}
 		return nil
 	}
-	if !a.Chance && len(a.replaces) > 0 { // the search has done all that it can for these
-		d.untried(a.Recipe, r.versionsOf(r.since(s.version)), a.effort)
+	if !a.Chance && !a.modest && len(a.replaces) > 0 { // the search has done all that it can for these
+		d.untried(a.Recipe, r.versionsOf(r.since(s.version)), a.effort, a.modest)
 	}
 	return r
 }

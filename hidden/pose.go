@@ -23,6 +23,8 @@ type attempt struct {
 	// effort is the number of failures that a deterministic search puts up with, or the number of
 	// values that one with chance adds.
 	effort int
+	// modest lets a deterministic search add only a few values before it has to show a gain.
+	modest bool
 }
 
 const noRow = -1
@@ -75,6 +77,9 @@ func (d *draft) pose(a attempt) *automaton.Problem {
 			return nil
 		}
 		p.Start = renumber(joint)
+	}
+	if p.Modest = MaxValues; a.modest {
+		p.Modest = 6 + int(slices.Max(append(slices.Clip(p.Start), 2)))
 	}
 	known := slices.DeleteFunc(slices.Clone(a.Drivers), func(f int) bool { return d.is(Result)(f) || f == d.era })
 	cues := p.Events

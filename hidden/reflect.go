@@ -39,8 +39,11 @@ func Reflect(ctx context.Context, r *Reading, settings Settings, rng *rand.Rand)
 		s := newStudy(r, settings, rng)
 		s.watchful = round < 2
 		d := s.resume(ctx).improve(ctx)
+		if s.changed == 0 && round == 0 && !d.plain() {
+			s.changed = r.upheaval()
+		}
 		if changed = s.changed; changed == 0 {
-			return d.reconsider(ctx).finish()
+			return d.reconsider(ctx).rid(ctx).finish()
 		}
 	}
 }
@@ -107,14 +110,14 @@ func (s *study) updateDoubt() bits.Doubt {
 }
 
 // doubt returns how an output is to be priced, judging by a tree for it.
-func (s *study) doubt(output int, tree *schema.Schema) bits.Doubt {
+func (s *study) doubt(tree *schema.Schema) bits.Doubt {
 	switch {
 	case s.strict():
 		return bits.Doubt{Chance: strictChance}
 	case s.Noise != nil:
 		return bits.Doubt{Noise: *s.Noise}
 	}
-	return bits.Doubt{Noise: tree.Noise(s.reading.Features[s.Feature(Result, output)].Size)}
+	return bits.Doubt{Noise: tree.Noise()}
 }
 
 // inherit returns the theory that the study starts from, as a draft whose trees have no bits yet.
@@ -122,7 +125,7 @@ func (s *study) inherit() *draft {
 	r := s.reading
 	d := &draft{study: s, features: slices.Clone(r.Features)}
 	for j, o := range r.Theory.Outputs {
-		d.outputs, s.doubts[j] = append(d.outputs, o.Tree), s.doubt(j, o.Tree)
+		d.outputs, s.doubts[j] = append(d.outputs, o.Tree), s.doubt(o.Tree)
 	}
 	for _, e := range r.Theory.Elements {
 		s.versions++
@@ -145,7 +148,7 @@ func (s *study) resume(ctx context.Context) *draft {
 	}
 	for j := range d.outputs {
 		d.outputs[j] = d.grow(d.outputTask(j))
-		if doubt := s.doubt(j, d.outputs[j]); math.Abs(math.Log(doubt.Noise/s.doubts[j].Noise)) > 1 && unstable(d.outputs[j]) {
+		if doubt := s.doubt(d.outputs[j]); math.Abs(math.Log(doubt.Noise/s.doubts[j].Noise)) > 1 && unstable(d.outputs[j]) {
 			s.doubts[j] = doubt
 			d.outputs[j] = d.grow(d.outputTask(j))
 		}
@@ -178,22 +181,22 @@ func renamed(values []Value, old schema.Variable) []Value {
 	return values
 }
 
-// reconsider returns the best of a draft and two made from scratch, of which one leans on the sensors
-// from the outset. Where sensors echo the hidden state, elements that were supposed on little
-// evidence can stand in the way of simpler ones.
+// reconsider returns the best of a draft and up to two made from scratch, of which the second leans on
+// the sensors from the outset. With chance about, or sensors that echo the hidden state, elements
+// that were supposed on little evidence can stand in the way of simpler ones.
 func (d *draft) reconsider(ctx context.Context) *draft {
 	const mostRows = 1 << 12
-	if len(d.sensors) < 2 || d.reading.Table.Len() > mostRows {
-		return d
-	}
 	d.watchful = false
 	for _, d.sightedOnly = range []bool{false, true} {
-		if len(d.hiddenFeatures()) == 0 || !slices.ContainsFunc(d.outputs, d.sighted) {
+		live := d.since(0)
+		echoed := len(d.sensors) > 1 && slices.ContainsFunc(d.outputs, d.sighted)
+		chancy := slices.ContainsFunc(live, func(k int) bool { return d.elements[k].Chance }) && len(live) > 1
+		if len(live) == 0 || d.reading.Table.Len() > mostRows || !echoed && (!chancy || d.sightedOnly) {
 			break
 		}
 		clear(d.tried)
 		clear(d.blindSpots)
-		if fresh := d.revised(d.since(0)).improve(ctx); fresh.bits() < d.bits() {
+		if fresh := d.revised(live).improve(ctx); fresh.bits() < d.bits() {
 			d = fresh
 		}
 	}

@@ -84,10 +84,22 @@ func (s *study) review(ctx context.Context) *Reading {
 		d.markAstray(k, against)
 	}
 	for j := range d.outputs {
-		d.outputs[j] = d.grow(d.outputTask(j))
+		task := d.outputTask(j)
+		if !d.sighted(d.outputs[j]) { // new results may betray their era, and should not get to stand in for it
+			task = d.blinded(task)
+		}
+		d.outputs[j] = d.grow(task)
 		d.markOverruled(j, against)
 	}
-	if d.unrelated(d.since(first)) {
+	overruled, old := 0, 0
+	for row, era := range eras {
+		if era == oldEra {
+			if old++; against[row] {
+				overruled++
+			}
+		}
+	}
+	if 2*overruled > old && d.unrelated(d.since(first)) {
 		return s.reading.trusting()
 	}
 	return s.reading.Of(s.reading.Table.Judged(func(row int) experience.Standing {
@@ -149,4 +161,32 @@ func (d *draft) unrelated(wholes []int) bool {
 		added += d.elements[k].update.Bits() - within(d.updateTask(k), oldEra)
 	}
 	return alone > leastBits && added > share*alone
+}
+
+// rid returns a draft made from the sound steps alone, if those are plenty and the suspect ones seem
+// to have muddled this one. Otherwise it returns the draft itself.
+func (d *draft) rid(ctx context.Context) *draft {
+	sound := 0
+	for _, stamp := range d.reading.Table.Stamps {
+		if stamp.Standing == experience.Sound {
+			sound++
+		}
+	}
+	if all := d.reading.Table.Len(); sound == all || 4*sound < all || d.plain() {
+		return d
+	}
+	rival := newStudy(d.reading.trusting(), d.Settings, d.rng).resume(ctx).improve(ctx)
+	if rival.plain() || len(rival.since(0)) < len(d.since(0)) && rival.unexplained() <= d.unexplained() {
+		return rival
+	}
+	return d
+}
+
+// unexplained returns the bits that the results leave open at an average step.
+func (d *draft) unexplained() float64 {
+	total := 0.0
+	for _, f := range d.foci() {
+		total += f.bits
+	}
+	return total / float64(len(d.reading.Rows))
 }

@@ -101,17 +101,19 @@ func (d *draft) factored(ctx context.Context, version int) *draft {
 	return best
 }
 
+// patch reports whether an element leans on chance or on the sensors.
+func (d *draft) patch(k int) bool { return d.elements[k].Chance || !d.elements[k].Blind }
+
 // economise returns a draft with fewer elements or values, or nil.
 func (d *draft) economise(ctx context.Context) *draft {
 	const mostElements = 8 // in a larger theory the trees are left to drop what they do not need
-	patch := func(k int) bool { return d.elements[k].Chance || !d.elements[k].Blind }
-	if live := d.since(0); len(live) > mostElements || !d.Thorough && !slices.ContainsFunc(live, patch) {
+	if live := d.since(0); len(live) > mostElements || !d.Thorough && !slices.ContainsFunc(live, d.patch) {
 		return nil
 	}
 	actions := d.Frame.features(Input, d.Inputs)
 	for k, e := range d.live {
 		part := d.part([]int{k})
-		patched := slices.ContainsFunc(part, patch)
+		patched := slices.ContainsFunc(part, d.patch)
 		if (patched || len(part) == 1 || len(d.sensors) > 1) && d.untried("drop", e.version, len(d.hiddenFeatures())) {
 			if r := d.revised([]int{k}); r.bits() < d.bits() {
 				return r

@@ -1,7 +1,7 @@
 package hidden
 
 import (
-	"slices"
+	"math"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/schema"
@@ -16,6 +16,7 @@ type Tracker struct {
 	// situation has a value for each feature. An element in doubt is Missing there, and has a belief.
 	situation []Value
 	beliefs   [][]float64 // by element, then value
+	trust     []float64   // by output: that the elements behind it have not slipped
 	novel     bool        // the inputs hold a value never seen
 
 	// Scratch space.
@@ -28,21 +29,6 @@ type Tracker struct {
 	read     []int   // the elements met on the ways
 }
 
-// A way is one descent of a tree, with the guesses that it makes and their probability.
-type way struct {
-	decider  *schema.Schema
-	weight   float64
-	from, to int // in guesses
-}
-
-type guess struct {
-	element int
-	value   Value
-}
-
-// negligible is the probability below which a value is ruled out, so that beliefs settle.
-const negligible = 1e-6
-
 // NewTracker returns a tracker at the start of an episode.
 func NewTracker(theory *Theory) *Tracker {
 	t := &Tracker{
@@ -53,6 +39,16 @@ func NewTracker(theory *Theory) *Tracker {
 	for _, e := range theory.Elements {
 		t.beliefs = append(t.beliefs, make([]float64, e.Size()+1))
 		t.next = append(t.next, make([]float64, e.Size()+1))
+	}
+	for _, o := range theory.Outputs {
+		slip := 0.0
+		for _, feature := range o.Tree.Features() {
+			if kind, k := theory.Split(feature); kind == Hidden {
+				slip = max(slip, theory.Elements[k].Slip)
+			}
+		}
+		const lasting = 3 // steps that a slip tends to upset
+		t.trust = append(t.trust, math.Pow(1-slip, lasting))
 	}
 	t.Start()
 	return t
@@ -130,6 +126,7 @@ func (t *Tracker) Predict(output int) Forecast {
 			}
 		}
 	}
+	f.Probability *= t.trust[output]
 	if t.novel { // an action never tried may as well do anything
 		f.Probability = (f.Probability + min(f.Probability, 1/float64(o.Size+1))) / 2
 	}
@@ -151,10 +148,15 @@ func (t *Tracker) better(f Forecast, o *Output, v, earlier Value) Forecast {
 	return f
 }
 
-// probability leaves half a result's worth of room for those that a decider has not met.
+// probability leaves half a result's worth of room for those that a decider has not met. Where it
+// leaves the result to chance, it also doubts the lead of those that it happened to meet most.
 func (o *Output) probability(decider *schema.Schema, v, earlier Value) float64 {
 	const room = 0.5
-	return (float64(decider.Seen(v, earlier)) + room/float64(o.Size+1)) / (float64(decider.Support) + room)
+	seen, support := float64(decider.Seen(v, earlier)), float64(decider.Support)
+	if decider.Chance {
+		seen, support = seen+min(seen, 1), support+float64(len(decider.Counts))
+	}
+	return (seen + room/float64(o.Size+1)) / (support + room)
 }
 
 // Deduce corrects the beliefs by this step's outputs: the paper's a-posteriori deduction. It reports
@@ -171,7 +173,7 @@ func (t *Tracker) Deduce(outputs []Value) (surprised bool) {
 			continue
 		}
 		p := t.weigh(o, v, earlier)
-		surprised = surprised || p < surprising && p*float64(o.Size) < 0.5
+		surprised = surprised || !t.novel && p < surprising && p*float64(o.Size) < 0.5
 		if p < unlikely && len(t.read) > 0 {
 			for _, k := range t.read {
 				t.loosen(k, t.theory.Elements[k].Slip)
@@ -254,132 +256,6 @@ func (t *Tracker) Advance() {
 	if t.novel {
 		for k := range t.theory.Elements {
 			t.loosen(k, 0.1)
-		}
-	}
-}
-
-// Likeliest returns an element's likeliest value, with its probability.
-func (t *Tracker) Likeliest(element int) (Value, float64) {
-	if v := t.of(Hidden)[element]; v != experience.Missing {
-		return v, 1
-	}
-	most := slices.Max(t.beliefs[element])
-	return Value(slices.Index(t.beliefs[element], most)), most
-}
-
-// Belief returns the probability that an element has a value.
-func (t *Tracker) Belief(element int, v Value) float64 {
-	switch t.of(Hidden)[element] {
-	case experience.Missing:
-		return t.beliefs[element][v]
-	case v:
-		return 1
-	}
-	return 0
-}
-
-// loosen moves a share of an element's belief to all its values, by how often each is held.
-func (t *Tracker) loosen(k int, share float64) {
-	held, steps := t.theory.Elements[k].Held, 0
-	for _, n := range held {
-		steps += n + 1
-	}
-	for i, n := range held {
-		usual := (float64(n+1)/float64(steps) + 1/float64(len(held))) / 2
-		t.beliefs[k][i+1] = (1-share)*t.Belief(k, Value(i+1)) + share*usual
-	}
-	t.of(Hidden)[k] = experience.Missing
-}
-
-// settle normalises a belief and rules out its negligible values. It returns the only one left, or Missing.
-func settle(belief []float64) Value {
-	least, sum, left := negligible*slices.Max(belief), 0.0, 0
-	var only Value
-	for v, p := range belief {
-		if p > least {
-			sum, left, only = sum+p, left+1, Value(v)
-		} else {
-			belief[v] = 0
-		}
-	}
-	if left == 1 {
-		return only
-	}
-	for v := range belief {
-		belief[v] /= sum
-	}
-	return experience.Missing
-}
-
-// decide returns a tree's decider, or nil if more than one may apply.
-func (t *Tracker) decide(s *schema.Schema) *schema.Schema {
-	for s != nil && !s.IsDecider() {
-		s = s.Child(t.situation[s.Feature])
-	}
-	return s
-}
-
-// descend finds the ways down a tree.
-func (t *Tracker) descend(tree *schema.Schema) {
-	t.ways, t.guesses, t.read = t.ways[:0], t.guesses[:0], t.read[:0]
-	t.branch(tree, 1)
-}
-
-func (t *Tracker) branch(s *schema.Schema, weight float64) {
-	if s.IsDecider() {
-		from := len(t.guesses)
-		t.guesses = append(t.guesses, t.assuming...)
-		t.ways = append(t.ways, way{s, weight, from, len(t.guesses)})
-		return
-	}
-	v := t.situation[s.Feature]
-	if k := s.Feature - t.theory.Feature(Hidden, 0); k >= 0 {
-		if !slices.Contains(t.read, k) {
-			t.read = append(t.read, k)
-		}
-		if v == experience.Missing {
-			for v, p := range t.beliefs[k] {
-				if p*weight > negligible*negligible {
-					t.situation[s.Feature], t.assuming = Value(v), append(t.assuming, guess{k, Value(v)})
-					t.branch(s, p*weight)
-					t.situation[s.Feature], t.assuming = experience.Missing, t.assuming[:len(t.assuming)-1]
-				}
-			}
-			return
-		}
-	}
-	if child := s.Child(v); child != nil {
-		t.branch(child, weight)
-		return
-	}
-	for _, b := range s.Branches {
-		t.branch(b.Schema, weight*s.Share(b))
-	}
-}
-
-// A Bookmark is where a tracker stands between two steps, in little space.
-type Bookmark struct {
-	values  []Value   // the last outputs, then the elements
-	beliefs []float64 // of the elements in doubt
-}
-
-// Mark returns the tracker's place. It may reuse the space of an old bookmark.
-func (t *Tracker) Mark(old Bookmark) Bookmark {
-	b := Bookmark{append(append(old.values[:0], t.of(Previous)...), t.of(Hidden)...), old.beliefs[:0]}
-	for k, v := range t.of(Hidden) {
-		if v == experience.Missing {
-			b.beliefs = append(b.beliefs, t.beliefs[k]...)
-		}
-	}
-	return b
-}
-
-// Resume returns to a place.
-func (t *Tracker) Resume(b Bookmark) {
-	copy(t.of(Hidden), b.values[copy(t.of(Previous), b.values):])
-	for k, v := range t.of(Hidden) {
-		if v == experience.Missing {
-			b.beliefs = b.beliefs[copy(t.beliefs[k], b.beliefs):]
 		}
 	}
 }

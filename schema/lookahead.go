@@ -10,10 +10,11 @@ import (
 // exclusive or do. It tries pairs, then triples, on a sample of the rows, and returns one feature
 // of the best set if that set saves bits.
 func (g *grower) lookAhead(rows []int32, ranked []rating) []int {
-	const (
-		sampled   = 256
-		mostTries = 66 // of each size
-	)
+	const sampled = 256
+	mostTries := 560 // of each size: every triple of sixteen features
+	if len(g.Context) > shortlisted {
+		mostTries = 66 // every pair of twelve
+	}
 	rows = spaced(rows, sampled)
 	g.counter.load(&g.Task, rows)
 	total := g.counter.total()
@@ -25,7 +26,7 @@ func (g *grower) lookAhead(rows []int32, ranked []rating) []int {
 			features = append(features, f)
 		}
 	}
-	for size := 2; size <= 3 && best == nil && (size == 2 || len(features) <= 10); size++ {
+	for size := 2; size <= 3 && best == nil && (size == 2 || len(g.Context) <= shortlisted && len(rows) >= 48); size++ {
 		tries := 0
 		subsets(features, size, nil, func(set []int) bool {
 			if cost, ok := g.rateTogether(rows, set); ok && cost < least {
@@ -66,7 +67,7 @@ func (g *grower) rateTogether(rows []int32, set []int) (float64, bool) {
 			spread += g.code.Spread(count)
 		}
 		if n > 0 {
-			leaf, _ := g.code.Leaf(n, max(commonest, unchanged), spread)
+			leaf, _ := g.code.Leaf(n, commonest, unchanged, spread)
 			cost += leaf
 		}
 	}

@@ -19,7 +19,7 @@ type tally struct {
 
 // cost returns the bits of the best decider for the results, and whether that one is sure.
 func (t *tally) cost(code *bits.Code) (float64, bool) {
-	return code.Leaf(t.n, max(t.commonest, t.unchanged), t.spread)
+	return code.Leaf(t.n, t.commonest, t.unchanged, t.spread)
 }
 
 func (t *tally) count(v Value) (at, n int) {

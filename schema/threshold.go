@@ -175,6 +175,6 @@ func (s *cutSearch) cost(count func(result int) int) float64 {
 	if s.Purest {
 		return math.Log2(float64(n)) - sum/float64(n)
 	}
-	leaf, _ := s.code.Leaf(n, commonest, sum)
+	leaf, _ := s.code.Leaf(n, commonest, 0, sum)
 	return leaf
 }

@@ -17,6 +17,7 @@ type Code struct {
 	// one that does not.
 	Name, Hit, Miss float64
 
+	other         float64 // the part of Miss that names the value
 	weight        float64 // of one value, before any is seen
 	spread, total []float64
 }
@@ -28,6 +29,7 @@ func NewCode(values int, doubt Doubt) *Code {
 		Name:   Choice(values + 1),
 		Hit:    -math.Log2(1 - doubt.Noise),
 		Miss:   -math.Log2(doubt.Noise) + Choice(values-1),
+		other:  Choice(values - 1),
 		weight: 1 / float64(max(values, 2)),
 	}
 }
@@ -47,11 +49,18 @@ func (c *Code) Spread(count int) float64 { return cachedRising(&c.spread, c.weig
 // Unsure is the cost of n results drawn by chance, with odds that are learned on the way.
 func (c *Code) Unsure(n int, spread float64) float64 { return cachedRising(&c.total, 1, n) - spread }
 
-// Leaf is the cost of n results and of the shortest account of them: a rule that the given number
-// follow, or chance. Results that all agree make a rule, whichever is shorter.
-func (c *Code) Leaf(n, following int, spread float64) (cost float64, sure bool) {
-	rule, chance := c.Name+c.Sure(n, following), c.Chance+c.Unsure(n, spread)
-	return 1 + min(rule, chance), following == n || rule <= chance
+// Leaf is the cost of n results and of the shortest account of them: chance, or a rule that expects
+// their commonest value or no change. Results that all agree make a rule, whichever is shorter.
+func (c *Code) Leaf(n, commonest, unchanged int, spread float64) (cost float64, sure bool) {
+	rule := c.Sure(n, max(commonest, unchanged))
+	if exceptions := n - commonest; exceptions > 1 && c.Noise > 0 { // noise may favour a few values, such as a time-out
+		favoured := c.Unsure(exceptions, spread-c.Spread(commonest)) - float64(exceptions)*c.other
+		rule = min(rule, 1+c.Sure(n, commonest)+favoured)
+	}
+	rule, chance := c.Name+rule, c.Chance+c.Unsure(n, spread)
+	// Among many rules some meet more noise than their share, so a near miss gets the benefit of the doubt.
+	following := max(commonest, unchanged)
+	return 1 + min(rule, chance), following == n || rule <= chance || rule <= chance+8 && 10*following >= 9*n
 }
 
 func cachedRising(cache *[]float64, a float64, n int) float64 {

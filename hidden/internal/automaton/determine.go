@@ -42,6 +42,8 @@ func Determine(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []
 			if proposal != nil && proposal.bits > 1.3*m.bits {
 				continue
 			}
+		} else if m.states > p.Modest {
+			break
 		} else if path := m.distinguish(w, failed, rng); path != nil {
 			proposal = t.follow(path)
 		}

@@ -83,16 +83,16 @@ func (m *machine) coarsen(rng *rand.Rand) []Value {
 		}
 	}
 	rng.Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
-	f, failed := m.folding(), map[[2]int]bool{}
+	f, barred := m.folding(), make([]bool, m.states*m.states) // pairs whose joining joins all
 	for _, pair := range pairs {
 		a, b := f.find(pair[0]), f.find(pair[1])
-		if a == b || failed[[2]int{min(a, b), max(a, b)}] {
+		if a == b || barred[a*m.states+b] {
 			continue
 		}
-		if coarser := f.clone().join(a, b, true); coarser.joined < m.states-2 {
+		if coarser := f.clone().join(a, b, true, barred); coarser != nil && coarser.joined < m.states-2 {
 			f = coarser
 		} else {
-			failed[[2]int{min(a, b), max(a, b)}] = true
+			barred[a*m.states+b], barred[b*m.states+a] = true, true
 		}
 	}
 	var numbers Pairs

@@ -21,19 +21,26 @@ func (f *folding) clone() *folding {
 
 func (f *folding) find(state int) int {
 	for f.into[state] != 0 {
+		if further := f.into[f.into[state]]; further != 0 {
+			f.into[state] = further
+		}
 		state = f.into[state]
 	}
 	return state
 }
 
 // join makes two states one. Where their transitions differ the busier one stands, and if deep, the
-// states that they lead to are joined as well.
-func (f *folding) join(a, b int, deep bool) *folding {
+// states that they lead to are joined as well. It gives up with nil if it meets a pair that is
+// barred, by one state and then the other.
+func (f *folding) join(a, b int, deep bool, barred []bool) *folding {
 	m := f.of
 	for pending := [][2]int{{a, b}}; len(pending) > 0; pending = pending[1:] {
 		a, b := f.find(pending[0][0]), f.find(pending[0][1])
 		if a == b {
 			continue
+		}
+		if barred != nil && barred[a*m.states+b] {
+			return nil
 		}
 		f.into[a] = b
 		f.joined++

@@ -28,8 +28,8 @@ type Problem struct {
 	Focus int
 	// Start holds the values to improve on, or is nil.
 	Start []Value
-	// Most is the limit on the element's values.
-	Most int
+	// Most is the limit on the element's values, and Modest that on those added one distinction at a time.
+	Most, Modest int
 	// Chance is the price of leaving an update to chance.
 	Chance float64
 }

@@ -50,7 +50,7 @@ func (mv move) apply(m *machine) *machine {
 		if !m.visited(mv.from) {
 			return nil
 		}
-		f := m.folding().join(mv.from, mv.to, mv.kind == fold)
+		f := m.folding().join(mv.from, mv.to, mv.kind == fold, nil)
 		if mv.kind == fold && f.joined == 1 { // the plain merge is on the list too
 			return nil
 		}

@@ -1,0 +1,128 @@
+package piaget_test
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/world/builtin"
+	"github.com/piaget/piaget/world/mealy"
+)
+
+// altered returns a machine with one transition's output or target changed.
+func altered(m mealy.Machine, seed uint64) mealy.Machine {
+	rng := rand.New(rand.NewPCG(seed, 1))
+	for {
+		other := mealy.Machine{Start: m.Start}
+		for _, state := range m.States {
+			other.States = append(other.States, maps.Clone(state))
+		}
+		state, action := other.States[rng.IntN(len(m.States))], m.Actions()[rng.IntN(len(m.Actions()))]
+		transition, donor := state[action], m.States[rng.IntN(len(m.States))][action]
+		if seed%2 == 0 {
+			transition.Output = donor.Output
+		} else {
+			transition.Next = donor.Next
+		}
+		if state[action] = transition; mealy.Distinguish(m, other) != nil {
+			return other
+		}
+	}
+}
+
+func TestASystemThatChangesIsRelearned(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(seeds(8)) {
+		old := must(mealy.Random(6, 3, 3, seed+500))
+		now := altered(old, seed)
+		if seed%4 == 3 {
+			now = must(mealy.Random(5, 3, 3, seed+600))
+		}
+		model := learn(t, simple, slices.Concat(machine(old).episodes(6000, seed), machine(now).episodes(3000, seed+50)))
+		if text := model.Explain().String(); !exact(model, now) || strings.Contains(text, "exception") {
+			t.Errorf("seed %d:\n%s", seed, text)
+		}
+	}
+}
+
+func TestAnElementThatNoLongerMattersGoes(t *testing.T) {
+	plain := stateful("l r u", func(_ *int, action string) any { return action })
+	old := machine(builtin.Flip()).walk(3000, 1)
+	old[len(old)-1].Last = false
+	if model := learn(t, simple, slices.Concat(old, plain.walk(1000, 2))); shape(model) != "[]" || len(model.Explain().Rules) != 3 {
+		t.Error(model.Explain())
+	}
+}
+
+// stepsToLearn returns how many steps a learner needs to hold the exact machine, to within 30%.
+func stepsToLearn(t testing.TB, learner *piaget.Learner, truth mealy.Machine, seed uint64) int {
+	steps, done := machine(truth).episodes(5000, seed), 0
+	for n := 20; n < len(steps); n += n * 3 / 10 {
+		if exact(feed(t, learner, steps[done:n]), truth) {
+			return n
+		}
+		done = n
+	}
+	return len(steps)
+}
+
+// transferRatio is the median, over seeds, of the steps needed after a transfer to those needed afresh.
+func transferRatio(t testing.TB, seeds int, next func(old mealy.Machine, seed uint64) mealy.Machine) float64 {
+	var ratios []float64
+	for seed := range uint64(seeds) {
+		old := must(mealy.Random(8, 4, 3, seed+500))
+		moved := must(learn(t, simple, machine(old).episodes(8000, seed)).Transfer(t.Context(), simple, piaget.Options{}))
+		fresh, truth := must(piaget.NewLearner(simple, piaget.Options{})), next(old, seed)
+		ratios = append(ratios, float64(stepsToLearn(t, moved, truth, seed+50))/float64(stepsToLearn(t, fresh, truth, seed+50)))
+	}
+	slices.Sort(ratios)
+	return ratios[len(ratios)/2]
+}
+
+func unrelated(_ mealy.Machine, seed uint64) mealy.Machine {
+	return must(mealy.Random(8, 4, 3, seed+900))
+}
+
+func TestTransferHelpsAndDoesNoHarm(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it needs a median over several seeds")
+	}
+	t.Parallel()
+	if ratio := transferRatio(t, 5, altered); ratio > 1.0/3 {
+		t.Errorf("with one rule changed, a moved model needs %.2f times the steps", ratio)
+	}
+	if ratio := transferRatio(t, 3, unrelated); ratio > 1.5 {
+		t.Errorf("in an unrelated world, a moved model needs %.2f times the steps", ratio)
+	}
+}
+
+func BenchmarkTransfer(b *testing.B) {
+	b.ReportMetric(transferRatio(b, 21, altered), "one-rule-changed")
+	b.ReportMetric(transferRatio(b, 21, unrelated), "unrelated")
+}
+
+func TestTransferMatchesColumnsByName(t *testing.T) {
+	layout, steps := withJunk(machine(builtin.Flip()).episodes(1000, 1), 1)
+	other := piaget.Layout{Inputs: []string{"Action"}, Outputs: []string{"echo", "output"}}
+	moved := must(learn(t, layout, steps).Transfer(t.Context(), other, piaget.Options{}))
+	fresh := machine(builtin.Flip()).episodes(500, 2)
+	for i, step := range fresh {
+		fresh[i].Outputs = []string{step.Inputs[0], step.Outputs[0]}
+	}
+	follow(feed(t, moved, fresh[:25]), fresh, func(step piaget.Step, predictions []piaget.Prediction) {
+		if predictions[0].Value != step.Outputs[0] || predictions[1].Value != step.Outputs[1] {
+			t.Fatalf("%v was predicted as %v", step, predictions)
+		}
+	})
+}
+
+func TestNewTerritoryIsNoReasonToForget(t *testing.T) {
+	first, second := counter(3).episodes(3000, 1), noisy(machine(builtin.Flip()), 0.01, "x").episodes(3000, 2)
+	model := learn(t, simple, slices.Concat(first, second))
+	if e := model.Explain(); wrong(model, first) > 0 || wrong(model, machine(builtin.Flip()).episodes(500, 3)) > 0 || e.Remembered != 6000 {
+		t.Error(e)
+	}
+}

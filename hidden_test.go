@@ -1,0 +1,193 @@
+package piaget_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/world/builtin"
+	"github.com/piaget/piaget/world/mealy"
+)
+
+func counter(period int) system {
+	return stateful("press wait", func(n *int, action string) any {
+		if action == "press" {
+			*n++
+		}
+		return action == "press" && *n%period == 0
+	})
+}
+
+// longLatch is armed or disarmed, and looked at 500 steps later.
+func longLatch(rng *rand.Rand) func() (string, string) {
+	step, armed := 0, ""
+	return func() (string, string) {
+		switch step++; step % 510 {
+		case 1:
+			armed = oneOf(rng, "arm disarm")
+			return armed, "-"
+		case 501, 506:
+			return "look", armed
+		}
+		return oneOf(rng, "x y z"), "-"
+	}
+}
+
+var kinds = []struct {
+	name, shape, says string
+	steps             int
+	system            system
+}{
+	{"every fifth press", "[5]", "is a counter: it moves on at action = press, and comes round every 5", 1000, counter(5)},
+	{"every fortieth press", "[40]", "comes round every 40", 20000, counter(40)},
+	{"toggle", "[2]", "is a toggle: it flips between clear and set at action = flip", 1000,
+		stateful("flip wait wait look", func(on *int, action string) any {
+			if action == "flip" {
+				*on ^= 1
+			}
+			return action == "look" && *on == 1
+		})},
+	{"delay", "[2 2 2 2 2 2 2 2]", "is a delay: it holds action from 8 steps ago", 1000,
+		stateful("0 1", func(line *int, action string) any {
+			*line = *line<<1&0x1ff | int(action[0]-'0')
+			return *line >> 8
+		})},
+	{"timer", "[13]", "is a timer: it starts from s1 at action = press, moves on at every later step, and runs out at s0 after 12 of them", 5000,
+		stateful("press"+strings.Repeat(" wait look", 6), func(left *int, action string) any {
+			on := *left > 0
+			if *left = max(*left-1, 0); action == "press" {
+				*left = 12
+			}
+			return on
+		})},
+	{"combination lock", "[5]", "is a combination lock: it goes from s0 to s4 as action runs through 1, 2, 2, 3", 20000,
+		stateful("1 2 3", func(keys *int, action string) any {
+			*keys = *keys%10000*10 + int(action[0]-'0')
+			return *keys == 12231
+		})},
+	{"latch", "[2]", "is a switch, set or clear", 60000, longLatch},
+	{"dependent switches", "[2 2]", "decides hidden", 4000,
+		stateful("on off save glance look", func(s *int, action string) any {
+			switch action {
+			case "on":
+				*s |= 1
+			case "off":
+				*s &^= 1
+			case "save":
+				*s = *s & 1 * 3
+			case "glance":
+				return *s & 1
+			case "look":
+				return *s >> 1
+			}
+			return "-"
+		})},
+}
+
+func TestFamiliarElementsAreFoundAndNamed(t *testing.T) {
+	for _, kind := range kinds {
+		t.Run(kind.name, func(t *testing.T) {
+			t.Parallel()
+			for seed := range uint64(seeds(5)) {
+				model := learn(t, simple, kind.system.walk(kind.steps, seed+500))
+				text := strings.Join(strings.Fields(model.Explain().String()), " ")
+				if n := wrong(model, kind.system.walk(5000, 99)); n > 1 || shape(model) != kind.shape || !strings.Contains(text, kind.says) {
+					t.Fatalf("seed %d: %d wrong with\n%v", seed, n, model.Explain())
+				}
+			}
+		})
+	}
+}
+
+func flips(n int) system { return interleaved(slices.Repeat([]system{machine(builtin.Flip())}, n)...) }
+
+func TestIndependentPartsStayApart(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(seeds(3)) {
+		two := interleaved(machine(must(mealy.Random(5, 3, 3, seed+500))), machine(must(mealy.Random(7, 3, 3, seed+600))))
+		for want, system := range map[string]system{"[5 7]": two, fmt.Sprint(slices.Repeat([]int{2}, 12)): flips(12)} {
+			model := learn(t, simple, system.episodes(20000, seed))
+			if n := wrong(model, system.episodes(5000, 99)); n > 0 || shape(model) != want {
+				t.Errorf("seed %d: %d wrong with elements %s, want %s", seed, n, shape(model), want)
+			}
+		}
+	}
+}
+
+func TestRandomColumnsGetNoRule(t *testing.T) {
+	t.Parallel()
+	layout, steps := withJunk(machine(builtin.HyperFlip()).walk(1500, 1), seeds(100))
+	model := learn(t, layout, steps)
+	if e := model.Explain(); len(e.Rules) != 5 || len(e.Unpredictable) != seeds(100) || shape(model) != "[2]" {
+		t.Error(e)
+	}
+}
+
+func TestPureNoiseYieldsNoHiddenElement(t *testing.T) {
+	t.Parallel()
+	invented := 0
+	for seed := range seeds(100) {
+		noise := noisy(machine(builtin.Flip()), 1, []string{"a b", "a a a b", "a b c d e"}[seed%3])
+		steps := noise.walk(100<<(seed%5), uint64(seed+500))
+		if seed%2 == 1 {
+			steps = noise.episodes(len(steps), uint64(seed+500))
+		}
+		if shape(learn(t, simple, steps)) != "[]" {
+			invented++
+		}
+	}
+	if invented > seeds(100)/100 {
+		t.Errorf("%d of %d seeds got one", invented, seeds(100))
+	}
+}
+
+func TestPastTheLimitAResultIsUnpredictable(t *testing.T) {
+	for limit, want := range map[int]string{-1: "[]", 1: "[2]", 0: "[2 2 2]"} {
+		model := feed(t, must(piaget.NewLearner(simple, piaget.Options{MaxHidden: limit})), flips(3).walk(1500, 1))
+		if open := strings.Contains(model.Explain().String(), "by chance"); shape(model) != want || open != (limit != 0) {
+			t.Errorf("limit %d:\n%v", limit, model.Explain())
+		}
+	}
+}
+
+func TestProbabilitiesAreCalibrated(t *testing.T) {
+	t.Parallel()
+	unfair := stateful("toss swap", func(coin *int, action string) any {
+		if action == "swap" {
+			*coin ^= 1
+		}
+		return *coin
+	})
+	large := machine(must(mealy.Random(8, 4, 3, 500)))
+	for name, steps := range map[string]func(n int, seed uint64) (piaget.Layout, []piaget.Step){
+		"drink machine": drinks,
+		"unfair coins": func(n int, seed uint64) (piaget.Layout, []piaget.Step) {
+			return simple, noisy(unfair, 0.4, "0 1").episodes(n, seed)
+		},
+		"noisy machine": func(n int, seed uint64) (piaget.Layout, []piaget.Step) {
+			return simple, noisy(large, 0.03, "x y").episodes(n, seed)
+		},
+		"half learned": func(n int, seed uint64) (piaget.Layout, []piaget.Step) { return simple, large.episodes(n/10, seed) },
+	} {
+		layout, training := steps(3000, 1)
+		_, fresh := steps(60000, 2)
+		var bins [10]struct{ n, said, right float64 }
+		follow(learn(t, layout, training), fresh, func(step piaget.Step, predictions []piaget.Prediction) {
+			bin := &bins[min(int(10*predictions[0].Probability), 9)]
+			if bin.n, bin.said = bin.n+1, bin.said+predictions[0].Probability; predictions[0].Value == step.Outputs[0] {
+				bin.right++
+			}
+		})
+		gap := 0.0
+		for _, bin := range bins {
+			gap += math.Abs(bin.said-bin.right) / float64(len(fresh))
+		}
+		if t.Logf("%s: %.4f", name, gap); gap > 0.05 {
+			t.Errorf("%s: stated probabilities are off by %.3f on average", name, gap)
+		}
+	}
+}
