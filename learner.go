@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/hidden"
 )
 
@@ -39,6 +40,7 @@ type Learner struct {
 	vocabularies []*experience.Vocabulary // inputs, then outputs
 	memory       *experience.Memory
 	theory       *hidden.Theory
+	gist         *gist.Gist // of the model that it goes on from, to be handed on
 	scorer       scorer
 
 	// The number of steps: in all, that were inherited, that have been scored, at the last reflection,
@@ -79,6 +81,7 @@ func (m *Model) Learner(options Options) (*Learner, error) {
 		vocabularies: cloneVocabularies(m.vocabularies),
 		memory:       experience.NewMemory(m.memory),
 		theory:       m.theory,
+		gist:         m.gist,
 		steps:        m.steps,
 		inherited:    m.steps,
 		scored:       m.steps,
@@ -146,6 +149,7 @@ func (l *Learner) Model(ctx context.Context) *Model {
 		vocabularies: cloneVocabularies(l.vocabularies),
 		settings:     settings{l.options.Noise, l.options.MaxHidden, l.options.Memory},
 		theory:       l.theory,
+		gist:         l.gist,
 		memory:       l.memory.Recall(),
 		steps:        l.steps,
 	}
