@@ -118,7 +118,7 @@ func (t *Tracker) branch(s *schema.Schema, weight float64) {
 		t.branch(child, weight)
 		return
 	}
-	for _, b := range s.Branches {
-		t.branch(b.Schema, weight*s.Share(b))
+	for child, p := range s.Guesses {
+		t.branch(child, weight*p)
 	}
 }

@@ -168,15 +168,23 @@ func (d *draft) actions(f focus) []int {
 	})
 }
 
+// chances is the number of attempts with chance that a search may make, unless it goes on gaining.
+// They are by far the slowest.
+const chances = 18
+
 // try returns the draft that an attempt leads to, or nil if it saves no bits.
 func (d *draft) try(ctx context.Context, a attempt) *draft {
 	hopeless := blindSpot{a.target, a.Chance}
 	switch {
 	case ctx.Err() != nil,
+		a.Chance && d.chances <= 0,
 		a.Blind && (d.sightedOnly || d.blindSpots[hopeless]),
 		len(a.replaces) == 0 && len(d.hiddenFeatures()) >= d.MaxElements,
 		len(a.replaces) > 0 && !d.untried(a.Recipe, d.versionsOf(a.replaces), a.effort, a.modest):
 		return nil
+	}
+	if a.Chance {
+		d.chances--
 	}
 	s, ok := d.deduce(ctx, a)
 	if !ok {
@@ -191,6 +199,9 @@ func (d *draft) try(ctx context.Context, a attempt) *draft {
 			d.blindSpots[hopeless] = true
 		}
 		return nil
+	}
+	if r.bits() < d.bits()-32 {
+		d.chances = max(d.chances, chances/3)
 	}
 	if !a.Chance && !a.modest && len(a.replaces) > 0 { // the search has done all that it can for these
 		d.untried(a.Recipe, r.versionsOf(r.since(s.version)), a.effort, a.modest)

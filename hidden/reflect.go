@@ -61,6 +61,7 @@ type study struct {
 	choices int          // of feature, as every tree is priced
 
 	versions int
+	chances  int // left
 	tried    map[string]bool
 	// These rule out attempts that would do without the sensors: some, or all.
 	blindSpots  map[blindSpot]bool
@@ -74,7 +75,7 @@ type study struct {
 func newStudy(r *Reading, settings Settings, rng *rand.Rand) *study {
 	frame := r.Theory.Frame
 	s := &study{
-		Frame: frame, Settings: settings, reading: r, rng: rng, era: -1, doubts: make([]bits.Doubt, frame.Outputs),
+		Frame: frame, Settings: settings, reading: r, rng: rng, era: -1, chances: chances, doubts: make([]bits.Doubt, frame.Outputs),
 		choices: frame.Inputs + frame.Outputs + max(2, len(r.Theory.Elements)),
 		tried:   map[string]bool{}, blindSpots: map[blindSpot]bool{},
 	}
@@ -194,6 +195,7 @@ func (d *draft) reconsider(ctx context.Context) *draft {
 		if len(live) == 0 || d.reading.Table.Len() > mostRows || !echoed && (!chancy || d.sightedOnly) {
 			break
 		}
+		d.chances = chances
 		clear(d.tried)
 		clear(d.blindSpots)
 		if fresh := d.revised(live).improve(ctx); fresh.bits() < d.bits() {

@@ -4,9 +4,11 @@ package hidden
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/piaget/piaget/hidden/internal/automaton"
+	"github.com/piaget/piaget/schema"
 )
 
 // polish returns a draft with some element divided, deduced anew or made deterministic, or nil.
@@ -22,13 +24,22 @@ func (d *draft) polish(ctx context.Context) *draft {
 			}
 		}
 		// Where the results leave a transition open, it is best made like those in other circumstances.
-		if d.Thorough && !e.Chance && slices.ContainsFunc(e.Drivers, d.is(Hidden)) && d.path(k).Size > 2 {
+		if d.Thorough && !e.Chance && slices.ContainsFunc(e.Drivers, d.is(Hidden)) && thin(e.update) {
 			if r := d.try(ctx, attempt{Recipe: e.Recipe, row: noRow, replaces: []int{k}}); r != nil {
 				return r
 			}
 		}
 	}
 	return nil
+}
+
+// thin reports whether some decider of a tree has a very small share of the support.
+func thin(tree *schema.Schema) bool {
+	least, total := math.MaxInt, 0
+	for _, decider := range tree.Deciders(nil) {
+		least, total = min(least, decider.Support), total+decider.Support
+	}
+	return 100*least < total
 }
 
 // firmer returns a draft that leaves less of an element to chance, or nil. Each deduction can show

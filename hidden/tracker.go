@@ -2,6 +2,7 @@ package hidden
 
 import (
 	"math"
+	"slices"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/schema"
@@ -22,7 +23,7 @@ type Tracker struct {
 	// Scratch space.
 	after    []Value
 	next     [][]float64
-	odds     []float64
+	weighed  []Value // as forecasts
 	ways     []way
 	guesses  []guess // those of all the ways
 	assuming []guess // those on the way down
@@ -115,12 +116,11 @@ func (t *Tracker) Predict(output int) Forecast {
 		f.Probability = o.probability(f.Decider, f.Value, earlier)
 	} else {
 		t.descend(o.Tree)
+		t.weighed = t.weighed[:0]
 		for _, w := range t.ways {
-			if v := w.decider.Expected(earlier); v != f.Value {
-				f = t.better(f, o, v, earlier)
-			}
-			for _, c := range w.decider.Counts[min(1, len(w.decider.Counts)):min(3, len(w.decider.Counts))] {
-				if w.decider.Chance && c.Value != f.Value {
+			f = t.better(f, o, w.decider.Expected(earlier), earlier)
+			for _, c := range w.decider.Counts[:min(3, len(w.decider.Counts))] {
+				if w.decider.Chance {
 					f = t.better(f, o, c.Value, earlier)
 				}
 			}
@@ -135,6 +135,10 @@ func (t *Tracker) Predict(output int) Forecast {
 
 // better returns the forecast of v along the present ways, if that is likelier than f.
 func (t *Tracker) better(f Forecast, o *Output, v, earlier Value) Forecast {
+	if slices.Contains(t.weighed, v) {
+		return f
+	}
+	t.weighed = append(t.weighed, v)
 	other, most := Forecast{Value: v}, 0.0
 	for _, w := range t.ways {
 		p := w.weight * o.probability(w.decider, v, earlier)
@@ -160,7 +164,7 @@ func (o *Output) probability(decider *schema.Schema, v, earlier Value) float64 {
 }
 
 // Deduce corrects the beliefs by this step's outputs: the paper's a-posteriori deduction. It reports
-// whether any of them was a surprise.
+// whether any of them broke a rule.
 func (t *Tracker) Deduce(outputs []Value) (surprised bool) {
 	const unlikely, surprising = 0.1, 0.02
 	copy(t.of(Result), outputs)
@@ -173,7 +177,7 @@ func (t *Tracker) Deduce(outputs []Value) (surprised bool) {
 			continue
 		}
 		p := t.weigh(o, v, earlier)
-		surprised = surprised || !t.novel && p < surprising && p*float64(o.Size) < 0.5
+		surprised = surprised || !t.novel && p < surprising && slices.ContainsFunc(t.ways, func(w way) bool { return !w.decider.Chance })
 		if p < unlikely && len(t.read) > 0 {
 			for _, k := range t.read {
 				t.loosen(k, t.theory.Elements[k].Slip)

@@ -50,7 +50,7 @@ func (t *Task) weight(row int32) int {
 // Grow returns the tree with the fewest bits that it can find for a task.
 func Grow(task Task) *Schema {
 	g := &grower{Task: task, code: bits.NewCode(task.Target.Size, task.Doubt)}
-	g.counter.code = g.code
+	g.counter = counter{task: &g.Task, code: g.code}
 	g.naming = 1 + bits.Choice(task.Choices)
 	rows := slices.DeleteFunc(slices.Clone(task.Rows), func(row int32) bool {
 		return task.Target.Rows[row] == experience.Missing
@@ -67,7 +67,7 @@ type grower struct {
 
 // grow returns the best schema for some rows, reading only the features that are still undefined.
 func (g *grower) grow(rows []int32, undefined []int, root bool) *Schema {
-	g.counter.load(&g.Task, rows)
+	g.counter.load(rows)
 	total := g.counter.total()
 	best := g.adjust(total, rows)
 	if best.Exceptions() == 0 || best.bits < g.naming+2*(1+g.code.Name) {
@@ -126,7 +126,7 @@ type rating struct {
 
 // rank rates the features that vary over some rows, the one with most information gain first.
 func (g *grower) rank(rows []int32, features []int) []rating {
-	g.counter.load(&g.Task, rows)
+	g.counter.load(rows)
 	var ranked []rating
 	for _, feature := range features {
 		if cells := g.counter.by(g.Features[feature], rows); len(cells) > 1 {

@@ -16,7 +16,7 @@ func (g *grower) integrate(parts []part, undefined []int) []part {
 			joined = g.join(joined, p)
 			continue
 		}
-		g.counter.load(&g.Task, p.rows)
+		g.counter.load(p.rows)
 		cells = append(cells, cell{g.counter.total(), p.Values})
 		deciders[p.Values[0]] = p
 	}
@@ -54,7 +54,7 @@ func (g *grower) join(siblings []part, p part) []part {
 // refit returns a schema with the distinctions of another, for more rows than that was grown on.
 func (g *grower) refit(s *Schema, rows []int32) *Schema {
 	if s.IsDecider() {
-		g.counter.load(&g.Task, rows)
+		g.counter.load(rows)
 		return g.adjust(g.counter.total(), rows)
 	}
 	parts := make([]part, len(s.Branches))

@@ -16,7 +16,7 @@ func (g *grower) lookAhead(rows []int32, ranked []rating) []int {
 		mostTries = 66 // every pair of twelve
 	}
 	rows = spaced(rows, sampled)
-	g.counter.load(&g.Task, rows)
+	g.counter.load(rows)
 	total := g.counter.total()
 	least, _ := total.cost(g.code)
 

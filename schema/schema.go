@@ -26,9 +26,10 @@ type Schema struct {
 	// Expectation is a decider's.
 	Expectation
 
-	route  []*Schema // by value of Feature
-	values int       // in all branches
-	bits   float64
+	route    []*Schema // by value of Feature
+	broadest []Branch  // those with most values
+	values   int       // in all branches
+	bits     float64
 }
 
 // A Branch is the more specific schema for some values of its parent's feature.
@@ -51,16 +52,23 @@ func (s *Schema) Child(v Value) *Schema {
 	return nil
 }
 
-// Share is how likely a value never met here is to behave like the branch. It goes by the number of
-// values and not of steps, since a rare situation is more like other rare ones than like a common one.
-func (s *Schema) Share(b Branch) float64 { return float64(len(b.Values)) / float64(s.values) }
+// Guesses yields the branches that a value never met here is likeliest to behave like, each with its
+// probability. That goes by the number of values and not of steps, since a rare situation is more
+// like other rare ones than like a common one.
+func (s *Schema) Guesses(yield func(*Schema, float64) bool) {
+	for _, b := range s.broadest {
+		if !yield(b.Schema, float64(len(b.Values))/float64(s.values)) {
+			return
+		}
+	}
+}
 
-// Likeliest returns the branch for a value or, failing that, the one with the largest share.
+// Likeliest returns the branch for a value or, failing that, the best guess.
 func (s *Schema) Likeliest(v Value) *Schema {
 	if child := s.Child(v); child != nil {
 		return child
 	}
-	return slices.MaxFunc(s.Branches, func(a, b Branch) int { return len(a.Values) - len(b.Values) }).Schema
+	return s.broadest[0].Schema
 }
 
 // Decide returns the decider for a situation, given as a value for each feature.
@@ -172,7 +180,9 @@ func (s *Schema) Link(sizes []int, size int) error {
 }
 
 func (s *Schema) link() {
-	s.route, s.values = nil, 0
+	const mostGuesses = 16
+	s.broadest = slices.SortedStableFunc(slices.Values(s.Branches), func(a, b Branch) int { return len(b.Values) - len(a.Values) })
+	s.broadest, s.route, s.values = s.broadest[:min(len(s.broadest), mostGuesses)], nil, 0
 	for _, b := range s.Branches {
 		s.values += len(b.Values)
 		for _, v := range b.Values {

@@ -1,6 +1,10 @@
 package schema
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+)
 
 // shortlisted is the number of features that are always rated on all the rows.
 const shortlisted = 16
@@ -35,12 +39,12 @@ func (g *grower) shortlist(rows []int32, features []int) []int {
 
 // contrasting samples rows, as many with the commonest result as without, so that rare ones count.
 func (g *grower) contrasting(rows []int32, size int) []int32 {
-	g.counter.load(&g.Task, spaced(rows, size))
+	g.counter.load(spaced(rows, size))
 	t := g.counter.total()
-	commonest := slices.MaxFunc(t.counts, func(a, b Count) int { return a.N - b.N }).Value
+	expected := t.expected()
 	var usual, odd []int32
 	for _, row := range rows {
-		if v := g.Target.Rows[row]; t.unchanged > t.commonest && v == g.Earlier[row] || t.unchanged <= t.commonest && v == commonest {
+		if v := g.Target.Rows[row]; v == expected || expected == experience.Missing && v == g.Earlier[row] {
 			usual = append(usual, row)
 		} else {
 			odd = append(odd, row)

@@ -17,7 +17,7 @@ type Code struct {
 	// one that does not.
 	Name, Hit, Miss float64
 
-	other         float64 // the part of Miss that names the value
+	any, other    float64 // naming any value, and any but the one expected
 	weight        float64 // of one value, before any is seen
 	spread, total []float64
 }
@@ -29,6 +29,7 @@ func NewCode(values int, doubt Doubt) *Code {
 		Name:   Choice(values + 1),
 		Hit:    -math.Log2(1 - doubt.Noise),
 		Miss:   -math.Log2(doubt.Noise) + Choice(values-1),
+		any:    Choice(values),
 		other:  Choice(values - 1),
 		weight: 1 / float64(max(values, 2)),
 	}
@@ -57,7 +58,9 @@ func (c *Code) Leaf(n, commonest, unchanged int, spread float64) (cost float64, 
 		favoured := c.Unsure(exceptions, spread-c.Spread(commonest)) - float64(exceptions)*c.other
 		rule = min(rule, 1+c.Sure(n, commonest)+favoured)
 	}
-	rule, chance := c.Name+rule, c.Chance+c.Unsure(n, spread)
+	// Learning the odds is dear where there are many values and all come up alike.
+	even := 4 + float64(n)*c.any
+	rule, chance := c.Name+rule, c.Chance+min(c.Unsure(n, spread), even)
 	// Among many rules some meet more noise than their share, so a near miss gets the benefit of the doubt.
 	following := max(commonest, unchanged)
 	return 1 + min(rule, chance), following == n || rule <= chance || rule <= chance+8 && 10*following >= 9*n

@@ -26,6 +26,9 @@ func Determine(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []
 		start = slices.Repeat([]Value{1}, len(p.Events))
 	}
 	t := newTrace(p)
+	if !t.affords(start) {
+		return nil
+	}
 	m := t.follow(t.spread(start)).settle(ctx)
 	mayUnfold := patience >= unfolding
 	tries := map[wobble]int{}
@@ -44,7 +47,7 @@ func Determine(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []
 			}
 		} else if m.states > p.Modest {
 			break
-		} else if path := m.distinguish(w, failed, rng); path != nil {
+		} else if path := m.distinguish(w, failed, rng); path != nil && t.affords(path) {
 			proposal = t.follow(path)
 		}
 		tries[w]++
@@ -61,6 +64,11 @@ func Determine(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []
 		return nil
 	}
 	return t.gather(m.path())
+}
+
+// affords reports whether the steps could fill the table of a machine that takes a path.
+func (t *trace) affords(path []Value) bool {
+	return int(slices.Max(path))*t.firstStart <= len(t.rows)+256
 }
 
 // A wobble is a state in which a cue has two results: the paper's disequilibrium.

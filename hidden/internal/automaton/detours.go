@@ -13,16 +13,16 @@ const perBit = 16
 func (m *machine) detours(habits *habits) []int64 {
 	const rejoining, guessing = 14, 3 // fees after a transition that is known, and one never taken
 	k := m.states
-	type way struct {
+	type hop struct {
 		after       int32
 		fit, rejoin int32
 	}
-	ways := make([]way, len(m.event)*k) // by symbol, then state
-	own := make([]int32, len(ways))     // the fit on the machine's own path, leaving that tick out
+	hops := make([]hop, len(m.event)*k) // by symbol, then state
+	own := make([]int32, len(hops))     // the fit on the machine's own path, leaving that tick out
 	for symbol, event := range m.event {
 		for state := range k {
 			cell := state*m.events + int(event)
-			w := way{int32(m.next[cell]), m.fit(state, m.effect[symbol], 0), -rejoining * perBit}
+			w := hop{int32(m.next[cell]), m.fit(state, m.effect[symbol], 0), -rejoining * perBit}
 			if m.visits[cell] > 0 && m.shown[state*len(m.effects)+int(m.effect[symbol])] > 0 {
 				own[symbol*k+state] = m.fit(state, m.effect[symbol], 1)
 			}
@@ -34,7 +34,7 @@ func (m *machine) detours(habits *habits) []int64 {
 					own[symbol*k+state] += naming
 				}
 			}
-			ways[symbol*k+state] = w
+			hops[symbol*k+state] = w
 		}
 	}
 
@@ -48,7 +48,7 @@ func (m *machine) detours(habits *habits) []int64 {
 			gain := gains[(state*m.events+int(m.event[symbol]))*k:][:k]
 			base := own[symbol*k+state]
 			ahead, here = ahead[:k], here[:k]
-			for other, w := range ways[symbol*k:][:k] {
+			for other, w := range hops[symbol*k:][:k] {
 				gain[other] += int64(ahead[other])
 				here[other] = w.fit - base + max(ahead[w.after], w.rejoin)
 			}

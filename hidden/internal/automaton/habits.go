@@ -1,6 +1,9 @@
 package automaton
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // habits counts where a machine's transitions go, and gives the odds for one more. It tends to go
 // where the same action leads from the same state in other circumstances. Failing that it tends to
@@ -15,6 +18,13 @@ type habits struct {
 	entered       []float64 // by state: by how many actions
 	allStays, all float64
 	allEntered    float64
+	ways          [][]way // by action, then state; nil if no action has several events
+}
+
+// A way is a state that so many transitions lead to.
+type way struct {
+	after int
+	n     float64
 }
 
 // A habit is the way in which a transition has been counted.
@@ -40,10 +50,10 @@ func (h *habits) odds(state, event, after int) (stay, move, repeat float64) {
 		stay = stays
 	}
 	others := 0.0
-	for _, other := range h.kin[action] {
-		if cell := state*h.events + int(other); h.counted[cell] != uncounted {
-			if others++; int(h.next[cell]) == after {
-				repeat++
+	if h.ways != nil {
+		for _, w := range h.ways[action*h.states+state] {
+			if others += w.n; w.after == after {
+				repeat = w.n
 			}
 		}
 	}
@@ -63,6 +73,14 @@ func (h *habits) count(cell int, as habit) habit {
 	weight := 1.0
 	if as == uncounted {
 		as, weight = was, -1
+	}
+	if h.ways != nil && cell%h.events < h.firstStart {
+		ways := &h.ways[action*h.states+cell/h.events]
+		if at := slices.IndexFunc(*ways, func(w way) bool { return w.after == after }); at >= 0 {
+			(*ways)[at].n += weight
+		} else {
+			*ways = append(*ways, way{after, weight})
+		}
 	}
 	switch as {
 	case staying:
@@ -89,10 +107,13 @@ func (h *habits) likeliest(state, event int) Value {
 
 // habits counts the transitions that the trace takes, and returns the cost of naming them in turn.
 func (m *machine) habits() (*habits, float64) {
-	actions := len(m.kin)
+	actions := m.actions
 	h := &habits{
 		machine: m, counted: make([]habit, len(m.next)), stays: make([]float64, actions), moves: make([]float64, actions),
 		to: make([]float64, actions*m.states), entered: make([]float64, m.states),
+	}
+	if m.circumstantial {
+		h.ways = make([][]way, actions*m.states)
 	}
 	for state := 1; state < m.states; state++ {
 		if m.visited(state) {

@@ -49,14 +49,15 @@ type trace struct {
 	rows     []int32 // each row's first tick
 	channels int
 
-	event, effect []int32   // by symbol
-	events        int       // of which the first is wait
-	firstStart    int       // the events from here on start a run
-	action        []int32   // by event
-	kin           [][]int32 // by action: its events
-	effects       []effect
-	cues          []cue
-	focus         int32 // a cue
+	event, effect  []int32 // by symbol
+	events         int     // of which the first is wait
+	firstStart     int     // the events from here on start a run
+	action         []int32 // by event
+	actions        int
+	circumstantial bool // some action has several events
+	effects        []effect
+	cues           []cue
+	focus          int32 // a cue
 
 	table []entry // scratch space for assessing machines
 }
@@ -146,10 +147,7 @@ func (t *trace) relate(p *Problem) {
 	for row, event := range p.Events {
 		t.action[event+1] = acting + p.Actions[row]
 	}
-	t.kin = make([][]int32, slices.Max(t.action)+1)
-	for event, action := range t.action[:t.firstStart] {
-		t.kin[action] = append(t.kin[action], int32(event))
-	}
+	t.actions, t.circumstantial = int(slices.Max(t.action))+1, !slices.Equal(p.Events, p.Actions)
 }
 
 // runs yields the first tick of each run, and the one after its last.
