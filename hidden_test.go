@@ -127,6 +127,19 @@ func TestRandomColumnsGetNoRule(t *testing.T) {
 	}
 }
 
+func TestAWideLogHidesNoRule(t *testing.T) {
+	layout, steps := withJunk(stateful("a b", func(*int, string) any { return "-" }).walk(3000, 1), 60)
+	for i := 1; i < len(steps); i++ {
+		// Alone, the second sensor says nothing: it counts one way or the other, by the action.
+		if last := steps[i-1].Outputs; last[41] == "a" {
+			steps[i].Outputs[0] = fmt.Sprint(last[52] == steps[i].Inputs[0])
+		}
+	}
+	if model := learn(t, layout, steps); wrong(model, steps) > 1 || shape(model) != "[]" {
+		t.Error(model.Explain())
+	}
+}
+
 func TestPureNoiseYieldsNoHiddenElement(t *testing.T) {
 	t.Parallel()
 	invented := 0

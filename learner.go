@@ -133,7 +133,7 @@ func checkShape(layout Layout, step Step) error {
 }
 
 // EndEpisodes ends every episode, as the end of a log does.
-func (l *Learner) EndEpisodes() { l.memory.EndAll() }
+func (l *Learner) EndEpisodes() { l.memory.EndIdle(l.steps) }
 
 // Model reflects on any steps that are still new, and returns what has been learned. If ctx is done
 // it searches for no further hidden state, and returns soon.
@@ -158,6 +158,9 @@ func (l *Learner) Model(ctx context.Context) *Model {
 func (l *Learner) capacity() int {
 	return cmp.Or(l.options.Memory, min(1<<18, max(1<<23/len(l.vocabularies), 1<<12)))
 }
+
+// longestIdle is the number of other steps after which an episode may be taken to be over.
+const longestIdle = 1 << 20
 
 func (l *Learner) full() bool { return l.memory.Len() >= l.capacity() }
 
@@ -195,6 +198,7 @@ func (l *Learner) reflect(ctx context.Context, thorough bool) {
 	}
 	if l.full() {
 		l.memory.Keep(reading.WorthKeeping(l.capacity()/2, l.capacity()*3/4))
+		l.memory.EndIdle(l.steps - longestIdle)
 	}
 }
 

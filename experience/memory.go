@@ -2,6 +2,7 @@ package experience
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -9,13 +10,19 @@ import (
 // A Memory is the episodic memory: the steps that a learner can still think over.
 type Memory struct {
 	table    Table
-	open     map[string]*place // where each unfinished episode's next step goes
+	open     map[string]*unfinished
 	episodes uint32
+}
+
+// An unfinished episode has a place for its next step.
+type unfinished struct {
+	place
+	latest int // step
 }
 
 // NewMemory returns a memory that inherits the rows of a table, all of whose episodes are over.
 func NewMemory(t *Table) *Memory {
-	m := &Memory{open: map[string]*place{}, episodes: uint32(len(t.Runs))}
+	m := &Memory{open: map[string]*unfinished{}, episodes: uint32(len(t.Runs))}
 	m.table = *NewTable(nil, t.Runs).Judged(func(row int) Standing { return t.Stamps[row].Standing })
 	for _, column := range t.Columns {
 		m.table.Columns = append(m.table.Columns, slices.Clone(column))
@@ -30,22 +37,24 @@ func (m *Memory) Len() int { return m.table.Len() }
 func (m *Memory) Add(episode string, values []Value, number, line int) {
 	next := m.open[episode]
 	if next == nil {
-		next = &place{episode: m.episodes}
+		next = &unfinished{place: place{episode: m.episodes}}
 		m.open[strings.Clone(episode)] = next
 		m.episodes++
 	}
 	for c, value := range values {
 		m.table.Columns[c] = append(m.table.Columns[c], value)
 	}
-	m.table.Stamps = append(m.table.Stamps, Stamp{Number: number, Line: int32(line), place: *next})
-	next.position++
+	m.table.Stamps = append(m.table.Stamps, Stamp{Number: number, Line: int32(line), place: next.place})
+	next.position, next.latest = next.position+1, number
 }
 
 // End ends the named episode.
 func (m *Memory) End(episode string) { delete(m.open, episode) }
 
-// EndAll ends every episode.
-func (m *Memory) EndAll() { clear(m.open) }
+// EndIdle ends the episodes that have had no step after a given one.
+func (m *Memory) EndIdle(number int) {
+	maps.DeleteFunc(m.open, func(_ string, e *unfinished) bool { return e.latest <= number })
+}
 
 // Recall returns the steps held. Later changes to the memory leave the table as it is.
 func (m *Memory) Recall() *Table {

@@ -19,7 +19,7 @@ type clue struct {
 // a tree on earlier steps' features. It returns the features that helped: they are likely to drive
 // whatever hidden element is at work.
 func (d *draft) clues(f focus) []clue {
-	const sampled, farthest, narrow = 2048, 32, 8
+	const sampled, farthest, narrow = 1024, 32, 8
 	var rows []int32
 	for _, row := range slices.Backward(d.reading.Rows) {
 		if len(rows) < sampled && d.within(f, row) {
@@ -72,7 +72,7 @@ func (d *draft) clues(f focus) []clue {
 	for _, feature := range present[d.Inputs:min(len(present), d.Inputs+narrow)] {
 		offer(sample(feature, 0))
 	}
-	columns := slices.Concat(task.Actions, d.sensors)
+	columns := slices.Concat(task.Actions, d.relevant[f.output])
 	for ago := 2; ago <= farthest; ago++ {
 		offerPast(columns[:min(len(columns), narrow)], ago)
 	}

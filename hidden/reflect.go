@@ -52,13 +52,14 @@ func Reflect(ctx context.Context, r *Reading, settings Settings, rng *rand.Rand)
 type study struct {
 	Frame
 	Settings
-	reading *Reading
-	rng     *rand.Rand
-	sensors []int        // the features of the last step's outputs that are context
-	hashes  []uint64     // by row, of all that is seen there
-	ends    []bool       // by row: it is the last of its run
-	doubts  []bits.Doubt // by output
-	choices int          // of feature, as every tree is priced
+	reading  *Reading
+	rng      *rand.Rand
+	sensors  []int        // the features of the last step's outputs that are context
+	relevant [][]int      // by output: those of them worth trying
+	hashes   []uint64     // by row, of all that is seen there
+	ends     []bool       // by row: it is the last of its run
+	doubts   []bits.Doubt // by output
+	choices  int          // of feature, as every tree is priced
 
 	versions int
 	chances  int // left
@@ -85,6 +86,7 @@ func newStudy(r *Reading, settings Settings, rng *rand.Rand) *study {
 		}
 	}
 	s.survey()
+	s.screen()
 	return s
 }
 
@@ -153,6 +155,7 @@ func (s *study) resume(ctx context.Context) *draft {
 			s.doubts[j] = doubt
 			d.outputs[j] = d.grow(d.outputTask(j))
 		}
+		d.widen(j)
 	}
 	d.anticipateAll()
 	return d

@@ -8,14 +8,12 @@ import (
 	"github.com/piaget/piaget/schema"
 )
 
-// outputTask is the task of predicting an output from every feature that it may read.
+// outputTask is the task of predicting an output from every feature worth trying.
 func (d *draft) outputTask(j int) schema.Task {
 	task := d.task(j)
-	task.Context = slices.Concat(d.hiddenFeatures(), d.sensors)
-	if own := d.Feature(Previous, j); slices.Contains(d.sensors, own) {
+	task.Context = slices.Concat(d.hiddenFeatures(), d.relevant[j])
+	if own := d.Feature(Previous, j); slices.Contains(d.relevant[j], own) {
 		task.Earlier = d.features[own].Rows
-		others := slices.DeleteFunc(slices.Clone(d.sensors), func(f int) bool { return f == own })
-		task.Context = slices.Concat(d.hiddenFeatures(), []int{own}, others)
 	}
 	task.Choices, task.Doubt = d.choices, d.doubts[j]
 	return task
