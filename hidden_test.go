@@ -86,6 +86,30 @@ var kinds = []struct {
 			}
 			return "-"
 		})},
+	{"toggle that works only while on", "[2 2]", "decides hidden2 when action = flip", 4000,
+		stateful("on off flip look", func(s *int, action string) any {
+			switch action {
+			case "on":
+				*s |= 1
+			case "off":
+				*s &^= 1
+			case "flip":
+				*s ^= *s & 1 * 2
+			case "look":
+				return *s >> 1
+			}
+			return "-"
+		})},
+	{"timer of some steps only", "[7]", "is a counter: from s", 6000,
+		stateful("start look look"+strings.Repeat(" tick", 7), func(left *int, action string) any {
+			switch action {
+			case "start":
+				*left = 6
+			case "tick":
+				*left = max(*left-1, 0)
+			}
+			return action == "look" && *left > 0
+		})},
 }
 
 func TestFamiliarElementsAreFoundAndNamed(t *testing.T) {

@@ -65,7 +65,7 @@ var papersWorlds = []struct {
 }{
 	{"flip", 100, learnsFlip(builtin.Flip())},
 	{"hyper-flip", 100, learnsFlip(builtin.HyperFlip())},
-	{"drink-machine", 1000, learnsDrinks},
+	{"drink-machine", 700, learnsDrinks},
 }
 
 func TestThePapersWorldsComeOutRight(t *testing.T) {
@@ -88,7 +88,7 @@ func TestThePapersWorldsComeOutRight(t *testing.T) {
 // BenchmarkPapersWorlds reports how many of 100 seeds come out right after so many steps.
 func BenchmarkPapersWorlds(b *testing.B) {
 	for _, w := range papersWorlds {
-		for _, tenths := range []int{3, 5, 7, 10} {
+		for _, tenths := range []int{4, 5, 7, 10} {
 			steps := w.steps * tenths / 10
 			b.Run(fmt.Sprint(w.name, "/", steps), func(b *testing.B) {
 				right := 0

@@ -2,9 +2,6 @@ package hidden
 
 import (
 	"context"
-	"slices"
-
-	"github.com/piaget/piaget/schema"
 )
 
 // improve revises a draft for as long as that saves bits.
@@ -78,96 +75,6 @@ func (d *draft) explain(ctx context.Context, f focus, promising bool) *draft {
 	return nil
 }
 
-// attempts lists the ways to look for an element that explains a focus. Elements that are there
-// already come before new ones, and deterministic ones before those that need chance.
-func (d *draft) attempts(f focus) []attempt {
-	patience := 10
-	if d.Thorough {
-		patience = 24
-	}
-	var attempts []attempt
-	row := d.exception(f)
-	add := func(recipe Recipe, replaces []int, effort int) {
-		recipe.Drivers = slices.DeleteFunc(slices.Clone(recipe.Drivers), func(feature int) bool {
-			return slices.Contains(d.featuresOf(replaces), feature)
-		})
-		attempts = append(attempts, attempt{recipe, d.Feature(Result, f.output), row, replaces, effort, false})
-	}
-	used, actions := d.used(f.context), d.actions(f)
-	part, sighted := d.part(used), d.sighted(d.outputs[f.output])
-	if sighted && len(used) == 0 && len(d.hiddenFeatures()) > 0 && row != noRow { // the sensors may be standing in for them
-		part = d.part(d.used(schema.Grow(d.blinded(d.outputTask(f.output))).Context(d.features, row)))
-	}
-
-	add(Recipe{Drivers: actions, Blind: true}, part, patience)
-	// From the actions alone, a machine would have to copy all that several sensors show.
-	attempts[0].modest = f.much && sighted && len(d.sensors) > 1
-	// A little that is unexplained suggests a state that is seldom reached, and more steps will bring
-	// it out. Much suggests chance, or that the actions are not all that drives the element.
-	if !d.Thorough && !(f.much && f.worst) {
-		return attempts
-	}
-	if f.much {
-		add(Recipe{Drivers: actions, Chance: true, Blind: true}, nil, 1)
-	}
-	if f.much && d.sightedOnly {
-		add(Recipe{Drivers: union(actions, d.sensors), Chance: true}, nil, 1)
-	}
-	if len(used) > 0 || sighted {
-		add(Recipe{Drivers: actions}, nil, patience/4)
-	}
-	for _, k := range used {
-		if recipe := d.elements[k].Recipe; !recipe.Chance && (len(part) > 1 || !recipe.Blind) {
-			add(recipe, []int{k}, patience/2)
-		}
-	}
-	if !f.much && f.worst {
-		add(Recipe{Drivers: actions, Chance: true, Blind: true}, nil, 1)
-	}
-
-	var hinted []int
-	for _, c := range f.clues {
-		hinted = append(hinted, c.feature)
-	}
-	var listed [][]int
-	for _, more := range [][]int{nil, d.featuresOf(used), hinted, {d.Feature(Result, f.output)}, d.sensors} {
-		drivers := union(actions, more)
-		if slices.ContainsFunc(listed, func(other []int) bool { return slices.Equal(drivers, other) }) {
-			continue
-		}
-		if listed = append(listed, drivers); len(more) > 0 {
-			add(Recipe{Drivers: drivers}, nil, patience/4)
-		}
-		if !f.much || !f.worst || slices.ContainsFunc(drivers, d.is(Result)) {
-			continue
-		}
-		if len(more) > 0 || sighted {
-			add(Recipe{Drivers: drivers, Chance: true}, nil, 1)
-		}
-		if len(used) > 0 {
-			add(Recipe{Drivers: drivers}, used, patience/4)
-			add(Recipe{Drivers: drivers, Chance: true}, used, 0)
-			add(Recipe{Drivers: drivers, Chance: true}, used, 1)
-		}
-	}
-	return attempts
-}
-
-// actions returns the inputs that may drive an element: all, unless their combinations are too many.
-func (d *draft) actions(f focus) []int {
-	all := d.Frame.features(Input, d.Inputs)
-	if len(all) < 2 {
-		return all
-	}
-	if _, ok := d.combine(all, d.mostEvents()/4); ok {
-		return all
-	}
-	return slices.DeleteFunc(all, func(input int) bool {
-		return !slices.ContainsFunc(f.clues, func(c clue) bool { return c.feature == input }) &&
-			!slices.ContainsFunc(f.context, func(c schema.Condition) bool { return c.Feature == input })
-	})
-}
-
 // chances is the number of attempts with chance that a search may make, unless it goes on gaining.
 // They are by far the slowest.
 const chances = 18
@@ -195,7 +102,7 @@ func (d *draft) try(ctx context.Context, a attempt) *draft {
 		r = r.factored(ctx, s.version)
 	}
 	if r.bits() > d.bits()-1 {
-		if a.Blind && r.bits() > 1.2*d.bits() && len(d.sensors) > 1 && slices.ContainsFunc(d.outputs, d.sighted) {
+		if a.Blind && r.bits() > 1.2*d.bits() && d.echoed() {
 			d.blindSpots[hopeless] = true
 		}
 		return nil

@@ -35,17 +35,25 @@ func (d *draft) deduce(ctx context.Context, a attempt) (supposition, bool) {
 	switch p := d.pose(a); {
 	case p == nil:
 	case !a.Chance:
+		if size := startSize(p); d.Thorough && a.effort == d.patience() && !d.groped[size] {
+			p.Gropes, d.groped[size] = 6, true
+		}
 		s.values = automaton.Determine(ctx, p, a.effort, d.rng)
-	case p.Start == nil:
-		s.values, s.luck = automaton.Suppose(ctx, p, 1+a.effort, d.rng)
 	default:
-		s.values, s.luck = automaton.Suppose(ctx, p, int(slices.Max(p.Start))+a.effort, d.rng)
+		s.values, s.luck = automaton.Suppose(ctx, p, startSize(p)+a.effort, d.rng)
 	}
 	if s.values == nil {
 		return s, false
 	}
 	s.values = renumber(s.values)
 	return s, true
+}
+
+func startSize(p *automaton.Problem) int {
+	if p.Start == nil {
+		return 1
+	}
+	return int(slices.Max(p.Start))
 }
 
 // renumber numbers values from 1 in order of appearance.
@@ -79,7 +87,7 @@ func (d *draft) pose(a attempt) *automaton.Problem {
 		p.Start = renumber(joint)
 	}
 	if p.Modest = MaxValues; a.modest {
-		p.Modest = 6 + int(slices.Max(append(slices.Clip(p.Start), 2)))
+		p.Modest = 7 + startSize(p)
 	}
 	known := slices.DeleteFunc(slices.Clone(a.Drivers), func(f int) bool { return d.is(Result)(f) || f == d.era })
 	cues := p.Events

@@ -61,6 +61,7 @@ type study struct {
 	doubts   []bits.Doubt // by output
 	choices  int          // of feature, as every tree is priced
 
+	groped   map[int]bool // by the size of the machine started from
 	versions int
 	chances  int // left
 	tried    map[string]bool
@@ -78,7 +79,7 @@ func newStudy(r *Reading, settings Settings, rng *rand.Rand) *study {
 	s := &study{
 		Frame: frame, Settings: settings, reading: r, rng: rng, era: -1, chances: chances, doubts: make([]bits.Doubt, frame.Outputs),
 		choices: frame.Inputs + frame.Outputs + max(2, len(r.Theory.Elements)),
-		tried:   map[string]bool{}, blindSpots: map[blindSpot]bool{},
+		tried:   map[string]bool{}, blindSpots: map[blindSpot]bool{}, groped: map[int]bool{},
 	}
 	for j := range frame.Outputs {
 		if !slices.Contains(s.Verdicts, j) {
@@ -193,9 +194,8 @@ func (d *draft) reconsider(ctx context.Context) *draft {
 	d.watchful = false
 	for _, d.sightedOnly = range []bool{false, true} {
 		live := d.since(0)
-		echoed := len(d.sensors) > 1 && slices.ContainsFunc(d.outputs, d.sighted)
 		chancy := slices.ContainsFunc(live, func(k int) bool { return d.elements[k].Chance }) && len(live) > 1
-		if len(live) == 0 || d.reading.Table.Len() > mostRows || !echoed && (!chancy || d.sightedOnly) {
+		if len(live) == 0 || d.reading.Table.Len() > mostRows || !d.echoed() && (!chancy || d.sightedOnly) {
 			break
 		}
 		d.chances = chances

@@ -50,7 +50,7 @@ func (d *draft) firmer(ctx context.Context, k int) *draft {
 	if slices.ContainsFunc(e.Drivers, func(f int) bool { return f >= d.Inputs }) {
 		recipes = append(recipes, Recipe{Drivers: e.Drivers, Chance: true})
 	}
-	if len(d.sensors) > 1 && slices.ContainsFunc(d.outputs, d.sighted) {
+	if d.echoed() {
 		recipes = append(recipes, Recipe{Drivers: union(e.Drivers, d.sensors), Chance: true})
 	}
 	for _, recipe := range recipes {
@@ -60,6 +60,13 @@ func (d *draft) firmer(ctx context.Context, k int) *draft {
 	}
 	if !d.untried("deepen", e.version) {
 		return nil
+	}
+	// Chance may be standing in for a larger machine, which has no unstable decider left to call for it.
+	if target, row := d.decidedBy(k); row != noRow {
+		a := attempt{Recipe{Drivers: d.Frame.features(Input, d.Inputs), Blind: true}, target, row, d.part([]int{k}), d.patience(), d.echoed()}
+		if r := d.try(ctx, a); r != nil {
+			return r
+		}
 	}
 	// What looks like chance in an update may be the work of a further element.
 	var flukes []int32
@@ -76,6 +83,21 @@ func (d *draft) firmer(ctx context.Context, k int) *draft {
 		Recipe: Recipe{Drivers: d.Frame.features(Input, d.Inputs), Blind: true},
 		target: d.Feature(Hidden, k), row: int(flukes[d.rng.IntN(len(flukes))]), effort: 6,
 	})
+}
+
+// decidedBy returns an output and a row at which an element decides it, or noRow.
+func (d *draft) decidedBy(k int) (target, row int) {
+	for j, tree := range d.outputs {
+		if !d.readsAny(tree, []int{k}) {
+			continue
+		}
+		for _, row := range d.task(j).Rows {
+			if slices.Contains(d.used(tree.Context(d.features, int(row))), k) {
+				return d.Feature(Result, j), int(row)
+			}
+		}
+	}
+	return 0, noRow
 }
 
 // factored returns the draft with one version of an element divided into smaller ones, as far as

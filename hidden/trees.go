@@ -48,6 +48,9 @@ func (d *draft) sighted(tree *schema.Schema) bool {
 	return false
 }
 
+// echoed reports whether there are several sensors, and some tree goes by them.
+func (d *draft) echoed() bool { return len(d.sensors) > 1 && slices.ContainsFunc(d.outputs, d.sighted) }
+
 // updateTask is the task of predicting an element's next value from its own and its drivers.
 func (d *draft) updateTask(k int) schema.Task {
 	task := d.task(0)

@@ -47,6 +47,8 @@ func Determine(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []
 			}
 		} else if m.states > p.Modest {
 			break
+		} else if failed >= patience-p.Gropes && (m.states > 2 || p.Start != nil) && m.states <= 7 && m.entropy() > m.bits/3 {
+			proposal = m.grope(rng)
 		} else if path := m.distinguish(w, failed, rng); path != nil && t.affords(path) {
 			proposal = t.follow(path)
 		}
@@ -64,6 +66,25 @@ func Determine(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []
 		return nil
 	}
 	return t.gather(m.path())
+}
+
+// grope returns a machine with about twice the states, by fitting a chain from a random start and
+// hardening it. That is slow, but can find two distinctions of which neither pays without the other.
+func (m *machine) grope(rng *rand.Rand) *machine {
+	const mostTicks, rounds = 1 << 11, 120
+	ticks := m.eventful()
+	ticks = ticks[:min(len(ticks), mostTicks)]
+	c := m.chain(min(2*max(m.states-1, 2)+rng.IntN(3), 8), ticks)
+	c.scatter(rng, []float64{0, 2, 8}[rng.IntN(3)])
+	c.fit(rounds)
+	hard := m.idle(c.values + 1)
+	for event := wait + 1; event < m.events; event++ {
+		for value := range c.values {
+			hard.next[(value+1)*m.events+event] = Value(1 + argmax(c.moves[event].p[value*c.values:][:c.values]))
+		}
+		hard.next[origin*m.events+event] = hard.next[m.events+event]
+	}
+	return hard.assess().tidy()
 }
 
 // affords reports whether the steps could fill the table of a machine that takes a path.

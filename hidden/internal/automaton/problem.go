@@ -30,6 +30,8 @@ type Problem struct {
 	Start []Value
 	// Most is the limit on the element's values, and Modest that on those added one distinction at a time.
 	Most, Modest int
+	// Gropes is the number of a deterministic search's last tries that may fit chains, which is slow.
+	Gropes int
 	// Chance is the price of leaving an update to chance.
 	Chance float64
 }
