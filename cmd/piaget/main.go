@@ -4,8 +4,15 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"github.com/piaget/piaget/internal/cli"
 )
 
-func main() { os.Exit(cli.Main()) }
+func main() {
+	// The learner's large tables hold no pointers, so collecting them sooner costs little time.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(60)
+	}
+	os.Exit(cli.Main())
+}

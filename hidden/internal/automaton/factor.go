@@ -34,8 +34,10 @@ func Factor(p *Problem, rng *rand.Rand) (first, second []Value) {
 	if group == nil {
 		return nil, nil
 	}
-	for _, state := range t.gather(m.path()) {
-		first, second = append(first, group[state]), append(second, place[state])
+	first = t.gather(m.path())
+	second = make([]Value, len(first))
+	for row, state := range first {
+		first[row], second[row] = group[state], place[state]
 	}
 	return first, second
 }

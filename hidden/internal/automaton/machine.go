@@ -15,6 +15,8 @@ type machine struct {
 	visits []int32 // by state, then event
 	shown  []int32 // by state, then effect
 	bits   float64
+
+	walked []Value // the path, once asked for
 }
 
 // idle returns a machine that starts in its first state, and in which no event changes anything.
@@ -54,7 +56,11 @@ func (m *machine) changed() *machine {
 
 // path returns the state in which the machine meets each tick.
 func (m *machine) path() []Value {
+	if m.walked != nil {
+		return m.walked
+	}
 	path := make([]Value, len(m.ticks))
+	m.walked = path
 	for from, to := range m.runs {
 		state := Value(origin)
 		for tick := from; tick < to; tick++ {

@@ -103,7 +103,7 @@ func (m *machine) moves() []move {
 	for state := 1; state < m.states; state++ {
 		var merges []move
 		for other := 1; other < m.states; other++ {
-			if gain := replacing[state*m.states+other] + ownBits[state]; other != state && gain > -16 {
+			if gain := replacing[state*m.states+other] + ownBits[state]; other != state && gain > -8 {
 				merges = append(merges, move{merge, state, other, gain})
 			}
 		}

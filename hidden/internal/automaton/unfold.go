@@ -28,7 +28,7 @@ type prefixTree struct {
 // unfold returns a machine made by merging prefixes, or nil if that needs more than so many states.
 func (t *trace) unfold(most int) *machine {
 	const leastRuns, mostTicks, doubt = 16, 1 << 15, 4
-	tree := &prefixTree{trace: t, nodes: make([]prefix, 1), worth: make([]float64, len(t.effects))}
+	tree := &prefixTree{trace: t, nodes: make([]prefix, 1, min(len(t.rows), mostTicks)+1), worth: make([]float64, len(t.effects))}
 	for e, effect := range t.effects[1:] {
 		tree.worth[e+1] = math.Log2(float64(t.cues[effect.cue].n) / float64(effect.n))
 	}
