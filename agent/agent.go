@@ -42,13 +42,25 @@ type Tally struct {
 //
 // If ctx is done it stops early, without an error. However it ends, the learner keeps the steps so far.
 func Run(ctx context.Context, w world.World, learner *piaget.Learner, options Options) (Tally, error) {
+	defer learner.EndEpisodes()
+	return walk(ctx, w, options, func(step piaget.Step) error { return learner.Observe(ctx, step) })
+}
+
+// Walk acts on a world as [Run] does, but learns nothing and returns the steps.
+func Walk(ctx context.Context, w world.World, options Options) (steps []piaget.Step, err error) {
+	_, err = walk(ctx, w, options, func(step piaget.Step) error {
+		steps = append(steps, step)
+		return nil
+	})
+	return steps, err
+}
+
+func walk(ctx context.Context, w world.World, options Options, observe func(piaget.Step) error) (Tally, error) {
 	spec := w.Spec()
 	options, err := options.complete(spec)
 	if err != nil {
 		return Tally{}, err
 	}
-	defer learner.EndEpisodes()
-
 	seeds := resetSeeds(options.Seed)
 	var tally Tally
 	for reset := true; ctx.Err() == nil; {
@@ -72,7 +84,7 @@ func Run(ctx context.Context, w world.World, learner *piaget.Learner, options Op
 		if err := options.Record(step); err != nil {
 			return tally, err
 		}
-		if err := learner.Observe(ctx, step); err != nil {
+		if err := observe(step); err != nil {
 			return tally, fmt.Errorf("step %d: %w", tally.Steps, err)
 		}
 		if reset = step.Last; spent || reset && (spec.SingleReset || tally.Episodes == options.Episodes) {
