@@ -51,7 +51,7 @@ func (l *liveLearning) chooseAgent(cmd *cobra.Command, spec world.Spec) (string,
 			kind = "gist"
 		}
 	}
-	switch forRules, fresh := given("noise", "max-hidden", "memory", "journal"), given("goal", "setting", "use"); {
+	switch forRules, forLearning := given("noise", "max-hidden", "memory", "journal"), given("goal", "setting", "use", "output", "transfer"); {
 	case kind != "random" && kind != "gist":
 		return "", fmt.Errorf("unknown agent %q; use random or gist", kind)
 	case kind == "random" && forGist != "":
@@ -62,8 +62,8 @@ func (l *liveLearning) chooseAgent(cmd *cobra.Command, spec world.Spec) (string,
 		return "", fmt.Errorf("unknown setting %q; use default or paper", l.gist.setting)
 	case l.gist.frozen && l.from == "":
 		return "", errors.New("--frozen needs a plan to follow; add --from MODEL")
-	case l.gist.frozen && cmp.Or(fresh, given("output")) != "":
-		return "", fmt.Errorf("--frozen learns nothing; leave out %s", cmp.Or(fresh, given("output")))
+	case l.gist.frozen && forLearning != "":
+		return "", fmt.Errorf("--frozen learns nothing; leave out %s", forLearning)
 	}
 	return kind, nil
 }
@@ -86,9 +86,9 @@ func (l *liveLearning) pursue(cmd *cobra.Command, w world.World) error {
 		return failure
 	}
 	g := learner.Gist()
-	model := l.base
-	if model != nil {
-		model = model.WithGist(g)
+	var model *piaget.Model
+	if l.continues() {
+		model = l.base.WithGist(g)
 	} else if model, err = piaget.NewGistModel(w.Spec().Layout(), g); err != nil {
 		return err
 	}
@@ -116,10 +116,10 @@ func (l *liveLearning) pursue(cmd *cobra.Command, w world.World) error {
 func (l *liveLearning) newGistLearner(cmd *cobra.Command, spec world.Spec) (*gist.Learner, error) {
 	options := l.gist.options
 	options.Seed, options.Paper = l.options.Seed, l.gist.setting == "paper"
-	if l.base != nil && l.base.Gist() != nil {
+	if l.continues() && l.base.Gist() != nil {
 		g, given := l.base.Gist(), cmd.Flags().Changed
 		if given("setting") || given("use") || given("goal") && options.Goal != g.Goal() {
-			return nil, fmt.Errorf("the plan in %s keeps its goal, setting and steps; leave those flags out, or build on it with --use instead of --from", l.from)
+			return nil, fmt.Errorf("the plan in %s keeps its goal, setting and steps; leave those flags out, add --transfer, or build on it with --use instead of --from", l.from)
 		}
 		return g.Learner(spec, options.Seed)
 	}
@@ -136,7 +136,25 @@ func (l *liveLearning) newGistLearner(cmd *cobra.Command, spec world.Spec) (*gis
 		}
 		options.Steps = append(options.Steps, gist.Step{Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), Gist: model.Gist()})
 	}
+	if l.transfer {
+		return l.transferGist(spec, options)
+	}
 	return gist.NewLearner(spec, options)
+}
+
+func (l *liveLearning) transferGist(spec world.Spec, options gist.Options) (*gist.Learner, error) {
+	g := l.base.Gist()
+	if g == nil {
+		return nil, fmt.Errorf("%s holds no plan to transfer; to transfer its rules, add --agent random", l.from)
+	}
+	if l.base.Steps() > 0 {
+		l.say("note: the plan in %s is transferred, and its rules are not", l.from)
+	}
+	if spec.Goal == "" {
+		options.Goal = cmp.Or(options.Goal, g.Goal())
+	}
+	l.print(report.Transfer(l.base.Layout(), spec.Layout()) + "\n")
+	return g.Transfer(spec, options)
 }
 
 func (l *liveLearning) followGist(w world.World) error {

@@ -30,7 +30,8 @@ It prints how it read the columns, the rules, and a score on steps that it had n
 learned from. Ctrl-C stops reading and keeps what was learned.`,
 		Example: `  piaget learn door.csv -o door.json
   piaget learn monday.csv tuesday.csv --inputs command --ignore 'debug_*'
-  piaget learn today.csv --from door.json -o door.json`,
+  piaget learn today.csv --from door.json -o door.json
+  piaget learn gate.csv --from door.json --transfer -o gate.json`,
 		Args: arguments(1, math.MaxInt),
 		RunE: l.run,
 	}
@@ -69,7 +70,7 @@ func (l *logLearning) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	l.interrupt = l.catchInterrupt()
-	stopProgress := l.showProgress(&l.steps)
+	stopProgress := l.showSteps(&l.steps)
 	defer stopProgress()
 	for _, path := range paths {
 		// An interrupt also ends the program that feeds a pipe, perhaps in the middle of a row.
@@ -114,12 +115,12 @@ func (l *logLearning) read(path string) error {
 	}
 }
 
-// open starts on a log. The model or else the first log sets the columns for all.
+// open starts on a log. A model that goes on, or else the first log, sets the columns for all.
 func (l *logLearning) open(source io.Reader, name string) (log *logfile.Reader, err error) {
 	if l.learner != nil {
 		return logfile.OpenAs(source, name, l.layout)
 	}
-	if l.base == nil {
+	if !l.continues() {
 		log, err = logfile.Open(source, name, l.columns)
 	} else if log, err = logfile.OpenAs(source, name, l.base.Layout()); err == nil {
 		err = log.Check(l.columns)
@@ -127,14 +128,12 @@ func (l *logLearning) open(source io.Reader, name string) (log *logfile.Reader, 
 	if err != nil {
 		return nil, err
 	}
-	if l.layout = log.Layout(); l.base != nil {
+	if l.layout = log.Layout(); l.continues() {
 		l.layout = l.base.Layout() // this log may lack the episode column that the next one has
 	}
-	if l.learner, err = l.newLearner(l.layout); err != nil {
-		return nil, err
-	}
 	l.print(report.Columns(log.Columns()) + "\n")
-	return log, nil
+	l.learner, err = l.newLearner(l.thinking, l.layout)
+	return log, err
 }
 
 // relayNotes says a log's notes so far, and returns a function that says those added since.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -14,6 +15,7 @@ import (
 type learning struct {
 	*console
 	output, from string
+	transfer     bool
 	journal      bool
 	noise        float64
 	options      piaget.Options
@@ -25,6 +27,7 @@ func (l *learning) addFlags(cmd *cobra.Command) {
 	flags.SortFlags = false
 	flags.StringVarP(&l.output, "output", "o", "", "save the model as `MODEL`, replacing any that is there")
 	flags.StringVar(&l.from, "from", "", "go on learning from `MODEL`")
+	flags.BoolVar(&l.transfer, "transfer", false, "take --from as a model of another system: keep its structure, and learn its probabilities anew")
 	flags.Float64Var(&l.noise, "noise", 0, "the share `P` of results that are recorded wrongly, from 0 to below 0.5 (default: estimated)")
 	flags.IntVar(&l.options.MaxHidden, "max-hidden", 0, "suppose at most `N` hidden elements (default 256)")
 	flags.IntVar(&l.options.Memory, "memory", 0, "remember at most `N` steps (default 262144, fewer past 32 columns)")
@@ -35,6 +38,9 @@ func (l *learning) addFlags(cmd *cobra.Command) {
 // prepare reads the flags, checks that -o replaces none of the files to keep, and loads --from.
 func (l *learning) prepare(cmd *cobra.Command, keep ...string) (err error) {
 	flags := cmd.Flags()
+	if l.transfer && !flags.Changed("from") {
+		return errors.New("--transfer needs a model to start from; add --from MODEL")
+	}
 	if flags.Changed("noise") {
 		l.options.Noise = &l.noise
 	}
@@ -59,17 +65,28 @@ func (l *learning) prepare(cmd *cobra.Command, keep ...string) (err error) {
 	return err
 }
 
-// newLearner goes on from --from, or else starts afresh with the layout.
-func (l *learning) newLearner(layout piaget.Layout) (*piaget.Learner, error) {
-	if l.base != nil {
+// continues reports whether --from is a model of the same system, whose columns therefore hold.
+func (l *learning) continues() bool { return l.base != nil && !l.transfer }
+
+// newLearner starts afresh with the layout, goes on from --from, or transfers that to the layout.
+func (l *learning) newLearner(ctx context.Context, layout piaget.Layout) (*piaget.Learner, error) {
+	switch {
+	case l.base == nil:
+		return piaget.NewLearner(layout, l.options)
+	case l.continues():
 		return l.base.Learner(l.options)
+	case l.base.Steps() == 0:
+		return nil, fmt.Errorf("%s holds no rules to transfer; a plan is transferred by `piaget run WORLD --agent gist`", l.from)
+	case l.base.Gist() != nil:
+		l.say("note: the rules in %s are transferred, and its plan is not", l.from)
 	}
-	return piaget.NewLearner(layout, l.options)
+	l.print(report.Transfer(l.base.Layout(), layout) + "\n")
+	return l.base.Transfer(ctx, layout, l.options)
 }
 
 // conclude saves the model before it prints it, since printing can block or fail.
 func (l *learning) conclude(model *piaget.Model, scores []piaget.Score) error {
-	if l.base != nil {
+	if l.continues() {
 		model = model.WithGist(l.base.Gist())
 	}
 	if l.output != "" {

@@ -7,9 +7,13 @@ import (
 	"time"
 )
 
-// showProgress reports a count of steps until stop is called, starting after a second. It goes by
+func (c *console) showSteps(steps *atomic.Int64) (stop func()) {
+	return c.showProgress(func() string { return fmt.Sprintf("learning: %d steps", steps.Load()) })
+}
+
+// showProgress reports how work stands until stop is called, starting after a second. It goes by
 // the clock, because no step comes while the learner reflects.
-func (c *console) showProgress(steps *atomic.Int64) (stop func()) {
+func (c *console) showProgress(standing func() string) (stop func()) {
 	start, done := time.Now(), make(chan struct{})
 	var shown sync.WaitGroup
 	shown.Go(func() {
@@ -20,7 +24,7 @@ func (c *console) showProgress(steps *atomic.Int64) (stop func()) {
 				return
 			case <-time.After(wait):
 			}
-			text := fmt.Sprintf("learning: %d steps, %s", steps.Load(), time.Since(start).Round(time.Second))
+			text := fmt.Sprintf("%s, %s", standing(), time.Since(start).Round(time.Second))
 			if c.terminal {
 				c.setStatus(text)
 			} else {

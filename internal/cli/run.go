@@ -31,6 +31,7 @@ Ctrl-C keeps the model and the record.`,
 		Example: `  piaget run drink-machine
   piaget run squad -o squad.json
   piaget run squad:scenario=far --frozen --from squad.json
+  piaget run squad:scenario=mountain --from squad.json --transfer
   piaget run cat --goal 'cat_distance < 2'
   piaget run flip --steps 100 --noise 0 --journal
   piaget run broker.dot --steps 30000 -o broker.json --record broker.csv`,
@@ -76,15 +77,15 @@ func (l *liveLearning) run(cmd *cobra.Command, args []string) error {
 	if err := cmp.Or(l.prepare(cmd, worldFile), checkTarget("--record", l.record, worldFile, l.from, l.output)); err != nil {
 		return err
 	}
-	if l.base != nil && !l.gist.frozen {
+	if l.continues() && !l.gist.frozen {
 		if err := agent.Fits(l.base.Layout(), w.Spec()); err != nil {
-			return fmt.Errorf("%s: %w; give a model of this world, or leave out --from", l.from, err)
+			return fmt.Errorf("%s: %w; give a model of this world, or add --transfer", l.from, err)
 		}
 	}
 	if kind == "gist" {
 		return l.pursue(cmd, w)
 	}
-	learner, err := l.newLearner(w.Spec().Layout())
+	learner, err := l.newLearner(cmd.Context(), w.Spec().Layout())
 	if err != nil {
 		return err
 	}
@@ -129,7 +130,7 @@ func (l *liveLearning) drive(w world.World, run func() (agent.Tally, error)) (ag
 		l.steps.Add(1)
 		return record.write(step)
 	}
-	stopProgress := l.showProgress(&l.steps)
+	stopProgress := l.showSteps(&l.steps)
 	tally, err := run()
 	stopProgress()
 	if tally.Steps > 0 {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"testing"
 	"time"
@@ -31,8 +32,16 @@ func TestScripts(t *testing.T) {
 			}
 			// The race detector otherwise sleeps for a second at each exit.
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			// Only .ci/with-slurm sets this, so no test submits jobs to a real cluster.
+			env.Setenv("SLURM_CONF", os.Getenv("PIAGET_TEST_SLURM_CONF"))
 			env.Setenv("ESC", "\x1b")
 			return os.WriteFile(env.WorkDir+"/door.csv", log, 0o666)
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "slurm" {
+				return false, errors.New("unknown condition")
+			}
+			return os.Getenv("PIAGET_TEST_SLURM_CONF") != "", nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"refuses": refuses, "await": await, "expand": expand},
 	})
@@ -49,11 +58,15 @@ func refuses(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// await FILE waits until a command in the background has written to a file.
+// await GLOB waits until a command in the background has written to a file that matches.
 func await(ts *testscript.TestScript, _ bool, args []string) {
 	for start := time.Now(); time.Since(start) < patience; time.Sleep(10 * time.Millisecond) {
-		if info, err := os.Stat(ts.MkAbs(args[0])); err == nil && info.Size() > 0 {
-			return
+		paths, err := filepath.Glob(ts.MkAbs(args[0]))
+		ts.Check(err)
+		for _, path := range paths {
+			if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+				return
+			}
 		}
 	}
 	ts.Fatalf("nothing was written to %s", args[0])
