@@ -48,6 +48,15 @@ func TestASystemThatChangesIsRelearned(t *testing.T) {
 	}
 }
 
+func TestAShorterCountReplacesALongerOne(t *testing.T) {
+	for seed := range uint64(seeds(4)) {
+		model := learn(t, simple, slices.Concat(counter(7).episodes(20000, seed), counter(5).episodes(3000, seed+50)))
+		if text := model.Explain().String(); !strings.Contains(text, "comes round every 5") || strings.Contains(text, "chance") {
+			t.Errorf("seed %d:\n%s", seed, text)
+		}
+	}
+}
+
 func TestAnElementThatNoLongerMattersGoes(t *testing.T) {
 	plain := stateful("l r u", func(_ *int, action string) any { return action })
 	old := machine(builtin.Flip()).walk(3000, 1)

@@ -31,6 +31,7 @@ func TestBadModelFilesNameTheCause(t *testing.T) {
 		{strings.Replace(good, `"piaget_model":1`, `"piaget_model":2`, 1), "upgrade piaget"},
 		{strings.Replace(good, `"feature":`, `"feature":9`, 1), "does not exist"},
 		{strings.Replace(good, `"support":`, `"support":1`, 1), "do not add up"},
+		{strings.Replace(good, `"start":{"counts":[{"value":1,"n":30}]`, `"start":{"unchanged":30`, 1), "no value to start with"},
 		{strings.Replace(good, `"runs":[`, `"runs":[-`, 1)[:len(good)-20] + `"}}`, "damaged"},
 	} {
 		if _, err := piaget.Parse("m.json", []byte(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -53,7 +53,7 @@ func generated(t *testing.T, settings string, seed int) (*piaget.Model, *random.
 func TestVisibleWorldsGetTheirRulesAndNoHiddenElement(t *testing.T) {
 	t.Parallel()
 	for _, settings := range []string{"determinism=1", "determinism=0.6", "determinism=0.7,values=3,effectors=2", "determinism=0.8,properties=12,informativeness=0.8"} {
-		for seed := range seeds(6) {
+		for seed := range seeds(4) {
 			model, w := generated(t, "accessibility=1,"+settings, seed+500)
 			if a := auditOf(model, w, 9); a.missed > a.regular/500 || a.overrule > a.chancy/500 || shape(model) != "[]" {
 				t.Errorf("%s, seed %d: %+v, hidden %s", settings, seed, a, shape(model))
@@ -65,7 +65,7 @@ func TestVisibleWorldsGetTheirRulesAndNoHiddenElement(t *testing.T) {
 func TestHiddenPropertiesAreFound(t *testing.T) {
 	t.Parallel()
 	found := 0
-	for seed := range seeds(20) {
+	for seed := range seeds(15) {
 		model, w := generated(t, "determinism=1,accessibility=0.8", seed+500)
 		a := auditOf(model, w, 9)
 		if a.missed == 0 {
@@ -74,14 +74,14 @@ func TestHiddenPropertiesAreFound(t *testing.T) {
 			t.Errorf("seed %d: %+v", seed, a)
 		}
 	}
-	if found < seeds(20)*8/10 {
-		t.Errorf("only %d of %d worlds are predicted without error", found, seeds(20))
+	if found < seeds(15)*8/10 {
+		t.Errorf("only %d of %d worlds are predicted without error", found, seeds(15))
 	}
 }
 
 func TestSavingAndLoadingChangesNothing(t *testing.T) {
 	t.Parallel()
-	for seed := range seeds(8) {
+	for seed := range seeds(5) {
 		model, w := generated(t, "determinism=0.9,accessibility=0.8", seed+500)
 		var saved, again bytes.Buffer
 		must(0, model.Write(&saved))

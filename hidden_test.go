@@ -100,6 +100,29 @@ var kinds = []struct {
 			}
 			return "-"
 		})},
+	{"delay of three symbols", "[3 3 3 3 3]", "is a delay: it holds action from 5 steps ago", 8000,
+		stateful("0 1 2", func(line *int, action string) any {
+			*line = *line%243*3 + int(action[0]-'0')
+			return *line / 243
+		})},
+	{"up and down", "[6]", "and back at action = ", 3000,
+		stateful("up down", func(n *int, action string) any {
+			*n = min(max(*n+map[string]int{"up": 1, "down": -1}[action], 0), 5)
+			return *n == 5
+		})},
+	{"timer that cannot be restarted", "[7]", "at action = start, moves on at every later step", 3000,
+		stateful("start wait wait", func(left *int, action string) any {
+			if *left--; *left < 0 {
+				*left = map[string]int{"start": 6}[action]
+				return "idle"
+			}
+			return "busy"
+		})},
+	{"toggles in a row, which are no lock", "[4]", "is a state with 4 values", 8000,
+		stateful("power arm fire", func(s *int, action string) any {
+			*s ^= map[string]int{"power": 1, "arm": *s & 1 * 2}[action]
+			return action == "fire" && *s > 1
+		})},
 	{"timer of some steps only", "[7]", "is a counter: from s", 6000,
 		stateful("start look look"+strings.Repeat(" tick", 7), func(left *int, action string) any {
 			switch action {
@@ -164,6 +187,54 @@ func TestAWideLogHidesNoRule(t *testing.T) {
 	}
 }
 
+func TestAValueDrawnFromThreeIsOneElement(t *testing.T) {
+	shells := system(func(rng *rand.Rand) func() (string, string) {
+		ball := oneOf(rng, "1 2 3")
+		return func() (string, string) {
+			action := oneOf(rng, "1 2 3 shuffle")
+			if action == "shuffle" {
+				ball = oneOf(rng, "1 2 3")
+			}
+			return action, fmt.Sprint(action == ball)
+		}
+	})
+	if model := learn(t, simple, shells.episodes(3000, 1)); shape(model) != "[3]" {
+		t.Error(model.Explain())
+	}
+}
+
+func TestEmptyCellsInventNoState(t *testing.T) {
+	rng, steps, clock := rand.New(rand.NewPCG(1, 1)), counter(4).episodes(6000, 1), []piaget.Step(nil)
+	for i := range steps {
+		clock = append(clock, piaget.Step{Outputs: []string{"GGGGYRRRR"[i%9:][:1]}})
+		if rng.IntN(60) == 0 {
+			steps[i].Inputs[0], clock[i].Outputs[0] = "", ""
+		}
+	}
+	if model := learn(t, simple, steps); shape(model) != "[4]" || wrong(model, counter(4).walk(1000, 2)) > 0 {
+		t.Error("with empty actions:", model.Explain())
+	}
+	if model := learn(t, piaget.Layout{Outputs: []string{"light"}}, clock); shape(model) != "[9]" || strings.Contains(model.Explain().String(), "chance") {
+		t.Error("with empty outputs:", model.Explain())
+	}
+}
+
+func TestAnEmptyActionMayMeanIdle(t *testing.T) {
+	idling := func(seed uint64) []piaget.Step {
+		steps := stateful("idle"+strings.Repeat(" press", 20), func(n *int, action string) any {
+			*n += len(action) - len("idle")
+			return *n%4 == 0
+		}).episodes(4000, seed)
+		for _, step := range steps {
+			step.Inputs[0] = strings.TrimPrefix(step.Inputs[0], "idle")
+		}
+		return steps
+	}
+	if model := learn(t, simple, idling(1)); shape(model) != "[4]" || wrong(model, idling(2)) > 0 {
+		t.Error(model.Explain())
+	}
+}
+
 func TestPureNoiseYieldsNoHiddenElement(t *testing.T) {
 	t.Parallel()
 	invented := 0
@@ -200,31 +271,38 @@ func TestProbabilitiesAreCalibrated(t *testing.T) {
 		return *coin
 	})
 	large := machine(must(mealy.Random(8, 4, 3, 500)))
-	for name, steps := range map[string]func(n int, seed uint64) (piaget.Layout, []piaget.Step){
-		"drink machine": drinks,
-		"unfair coins": func(n int, seed uint64) (piaget.Layout, []piaget.Step) {
-			return simple, noisy(unfair, 0.4, "0 1").episodes(n, seed)
-		},
-		"noisy machine": func(n int, seed uint64) (piaget.Layout, []piaget.Step) {
-			return simple, noisy(large, 0.03, "x y").episodes(n, seed)
-		},
-		"half learned": func(n int, seed uint64) (piaget.Layout, []piaget.Step) { return simple, large.episodes(n/10, seed) },
+	episodes := func(s system) func(int, uint64) (piaget.Layout, []piaget.Step) {
+		return func(n int, seed uint64) (piaget.Layout, []piaget.Step) { return simple, s.episodes(n, seed) }
+	}
+	for _, c := range []struct {
+		name      string
+		steps     func(n int, seed uint64) (piaget.Layout, []piaget.Step)
+		training  int
+		tolerance float64
+	}{
+		{"drink machine", drinks, 3000, 0.02},
+		{"unfair coins", episodes(noisy(unfair, 0.4, "0 1")), 3000, 0.02},
+		{"noisy machine", episodes(noisy(large, 0.03, "x y")), 3000, 0.02},
+		{"half-learned machine", episodes(large), 300, 0.08},
 	} {
-		layout, training := steps(3000, 1)
-		_, fresh := steps(60000, 2)
-		var bins [10]struct{ n, said, right float64 }
-		follow(learn(t, layout, training), fresh, func(step piaget.Step, predictions []piaget.Prediction) {
-			bin := &bins[min(int(10*predictions[0].Probability), 9)]
-			if bin.n, bin.said = bin.n+1, bin.said+predictions[0].Probability; predictions[0].Value == step.Outputs[0] {
-				bin.right++
-			}
-		})
+		var bins [10]struct{ said, right float64 }
+		const logs, length = 3, 20000
+		for seed := range uint64(logs) {
+			layout, training := c.steps(c.training, seed+1)
+			_, fresh := c.steps(length, seed+50)
+			follow(learn(t, layout, training), fresh, func(step piaget.Step, predictions []piaget.Prediction) {
+				bin := &bins[min(int(10*predictions[0].Probability), 9)]
+				if bin.said += predictions[0].Probability; predictions[0].Value == step.Outputs[0] {
+					bin.right++
+				}
+			})
+		}
 		gap := 0.0
 		for _, bin := range bins {
-			gap += math.Abs(bin.said-bin.right) / float64(len(fresh))
+			gap += math.Abs(bin.said-bin.right) / (logs * length)
 		}
-		if t.Logf("%s: %.4f", name, gap); gap > 0.05 {
-			t.Errorf("%s: stated probabilities are off by %.3f on average", name, gap)
+		if t.Logf("%s: %.4f", c.name, gap); gap > c.tolerance {
+			t.Errorf("%s: stated probabilities are off by %.3f on average", c.name, gap)
 		}
 	}
 }

@@ -67,7 +67,9 @@ func changes(words wording, before, after *hidden.Reading, learned int) []Change
 			c.trees(feature, &schema.Schema{}, e.Update, func(row int) bool { return row == cause })
 			continue
 		}
-		kept[old] = true
+		if kept[old] = true; old != k {
+			c.note(Integration, feature, c.cause(nil), "the new name of %s", c.name(frame.Feature(hidden.Hidden, old)))
+		}
 		if was := before.Theory.Elements[old].Size(); was < e.Size() {
 			c.note(NewElement, feature, cause, "grown from %d values to %d", was, e.Size())
 		} else if was > e.Size() {
@@ -77,7 +79,7 @@ func changes(words wording, before, after *hidden.Reading, learned int) []Change
 	}
 	for old := range before.Theory.Elements {
 		if !kept[old] {
-			c.note(Integration, frame.Feature(hidden.Hidden, old), c.cause(nil), "no longer needed")
+			c.note(Integration, frame.Feature(hidden.Hidden, old), c.cause(nil), "the element that had this name until now is no longer needed")
 		}
 	}
 	// An element comes before the rules that read it.

@@ -56,7 +56,7 @@ func NewLearner(layout Layout, options Options) (*Learner, error) {
 	}
 	columns := len(layout.Columns())
 	blank := &Model{
-		layout: layout,
+		layout: layout.Clone(),
 		theory: hidden.NewTheory(hidden.Frame{Inputs: len(layout.Inputs), Outputs: len(layout.Outputs)}),
 		memory: &experience.Table{Columns: make([][]experience.Value, columns)},
 	}
@@ -70,6 +70,9 @@ func NewLearner(layout Layout, options Options) (*Learner, error) {
 // starts a new episode. Noise, MaxHidden and Memory are the model's unless the options set them.
 func (m *Model) Learner(options Options) (*Learner, error) {
 	options.Noise = cmp.Or(options.Noise, m.settings.Noise)
+	if options.Noise != nil {
+		options.Noise = new(*options.Noise)
+	}
 	options.MaxHidden = cmp.Or(options.MaxHidden, m.settings.MaxHidden)
 	options.Memory = cmp.Or(options.Memory, m.settings.Memory)
 	if err := (settings{options.Noise, options.MaxHidden, options.Memory}).validate(); err != nil {
@@ -106,7 +109,7 @@ func (l *Learner) Observe(ctx context.Context, step Step) error {
 			}
 		}
 	}
-	if !blank(l.values) {
+	if !blankReset(step) || l.memory.Begun(step.Episode) {
 		l.steps++
 		l.memory.Add(step.Episode, l.values, l.steps, step.Line)
 	}
@@ -119,9 +122,10 @@ func (l *Learner) Observe(ctx context.Context, step Step) error {
 	return nil
 }
 
-// blank reports a step that holds nothing at all, such as a reset at which nothing is seen.
-func blank(values []experience.Value) bool {
-	return !slices.ContainsFunc(values, func(v experience.Value) bool { return v != experience.Missing })
+// blankReset reports whether a step, as an episode's first, would be a reset at which nothing is seen.
+func blankReset(step Step) bool {
+	filled := func(symbol string) bool { return symbol != "" }
+	return len(step.Inputs) > 0 && !slices.ContainsFunc(step.Inputs, filled) && !slices.ContainsFunc(step.Outputs, filled)
 }
 
 func checkShape(layout Layout, step Step) error {

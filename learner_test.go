@@ -27,6 +27,16 @@ func TestTheSameStepsAndSeedGiveTheSameBytes(t *testing.T) {
 	}
 }
 
+func TestAModelSharesNothingWithItsCaller(t *testing.T) {
+	layout, noise := simple.Clone(), 0.01
+	model := feed(t, must(piaget.NewLearner(layout, piaget.Options{Noise: &noise})), papersWalk())
+	before := written(model)
+	layout.Outputs[0], noise, model.Layout().Inputs[0] = "other", 0.2, "other"
+	if !bytes.Equal(before, written(model)) {
+		t.Error("the model changed")
+	}
+}
+
 func TestInterleavedEpisodesAreToldApart(t *testing.T) {
 	var steps []piaget.Step
 	walks := [][]piaget.Step{counter(3).walk(300, 1), counter(3).walk(300, 2), counter(3).walk(300, 3)}
@@ -118,7 +128,7 @@ func TestBadStepsAndOptionsAreRefused(t *testing.T) {
 
 func TestAModelOfNothingStillAnswers(t *testing.T) {
 	model := must(piaget.Parse("blank", written(learn(t, simple, nil))))
-	if p := must(model.Tracker().Predict("", "l")); p[0].Value != "" || !strings.Contains(model.Explain().String(), "output was never seen") {
+	if p := must(model.Tracker().Predict("", "l")); p[0].Value != "" || p[0].Probability != 0 || !strings.Contains(model.Explain().String(), "output was never seen") {
 		t.Error(p, model.Explain())
 	}
 }

@@ -38,8 +38,11 @@ func (w wording) meaning(k int) (Kind, string) {
 		}
 		return Switch, "a switch, set or clear"
 	}
-	if kind, phrase := t.count(); kind != "" {
-		return kind, phrase
+	if phrase := t.timer(); phrase != "" {
+		return Timer, phrase
+	}
+	if phrase := t.counter(); phrase != "" {
+		return Counter, phrase
 	}
 	if phrase := t.sequence(); phrase != "" {
 		return Sequence, phrase
@@ -159,37 +162,67 @@ func stays(next []experience.Value) bool {
 
 func resets(next []experience.Value) bool { return slices.Min(next[1:]) == slices.Max(next[1:]) }
 
-// count recognises an element that moves along one row of values, or is reset, or stays.
-func (t table) count() (Kind, string) {
-	moving := t.where(func(next []experience.Value) bool { return !stays(next) && !resets(next) })
-	if len(moving) == 0 {
-		return "", ""
-	}
-	next, resetting := t.next[moving[0]], t.where(resets)
-	row := []experience.Value{1}
-	for v := range next[1:] {
-		if !slices.Contains(next, experience.Value(v+1)) { // nothing moves on to it
-			row[0] = experience.Value(v + 1)
-		}
-	}
+func (t table) word(v experience.Value) string { return t.symbol(t.feature, v) }
+
+// follow returns the values met by going on from one until some value comes again.
+func follow(next []experience.Value, from experience.Value) []experience.Value {
+	row := []experience.Value{from}
 	for !slices.Contains(row, next[row[len(row)-1]]) {
 		row = append(row, next[row[len(row)-1]])
 	}
-	first, last := row[0], row[len(row)-1]
-	if len(row) < len(next)-1 || next[last] != first && next[last] != last ||
-		slices.ContainsFunc(moving, func(place int) bool { return !slices.Equal(t.next[place], next) }) {
-		return "", ""
+	return row
+}
+
+// timer recognises an element that rests until it is started, and then runs through all its values
+// whatever is done, unless that resets it.
+func (t table) timer() string {
+	running := t.where(func(next []experience.Value) bool { return !resets(next) })
+	for _, idle := range running {
+		next := t.next[idle]
+		for start := experience.Value(1); int(start) < len(next); start++ {
+			row := follow(next, start)
+			rest := row[len(row)-1]
+			starting := t.where(func(other []experience.Value) bool { return other[rest] == start })
+			if len(row) == len(next)-1 && next[rest] == rest && len(starting) > 0 && !slices.ContainsFunc(running, func(place int) bool {
+				return slices.ContainsFunc(row[:len(row)-1], func(v experience.Value) bool { return t.next[place][v] != next[v] })
+			}) {
+				return fmt.Sprintf("a timer: it starts from %s %s, moves on at every later step, and runs out at %s after %d of them",
+					t.word(start), t.at(starting), t.word(rest), len(row)-1)
+			}
+		}
 	}
-	name := func(v experience.Value) string { return t.symbol(t.feature, v) }
-	restarts := t.where(func(next []experience.Value) bool { return resets(next) && next[1] == first })
-	if next[last] == last && len(restarts) > 0 && len(moving)+len(resetting) == len(t.actions) {
-		return Timer, fmt.Sprintf("a timer: it starts from %s %s, moves on at every later step, and runs out at %s after %d of them",
-			name(first), t.at(restarts), name(last), len(row)-1)
+	return ""
+}
+
+// counter recognises an element that moves on along one row of values, or back, or is reset, or stays.
+func (t table) counter() string {
+	moving := t.where(func(next []experience.Value) bool { return !stays(next) && !resets(next) })
+	if len(moving) == 0 {
+		return ""
+	}
+	next, first := t.next[moving[0]], experience.Value(1)
+	for v := range next[1:] {
+		if !slices.Contains(next, experience.Value(v+1)) { // nothing moves on to it
+			first = experience.Value(v + 1)
+		}
+	}
+	row := follow(next, first)
+	last := row[len(row)-1]
+	on := t.where(func(other []experience.Value) bool { return slices.Equal(other, next) })
+	back := t.where(func(other []experience.Value) bool {
+		return !slices.ContainsFunc(row[:len(row)-1], func(v experience.Value) bool { return other[next[v]] != v })
+	})
+	if len(row) < len(next)-1 || next[last] != first && next[last] != last || len(on)+len(back) < len(moving) {
+		return ""
+	}
+	moves := "moves on " + t.at(on)
+	if len(back) > 0 {
+		moves += " and back " + t.at(back)
 	}
 	if next[last] == last {
-		return Counter, fmt.Sprintf("a counter: from %s it moves on %s, and stops at %s after %d", name(first), t.at(moving), name(last), len(row)-1)
+		return fmt.Sprintf("a counter: from %s it %s, and stops at %s after %d", t.word(first), moves, t.word(last), len(row)-1)
 	}
-	return Counter, fmt.Sprintf("a counter: it moves on %s, and comes round every %d", t.at(moving), len(row))
+	return fmt.Sprintf("a counter: it %s, and comes round every %d", moves, len(row))
 }
 
 // sequence recognises an element in which each value lies one particular action beyond the one before,
@@ -205,15 +238,29 @@ func (t table) sequence() string {
 		}
 	}
 	row := []experience.Value{experience.Value(slices.Index(entered, slices.Max(entered)))}
-	var series []string
+	var keys []int
 	for len(row) < len(entered)-1 {
 		last := row[len(row)-1]
 		onward := t.where(func(next []experience.Value) bool { return !slices.Contains(row, next[last]) })
 		if len(onward) != 1 {
 			return ""
 		}
-		row, series = append(row, t.next[onward[0]][last]), append(series, quote(t.symbol(t.input, t.actions[onward[0]])))
+		row, keys = append(row, t.next[onward[0]][last]), append(keys, onward[0])
+	}
+	var series []string
+	for stage, key := range keys {
+		series = append(series, quote(t.symbol(t.input, t.actions[key])))
+		for place, next := range t.next {
+			// A wrong key leaves at most what it and the keys before it have begun anew.
+			begun, typed := slices.Index(row, next[row[stage]]), append(slices.Clone(keys[:stage]), place)
+			if !stays(next) && !slices.Equal(typed[len(typed)-begun:], keys[:begun]) {
+				return ""
+			}
+		}
+	}
+	if slices.Min(keys) == slices.Max(keys) {
+		return ""
 	}
 	return fmt.Sprintf("a combination lock: it goes from %s to %s as %s runs through %s",
-		t.symbol(t.feature, row[0]), t.symbol(t.feature, row[len(row)-1]), quote(t.name(t.input)), strings.Join(series, ", "))
+		t.word(row[0]), t.word(row[len(row)-1]), quote(t.name(t.input)), strings.Join(series, ", "))
 }

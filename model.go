@@ -12,7 +12,6 @@ package piaget
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/gist"
@@ -56,12 +55,7 @@ func (s settings) validate() error {
 }
 
 // Layout returns the model's columns.
-func (m *Model) Layout() Layout {
-	l := m.layout
-	l.Inputs, l.Outputs = slices.Clone(l.Inputs), slices.Clone(l.Outputs)
-	l.Numbers, l.Ignored = slices.Clone(l.Numbers), slices.Clone(l.Ignored)
-	return l
-}
+func (m *Model) Layout() Layout { return m.layout.Clone() }
 
 // Steps returns the number of steps that the model was learned from.
 func (m *Model) Steps() int { return m.steps }

@@ -77,27 +77,28 @@ func (r Rule) When() string {
 func (r Rule) Then() string { return join(r.Expect, ", ") }
 
 func (c Condition) String() string {
-	name, is, isNot := quote(c.Column), " = ", " != "
+	name, is, isNot, isNone := quote(c.Column), " = ", " != ", " is none of "
 	switch c.Source {
 	case Previous:
-		is, isNot = " was ", " was not "
+		is, isNot, isNone = " was ", " was not ", " was none of "
 	case Result:
-		is, isNot = " comes out ", " comes out other than "
+		is, isNot, isNone = " comes out ", " comes out other than ", " comes out as none of "
 	case Hidden:
 		is, isNot = " is ", " is not "
 	}
-	values := c.Values
+	values, or := c.Values, " or "
 	if c.Except != nil {
 		is, values = isNot, c.Except
 	}
-	if c.Source == Hidden {
-		return name + is + strings.Join(ranges(values), " or ")
+	shown := ranges(values, c.Source == Hidden)
+	if len(c.Except) > 1 && len(shown) > 1 {
+		is, or = isNone, ", "
 	}
-	return name + is + alternatives(values)
+	return name + is + strings.Join(shown, or)
 }
 
-// ranges quotes a hidden element's values, and shortens runs such as s3, s4, s5, s6 to "s3 to s6".
-func ranges(values []string) []string {
+// ranges quotes values. For a hidden element it shortens runs such as s3, s4, s5, s6 to "s3 to s6".
+func ranges(values []string, hidden bool) []string {
 	const long = 4
 	var shown []string
 	for len(values) > 0 {
@@ -106,7 +107,7 @@ func ranges(values []string) []string {
 		for n > 0 && n < len(values) && values[n] == fmt.Sprint("s", first+n) {
 			n++
 		}
-		if n >= long {
+		if hidden && n >= long {
 			shown, values = append(shown, quote(values[0])+" to "+values[n-1]), values[n:]
 		} else {
 			shown, values = append(shown, quote(values[0])), values[1:]
@@ -147,14 +148,6 @@ func percent(share float64) string {
 		return ">99%"
 	}
 	return fmt.Sprintf("%.0f%%", 100*share)
-}
-
-func alternatives(symbols []string) string {
-	quoted := make([]string, len(symbols))
-	for i, symbol := range symbols {
-		quoted[i] = quote(symbol)
-	}
-	return strings.Join(quoted, " or ")
 }
 
 // quote puts a symbol in quotes if it could be taken for part of a rule, or could upset a terminal.

@@ -14,7 +14,6 @@ type Tracker struct {
 	model   *Model
 	tracker *hidden.Tracker
 	episode string
-	begun   bool // the episode has had a step
 	others  map[string]hidden.Bookmark
 	rules   map[*schema.Schema]*Rule
 
@@ -71,16 +70,15 @@ func (t *Tracker) Observe(step Step) error {
 		return err
 	}
 	t.turnTo(step.Episode)
-	if t.values = t.look(t.look(t.values[:0], step.Inputs), step.Outputs); !blank(t.values) {
+	if t.tracker.Begun() || !blankReset(step) {
+		t.values = t.look(t.look(t.values[:0], step.Inputs), step.Outputs)
 		t.tracker.Act(t.values[:len(step.Inputs)])
 		t.tracker.Deduce(t.values[len(step.Inputs):])
 		t.tracker.Advance()
-		t.begun = true
 	}
 	if step.Last {
 		delete(t.others, step.Episode)
 		t.tracker.Start()
-		t.begun = false
 	}
 	return nil
 }
@@ -121,11 +119,10 @@ func (t *Tracker) turnTo(episode string) {
 	if episode == t.episode {
 		return
 	}
-	if t.begun {
+	if t.tracker.Begun() {
 		t.others[t.episode] = t.tracker.Mark(t.others[t.episode])
 	}
-	var bookmark hidden.Bookmark
-	if bookmark, t.begun = t.others[episode]; t.begun {
+	if bookmark, ok := t.others[episode]; ok {
 		t.tracker.Resume(bookmark)
 	} else {
 		t.tracker.Start()

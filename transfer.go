@@ -23,7 +23,7 @@ func (m *Model) Transfer(ctx context.Context, layout Layout, options Options) (*
 	old := hidden.Read(m.theory, m.memory, sizes(m.vocabularies), nil).WorthKeeping(latest, m.memory.Len())
 	old = old.Judged(func(row int) experience.Standing { return max(old.Stamps[row].Standing, experience.Suspect) })
 
-	moved := &Model{layout: layout, settings: m.settings, theory: m.theory, steps: old.Len()}
+	moved := &Model{layout: layout.Clone(), settings: m.settings, theory: m.theory, steps: old.Len()}
 	moved.memory = &experience.Table{Runs: old.Runs, Stamps: old.Stamps}
 	same := len(layout.Inputs) == len(m.layout.Inputs) && len(layout.Outputs) == len(m.layout.Outputs)
 	for c, name := range layout.Columns() {

@@ -48,6 +48,9 @@ func (m *Memory) Add(episode string, values []Value, number, line int) {
 	next.position, next.latest = next.position+1, number
 }
 
+// Begun reports whether the named episode has had a step, and has not ended.
+func (m *Memory) Begun(episode string) bool { return m.open[episode] != nil }
+
 // End ends the named episode.
 func (m *Memory) End(episode string) { delete(m.open, episode) }
 
@@ -69,9 +72,7 @@ func (m *Memory) Recall() *Table {
 		slices.SortFunc(order, func(a, b int32) int { return byEpisode(stamps[a], stamps[b]) })
 		m.Keep(m.table.Only(order))
 	}
-	table := &Table{Columns: slices.Clone(m.table.Columns), Stamps: m.table.Stamps}
-	table.findRuns()
-	return table
+	return m.table.Whole()
 }
 
 // Keep replaces the steps held by a table made from the one last recalled.

@@ -38,6 +38,13 @@ type Layout struct {
 // Columns returns the names of the inputs, then of the outputs.
 func (l Layout) Columns() []string { return slices.Concat(l.Inputs, l.Outputs) }
 
+// Clone returns a copy that shares nothing with the layout.
+func (l Layout) Clone() Layout {
+	l.Inputs, l.Outputs = slices.Clone(l.Inputs), slices.Clone(l.Outputs)
+	l.Numbers, l.Ignored = slices.Clone(l.Numbers), slices.Clone(l.Ignored)
+	return l
+}
+
 // Validate reports a layout that nothing can be learned from.
 func (l Layout) Validate() error {
 	if len(l.Outputs) == 0 {

@@ -68,6 +68,13 @@ func (t *Table) Only(rows []int32) *Table {
 	return only
 }
 
+// Whole returns the table with its runs as long as its steps allow.
+func (t *Table) Whole() *Table {
+	whole := &Table{Columns: slices.Clone(t.Columns), Stamps: t.Stamps}
+	whole.findRuns()
+	return whole
+}
+
 func pick[T any](all []T, rows []int32) []T {
 	picked := make([]T, len(rows), cap(all)) // a memory will fill it up again
 	for i, row := range rows {

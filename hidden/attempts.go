@@ -33,6 +33,9 @@ func (d *draft) attempts(f focus) []attempt {
 		return attempts
 	}
 	if f.much {
+		if len(used) == 1 && d.elements[used[0]].Chance {
+			add(d.elements[used[0]].Recipe, used, 1)
+		}
 		add(Recipe{Drivers: actions, Chance: true, Blind: true}, nil, 1)
 	}
 	if f.much && d.sightedOnly {

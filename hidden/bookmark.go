@@ -8,7 +8,7 @@ type Bookmark struct {
 	beliefs []float64 // of the elements in doubt
 }
 
-// Mark returns the tracker's place. It may reuse the space of an old bookmark.
+// Mark returns the tracker's place in an episode that has begun. It may reuse the space of an old bookmark.
 func (t *Tracker) Mark(old Bookmark) Bookmark {
 	b := Bookmark{append(append(old.values[:0], t.of(Previous)...), t.of(Hidden)...), old.beliefs[:0]}
 	for k, v := range t.of(Hidden) {
@@ -21,6 +21,7 @@ func (t *Tracker) Mark(old Bookmark) Bookmark {
 
 // Resume returns to a place.
 func (t *Tracker) Resume(b Bookmark) {
+	t.begun = true
 	copy(t.of(Hidden), b.values[copy(t.of(Previous), b.values):])
 	for k, v := range t.of(Hidden) {
 		if v == experience.Missing {

@@ -47,6 +47,9 @@ func (d *draft) elementBits(k int, e *element) float64 {
 	if e.Chance {
 		return cost - e.luck + chanceValueBits*float64(size-2)
 	}
+	if unstable(e.update) { // a discount on chance would pay for moving an output's randomness here
+		return cost
+	}
 	return automaton.Discounted(cost, size)
 }
 

@@ -24,7 +24,7 @@ func (d *draft) finish() *Reading {
 		}
 	}
 	d.align()
-	t := &Theory{Frame: d.Frame}
+	t := &Theory{Frame: d.Frame, Gaps: d.reading.Theory.Gaps}
 	for j, tree := range d.outputs {
 		t.Outputs = append(t.Outputs, Output{Size: d.features[d.Feature(Result, j)].Size, Tree: tree})
 	}
@@ -35,7 +35,7 @@ func (d *draft) finish() *Reading {
 		}
 		t.Elements = append(t.Elements, Element{Held: held, Start: e.start, Update: e.update, Recipe: e.Recipe, Slip: d.slip(k)})
 	}
-	return &Reading{Theory: t, Table: d.reading.Table, Features: d.features, Rows: d.reading.Rows}
+	return &Reading{Theory: t, Table: d.reading.Table, Features: d.features, Rows: d.reading.Rows, sizes: d.reading.sizes}
 }
 
 // align makes outputs that read the same elements read them in the same order, where that costs next

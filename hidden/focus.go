@@ -51,18 +51,35 @@ func (d *draft) within(f focus, row int32) bool {
 		d.outputs[f.output].DecideRow(d.features, int(row)) == f.decider
 }
 
-// exception returns a row, picked at random, at which a focus's decider is wrong.
+// exception returns a row at which a focus's decider is wrong. It is picked at random, with a leaning
+// to the inputs under which its results are most mixed, where noise is least likely to be the cause.
 func (d *draft) exception(f focus) int {
 	results, previous := d.features[d.Feature(Result, f.output)].Rows, d.features[d.Feature(Previous, f.output)].Rows
-	task, left := d.task(f.output), d.rng.IntN(f.decider.Exceptions())
+	task := d.task(f.output)
+	inputs := func(row int32) (hash uint64) {
+		for _, input := range d.features[:d.Inputs] {
+			hash = mix(hash, uint64(input.Rows[row]))
+		}
+		return hash
+	}
+	var rows []int32
+	steps, wrong := map[uint64]float64{}, map[uint64]float64{}
 	for _, row := range task.Rows {
-		if d.within(f, row) && results[row] != f.decider.Expected(previous[row]) {
-			if left -= int(task.Weights[row]); left < 0 {
-				return int(row)
+		if d.within(f, row) {
+			if steps[inputs(row)] += float64(task.Weights[row]); results[row] != f.decider.Expected(previous[row]) {
+				wrong[inputs(row)] += float64(task.Weights[row])
+				rows = append(rows, row)
 			}
 		}
 	}
-	return noRow
+	best, most := noRow, 0.0
+	for _, row := range rows {
+		n, w := steps[inputs(row)], wrong[inputs(row)]
+		if promise := (min(w, n-w) + 0.01) / (n + 4) * (1 + d.rng.Float64()/2); promise > most {
+			best, most = int(row), promise
+		}
+	}
+	return best
 }
 
 // used returns the elements in a context.

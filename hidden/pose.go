@@ -35,7 +35,7 @@ func (d *draft) deduce(ctx context.Context, a attempt) (supposition, bool) {
 	switch p := d.pose(a); {
 	case p == nil:
 	case !a.Chance:
-		if size := startSize(p); d.Thorough && a.effort == d.patience() && !d.groped[size] {
+		if size := startSize(p); d.Thorough && a.effort == d.patience() && len(d.ends) >= 1000 && !d.groped[size] {
 			p.Gropes, d.groped[size] = 6, true
 		}
 		s.values = automaton.Determine(ctx, p, a.effort, d.rng)
@@ -86,7 +86,9 @@ func (d *draft) pose(a attempt) *automaton.Problem {
 		}
 		p.Start = renumber(joint)
 	}
-	if p.Modest = MaxValues; a.modest {
+	if p.Modest = MaxValues; d.again {
+		p.Modest = 8
+	} else if a.modest {
 		p.Modest = 7 + startSize(p)
 	}
 	known := slices.DeleteFunc(slices.Clone(a.Drivers), func(f int) bool { return d.is(Result)(f) || f == d.era })

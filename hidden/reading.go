@@ -24,6 +24,7 @@ type Reading struct {
 // Read tracks a table's episodes. Sizes are the numbers of values of the table's columns. Visit,
 // if not nil, is called at each row before the tracker has seen its outputs.
 func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row int, t *Tracker)) *Reading {
+	table, gaps := cut(table, theory)
 	r := &Reading{Theory: theory, Table: table, sizes: sizes, surprised: make([]bool, table.Len()), doubted: make([]bool, len(theory.Elements))}
 	for c, column := range table.Columns {
 		r.Features = append(r.Features, schema.Variable{Rows: column, Size: sizes[c]})
@@ -65,7 +66,7 @@ func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row i
 				r.doubted[k] = r.doubted[k] || p < 1
 			}
 			tracker.Advance()
-			if counts && (run.Starts || row > run.From) {
+			if counts && (run.Starts || row > run.From) && !(gaps[row] && theory.Gaps) {
 				r.Rows = append(r.Rows, int32(row))
 			}
 		}

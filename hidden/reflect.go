@@ -29,6 +29,22 @@ type Settings struct {
 // theory that read them. If the system has changed, the table that it returns lacks or sets aside
 // the steps that no longer count. Once ctx is done it searches no further, and returns what it has.
 func Reflect(ctx context.Context, r *Reading, settings Settings, rng *rand.Rand) *Reading {
+	if !r.hasGaps() {
+		return r.withGaps(false).reflect(ctx, settings, rng).finish()
+	}
+	// If an empty input stands for an unknown one, taking it for an action leads to made-up states. So
+	// it is taken for one only if the theory found without it then explains the steps as well as before.
+	cautious := r.withGaps(true).reflect(ctx, settings, rng)
+	unexplained, found := cautious.unexplained(), cautious.finish()
+	bold := newStudy(found.withGaps(false), settings, rng).resume(ctx)
+	if bold.unexplained() > 1.1*unexplained || slices.ContainsFunc(bold.since(0), bold.patch) && !slices.ContainsFunc(cautious.since(0), cautious.patch) {
+		return found
+	}
+	return bold.improve(ctx).finish()
+}
+
+// reflect returns the best draft that it finds, looking again if the system turns out to have changed.
+func (r *Reading) reflect(ctx context.Context, settings Settings, rng *rand.Rand) *draft {
 	for changed, round := 0, 0; ; round++ {
 		switch doubtful := func(s experience.Stamp) bool { return s.Standing != experience.Sound }; {
 		case round == 2: // a review could not account for the change, so all that came before has to go
@@ -43,7 +59,7 @@ func Reflect(ctx context.Context, r *Reading, settings Settings, rng *rand.Rand)
 			s.changed = r.upheaval()
 		}
 		if changed = s.changed; changed == 0 {
-			return d.reconsider(ctx).rid(ctx).finish()
+			return d.reconsider(ctx).rid(ctx)
 		}
 	}
 }
@@ -68,6 +84,8 @@ type study struct {
 	// These rule out attempts that would do without the sensors: some, or all.
 	blindSpots  map[blindSpot]bool
 	sightedOnly bool
+	// again is for a second opinion, which builds no large machine.
+	again bool
 	// A watchful study ends when it finds that the system changed, and notes at which step.
 	watchful bool
 	changed  int
@@ -147,6 +165,8 @@ func (s *study) resume(ctx context.Context) *draft {
 			if again, ok := d.deduce(ctx, attempt{Recipe: e.Recipe, row: noRow, replaces: []int{k}}); ok {
 				again.update = e.update
 				d.set(k, again.element, renamed(again.values, d.path(k)))
+			} else { // the tracker's values will not do: they were corrected by the very results they predict
+				d.features[d.Feature(Hidden, k)].Rows, d.distinct = d.played(k, d.features), nil
 			}
 		}
 	}
@@ -191,7 +211,7 @@ func renamed(values []Value, old schema.Variable) []Value {
 // that were supposed on little evidence can stand in the way of simpler ones.
 func (d *draft) reconsider(ctx context.Context) *draft {
 	const mostRows = 1 << 12
-	d.watchful = false
+	d.watchful, d.again = false, true
 	for _, d.sightedOnly = range []bool{false, true} {
 		live := d.since(0)
 		chancy := slices.ContainsFunc(live, func(k int) bool { return d.elements[k].Chance }) && len(live) > 1

@@ -119,16 +119,9 @@ func (d *draft) nowadays() []schema.Variable {
 
 // markAstray marks the rows at which an element would nowadays have another value.
 func (d *draft) markAstray(k int, marks []bool) {
-	features, own, update := d.nowadays(), d.Feature(Hidden, k), d.elements[k].update
-	if !slices.Contains(update.Features(), d.era) {
-		return
-	}
-	path := slices.Clone(features[own].Rows)
-	features[own].Rows = path
-	for row := range path {
-		marks[row] = marks[row] || path[row] != d.path(k).Rows[row]
-		if !d.ends[row] {
-			path[row+1] = update.DecideRow(features, row).Expected(path[row])
+	if slices.Contains(d.elements[k].update.Features(), d.era) {
+		for row, v := range d.played(k, d.nowadays()) {
+			marks[row] = marks[row] || v != d.path(k).Rows[row]
 		}
 	}
 }

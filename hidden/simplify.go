@@ -14,7 +14,7 @@ import (
 // polish returns a draft with some element divided, deduced anew or made deterministic, or nil.
 func (d *draft) polish(ctx context.Context) *draft {
 	for k, e := range d.live {
-		if e.Chance {
+		if e.Chance || unstable(e.update) {
 			if r := d.firmer(ctx, k); r != nil {
 				return r
 			}
@@ -135,7 +135,10 @@ func (d *draft) factored(ctx context.Context, version int) *draft {
 }
 
 // patch reports whether an element leans on chance or on the sensors.
-func (d *draft) patch(k int) bool { return d.elements[k].Chance || !d.elements[k].Blind }
+func (d *draft) patch(k int) bool {
+	e := d.elements[k]
+	return e.Chance || !e.Blind || unstable(e.update)
+}
 
 // economise returns a draft with fewer elements or values, or nil.
 func (d *draft) economise(ctx context.Context) *draft {
@@ -154,7 +157,7 @@ func (d *draft) economise(ctx context.Context) *draft {
 		}
 		// A part may get by with less as one element, or with the sensors to drive it.
 		var recipes []Recipe
-		if len(part) > 1 && patched {
+		if len(part) == 2 || len(part) > 2 && patched {
 			recipes = append(recipes, Recipe{Drivers: actions, Blind: true})
 		}
 		if len(d.sensors) > 1 && (len(part) > 1 || d.path(k).Size > 2) {

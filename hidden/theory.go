@@ -68,6 +68,9 @@ type Theory struct {
 	Frame    `json:"-"`
 	Outputs  []Output  `json:"outputs"`
 	Elements []Element `json:"hidden"`
+	// Gaps says that an input missing in the midst of an episode could have had any value. Otherwise
+	// it is an action of its own, such as doing nothing.
+	Gaps bool `json:"gaps,omitempty"`
 }
 
 // An Output is how one column is predicted.
@@ -146,6 +149,9 @@ func (t *Theory) Link(inputs, outputs []int) error {
 		}
 		if err := errors.Join(e.Start.Link(nil, e.Size()), e.Update.Link(sizes, e.Size())); err != nil {
 			return err
+		}
+		if e.Start.Unchanged > 0 {
+			return errors.New("a hidden element has no value to start with")
 		}
 	}
 	for j := range outputs {

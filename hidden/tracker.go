@@ -19,6 +19,7 @@ type Tracker struct {
 	beliefs   [][]float64 // by element, then value
 	trust     []float64   // by output: that the elements behind it have not slipped
 	novel     bool        // the inputs hold a value never seen
+	begun     bool        // the episode has had a step
 
 	// Scratch space.
 	after    []Value
@@ -66,6 +67,7 @@ func (t *Tracker) of(kind Kind) []Value {
 func (t *Tracker) Start() {
 	const convincing = 3 // episodes that show how episodes start
 	clear(t.of(Previous))
+	t.begun = false
 	for k := range t.theory.Elements {
 		start, belief := t.theory.Elements[k].Start, t.beliefs[k]
 		clear(belief)
@@ -82,6 +84,7 @@ func (t *Tracker) Start() {
 
 // Join begins to follow an episode that is already under way.
 func (t *Tracker) Join() {
+	t.begun = true
 	for j := range t.of(Previous) {
 		t.of(Previous)[j] = experience.Unseen
 	}
@@ -90,12 +93,17 @@ func (t *Tracker) Join() {
 	}
 }
 
+// Begun reports whether the episode has had a step.
+func (t *Tracker) Begun() bool { return t.begun }
+
 // Act gives this step's inputs.
 func (t *Tracker) Act(inputs []Value) {
 	t.novel = false
 	for i, v := range inputs {
-		t.situation[i] = v
 		t.novel = t.novel || v == experience.Unseen
+		if t.situation[i] = v; v == experience.Missing && t.theory.Gaps && t.begun {
+			t.situation[i] = experience.Unseen
+		}
 	}
 }
 
@@ -126,7 +134,9 @@ func (t *Tracker) Predict(output int) Forecast {
 			}
 		}
 	}
-	f.Probability *= t.trust[output]
+	if f.Probability *= t.trust[output]; f.Value == experience.Missing {
+		f.Probability = 0
+	}
 	if t.novel { // an action never tried may as well do anything
 		f.Probability = (f.Probability + min(f.Probability, 1/float64(o.Size+1))) / 2
 	}
@@ -254,7 +264,7 @@ func (t *Tracker) Advance() {
 		}
 		t.after[k] = settle(t.next[k])
 	}
-	t.beliefs, t.next = t.next, t.beliefs
+	t.begun, t.beliefs, t.next = true, t.next, t.beliefs
 	copy(hidden, t.after)
 	copy(t.of(Previous), t.of(Result))
 	if t.novel {

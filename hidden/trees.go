@@ -94,3 +94,16 @@ func (d *draft) anticipateAll() {
 	}
 	d.dropUnread()
 }
+
+// played returns the values that an element's update alone gives it, from its first in each run.
+func (d *draft) played(k int, features []schema.Variable) []Value {
+	path := slices.Clone(d.path(k).Rows)
+	features = slices.Clone(features)
+	features[d.Feature(Hidden, k)].Rows = path
+	for row := range path {
+		if !d.ends[row] {
+			path[row+1] = d.elements[k].update.DecideRow(features, row).Expected(path[row])
+		}
+	}
+	return path
+}

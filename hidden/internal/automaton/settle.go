@@ -13,8 +13,20 @@ import (
 // settle returns a machine that no single move improves.
 func (m *machine) settle(ctx context.Context) *machine {
 	for ctx.Err() == nil {
-		better := m
-		for _, move := range m.moves() {
+		better, moves := m, m.moves()
+		// Each run's start is a matter of its own, and there may be thousands, so they move together.
+		starts := m.changed()
+		moves = slices.DeleteFunc(moves, func(mv move) bool {
+			own := mv.kind == repoint && mv.from > m.firstStart && mv.from < m.events
+			if own && mv.gain > 0 {
+				starts.next[mv.from] = Value(mv.to)
+			}
+			return own
+		})
+		if !slices.Equal(starts.next, m.next) && starts.assess().bits < m.bits-1e-6 {
+			better = starts
+		}
+		for _, move := range moves {
 			if tried := move.apply(better); tried != nil && tried.assess().bits < better.bits-1e-6 {
 				better = tried
 			}
