@@ -99,7 +99,7 @@ func (s *study) review(ctx context.Context) *Reading {
 			}
 		}
 	}
-	if 2*overruled > old && d.unrelated(d.since(first)) {
+	if 2*overruled > old && ctx.Err() == nil && d.unrelated(d.since(first)) {
 		return s.reading.trusting()
 	}
 	return s.reading.Of(s.reading.Table.Judged(func(row int) experience.Standing {
@@ -165,7 +165,7 @@ func (d *draft) rid(ctx context.Context) *draft {
 			sound++
 		}
 	}
-	if all := d.reading.Table.Len(); sound == all || 4*sound < all || d.plain() {
+	if all := d.reading.Table.Len(); sound == all || 4*sound < all || d.plain() || ctx.Err() != nil {
 		return d
 	}
 	rival := newStudy(d.reading.trusting(), d.Settings, d.rng).resume(ctx).improve(ctx)

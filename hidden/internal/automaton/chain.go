@@ -133,7 +133,7 @@ func (c *chain) refit() {
 }
 
 // stretches yields the first tick of each stretch, and the one after its last.
-func (c *chain) stretches(yield func(from, to int) bool) { (&trace{ends: c.ends}).runs(yield) }
+func (c *chain) stretches(yield func(from, to int) bool) { spans(c.ends, yield) }
 
 // forward sets the beliefs, and returns the bits of the results.
 func (c *chain) forward() float64 {

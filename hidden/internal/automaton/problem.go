@@ -153,9 +153,11 @@ func (t *trace) relate(p *Problem) {
 }
 
 // runs yields the first tick of each run, and the one after its last.
-func (t *trace) runs(yield func(from, to int) bool) {
+func (t *trace) runs(yield func(from, to int) bool) { spans(t.ends, yield) }
+
+func spans(ends []int, yield func(from, to int) bool) {
 	from := 0
-	for _, to := range t.ends {
+	for _, to := range ends {
 		if !yield(from, to) {
 			return
 		}
