@@ -167,8 +167,13 @@ func (l *learner) learn(t *trial, e *experiment) {
 	if _, goal := l.occupancy(l.starts); l.Proven != nil && l.Proven.agrees(l.Root) && goal < reliably-0.05 {
 		l.Proven, l.Earlier, l.Arms = nil, nil, nil
 	}
-	// The machine is blind to what the world hides, so a gist that works is changed only by experiment.
-	changed := l.Proven == nil && (l.seeks() || l.Paper || l.Trials <= l.wandering()) && l.improve()
+	changed := false
+	if l.Proven != nil {
+		// The machine is blind to what the world hides, so where a gist works it is changed only by experiment.
+		changed = l.improve(l.isFalseStart)
+	} else if l.seeks() || l.Paper || l.Trials <= l.wandering() {
+		changed = l.improve(anywhere)
+	}
 	switch {
 	case l.Paper:
 		changed = !l.settled() && l.splitAsPrinted() || changed

@@ -30,9 +30,8 @@ type explorer func(moment) choice
 // explore decides how to spend a trial that starts in a state. It returns a nil explorer to follow the
 // gist, and the experiment if it is one.
 func (l *learner) explore(start int, rng *rand.Rand) (explorer, *experiment) {
-	starts := make([]float64, len(l.states))
-	starts[start] = 1
-	_, goal := l.occupancy(starts)
+	const mending = 0.25 // the share of the search for the goal that goes to mending
+	_, goal := l.occupancy(l.startingAt(start))
 	state := l.states[start]
 	switch {
 	case l.Paper && (l.settled() || rng.IntN(4) == 0):
@@ -43,9 +42,13 @@ func (l *learner) explore(start int, rng *rand.Rand) (explorer, *experiment) {
 		return nil, nil
 	case l.Proven != nil && l.Streak < proof, l.Proven == nil && goal > 0.3 && l.Streak >= 0:
 		return nil, nil
+	case l.Proven != nil && l.isFalseStart(start) && rng.IntN(4) > 0:
+		return l.mend(start, rng), nil
 	case l.Proven == nil && (l.seeks() || l.Trials < l.wandering() || rng.IntN(4) == 0):
 		switch way := rng.IntN(8); {
 		case len(l.states) == 1:
+		case l.seeks() && rng.Float64() < mending:
+			return l.mend(start, rng), nil
 		case way == 0:
 			return nil, nil
 		case way < 4:
@@ -66,7 +69,8 @@ func (l *learner) explore(start int, rng *rand.Rand) (explorer, *experiment) {
 		other = l.choose(e.to, nil)
 	}
 	return func(now moment) choice {
-		surprised := e.surprise && l.changes.changes(now.trial, now.tick, 3*abrupt) > 0
+		copy(now.trial.row(now.tick)[len(l.Sensors):], other.parameters)
+		surprised := e.window != nil && e.window.surprise && l.changes.changes(now.trial, now.tick, 3*abrupt) > 0
 		if e.runs(now, surprised, l.setback(now)) {
 			return other
 		}
@@ -118,6 +122,32 @@ func (l *learner) seekUntried(start int) explorer {
 			made = s
 		}
 		return l.choose(way.Policy[s], nil)
+	}
+}
+
+// mend follows the gist, except in one state on its way whose controller tends to fail. There it runs
+// another, the likelier the less that has been tried.
+func (l *learner) mend(start int, rng *rand.Rand) explorer {
+	visits, _ := l.occupancy(l.startingAt(start))
+	total, policy := 0.0, l.policy()
+	swap := move{start, policy[start]}
+	for s, incumbent := range policy {
+		_, goal := l.occupancy(l.startingAt(s))
+		for c := range l.Controllers {
+			policy[s] = c
+			odds := visits[s] * (1 - goal) / math.Pow(0.5+l.evidence(s, policy), 2)
+			if total += odds; rng.Float64()*total < odds {
+				swap = move{s, c}
+			}
+		}
+		policy[s] = incumbent
+	}
+	other := l.choose(swap.controller, nil)
+	return func(now moment) choice {
+		if now.state.index == swap.state {
+			return other
+		}
+		return l.follow(now)
 	}
 }
 

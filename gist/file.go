@@ -92,9 +92,12 @@ func (k *knowledge) link() error {
 			return errors.New("a gist's arc leads to a state that does not exist")
 		}
 	}
+	badRow := func(row packed) bool { return len(row) != k.width() }
+	badResult := func(r result) bool {
+		return len(r.Rows) == 0 || slices.ContainsFunc(r.Rows, badRow) || r.Handback != nil && badRow(r.Handback)
+	}
 	badArm := func(a arm) bool {
-		return !within(a.From, k.Controllers) || !within(a.To, k.Controllers) ||
-			slices.ContainsFunc(a.Results, func(r result) bool { return len(r.Row) != k.width() })
+		return !within(a.From, k.Controllers) || !within(a.To, k.Controllers) || slices.ContainsFunc(a.Results, badResult)
 	}
 	if slices.ContainsFunc(k.Arms, badArm) || slices.ContainsFunc(k.Memory, func(t *trial) bool { return !k.linkTrial(t) }) {
 		return errors.New("a gist's experience is garbled")

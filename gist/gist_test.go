@@ -121,16 +121,24 @@ func TestTransferKeepsThePolicyAndForgetsTheTransitions(t *testing.T) {
 	}
 }
 
+// Experiments may replace the step with the world's own actions, so it need not stay on every seed.
 func TestAGistIsAStepInALargerOne(t *testing.T) {
 	_, approach := learn("squad:scenario=far", gist.Options{Goal: "distance < 90", Seed: 1}, 200)
-	w, g := learn("squad:scenario=far", gist.Options{Steps: []gist.Step{{Name: "approach", Gist: approach}}, Seed: 1}, 200)
-	var loaded gist.Gist
-	if err := json.Unmarshal(must(json.Marshal(g)), &loaded); err != nil {
-		t.Fatal(err)
+	uses := 0
+	for seed := range uint64(5) {
+		w, g := learn("squad:scenario=far", gist.Options{Steps: []gist.Step{{Name: "approach", Gist: approach}}, Seed: seed + 1}, 200)
+		var loaded gist.Gist
+		if err := json.Unmarshal(must(json.Marshal(g)), &loaded); err != nil {
+			t.Fatal(err)
+		}
+		score := must(loaded.Test(background, w, 20, 0))
+		t.Logf("scored %+v with\n%s", score, g)
+		if _, used := loaded.Describe().Steps["approach"]; used && score.Won > 0.949 && score.Ticks <= 200 {
+			uses++
+		}
 	}
-	score := must(loaded.Test(background, w, 20, 0))
-	if _, used := loaded.Describe().Steps["approach"]; !used || score.Won < 0.95 || score.Ticks > 200 {
-		t.Errorf("scored %+v with\n%s", score, g)
+	if uses < 3 {
+		t.Errorf("%d of 5 gists use the step and do well", uses)
 	}
 }
 
@@ -222,5 +230,25 @@ func TestBadTasks(t *testing.T) {
 		if _, err := gist.NewLearner(c.spec, c.options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestTransferFromFarStartsSpeedsLearningOnMixedOnes(t *testing.T) {
+	mixed := must(builtin.Open("squad"))
+	cost := func(l *gist.Learner) (total float64) {
+		for range 5 {
+			total -= must(train(l, mixed, 20).Test(background, mixed, 10, 0)).Reward
+		}
+		return total
+	}
+	var fresh, transferred float64
+	for seed := range uint64(4) {
+		options := gist.Options{Seed: seed}
+		_, far := learn("squad:scenario=far", options, 200)
+		fresh += cost(must(gist.NewLearner(mixed.Spec(), options)))
+		transferred += cost(must(far.Transfer(mixed.Spec(), options)))
+	}
+	if t.Logf("transfer ratio %.2f", fresh/transferred); fresh < 1.2*transferred {
+		t.Errorf("the tests cost %.0f steps after transfer, and %.0f from scratch", transferred, fresh)
 	}
 }

@@ -171,12 +171,16 @@ func (m *machine) worth(row []float64) float64 {
 }
 
 // improve is policy iteration, one state at a time, since a change also changes which arcs are on
-// course. A challenger must win by more, the less it has been tried. It reports whether one did.
-func (m *machine) improve() (changed bool) {
+// course. A challenger must win by more, the less it has been tried. It changes only the
+// states that are open, and reports whether it did.
+func (m *machine) improve(open func(state int) bool) (changed bool) {
 	policy := m.policy()
 	for range m.states {
 		best, values, most := move{}, []float64(nil), 0.0
 		for s, incumbent := range policy {
+			if !open(s) {
+				continue
+			}
 			for c, tries := range m.tries[s] {
 				if c == incumbent || tries == 0 || m.tries[s][incumbent] == 0 && m.states[s].Inherited {
 					continue
@@ -271,6 +275,26 @@ func (m *machine) occupancy(starts []float64) (visits []float64, goal float64) {
 		starts = next
 	}
 	return visits, goal
+}
+
+// anywhere opens every state to improvement.
+func anywhere(int) bool { return true }
+
+// isFalseStart reports whether trials start in a state, and the gist often does not get from there to the goal.
+func (m *machine) isFalseStart(state int) bool {
+	const often = 0.7
+	if !m.seeks() || m.starts[state] == 0 {
+		return false
+	}
+	_, goal := m.occupancy(m.startingAt(state))
+	return goal < often
+}
+
+// startingAt returns the starts of a trial that is sure to begin in one state.
+func (m *machine) startingAt(state int) []float64 {
+	starts := make([]float64, len(m.states))
+	starts[state] = 1
+	return starts
 }
 
 // typicalArcs returns the latest executions of a state's controller that ended as most do. It prefers

@@ -59,7 +59,7 @@ func (l *learner) cells(cuts []schema.Cut) []cell {
 			return
 		}
 		c := cell{row, state, state.Controller}
-		if l.Proven == nil && state.Born > 0 && l.Trials < state.Born+probation {
+		if l.Proven == nil && state.Born > 0 && l.Trials < state.Born+probation || l.Proven != nil && l.isFalseStart(state.index) {
 			c.class = -1 - state.index
 		}
 		cells[string(signature)] = c

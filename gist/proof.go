@@ -49,7 +49,6 @@ func (l *learner) verify(t *trial) {
 }
 
 // retreat goes back to the latest version that would not have made a lost trial, if there is one.
-// The experiments that led away from it are set aside.
 func (l *learner) retreat(t *trial) {
 	if l.Proven == nil {
 		return
@@ -59,14 +58,28 @@ func (l *learner) retreat(t *trial) {
 		if !differs(version, t) {
 			continue
 		}
-		for i, a := range l.Arms {
-			l.Arms[i].Results = slices.DeleteFunc(a.Results, func(r result) bool {
-				return r.Better && l.Root.locate(r.Row).Controller != version.locate(r.Row).Controller
-			})
-		}
+		l.blame(version, t)
 		l.Root, l.Proven, l.Earlier, l.Streak = version.clone(), version, versions[:i], proof
 		l.machine = newMachine(l.knowledge)
 		return
+	}
+}
+
+// blame counts a lost trial as a harmful experiment on an earlier version. If the loss was bad
+// luck, the other results outweigh it and the change comes back.
+func (l *learner) blame(version *region, t *trial) {
+	type swap struct{ from, to int }
+	var swaps []swap
+	departures := map[swap][]int{}
+	for tick, c := range t.controllers {
+		if s := (swap{version.locate(t.row(tick)).Controller, int(c)}); s.from != s.to {
+			if departures[s] = append(departures[s], tick); len(departures[s]) == 1 {
+				swaps = append(swaps, s)
+			}
+		}
+	}
+	for _, s := range swaps {
+		l.arm(s.from, s.to).record(result{Harmful: true, Gain: l.gain(t, 0, t.ticks())}, t, departures[s])
 	}
 }
 

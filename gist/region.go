@@ -63,6 +63,18 @@ type side struct {
 
 func (s side) holds(row []float64) bool { return s.Passes(row[s.Feature]) == s.passes }
 
+func (s side) opposite() side { return side{s.Cut, !s.passes} }
+
+// inside reports whether a row of features lies within all of some bounds.
+func inside(bounds []side, row []float64) bool {
+	return !slices.ContainsFunc(bounds, func(b side) bool { return !b.holds(row) })
+}
+
+// cutsOn reports whether any cut in the region tests a feature.
+func (r *region) cutsOn(f int) bool {
+	return !r.isState() && (r.Cut.Feature == f || r.Pass.cutsOn(f) || r.Fail.cutsOn(f))
+}
+
 // walk visits each state with the sides that bound it, higher numbers first.
 func (r *region) walk(bounds []side, visit func(state *region, bounds []side)) {
 	if r.isState() {

@@ -22,8 +22,9 @@ type sample struct {
 	result int
 }
 
-// bestCut searches the sensors that may be causes, and the parameters.
-func (l *learner) bestCut(samples []sample, thresholds [][]float64) (cut schema.Cut, score float64, ok bool) {
+// bestCut searches the sensors that may be causes, and the parameters. Thresholds and readable
+// limit the search, unless they are nil.
+func (l *learner) bestCut(samples []sample, thresholds [][]float64, readable func(int) bool) (cut schema.Cut, score float64, ok bool) {
 	task := schema.CutTask{Doubt: doubt, Purest: l.Paper, Features: make([]schema.Measure, l.width())}
 	var results []int
 	for i, s := range samples {
@@ -39,7 +40,7 @@ func (l *learner) bestCut(samples []sample, thresholds [][]float64) (cut schema.
 	for f := range task.Features {
 		measure := &task.Features[f]
 		if f < len(l.Sensors) {
-			if !l.Paper && l.echoes.isEcho(f) {
+			if !l.Paper && l.echoes.isEcho(f) || readable != nil && !readable(f) {
 				continue
 			}
 			if measure.Symbols = !l.Sensors[f].Number; thresholds != nil {
@@ -120,7 +121,7 @@ func (l *learner) findSplits(consider func(move) bool) []split {
 	var splits []split
 	for i, samples := range l.whatCameNext() {
 		if v := (move{i / len(l.Controllers), i % len(l.Controllers)}); consider(v) {
-			if cut, score, ok := l.bestCut(samples, thresholds); ok && score > 0 {
+			if cut, score, ok := l.bestCut(samples, thresholds, nil); ok && score > 0 {
 				splits = append(splits, split{v, betterSide(cut, samples), score})
 			}
 		}
@@ -143,7 +144,7 @@ func betterSide(cut schema.Cut, samples []sample) side {
 }
 
 // splitByEntropy makes the split that saves most bits, and reports whether there was one. A proven gist
-// is split only where its own moves fail and another of its controllers would help.
+// is split only where its own moves fail, and the split is of use.
 func (l *learner) splitByEntropy() bool {
 	const tried = 3
 	if l.Proven == nil && l.seeks() && l.Unproven > 2*probation && l.grown() > 3 && l.Streak < 2 {
@@ -165,14 +166,27 @@ func (l *learner) splitByEntropy() bool {
 		parent.Born, parent.Inherited = l.Trials, false
 		parent.split(cautious(s.better))
 		m := newMachine(&k)
-		m.improve()
-		pass, fail := parent.Pass.Controller, parent.Fail.Controller
-		if policy := l.policy(); l.Proven == nil || pass != fail && slices.Contains(policy, pass) && slices.Contains(policy, fail) {
+		m.improve(anywhere)
+		if l.Proven == nil || l.repairs(m, s, parent) {
 			l.machine = m
 			return true
 		}
 	}
 	return false
+}
+
+// repairs reports whether a split of a proven gist, which gave machine m, is of use: it calls for another
+// controller, or singles out starts from which the gist fails, so that they can be mended.
+func (l *learner) repairs(m *machine, s split, parent *region) bool {
+	better, worse := parent.Pass, parent.Fail
+	if !s.better.passes {
+		better, worse = worse, better
+	}
+	if better.Controller == worse.Controller {
+		return m.isFalseStart(worse.index) && !l.isFalseStart(s.state)
+	}
+	policy := l.policy()
+	return better.Controller == s.controller || slices.Contains(policy, better.Controller) && slices.Contains(policy, worse.Controller)
 }
 
 // tangled is the most states that are grown while the gist has not been proven.
@@ -188,7 +202,7 @@ func (l *learner) grown() int {
 func (l *learner) startOver() {
 	l.Root, l.Unproven = &region{}, 0
 	l.machine = newMachine(l.knowledge)
-	l.improve()
+	l.improve(anywhere)
 }
 
 // specialiseAt divides a controller if the cut is on one of its parameters, and reports whether it was.
@@ -220,7 +234,7 @@ func (l *learner) splitAsPrinted() bool {
 		l.states[s.state].split(s.better)
 	}
 	l.machine = newMachine(l.knowledge)
-	l.improve()
+	l.improve(anywhere)
 	l.describeSchemas()
 	for _, state := range l.states {
 		state.Inherited = true

@@ -1,6 +1,10 @@
 package gist
 
 // This file draws conclusions from experiments.
+//
+// An experiment that did no harm clears every tick at which the other controller ran. One that did harm
+// says only that some tick was to blame. So a cut is judged by which experiments crossed it at all, and
+// that depends only on the highest or the lowest value that each met.
 
 import (
 	"math"
@@ -9,11 +13,11 @@ import (
 
 // A study is what an arm's results show.
 type study struct {
-	// findings are the regions in which the other controller does better.
+	// hopes are the regions in which the other controller seems to do better, however slight the evidence.
+	hopes [][]side
+	// findings are those in which it has been shown to.
 	findings []finding
-	// doubts are the boundaries worth trying on both sides, each given by its better side.
-	doubts []side
-	// saved is the bits that its cuts save.
+	// saved is the bits that the findings' cuts save.
 	saved float64
 }
 
@@ -22,50 +26,124 @@ type finding struct {
 	results []result
 }
 
-// study divides results for as long as that saves bits. It looks one cut ahead, since harm that lies
-// between two thresholds pays for neither alone.
-func (l *learner) study(results []result, bounds []side, debt float64) study {
-	var samples []sample
+// study divides results until the harm is cornered. A cut that does not pay for itself may still stand
+// for the sake of those below it, since harm that lies between two thresholds pays for neither alone.
+func (l *learner) study(results []result, bounds []side) study {
+	const (
+		deepest        = 4
+		hunch          = 12        // the most bits that a cut may lose, and still be worth an experiment
+		hopeful, clean = 0.7, 0.85 // shares of harmless results: worth trying, and not worth dividing on a hunch
+	)
+	var whole study
+	// Harm may come of changing back halfway, which a gist that gave the region away would not do.
+	seenThrough := slices.DeleteFunc(slices.Clone(results), func(r result) bool { return r.Handback != nil })
+	if convincing(results, len(bounds) > 0) || convincing(seenThrough, len(bounds) > 0) {
+		whole.findings = []finding{{bounds, results}}
+	}
+	if harmless(results) > hopeful && mean(harmlessGains(results)) > 0 {
+		whole.hopes = [][]side{bounds}
+	}
+	if len(bounds) == deepest {
+		return whole
+	}
+	safe, saved, ok := l.safeSide(results)
+	if !ok {
+		return whole
+	}
+	var cleared, suspect []result
 	for _, r := range results {
-		if samples = append(samples, sample{row: r.Row}); !r.Harmful {
-			samples[len(samples)-1].result = 1
+		within, beyond := r.within(safe), r.within(safe.opposite())
+		if len(beyond.Rows) > 0 {
+			suspect = append(suspect, beyond)
+		}
+		if len(within.Rows) > 0 && (!r.Harmful || len(beyond.Rows) == 0) {
+			cleared = append(cleared, within)
 		}
 	}
-	var found study
-	cut, saved, ok := l.bestCut(samples, nil)
-	pass := slices.DeleteFunc(slices.Clone(results), func(r result) bool { return !cut.Passes(r.Row[cut.Feature]) })
-	fail := slices.DeleteFunc(slices.Clone(results), func(r result) bool { return cut.Passes(r.Row[cut.Feature]) })
-	if ok {
-		found.doubts = []side{betterSide(cut, samples)}
+	a, b := l.study(cleared, append(slices.Clip(bounds), safe)), l.study(suspect, append(slices.Clip(bounds), safe.opposite()))
+	parts := study{slices.Concat(a.hopes, b.hopes), slices.Concat(a.findings, b.findings), saved + a.saved + b.saved}
+	if parts.saved > 0 {
+		return parts
 	}
-	if ok && (saved > 0 || debt == 0 && saved > -lookAhead) {
-		deeper := study{doubts: found.doubts, saved: saved}
-		for i, half := range [][]result{pass, fail} {
-			within := l.study(half, append(slices.Clip(bounds), cautious(side{cut, i == 0})), min(saved, 0))
-			deeper.findings, deeper.doubts = append(deeper.findings, within.findings...), append(deeper.doubts, within.doubts...)
-			deeper.saved += within.saved
-		}
-		if deeper.saved > 0 {
-			return deeper
-		}
+	if whole.findings == nil && harmless(results) < clean && saved > -hunch {
+		whole.hopes = parts.hopes
 	}
-	if convincing(results, len(bounds) > 0) {
-		found.findings = []finding{{bounds, results}}
-	}
-	return found
+	return whole
 }
 
-// lookAhead is the most bits that a cut may lose, for the sake of the cuts below it.
-const lookAhead = 12
-
-// share is that of the results that did no harm.
-func share(results []result) (harmless float64) {
-	for _, r := range results {
-		if !r.Harmful {
-			harmless += 1 / float64(len(results))
+// safeSide returns the side that the harmless experiments kept to and the harmful ones left, and the
+// bits that it saves. Naming a sensor that the gist already reads costs fewer.
+func (l *learner) safeSide(results []result) (safe side, most float64, ok bool) {
+	for _, direction := range []float64{1, -1} {
+		samples := make([]sample, len(results))
+		for i, r := range results {
+			if samples[i].row = r.extremes(direction); !r.Harmful {
+				samples[i].result = 1
+			}
+		}
+		for _, readable := range []func(int) bool{l.reads, nil} {
+			cut, saved, found := l.bestCut(samples, nil, readable)
+			if !found || ok && saved <= most {
+				continue
+			}
+			if s := cautious(betterSide(cut, samples)); keptTo(s, results, samples) {
+				safe, most, ok = s, saved, true
+			}
 		}
 	}
-	return harmless
+	return safe, most, ok
+}
+
+// keptTo reports whether each result whose extremes lie on a side lay there throughout.
+func keptTo(s side, results []result, extremes []sample) bool {
+	for i, r := range results {
+		if s.holds(extremes[i].row) && slices.ContainsFunc(r.Rows, func(row packed) bool { return !s.holds(row) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// reads reports whether a feature bounds a state or measures its progress.
+func (m *machine) reads(f int) bool {
+	return m.Root.cutsOn(f) || slices.ContainsFunc(m.progress, func(l line) bool { return l.Slope != 0 && l.Feature == f })
+}
+
+// extremes returns each feature's highest value, or with a negative direction its lowest.
+func (r result) extremes(direction float64) []float64 {
+	extremes := slices.Clone(r.Rows[0])
+	for _, row := range r.Rows[1:] {
+		for f, x := range row {
+			if direction*x > direction*extremes[f] || math.IsNaN(extremes[f]) {
+				extremes[f] = x
+			}
+		}
+	}
+	return extremes
+}
+
+// within returns the part of a result that lies on a side, with its share of the gain.
+func (r result) within(s side) result {
+	rows := slices.DeleteFunc(slices.Clone(r.Rows), func(row packed) bool { return !s.holds(row) })
+	if r.Handback != nil && !s.holds(r.Handback) {
+		r.Handback = nil
+	}
+	r.Rows, r.Gain = rows, r.Gain*float64(len(rows))/float64(len(r.Rows))
+	return r
+}
+
+// harmless is the share of results that did no harm.
+func harmless(results []result) float64 {
+	return float64(len(harmlessGains(results))) / float64(len(results))
+}
+
+func harmlessGains(results []result) (gains []float64) {
+	for _, r := range results {
+		if !r.Harmful {
+			gains = append(gains, r.Gain)
+		}
+	}
+	return gains
 }
 
 // convincing reports whether results were mostly harmless, and their mean gain is beyond chance. It takes
@@ -77,7 +155,7 @@ func convincing(results []result, singledOut bool) bool {
 	}
 	n, gain := float64(len(results)), mean(gains)
 	standardError := math.Sqrt(max(mean(squares)-gain*gain, 0) / n)
-	return (n >= 6 || singledOut && n >= 3) && share(results) > 0.8 && gain > 2*standardError
+	return (n >= 6 || singledOut && n >= 3) && harmless(results) > 0.8 && gain > 2*standardError
 }
 
 // cautious moves a threshold up to the last value known to lie on the side, as harm may start just beyond.
@@ -92,20 +170,6 @@ func cautious(s side) side {
 	return s
 }
 
-// necessary drops each bound that keeps out no harmful result which the others let in.
-func necessary(bounds []side, results []result) []side {
-	for i := 0; i < len(bounds); i++ {
-		others := slices.Delete(slices.Clone(bounds), i, i+1)
-		needed := slices.ContainsFunc(results, func(r result) bool {
-			return r.Harmful && !bounds[i].holds(r.Row) && !slices.ContainsFunc(others, func(b side) bool { return !b.holds(r.Row) })
-		})
-		if !needed {
-			bounds, i = others, i-1
-		}
-	}
-	return bounds
-}
-
 // adopt gives the other controller the regions in which it did better, and reports whether any is new.
 func (l *learner) adopt(a *arm) (changed bool) {
 	from, to := a.From, a.To
@@ -113,19 +177,24 @@ func (l *learner) adopt(a *arm) (changed bool) {
 	for s, share := range l.starts {
 		worthwhile += 3 * epsilon * share * math.Abs(l.winning[s])
 	}
-	for _, f := range l.study(a.Results, nil, 0).findings {
-		f.bounds = necessary(f.bounds, a.Results)
+	for _, f := range l.study(a.Results, nil).findings {
 		for _, b := range f.bounds {
 			if l.specialiseAt(to, b.Cut) {
 				return true
 			}
 		}
 		for _, r := range f.results {
-			if state := l.Root.locate(r.Row); r.Better && r.Gain > worthwhile && from != to && state.Controller == from {
-				for _, b := range f.bounds {
-					state = state.split(b)
+			rows := slices.DeleteFunc(slices.Clone(r.Rows), func(row packed) bool { return l.Root.locate(row).Controller != from })
+			if !r.Better || from == to || r.Gain*float64(len(rows)) <= worthwhile*float64(len(r.Rows)) {
+				continue
+			}
+			for _, row := range rows {
+				if state := l.Root.locate(row); state.Controller == from {
+					for _, b := range f.bounds {
+						state = state.split(b)
+					}
+					state.Controller, state.Inherited, changed = to, false, true
 				}
-				state.Controller, state.Inherited, changed = to, false, true
 			}
 		}
 	}
