@@ -3,6 +3,7 @@ package world
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -37,17 +38,44 @@ func NewGoal(condition string, sensors []Sensor) (*Goal, error) {
 		return nil, fmt.Errorf("goal %q: %s; write a condition on %s, with symbols in quotes", condition, fault, strings.Join(names, ", "))
 	}
 	for i, name := range names {
-		named := ast.Find(g.program.Node(), func(node ast.Node) bool {
-			return node.String() == name || node.String() == strconv.Quote(name)
-		})
-		if named != nil {
+		if mentions(g.program.Node(), name) {
 			g.read = append(g.read, i)
 		}
 	}
 	if len(g.read) == 0 {
 		return nil, fmt.Errorf("goal %q names no sensor; write a condition on %s", condition, strings.Join(names, ", "))
 	}
+	for _, i := range g.read {
+		if symbol, found := strangeSymbol(g.program.Node(), sensors[i]); found {
+			return nil, fmt.Errorf("goal %q: %s never shows %q; use one of: %s", condition, sensors[i].Name, symbol, strings.Join(sensors[i].Values, ", "))
+		}
+	}
 	return g, nil
+}
+
+func mentions(condition ast.Node, sensor string) bool {
+	return ast.Find(condition, func(node ast.Node) bool {
+		return node.String() == sensor || node.String() == strconv.Quote(sensor)
+	}) != nil
+}
+
+// strangeSymbol finds a symbol that a condition compares a sensor with, and that the sensor cannot show.
+// Such a misspelling would otherwise cost a whole run.
+func strangeSymbol(condition ast.Node, sensor Sensor) (symbol string, found bool) {
+	ast.Find(condition, func(node ast.Node) bool {
+		comparison, ok := node.(*ast.BinaryNode)
+		if !ok || comparison.Operator != "==" && comparison.Operator != "!=" || len(sensor.Values) == 0 {
+			return false
+		}
+		for _, pair := range [][2]ast.Node{{comparison.Left, comparison.Right}, {comparison.Right, comparison.Left}} {
+			text, quoted := pair[1].(*ast.StringNode)
+			if quoted && pair[0].String() == sensor.Name && text.Value != "" && !slices.Contains(sensor.Values, text.Value) {
+				symbol, found = text.Value, true
+			}
+		}
+		return found
+	})
+	return symbol, found
 }
 
 // Met reports whether the sensors' values satisfy the goal. A missing number is NaN, and a

@@ -38,3 +38,12 @@ func TestBadGoalsListTheSensors(t *testing.T) {
 		}
 	}
 }
+
+func TestAGoalCannotNameASymbolThatIsNeverShown(t *testing.T) {
+	sensors := []world.Sensor{{Name: "seen", Values: []string{"no", "yes"}}}
+	for condition, refused := range map[string]bool{`seen == "Yes"`: true, `"maybe" != seen`: true, `seen == "yes"`: false, `seen != ""`: false} {
+		if _, err := world.NewGoal(condition, sensors); refused != (err != nil) || refused && !strings.Contains(err.Error(), "no, yes") {
+			t.Errorf("%s: got %v", condition, err)
+		}
+	}
+}
