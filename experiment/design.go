@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"cmp"
 	"embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -124,7 +125,11 @@ func locate(name string, err error) error {
 		line, _ := bad.Position()
 		name = fmt.Sprintf("%s:%d", name, line)
 	}
-	return fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "toml: "))
+	fault := strings.TrimPrefix(err.Error(), "toml: ")
+	if strings.HasPrefix(fault, "cannot decode") { // the rest names Go's types
+		fault = "the value is of the wrong kind for its key; `piaget experiment --help` shows an example"
+	}
+	return fmt.Errorf("%s: %s", name, fault)
 }
 
 // tasks returns A and B, which files and messages call by [taskKeys].
@@ -158,7 +163,7 @@ func (d Design) complete() (Design, error) {
 		}
 	}
 	d.fillIn(cmp.Or(d.B.Goal, worlds[1].Spec().Goal) != "")
-	if err := cmp.Or(d.checkCounts(), d.checkAgent()); err != nil {
+	if err := cmp.Or(d.checkNumbers(), d.checkAgent()); err != nil {
 		return d, err
 	}
 	for i, task := range d.tasks() {
@@ -181,7 +186,7 @@ func (d *Design) fillIn(hasGoal bool) {
 	d.Agent, d.Score = cmp.Or(d.Agent, "random"), cmp.Or(d.Score, "wrong")
 }
 
-func (d Design) checkCounts() error {
+func (d Design) checkNumbers() error {
 	for _, count := range []struct {
 		key                string
 		value, least, most int
@@ -195,6 +200,9 @@ func (d Design) checkCounts() error {
 		if count.value < count.least || count.value > count.most {
 			return fmt.Errorf("%s is %d; it must be from %d to %d", count.key, count.value, count.least, count.most)
 		}
+	}
+	if _, err := json.Marshal(d.Published); err != nil {
+		return errors.New("the figures under [published] must be finite")
 	}
 	return nil
 }

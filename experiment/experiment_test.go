@@ -82,6 +82,12 @@ func TestScoresOfAPlan(t *testing.T) {
 	}
 }
 
+func TestAModelThatKnowsNothingGuesses(t *testing.T) {
+	if got := finish(t, t.TempDir(), small("flip", "flip")).Curves.B.Scores[0][0]; got != 0.5 {
+		t.Errorf("it gets %v of flip's two outputs wrong", got)
+	}
+}
+
 func TestResultsDoNotDependOnCoresOrStops(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	for _, d := range []Design{small("flip", "drink-machine"), small("squad:scenario=near", "cat")} {
@@ -160,7 +166,7 @@ func TestFaultyFilesNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                    "task a has no world",
 		"\nseed = ":                           "e.toml:2: ",
-		"replications = 'many'":               "e.toml:1: ",
+		"replications = 'many'":               "e.toml:1: the value is of the wrong kind",
 		"\ufeffsead = 1":                      `e.toml:1: unknown key "sead"`,
 		"a.world = 'flop'":                    `a.world: unknown world "flop"`,
 		"a.world = 'absent.dot'":              "absent.dot",
@@ -172,6 +178,7 @@ func TestFaultyFilesNameTheCause(t *testing.T) {
 		"setting = 'paper'" + flips:           "are for the gist agent",
 		"noise = 0.7" + flips:                 "noise must be",
 		"max_hidden = -1" + flips:             "max_hidden must be",
+		"published.p = nan" + flips:           "[published] must be finite",
 		"noise = 0" + squads:                  "are for learning rules",
 		"limit = -1" + squads:                 "negative limit",
 		"b.goal = 'altitude > 1'" + squads:    `task b: goal "altitude > 1"`,

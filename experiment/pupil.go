@@ -8,6 +8,7 @@ import (
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/agent"
+	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/world"
 )
@@ -136,7 +137,19 @@ func (p *rulesPupil) test(ctx context.Context) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	tracker := p.learner.Model(ctx).Tracker()
+	return shareWrong(p.learner.Model(ctx), steps)
+}
+
+// shareWrong counts a model that has nothing to go by as guessing among the values in the steps.
+// Were it counted wrong, any model at all would seem to transfer well at trial 0.
+func shareWrong(model *piaget.Model, steps []piaget.Step) (float64, error) {
+	values := make([]experience.Vocabulary, len(model.Layout().Outputs))
+	for _, step := range steps {
+		for i, seen := range step.Outputs {
+			values[i].Add(seen)
+		}
+	}
+	tracker := model.Tracker()
 	var wrong, all float64
 	for _, step := range steps {
 		predictions, err := tracker.Predict(step.Episode, step.Inputs...)
@@ -147,7 +160,9 @@ func (p *rulesPupil) test(ctx context.Context) (float64, error) {
 			if seen == "" {
 				continue
 			}
-			if all++; predictions[i].Value != seen {
+			if all++; predictions[i].Value == "" {
+				wrong += 1 - 1/float64(values[i].Len())
+			} else if predictions[i].Value != seen {
 				wrong++
 			}
 		}
