@@ -102,11 +102,10 @@ func TestRandomMachinesAreLearnedExactly(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(seeds(6)) {
 		truth := must(mealy.Random(20, 4, 4, seed+500))
-		small := must(mealy.Random(6, 3, 3, seed+500))
 		for name, right := range map[string]bool{
 			"clean":    exact(learn(t, simple, machine(truth).episodes(12000, seed)), truth),
 			"noisy":    exact(learn(t, simple, noisy(machine(truth), 0.01, "x y z").episodes(20000, seed)), truth),
-			"one walk": wrong(learn(t, simple, machine(small).walk(4000, seed)), machine(small).walk(4000, 99)) < 5,
+			"one walk": wrong(learn(t, simple, machine(truth).walk(20000, seed)), machine(truth).walk(20000, 99)) < 10,
 		} {
 			if !right {
 				t.Errorf("%s, seed %d: not exact", name, seed)

@@ -29,7 +29,8 @@ func (d *draft) attempts(f focus) []attempt {
 	attempts[0].modest = f.much && sighted && len(d.sensors) > 1
 	// A little that is unexplained suggests a state that is seldom reached, and more steps will bring
 	// it out. Much suggests chance, or that the actions are not all that drives the element.
-	if !d.Thorough && !(f.much && f.worst) {
+	const mostPatches = 5 // elements acting together that still leave much open are on the wrong track
+	if !d.Thorough && !(f.much && f.worst) || f.much && len(part) >= mostPatches {
 		return attempts
 	}
 	if f.much {

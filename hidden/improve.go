@@ -101,7 +101,11 @@ func (d *draft) try(ctx context.Context, a attempt) *draft {
 	if d.Thorough || len(a.replaces) > 1 {
 		r = r.factored(ctx, s.version)
 	}
-	if r.bits() > d.bits()-1 {
+	least := 1.0 // bits saved; more where much is unexplained, or crumbs would keep the search going
+	if kind, j := d.Split(a.target); kind == Result {
+		least += d.outputs[j].Bits() / 1000
+	}
+	if r.bits() > d.bits()-least {
 		if a.Blind && r.bits() > 1.2*d.bits() && d.echoed() {
 			d.blindSpots[hopeless] = true
 		}

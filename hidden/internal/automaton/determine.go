@@ -18,8 +18,9 @@ import (
 // It stops when every result is explained, or when so many tries in a row have failed.
 func Determine(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []Value {
 	const (
-		leastGain = 4 // bits of results, below which a distinction is not worth settling
-		unfolding = 8 // the patience that it takes to try a prefix tree
+		leastGain = 4     // bits of results, below which a distinction is not worth settling
+		unfolding = 8     // the patience that it takes to try a prefix tree
+		headway   = 0.002 // the share of the bits that a try must save to renew the patience
 	)
 	start := p.Start
 	if start == nil {
@@ -58,8 +59,11 @@ func Determine(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []
 		}
 		settled[proposal.bits] = true
 		if proposal = proposal.settle(ctx); proposal.bits < m.bits-1 && proposal.states-1 <= p.Most {
-			m, failed = proposal, -1
-			clear(tries)
+			if proposal.bits < m.bits*(1-headway) {
+				failed = -1
+				clear(tries)
+			}
+			m = proposal
 		}
 	}
 	if m.states <= 2 {

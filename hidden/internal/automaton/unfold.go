@@ -1,13 +1,15 @@
 package automaton
 
 // A machine whose states have no simple meaning is hard to reach by supposing one distinction at a
-// time. If many episodes start alike it can be built outwards from the start instead, by merging
+// time. If many stretches start alike it can be built outwards from there instead, by merging
 // the states of their prefix tree in the red-blue manner of Lang, Pearlmutter and Price. One wrong
 // merge is never undone here, so the outcome is only a proposal, to be settled like any other.
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"sort"
 )
 
 // A prefix is a node of the prefix tree, and also the edge that leads to it.
@@ -25,22 +27,32 @@ type prefixTree struct {
 	worth []float64 // by effect: the bits by which it is unexpected
 }
 
+// leastRoots is the number of stretches from one state that it takes to unfold a machine.
+const leastRoots = 32
+
 // unfold returns a machine made by merging prefixes, or nil if that needs more than so many states.
 func (t *trace) unfold(most int) *machine {
-	const leastRuns, mostTicks, doubt = 16, 1 << 15, 4
+	const mostTicks, doubt = 1 << 15, 4
 	tree := &prefixTree{trace: t, nodes: make([]prefix, 1, min(len(t.rows), mostTicks)+1), worth: make([]float64, len(t.effects))}
 	for e, effect := range t.effects[1:] {
 		tree.worth[e+1] = math.Log2(float64(t.cues[effect.cue].n) / float64(effect.n))
 	}
-	runs := 0
+	var roots [][2]int
 	for from, to := range t.runs {
-		if int(t.event[t.ticks[from]]) == t.firstStart && len(tree.nodes) < mostTicks {
-			tree.add(from+1, to)
-			runs++
+		if int(t.event[t.ticks[from]]) == t.firstStart {
+			roots = append(roots, [2]int{from + 1, to})
 		}
 	}
-	if runs < leastRuns {
+	if len(roots) < leastRoots {
+		roots = t.landmarks()
+	}
+	if len(roots) < leastRoots {
 		return nil
+	}
+	for _, root := range roots {
+		if len(tree.nodes) < mostTicks {
+			tree.add(root[0], root[1])
+		}
 	}
 
 	red := []int32{0}
@@ -80,6 +92,73 @@ func (t *trace) unfold(most int) *machine {
 		}
 	}
 	return m.assess().tidy()
+}
+
+// landmarks stands in for resets. It finds a frequent series of symbols after which the next steps
+// always go the same way, so that it seems to leave the system in one state, and returns the stretches
+// that follow it. It lengthens the most promising series backwards, one symbol at a time.
+func (t *trace) landmarks() [][2]int {
+	const longestSeries, longestStretch, breadth = 12, 40, 8
+	if t.channels > 1 {
+		return nil
+	}
+	all := make([]int, 0, len(t.ticks))
+	for from, to := range t.runs {
+		for tick := from + longestSeries + 1; tick+2 < to; tick++ {
+			all = append(all, tick)
+		}
+	}
+	type series struct {
+		after []int // ticks
+		doubt float64
+	}
+	beam := []series{{after: all}}
+	for back := 1; back <= longestSeries && len(beam) > 0; back++ {
+		var longer []series
+		for _, s := range beam {
+			bySymbol := make([][]int, len(t.event))
+			for _, tick := range s.after {
+				bySymbol[t.ticks[tick-back]] = append(bySymbol[t.ticks[tick-back]], tick)
+			}
+			for _, after := range bySymbol {
+				if len(after) >= leastRoots {
+					longer = append(longer, series{after, t.doubt(after)})
+				}
+			}
+		}
+		slices.SortStableFunc(longer, func(a, b series) int { return cmp.Or(cmp.Compare(a.doubt, b.doubt), len(b.after)-len(a.after)) })
+		if beam = longer[:min(len(longer), breadth)]; len(beam) > 0 && beam[0].doubt == 0 {
+			var stretches [][2]int
+			for i, from := range beam[0].after {
+				to := min(from+longestStretch, t.ends[sort.SearchInts(t.ends, from+1)])
+				if i+1 < len(beam[0].after) {
+					to = min(to, beam[0].after[i+1])
+				}
+				stretches = append(stretches, [2]int{from, to})
+			}
+			return stretches
+		}
+	}
+	return nil
+}
+
+// doubt is the share of some ticks from which the same two events led to other results than at first,
+// or 0 if noise could account for that.
+func (t *trace) doubt(ticks []int) float64 {
+	first, differing := map[[2]int32][2]int32{}, 0
+	for _, tick := range ticks {
+		symbols := [2]int32(t.ticks[tick:])
+		events := [2]int32{t.event[symbols[0]], t.event[symbols[1]]}
+		if seen, ok := first[events]; !ok {
+			first[events] = symbols
+		} else if seen != symbols {
+			differing++
+		}
+	}
+	if share := float64(differing) / float64(len(ticks)-len(first)+1); share > 4*t.cues[0].code.Noise {
+		return share
+	}
+	return 0
 }
 
 func (p *prefixTree) edge(node, event int32) int32 {
