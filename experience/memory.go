@@ -44,6 +44,9 @@ func (m *Memory) Add(episode string, values []Value, number, line int) {
 	for c, value := range values {
 		m.table.Columns[c] = append(m.table.Columns[c], value)
 	}
+	if n := m.Len(); n == cap(m.table.Stamps) { // append would copy them far more often
+		m.table.Stamps = append(make([]Stamp, 0, 2*n), m.table.Stamps...)
+	}
 	m.table.Stamps = append(m.table.Stamps, Stamp{Number: number, Line: int32(line), place: next.place})
 	next.position, next.latest = next.position+1, number
 }

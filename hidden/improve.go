@@ -20,6 +20,17 @@ func (d *draft) improve(ctx context.Context) *draft {
 	}
 }
 
+// extend gives a thorough search a head start: a machine is quicker to extend before it is divided.
+func (d *draft) extend(ctx context.Context) *draft {
+	if live := d.since(0); d.Thorough && len(live) == 1 && !d.patch(live[0]) && d.path(live[0]).Size >= 4 {
+		d.Thorough = false
+		d = d.improve(ctx)
+		d.Thorough = true
+		clear(d.tried)
+	}
+	return d
+}
+
 // accommodate returns a draft that explains some unstable decider better, or nil.
 func (d *draft) accommodate(ctx context.Context) *draft {
 	const (

@@ -52,7 +52,7 @@ func (r *Reading) reflect(ctx context.Context, settings Settings, rng *rand.Rand
 		}
 		s := newStudy(r, settings, rng)
 		s.watchful = round < 2
-		d := s.resume(ctx).improve(ctx)
+		d := s.resume(ctx).extend(ctx).improve(ctx)
 		if s.changed == 0 && round == 0 && !d.plain() && ctx.Err() == nil {
 			s.changed = r.upheaval()
 		}

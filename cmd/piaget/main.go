@@ -12,7 +12,7 @@ import (
 func main() {
 	// The learner's large tables hold no pointers, so collecting them sooner costs little time.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(60)
+		debug.SetGCPercent(80)
 	}
 	os.Exit(cli.Main())
 }

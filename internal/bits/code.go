@@ -67,7 +67,7 @@ func (c *Code) Leaf(n, commonest, unchanged int, spread float64) (cost float64, 
 }
 
 func cachedRising(cache *[]float64, a float64, n int) float64 {
-	const most = 128
+	const most = 512
 	if n >= most {
 		return Rising(a, n)
 	}

@@ -78,7 +78,7 @@ func (m *machine) fit(state int, e, leftOut int32) int32 {
 // symbol. The rest would only say the same again.
 func (m *machine) telling(path []Value) iter.Seq2[int, int] {
 	const aftermath = 20 // ticks in which a detour is given to show its effects
-	const enough = 6
+	const enough = 4
 	return func(yield func(from, to int) bool) {
 		met := make([]int32, m.states*len(m.event))
 		for head, end := range m.runs {
