@@ -22,6 +22,12 @@ func counter(period int) system {
 	})
 }
 
+// delayLine gives the action of 8 steps ago.
+var delayLine = stateful("0 1", func(line *int, action string) any {
+	*line = *line<<1&0x1ff | int(action[0]-'0')
+	return *line >> 8
+})
+
 // longLatch is armed or disarmed, and looked at 500 steps later.
 func longLatch(rng *rand.Rand) func() (string, string) {
 	step, armed := 0, ""
@@ -51,11 +57,7 @@ var kinds = []struct {
 			}
 			return action == "look" && *on == 1
 		})},
-	{"delay", "[2 2 2 2 2 2 2 2]", "is a delay: it holds action from 8 steps ago", 1000,
-		stateful("0 1", func(line *int, action string) any {
-			*line = *line<<1&0x1ff | int(action[0]-'0')
-			return *line >> 8
-		})},
+	{"delay", "[2 2 2 2 2 2 2 2]", "is a delay: it holds action from 8 steps ago", 1000, delayLine},
 	{"timer", "[13]", "is a timer: it starts from s1 at action = press, moves on at every later step, and runs out at s0 after 12 of them", 5000,
 		stateful("press"+strings.Repeat(" wait look", 6), func(left *int, action string) any {
 			on := *left > 0

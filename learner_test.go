@@ -51,6 +51,23 @@ func TestInterleavedEpisodesAreToldApart(t *testing.T) {
 	}
 }
 
+func TestEpisodesThatRunSideBySideAreNoChange(t *testing.T) {
+	var steps []piaget.Step
+	walks := make([][]piaget.Step, 100)
+	for name := range walks {
+		walks[name] = delayLine.walk(60, uint64(name))
+	}
+	for i := range 60 {
+		for name, walk := range walks {
+			walk[i].Episode = fmt.Sprint(name)
+			steps = append(steps, walk[i])
+		}
+	}
+	if model := learn(t, simple, steps); model.Explain().Remembered != len(steps) || wrong(model, steps) > 0 {
+		t.Error(model.Explain())
+	}
+}
+
 func TestLearningGoesOnFromASavedModel(t *testing.T) {
 	truth := must(mealy.Random(8, 3, 3, 500))
 	steps := machine(truth).episodes(3000, 1)
@@ -74,10 +91,12 @@ func TestAFullMemoryKeepsRulesThatAreNoLongerUsed(t *testing.T) {
 	}
 }
 
-func TestOneWalkLongerThanMemoryKeepsItsCounter(t *testing.T) {
-	model := feed(t, must(piaget.NewLearner(simple, piaget.Options{Memory: 1000})), counter(5).walk(9000, 1))
-	if text := model.Explain().String(); shape(model) != "[5]" || strings.Contains(text, "exception") || strings.Contains(text, "chance") {
-		t.Error(text)
+func TestOneWalkLongerThanMemoryKeepsItsElements(t *testing.T) {
+	for want, system := range map[string]system{"[5]": counter(5), "[2 2 2 2 2 2 2 2]": delayLine} {
+		model := feed(t, must(piaget.NewLearner(simple, piaget.Options{Memory: 1000})), system.walk(9000, 1))
+		if text := model.Explain().String(); shape(model) != want || strings.Contains(text, "exception") || strings.Contains(text, "chance") {
+			t.Error(text)
+		}
 	}
 }
 

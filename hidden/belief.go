@@ -33,6 +33,16 @@ func (t *Tracker) Likeliest(element int) (Value, float64) {
 	return Value(slices.Index(t.beliefs[element], most)), most
 }
 
+// lost reports whether some deterministic element's value is in real doubt.
+func (t *Tracker) lost() bool {
+	for k := range t.theory.Elements {
+		if _, p := t.Likeliest(k); p < 0.99 && !t.theory.Elements[k].Chance {
+			return true
+		}
+	}
+	return false
+}
+
 // Belief returns the probability that an element has a value.
 func (t *Tracker) Belief(element int, v Value) float64 {
 	switch t.of(Hidden)[element] {

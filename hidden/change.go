@@ -45,6 +45,7 @@ func (r *Reading) turningPoint(rows []int32, sure float64, fails func(row int32)
 		suggestive    = 14 // bits that another turn must save to cast doubt on this one
 		leastSteps    = 16
 		leastEpisodes = 3
+		early         = 64 // steps of an episode
 	)
 	table := r.Table
 	byTime := func(a, b int32) int { return cmp.Compare(table.Stamps[a].Number, table.Stamps[b].Number) }
@@ -59,9 +60,14 @@ func (r *Reading) turningPoint(rows []int32, sure float64, fails func(row int32)
 	if saved < sure || min(at, len(rows)-at) < leastSteps {
 		return 0
 	}
+	// A burst in one episode is no change. Nor is what comes early in many episodes that run side by side.
 	episodes := map[int]bool{}
 	for _, row := range rows[at:] {
-		if episodes[table.RunOf(int(row))] = true; len(episodes) == leastEpisodes {
+		run := table.RunOf(int(row))
+		if from := table.Runs[run].From; table.Stamps[from].Number >= table.Stamps[rows[at]].Number || table.Stamps[min(from+early, int(row))].Number < table.Stamps[rows[at]].Number {
+			episodes[run] = true
+		}
+		if len(episodes) == leastEpisodes {
 			break
 		}
 	}

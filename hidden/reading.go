@@ -13,13 +13,16 @@ type Reading struct {
 	Theory   *Theory
 	Table    *experience.Table
 	Features []schema.Variable
-	// Rows are those that count, and whose previous step is known. Nothing is learned from the others.
+	// Rows are those that count, and whose situation is known. Nothing is learned from the others.
 	Rows []int32
 
 	sizes     []int
 	doubted   []bool // by element: its value was at some point in doubt
 	surprised []bool // by row
 }
+
+// longestLost is the most steps that are passed over, after a gap, while the tracker finds its place.
+const longestLost = 40
 
 // Read tracks a table's episodes. Sizes are the numbers of values of the table's columns. Visit,
 // if not nil, is called at each row before the tracker has seen its outputs.
@@ -46,10 +49,12 @@ func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row i
 		if tracker.Start(); !run.Starts {
 			tracker.Join()
 		}
+		lost := !run.Starts
 		for row := run.From; row < run.To; row++ {
 			for c, column := range table.Columns {
 				step[c] = column[row]
 			}
+			lost = lost && (row == run.From || row < run.From+longestLost && tracker.lost())
 			tracker.Act(step[:theory.Inputs])
 			if visit != nil {
 				visit(row, tracker)
@@ -66,7 +71,7 @@ func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row i
 				r.doubted[k] = r.doubted[k] || p < 1
 			}
 			tracker.Advance()
-			if counts && (run.Starts || row > run.From) && !(gaps[row] && theory.Gaps) {
+			if counts && !lost && !(gaps[row] && theory.Gaps) {
 				r.Rows = append(r.Rows, int32(row))
 			}
 		}
