@@ -2,11 +2,12 @@ package logfile
 
 import "github.com/piaget/piaget/experience"
 
-// match gives each column of a log the role that a known layout has for its name.
-func match(t *table, layout experience.Layout) (columns, error) {
+// match gives each column of a log the role that a known layout has for its name, and others none.
+// If a column is missing, the error says why it is needed.
+func match(t *table, layout experience.Layout, why string) (columns, error) {
 	if missing := absent(layout.Columns(), t.header.cells); len(missing) > 0 {
-		return nil, t.errorf(t.header.line, "the header lacks %s, which the model uses; add or rename a column (it has %s)",
-			list(missing), list(t.header.cells))
+		return nil, t.errorf(t.header.line, "the header lacks %s%s; add or rename a column (it has %s)",
+			list(missing), why, list(t.header.cells))
 	}
 	known := map[string]Column{
 		key(layout.Time):    {Name: layout.Time, Role: Time},
@@ -34,19 +35,27 @@ func match(t *table, layout experience.Layout) (columns, error) {
 			cs[i] = same
 		}
 	}
+	return cs, nil
+}
+
+// readAsSteps finds the episodes, the clock and the ends among the columns that [match] left.
+func (cs columns) readAsSteps(t *table, layout experience.Layout) {
 	if cs.pick(Episode) {
 		t.notef(0, "rows are grouped into episodes by %s, a column that the model was learned without", quote(cs.first(Episode)))
 	} else if layout.Episode != "" && cs.first(Episode) == "" {
 		t.notef(0, "there is no column %s, so the rows are read as one episode", quote(layout.Episode))
 	}
 	cs.pick(Time)
+	cs.ignoreRest("not in the model")
+	cs.markEnds()
+}
+
+func (cs columns) ignoreRest(why string) {
 	for i, c := range cs {
 		if c.Role == "" {
-			cs[i].Role, cs[i].Why = Ignored, "not in the model"
+			cs[i].Role, cs[i].Why = Ignored, why
 		}
 	}
-	cs.markEnds()
-	return cs, cs.checkDistinct(t)
 }
 
 // Check returns an error if the options ask for another reading of the log than this one.

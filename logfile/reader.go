@@ -58,6 +58,18 @@ func noOutput(t *table, cs columns) error {
 // Only the episode and time columns may be absent. It waits for no more than the first row,
 // so it suits a log that is still being written.
 func OpenAs(r io.Reader, name string, layout experience.Layout) (*Reader, error) {
+	return openKnown(r, name, layout, ", which the model uses", func(t *table, cs columns) { cs.readAsSteps(t, layout) })
+}
+
+// OpenTable opens a table whose rows are not steps, saved in any way that a log may be. Each row's
+// Outputs are the named columns, some of which hold numbers. Others mean nothing, whatever their names.
+func OpenTable(r io.Reader, name string, names, numbers []string) (*Reader, error) {
+	layout := experience.Layout{Outputs: names, Numbers: numbers}
+	return openKnown(r, name, layout, "", func(_ *table, cs columns) { cs.ignoreRest("not asked for") })
+}
+
+// openKnown leaves it to rest to give roles to the columns that the layout lacks.
+func openKnown(r io.Reader, name string, layout experience.Layout, why string, rest func(*table, columns)) (*Reader, error) {
 	if err := checkLayout(layout); err != nil {
 		return nil, (&messages{name: name}).errorf(0, "%w", err)
 	}
@@ -65,8 +77,12 @@ func OpenAs(r io.Reader, name string, layout experience.Layout) (*Reader, error)
 	if err != nil {
 		return nil, err
 	}
-	cs, err := match(t, layout)
+	cs, err := match(t, layout, why)
 	if err != nil {
+		return nil, err
+	}
+	rest(t, cs)
+	if err := cs.checkDistinct(t); err != nil {
 		return nil, err
 	}
 	layout.Episode, layout.Time = cs.first(Episode), cs.first(Time)

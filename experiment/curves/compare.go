@@ -128,11 +128,14 @@ func whyNoRatio(areas []float64, bootstrap []pair) string {
 	if slices.Min(areas) < 0 && slices.Max(areas) > 0 {
 		return "the areas are of mixed sign"
 	}
-	least, _ := interval(bootstrap, func(p pair) float64 {
-		b, ab := math.Abs(p.b), math.Abs(p.ab)
-		return min(b, ab) - nearZero*max(b, ab)
+	// Counted rather than measured, so that the ratio's interval cannot reach one infinite resample.
+	_, reached := interval(bootstrap, func(p pair) float64 {
+		if b, ab := math.Abs(p.b), math.Abs(p.ab); min(b, ab) <= nearZero*max(b, ab) {
+			return 1
+		}
+		return 0
 	})
-	if least <= 0 {
+	if reached > 0 {
 		return "an area is too near zero"
 	}
 	return ""

@@ -94,6 +94,16 @@ func TestMeaninglessRatiosAreWithheld(t *testing.T) {
 	}
 }
 
+func TestAnIntervalIsNeverInfinite(t *testing.T) {
+	// About 2.5% of the resamples draw only zeros, which puts them at the interval's very edge.
+	b, ab := flat(9, 10, 11, 10, 9, 11, 10, 10), flat(0, 0, 0, 0, 0, 1, 2, 3)
+	for seed := range uint64(50) {
+		if c := compare(t, b, ab, Options{Resamples: 199, Seed: seed}); c.High != nil && !usable(*c.High) {
+			t.Fatalf("with seed %d the interval ends at %v", seed, *c.High)
+		}
+	}
+}
+
 func TestUnusableCurvesAreRefused(t *testing.T) {
 	for want, ab := range map[string]Condition{
 		"at least 2 replications": flat(1),

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/logfile"
 )
 
@@ -36,7 +35,7 @@ func (s Set) CSV() []byte {
 // takes. Rows and columns may stand in any order, and a replication may have any name. The name is
 // for messages. The notes tell of what was passed over or could be read otherwise.
 func ReadCSV(r io.Reader, name string) (set Set, notes []string, err error) {
-	table, err := logfile.OpenAs(r, name, experience.Layout{Outputs: header, Numbers: header[2:]})
+	table, err := logfile.OpenTable(r, name, header, header[2:])
 	if err != nil {
 		return Set{}, nil, err
 	}

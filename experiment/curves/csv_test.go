@@ -41,3 +41,10 @@ func TestBadTablesNameTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestColumnsThatMeanSomethingInALogArePassedOver(t *testing.T) {
+	const text = "episode,truncated,condition,replication,trials,score\n7,3 of 10,B,1,0,5\n"
+	if _, notes, err := ReadCSV(strings.NewReader(text), "f.csv"); err != nil || len(notes) > 0 {
+		t.Errorf("got %v, with the notes %q", err, notes)
+	}
+}
