@@ -15,7 +15,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -31,7 +31,7 @@ import (
 type Design struct {
 	Title string `toml:"title" json:"title"`
 	// Agent is "gist", or "random" to learn rules from random walks, each of which is a trial.
-	// If empty it is "gist" where task B has a goal.
+	// If empty it is the one that has the score, or else "gist" where task B has a goal.
 	Agent string `toml:"agent" json:"agent"`
 	// Score is "time", "won" or "reward" for the gist agent, and "wrong" for the random one.
 	// If empty it is the first that applies.
@@ -72,11 +72,12 @@ type Task struct {
 }
 
 // Published holds the figures of an earlier study: its transfer ratio, p-value and 95% interval.
+// Zero is a figure that the study did not give.
 type Published struct {
-	Ratio float64 `toml:"ratio" json:"ratio"`
-	P     float64 `toml:"p" json:"p"`
-	Low   float64 `toml:"low" json:"low"`
-	High  float64 `toml:"high" json:"high"`
+	Ratio float64 `toml:"ratio,omitempty" json:"ratio,omitempty"`
+	P     float64 `toml:"p,omitempty" json:"p,omitempty"`
+	Low   float64 `toml:"low,omitempty" json:"low,omitempty"`
+	High  float64 `toml:"high,omitempty" json:"high,omitempty"`
 }
 
 // NewDesign returns the paper's protocol for two worlds, with 300 training trials in each.
@@ -108,7 +109,7 @@ func Load(name string) (Design, error) {
 		return Design{}, locate(name, err)
 	}
 	for _, task := range d.tasks() {
-		if task.isFile() && !filepath.IsAbs(task.World) {
+		if task.IsFile() && !filepath.IsAbs(task.World) {
 			task.World = filepath.Join(filepath.Dir(name), task.World)
 		}
 	}
@@ -144,11 +145,11 @@ func (t Task) open() (world.World, error) {
 	return builtin.Open(t.World)
 }
 
-func (t Task) isFile() bool {
-	name, _, _ := strings.Cut(t.World, ":")
-	return t.Open == nil && filepath.Ext(t.World) != "" &&
-		!slices.ContainsFunc(builtin.Catalogue(), func(e builtin.Entry) bool { return e.Name == name })
-}
+// fileEnding tells "broker.dot" from a setting such as "random:determinism=0.8".
+var fileEnding = regexp.MustCompile(`\.[A-Za-z]+$`)
+
+// IsFile reports whether the task's world is read from a file.
+func (t Task) IsFile() bool { return t.Open == nil && fileEnding.MatchString(t.World) }
 
 // complete fills in what depends on the worlds, and finds any fault before the long work starts.
 func (d Design) complete() (Design, error) {
@@ -176,6 +177,7 @@ func (d Design) complete() (Design, error) {
 
 func (d *Design) fillIn(hasGoal bool) {
 	d.Title = cmp.Or(d.Title, fmt.Sprintf("Transfer from %s to %s", filepath.Base(d.A.World), filepath.Base(d.B.World)))
+	d.Agent = cmp.Or(d.Agent, measures[d.Score].agent)
 	if d.Agent == "gist" || d.Agent == "" && hasGoal {
 		d.Agent, d.Limit = "gist", cmp.Or(d.Limit, gist.DefaultLimit)
 		if hasGoal {
@@ -203,6 +205,9 @@ func (d Design) checkNumbers() error {
 	}
 	if _, err := json.Marshal(d.Published); err != nil {
 		return errors.New("the figures under [published] must be finite")
+	}
+	if p := d.Published; p != nil && (p.Low == 0) != (p.High == 0) {
+		return errors.New("the interval under [published] needs both low and high, or neither")
 	}
 	return nil
 }

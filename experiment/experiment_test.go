@@ -145,6 +145,25 @@ func TestOldResultsServeOnlyTheSameExperiment(t *testing.T) {
 	}
 }
 
+func TestAStrayFileIsNoOtherExperiment(t *testing.T) {
+	dir := t.TempDir()
+	put(t, filepath.Join(dir, storesName, ".DS_Store"), "")
+	if others := must(Open(dir, small("flip", "flip"))).Others(); others != 0 {
+		t.Errorf("it counts %d", others)
+	}
+}
+
+func TestTheTableInventsNoFigures(t *testing.T) {
+	d := small("flip", "flip")
+	d.Published = &Published{Ratio: 1.5}
+	if table := finish(t, t.TempDir(), d).figures(); table[1][2] != "1.500" || table[2][2] != "not given" || table[3][2] != "not given" {
+		t.Errorf("a study that gave only a ratio is shown as\n%s", table)
+	}
+	if got := number(1e90); got != "1e+90" {
+		t.Errorf("1e90 is shown as %s", got)
+	}
+}
+
 // A broken world fails at its first step.
 type broken struct{ world.World }
 
@@ -164,24 +183,27 @@ func TestAFailingWorldOfTheCallersOwnStoresNothing(t *testing.T) {
 func TestFaultyFilesNameTheCause(t *testing.T) {
 	const flips, squads = "\na.world = 'flip'\nb.world = 'flip'", "\na.world = 'squad'\nb.world = 'squad'"
 	for text, want := range map[string]string{
-		"":                                    "task a has no world",
-		"\nseed = ":                           "e.toml:2: ",
-		"replications = 'many'":               "e.toml:1: the value is of the wrong kind",
-		"\ufeffsead = 1":                      `e.toml:1: unknown key "sead"`,
-		"a.world = 'flop'":                    `a.world: unknown world "flop"`,
-		"a.world = 'absent.dot'":              "absent.dot",
-		"a.world = 'flip'\nb.world = 'squad'": `task a: the score "time" needs a goal`,
-		"test_every = 0" + flips:              "test_every is 0",
-		"agent = 'best'" + flips:              `unknown agent "best"`,
-		"agent = 'gist'" + flips:              "the world has none",
-		"score = 'won'" + flips:               `the random agent has no score "won"`,
-		"setting = 'paper'" + flips:           "are for the gist agent",
-		"noise = 0.7" + flips:                 "noise must be",
-		"max_hidden = -1" + flips:             "max_hidden must be",
-		"published.p = nan" + flips:           "[published] must be finite",
-		"noise = 0" + squads:                  "are for learning rules",
-		"limit = -1" + squads:                 "negative limit",
-		"b.goal = 'altitude > 1'" + squads:    `task b: goal "altitude > 1"`,
+		"":                                        "task a has no world",
+		"\nseed = ":                               "e.toml:2: ",
+		"replications = 'many'":                   "e.toml:1: the value is of the wrong kind",
+		"\ufeffsead = 1":                          `e.toml:1: unknown key "sead"`,
+		"a.world = 'flop'":                        `a.world: unknown world "flop"`,
+		"a.world = 'absent.dot'":                  "absent.dot",
+		"a.world = 'flip'\nb.world = 'squad'":     `task a: the score "time" needs a goal`,
+		"test_every = 0" + flips:                  "test_every is 0",
+		"agent = 'best'" + flips:                  `unknown agent "best"`,
+		"agent = 'gist'" + flips:                  "the world has none",
+		"score = 'won'" + flips:                   `the score "won" needs a goal`,
+		"agent = 'random'\nscore = 'won'" + flips: `the random agent has no score "won"`,
+		"published.low = 1" + flips:               "needs both low and high",
+		"a.world = 'sqaud:x=0.5'":                 `unknown world "sqaud:x=0.5"`,
+		"setting = 'paper'" + flips:               "are for the gist agent",
+		"noise = 0.7" + flips:                     "noise must be",
+		"max_hidden = -1" + flips:                 "max_hidden must be",
+		"published.p = nan" + flips:               "[published] must be finite",
+		"noise = 0" + squads:                      "are for learning rules",
+		"limit = -1" + squads:                     "negative limit",
+		"b.goal = 'altitude > 1'" + squads:        `task b: goal "altitude > 1"`,
 	} {
 		dir := t.TempDir()
 		d, err := Load(put(t, filepath.Join(dir, "e.toml"), text))

@@ -74,7 +74,13 @@ func (r *Results) figures() report.Table {
 	}
 	if r.store != nil && r.store.design.Published != nil {
 		p := r.store.design.Published
-		for i, cell := range []string{"published", fmt.Sprintf("%.3f", p.Ratio), span(p.Low, p.High), fmt.Sprint(p.P)} {
+		given := func(figure float64, text string) string {
+			if figure == 0 {
+				return "not given"
+			}
+			return text
+		}
+		for i, cell := range []string{"published", given(p.Ratio, fmt.Sprintf("%.3f", p.Ratio)), given(p.High, span(p.Low, p.High)), given(p.P, fmt.Sprint(p.P))} {
 			table[i] = append(table[i], cell)
 		}
 	}
@@ -85,9 +91,9 @@ func span(low, high float64) string { return fmt.Sprintf("%.2f to %.2f", low, hi
 
 func probability(p float64) string { return fmt.Sprintf("%.4f", p) }
 
-// number keeps four digits, or all those before the point.
+// number keeps four digits, or all those before the point while they are exact.
 func number(x float64) string {
-	if math.Abs(x) >= 1000 {
+	if size := math.Abs(x); size >= 1000 && size < 1e15 {
 		return strconv.FormatFloat(x, 'f', 0, 64)
 	}
 	return strconv.FormatFloat(x, 'g', 4, 64)

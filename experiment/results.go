@@ -3,6 +3,7 @@ package experiment
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -60,6 +61,8 @@ func (s *Store) Results() (*Results, error) {
 	return results, err
 }
 
+const resultsName = "results.json"
+
 // outputs make the files of [Results.Write].
 var outputs = []struct {
 	name   string
@@ -69,12 +72,16 @@ var outputs = []struct {
 	{"curves.svg", func(r *Results) ([]byte, error) { return r.plot().SVG() }},
 	{"curves.png", func(r *Results) ([]byte, error) { return r.plot().PNG() }},
 	{"report.html", func(r *Results) ([]byte, error) { return r.page().HTML() }},
-	{"results.json", (*Results).json},
+	{resultsName, (*Results).json},
 }
 
 // Write puts curves.csv, curves.svg, curves.png, report.html and results.json in a folder, in place
-// of any that are there.
+// of earlier ones. It replaces no file from another program, and curves from elsewhere replace no
+// experiment's results.
 func (r *Results) Write(dir string) (err error) {
+	if err := checkFolder(dir, r.store != nil); err != nil {
+		return err
+	}
 	files := make([][]byte, len(outputs))
 	for i, output := range outputs {
 		if files[i], err = output.render(r); err != nil {
@@ -90,6 +97,30 @@ func (r *Results) Write(dir string) (err error) {
 	for i, output := range outputs {
 		if err := writeFile(filepath.Join(dir, output.name), files[i]); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// checkFolder refuses a folder in which the outputs would replace what cannot be made again.
+func checkFolder(dir string, forStore bool) error {
+	if stores, _ := fs.Glob(os.DirFS(dir), storesName+"/*/"+designName); len(stores) > 0 {
+		if forStore {
+			return nil
+		}
+		return fmt.Errorf("%s holds an experiment, whose results would be replaced; choose another folder", dir)
+	}
+	var earlier struct {
+		Format  int
+		Program string
+	}
+	if text, err := os.ReadFile(filepath.Join(dir, resultsName)); err == nil && json.Unmarshal(text, &earlier) == nil && earlier.Format > 0 && earlier.Program != "" {
+		return nil
+	}
+	for _, output := range outputs {
+		path := filepath.Join(dir, output.name)
+		if _, err := os.Lstat(path); err == nil {
+			return fmt.Errorf("%s would be replaced, and is not among piaget's results; move it, or choose another folder", path)
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
@@ -34,10 +35,14 @@ type Store struct {
 	worldFiles              map[string][]byte
 }
 
-// Open returns the design's store under dir, and makes it if need be. A faulty design makes nothing.
+// Open returns the design's store under dir, and makes it if need be. A faulty design makes nothing,
+// and nor does a folder in which [Results.Write] would replace someone else's files.
 func Open(dir string, d Design) (*Store, error) {
 	s, err := newStore(d)
 	if err != nil {
+		return nil, err
+	}
+	if err := checkFolder(dir, true); err != nil {
 		return nil, err
 	}
 	if s.dir, err = filepath.Abs(filepath.Join(dir, storesName, s.fingerprint)); err != nil {
@@ -76,7 +81,7 @@ func newStore(d Design) (s *Store, err error) {
 		return nil, fmt.Errorf("this program cannot be read, to tell its results from another build's: %w", err)
 	}
 	for i, task := range s.design.tasks() {
-		if task.isFile() {
+		if task.IsFile() {
 			name := taskKeys[i] + "/" + filepath.Base(task.World)
 			if s.worldFiles[name], err = os.ReadFile(task.World); err != nil {
 				return nil, err
@@ -120,7 +125,7 @@ func (s *Store) Dir() string { return s.dir }
 // Others counts the stores beside this one: those of other designs or builds.
 func (s *Store) Others() int {
 	entries, _ := os.ReadDir(filepath.Dir(s.dir))
-	return max(len(entries)-1, 0)
+	return len(slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() || e.Name() == s.fingerprint }))
 }
 
 // Missing returns the numbers, from 1, of the replications that are not stored whole.
@@ -139,7 +144,7 @@ func (s *Store) Missing() (numbers []int) {
 func (s *Store) Run(ctx context.Context, numbers []int, stored func()) error {
 	d := s.design
 	for _, task := range d.tasks() {
-		if task.isFile() {
+		if task.IsFile() {
 			task.World = filepath.Join(s.dir, task.World)
 		}
 	}

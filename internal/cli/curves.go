@@ -29,7 +29,9 @@ It prints the transfer ratio, its 95% interval and the p-value.`,
   piaget curves returns.csv --higher-is-better --two-tailed -o returns`,
 		Args: arguments(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			if dir != "" && sameFile(args[0], filepath.Join(dir, "curves.csv")) {
+			if dir == standardInput {
+				return errNoFolder
+			} else if dir != "" && sameFile(args[0], filepath.Join(dir, "curves.csv")) {
 				return fmt.Errorf("-o %s would replace %s; choose another folder", dir, args[0])
 			}
 			file, name, err := openLog(args[0])

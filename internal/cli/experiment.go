@@ -110,6 +110,8 @@ func (e *experimenting) run(cmd *cobra.Command, args []string) error {
 	return e.publish(results, e.dir)
 }
 
+var errNoFolder = errors.New("-o takes a folder, and - is none; give a folder's name")
+
 func (e *experimenting) checkFlags(name string) error {
 	for _, flag := range e.sbatch {
 		if !strings.HasPrefix(flag, "-") { // sbatch would take it for the script
@@ -121,6 +123,8 @@ func (e *experimenting) checkFlags(name string) error {
 		return fmt.Errorf("%s is not an experiment; for the statistics of learning curves, use `piaget curves`", name)
 	case e.dir == "":
 		return errors.New("an experiment needs a folder for its results; add -o DIR")
+	case e.dir == standardInput:
+		return errNoFolder
 	case e.sbatch != nil && !e.slurm:
 		return errors.New("--sbatch is for runs on Slurm; add --slurm")
 	}

@@ -35,7 +35,7 @@ func (g *gistFlags) add(cmd *cobra.Command) {
 	flags.StringArrayVar(&g.steps, "use", nil, "offer the plan in `MODEL` as one step of the new plan; may be repeated")
 }
 
-// chooseAgent returns the kind of agent that the flags and the world call for.
+// chooseAgent returns the kind of agent that the flags, the world and --from call for.
 func (l *liveLearning) chooseAgent(cmd *cobra.Command, spec world.Spec) (string, error) {
 	given := func(names ...string) string {
 		for _, name := range names {
@@ -47,7 +47,8 @@ func (l *liveLearning) chooseAgent(cmd *cobra.Command, spec world.Spec) (string,
 	}
 	kind, forGist := l.policy, given("goal", "frozen", "setting", "use")
 	if kind == "" {
-		if kind = "random"; forGist != "" || spec.Goal != "" {
+		onlyAPlan := l.base != nil && l.base.Gist() != nil && l.base.Steps() == 0
+		if kind = "random"; forGist != "" || spec.Goal != "" || onlyAPlan {
 			kind = "gist"
 		}
 	}
@@ -150,8 +151,12 @@ func (l *liveLearning) transferGist(spec world.Spec, options gist.Options) (*gis
 	if l.base.Steps() > 0 {
 		l.say("note: the plan in %s is transferred, and its rules are not", l.from)
 	}
-	if spec.Goal == "" {
-		options.Goal = cmp.Or(options.Goal, g.Goal())
+	if options.Goal == "" && spec.Goal == "" && g.Goal() != "" {
+		if _, err := world.NewGoal(g.Goal(), spec.Sensors); err == nil {
+			options.Goal = g.Goal()
+		} else {
+			l.say("note: the old goal, %s, does not fit this world's sensors, and is left behind", g.Goal())
+		}
 	}
 	l.print(report.Transfer(l.base.Layout(), spec.Layout()) + "\n")
 	return g.Transfer(spec, options)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/agent"
+	"github.com/piaget/piaget/experiment"
 	"github.com/piaget/piaget/world"
 	"github.com/piaget/piaget/world/builtin"
 )
@@ -41,7 +41,7 @@ Ctrl-C keeps the model and the record.`,
 	flags := cmd.Flags()
 	flags.IntVar(&l.acting.Steps, "steps", 0, fmt.Sprintf("stop after `N` steps, resets included (default %d)", agent.DefaultSteps))
 	flags.IntVar(&l.acting.Episodes, "episodes", 0, "stop after `N` episodes instead")
-	flags.StringVar(&l.policy, "agent", "", "the `KIND` of agent: gist or random (default: gist if there is a goal)")
+	flags.StringVar(&l.policy, "agent", "", "the `KIND` of agent: gist or random (default: gist if there is a goal, or --from holds only a plan)")
 	l.gist.add(cmd)
 	flags.StringVar(&l.record, "record", "", "write the steps to `LOG`, which learn and predict can read")
 	l.addFlags(cmd)
@@ -66,15 +66,15 @@ func (l *liveLearning) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	kind, err := l.chooseAgent(cmd, w.Spec())
-	if err != nil {
-		return err
-	}
 	worldFile := ""
-	if filepath.Ext(name) != "" {
+	if (experiment.Task{World: name}).IsFile() {
 		worldFile = name
 	}
 	if err := cmp.Or(l.prepare(cmd, worldFile), checkTarget("--record", l.record, worldFile, l.from, l.output)); err != nil {
+		return err
+	}
+	kind, err := l.chooseAgent(cmd, w.Spec())
+	if err != nil {
 		return err
 	}
 	if l.continues() && !l.gist.frozen {
