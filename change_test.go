@@ -135,3 +135,23 @@ func TestNewTerritoryIsNoReasonToForget(t *testing.T) {
 		t.Error(e)
 	}
 }
+
+func TestTransferForgetsTheOdds(t *testing.T) {
+	mostly := func(usual, rare string) system {
+		return noisy(stateful("go", func(*int, string) any { return usual }), 0.15, rare)
+	}
+	moved := must(learn(t, simple, mostly("y", "n").episodes(3000, 1)).Transfer(t.Context(), simple, piaget.Options{}))
+	model := feed(t, moved, mostly("n", "y").episodes(100, 2))
+	p := must(model.Tracker().Predict("", "go"))[0]
+	if score := moved.Scores()[0]; 4*score.Wrong > score.Steps || p.Value != "n" || p.Probability < 0.75 {
+		t.Errorf("%+v, %+v", score, p)
+	}
+}
+
+func TestTransferToOtherOutputsStartsAfresh(t *testing.T) {
+	layout, steps := drinks(300, 1)
+	moved := must(learn(t, layout, steps).Transfer(t.Context(), simple, piaget.Options{}))
+	if model := feed(t, moved, machine(builtin.Flip()).walk(200, 1)); model.Steps() != 200 || !exact(model, builtin.Flip()) {
+		t.Error(model.Explain())
+	}
+}

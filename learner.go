@@ -46,6 +46,7 @@ type Learner struct {
 	// The number of steps: in all, that were inherited, that have been scored, at the last reflection,
 	// and at the last thorough one.
 	steps, inherited, scored, reflected, settled int
+	moved                                        bool // to another system, where the first steps matter as much as for a new learner
 	values                                       []experience.Value
 }
 
@@ -175,7 +176,7 @@ func (l *Learner) due() bool {
 	known := l.reflected - l.inherited
 	interval := 3 * known
 	switch strict := l.options.Noise != nil && *l.options.Noise == 0; {
-	case l.inherited > 0:
+	case l.inherited > 0 && !l.moved:
 		interval = max(interval, l.inherited/4)
 	case known < early && strict:
 		interval = 1

@@ -10,7 +10,7 @@ import (
 )
 
 // Transfer returns a learner for another system that may be like the model's own. It starts with the
-// model's rules and hidden elements, but with only a little of the evidence for them, and it drops
+// model's rules and hidden elements, but forgets the odds of chance results, and it drops
 // whatever the new steps speak against.
 //
 // Columns are matched by name and symbols by spelling. A column that the model lacks starts with no
@@ -35,13 +35,19 @@ func (m *Model) Transfer(ctx context.Context, layout Layout, options Options) (*
 		same = same && from == c
 		moved.memory.Columns, moved.vocabularies = append(moved.memory.Columns, column), append(moved.vocabularies, vocabulary)
 	}
-	if same {
-		return moved.Learner(options)
+	if !slices.ContainsFunc(moved.vocabularies[len(layout.Inputs):], func(v *experience.Vocabulary) bool { return v.Len() > 0 }) {
+		return NewLearner(layout, options) // the old steps say nothing about these outputs
 	}
-	moved.theory = hidden.NewTheory(hidden.Frame{Inputs: len(layout.Inputs), Outputs: len(layout.Outputs)})
+	if !same {
+		moved.theory = hidden.NewTheory(hidden.Frame{Inputs: len(layout.Inputs), Outputs: len(layout.Outputs)})
+	}
 	learner, err := moved.Learner(options)
-	if err == nil && old.Len() > 0 {
+	if err != nil {
+		return nil, err
+	}
+	if !same {
 		learner.reflect(ctx, true)
 	}
-	return learner, err
+	learner.theory, learner.moved = learner.theory.WithoutOdds(), true
+	return learner, nil
 }

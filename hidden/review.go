@@ -102,6 +102,7 @@ func (s *study) review(ctx context.Context) *Reading {
 	if 2*overruled > old && ctx.Err() == nil && d.unrelated(d.since(first)) {
 		return s.reading.trusting()
 	}
+	d.markOdds(eras, against)
 	return s.reading.Of(s.reading.Table.Judged(func(row int) experience.Standing {
 		if against[row] && eras[row] == oldEra {
 			return experience.SetAside
@@ -132,6 +133,26 @@ func (d *draft) markOverruled(output int, marks []bool) {
 	for row := range marks {
 		then, now := tree.DecideRow(d.features, row), tree.DecideRow(features, row)
 		marks[row] = marks[row] || then != now && !then.Agrees(&now.Expectation)
+	}
+}
+
+// markOdds marks the rows that speak only for the odds of chance results, once new steps have shown
+// what those results may be.
+func (d *draft) markOdds(eras []Value, marks []bool) {
+	const leastSteps = 8
+	fresh := map[*schema.Schema]int{}
+	for row, era := range eras {
+		for _, tree := range d.outputs {
+			if era == newEra {
+				fresh[tree.DecideRow(d.features, row)]++
+			}
+		}
+	}
+	for row := range marks {
+		marks[row] = marks[row] || !slices.ContainsFunc(d.outputs, func(tree *schema.Schema) bool {
+			decider := tree.DecideRow(d.features, row)
+			return !decider.Chance || fresh[decider] < leastSteps
+		})
 	}
 }
 

@@ -129,6 +129,16 @@ func (t *Theory) Trees() []*schema.Schema {
 	return trees
 }
 
+// WithoutOdds returns the theory with all that an output does by chance equally likely.
+func (t *Theory) WithoutOdds() *Theory {
+	even := *t
+	even.Outputs = slices.Clone(t.Outputs)
+	for j, o := range t.Outputs {
+		even.Outputs[j].Tree = o.Tree.WithoutOdds()
+	}
+	return &even
+}
+
 // Link readies a decoded theory for use, and checks it against the number of values in each input
 // and output column.
 func (t *Theory) Link(inputs, outputs []int) error {

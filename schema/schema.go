@@ -156,6 +156,23 @@ func (s *Schema) Features() []int {
 	return slices.Compact(features)
 }
 
+// WithoutOdds returns a copy of the tree in which each result left to chance has been seen once.
+func (s *Schema) WithoutOdds() *Schema {
+	even := *s
+	if s.Chance {
+		even.Counts, even.Support = slices.Clone(s.Counts), len(s.Counts)
+		for i := range even.Counts {
+			even.Counts[i].N = 1
+		}
+	}
+	even.Branches = slices.Clone(s.Branches)
+	for i, b := range s.Branches {
+		even.Branches[i].Schema = b.Schema.WithoutOdds()
+	}
+	even.link()
+	return &even
+}
+
 // Link readies a decoded tree for use, and checks it: its features have the given numbers of values,
 // and so has what it predicts. A feature that the tree may not read has a negative number.
 func (s *Schema) Link(sizes []int, size int) error {
