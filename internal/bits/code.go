@@ -1,6 +1,9 @@
 package bits
 
-import "math"
+import (
+	"math"
+	"sync"
+)
 
 // A Doubt says how readily results are put down to noise or to chance.
 type Doubt struct {
@@ -10,7 +13,7 @@ type Doubt struct {
 	Chance float64
 }
 
-// A Code prices the results of one column. Several goroutines may not share one.
+// A Code prices the results of one column.
 type Code struct {
 	Doubt
 	// Name, Hit and Miss are the costs of naming a value, of a result that follows its rule, and of
@@ -18,8 +21,7 @@ type Code struct {
 	Name, Hit, Miss float64
 
 	any, other    float64 // naming any value, and any but the one expected
-	weight        float64 // of one value, before any is seen
-	spread, total []float64
+	spread, total *rising // each value starts with an equal share of one result
 }
 
 // NewCode returns the code for a column of so many values.
@@ -31,7 +33,8 @@ func NewCode(values int, doubt Doubt) *Code {
 		Miss:   -math.Log2(doubt.Noise) + Choice(values-1),
 		any:    Choice(values),
 		other:  Choice(values - 1),
-		weight: 1 / float64(max(values, 2)),
+		spread: risingFrom(max(values, 2)),
+		total:  risingFrom(1),
 	}
 }
 
@@ -45,10 +48,10 @@ func (c *Code) Sure(n, following int) float64 {
 }
 
 // Spread is what a value seen count times adds to the spread that [Code.Unsure] takes.
-func (c *Code) Spread(count int) float64 { return cachedRising(&c.spread, c.weight, count) }
+func (c *Code) Spread(count int) float64 { return c.spread.of(count) }
 
 // Unsure is the cost of n results drawn by chance, with odds that are learned on the way.
-func (c *Code) Unsure(n int, spread float64) float64 { return cachedRising(&c.total, 1, n) - spread }
+func (c *Code) Unsure(n int, spread float64) float64 { return c.total.of(n) - spread }
 
 // Leaf is the cost of n results and of the shortest account of them: chance, or a rule that expects
 // their commonest value or no change. Results that all agree make a rule, whichever is shorter.
@@ -66,16 +69,29 @@ func (c *Code) Leaf(n, commonest, unchanged int, spread float64) (cost float64, 
 	return 1 + min(rule, chance), following == n || rule <= chance || rule <= chance+8 && 10*following >= 9*n
 }
 
-func cachedRising(cache *[]float64, a float64, n int) float64 {
-	const most = 512
-	if n >= most {
-		return Rising(a, n)
+// A rising gives [Rising] for one first factor, from a table where n is small.
+type rising struct {
+	first float64
+	small [512]float64
+}
+
+var risings sync.Map // by the inverse of the first factor
+
+func risingFrom(inverse int) *rising {
+	if r, ok := risings.Load(inverse); ok {
+		return r.(*rising)
 	}
-	if *cache == nil {
-		*cache = make([]float64, 1, 32)
+	r := &rising{first: 1 / float64(inverse)}
+	for n := 1; n < len(r.small); n++ {
+		r.small[n] = r.small[n-1] + math.Log2(r.first+float64(n-1))
 	}
-	for i := len(*cache); i <= n; i++ {
-		*cache = append(*cache, (*cache)[i-1]+math.Log2(a+float64(i-1)))
+	risings.Store(inverse, r)
+	return r
+}
+
+func (r *rising) of(n int) float64 {
+	if n < len(r.small) {
+		return r.small[n]
 	}
-	return (*cache)[n]
+	return Rising(r.first, n)
 }

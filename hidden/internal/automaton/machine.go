@@ -77,29 +77,27 @@ type entry struct{ count, row int32 }
 // assess runs the machine over the trace and prices it.
 func (m *machine) assess() *machine {
 	symbols := len(m.event)
-	// The inner loop goes from row to row of one table, with a single load between two ticks.
+	// A run's head leaves the origin, whatever state the run before ended in.
+	leaving := func(state, symbol int) int {
+		if int(m.event[symbol]) >= m.firstStart {
+			return origin
+		}
+		return state
+	}
 	m.table = slices.Grow(m.table[:0], m.states*symbols)[:m.states*symbols]
-	table := m.table
 	for state := range m.states {
 		for symbol, event := range m.event {
-			table[state*symbols+symbol] = entry{row: int32(m.next[state*m.events+int(event)]) * int32(symbols)}
+			m.table[state*symbols+symbol] = entry{row: int32(m.next[leaving(state, symbol)*m.events+int(event)]) * int32(symbols)}
 		}
 	}
-	for from, to := range m.runs {
-		row := int32(origin)
-		for _, symbol := range m.ticks[from:to] {
-			e := &table[row+symbol]
-			e.count++
-			row = e.row
-		}
-	}
+	m.tally(m.table)
 	m.visits = make([]int32, len(m.next))
 	m.shown = make([]int32, m.states*len(m.effects))
 	for state := range m.states {
-		for symbol, e := range table[state*symbols:][:symbols] {
+		for symbol, e := range m.table[state*symbols:][:symbols] {
 			if e.count > 0 {
-				m.visits[state*m.events+int(m.event[symbol])] += e.count
-				m.shown[state*len(m.effects)+int(m.effect[symbol])] += e.count
+				m.visits[leaving(state, symbol)*m.events+int(m.event[symbol])] += e.count
+				m.shown[leaving(state, symbol)*len(m.effects)+int(m.effect[symbol])] += e.count
 			}
 		}
 	}
@@ -108,6 +106,29 @@ func (m *machine) assess() *machine {
 		m.bits += min(m.cueBits(c))
 	}
 	return m
+}
+
+// tally counts the entries that the trace passes through. Each tick has to wait for the one before, so
+// three parts of it are followed side by side, which takes a processor little longer than one.
+func (t *trace) tally(table []entry) {
+	step := func(row, symbol int32) int32 {
+		e := &table[row+symbol]
+		e.count++
+		return e.row
+	}
+	first, second := t.head(len(t.ticks)/3), t.head(2*len(t.ticks)/3)
+	a, b, c := t.ticks[:first], t.ticks[first:second], t.ticks[second:]
+	var x, y, z int32
+	shared := min(len(a), len(b), len(c))
+	for i := range shared {
+		x, y, z = step(x, a[i]), step(y, b[i]), step(z, c[i])
+	}
+	for i, rest := range [...][]int32{a, b, c} {
+		row := [...]int32{x, y, z}[i]
+		for _, symbol := range rest[shared:] {
+			row = step(row, symbol)
+		}
+	}
 }
 
 // visited reports whether the trace ever reaches a state.
