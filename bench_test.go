@@ -3,9 +3,11 @@ package piaget_test
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,15 +23,27 @@ func BenchmarkMachines(b *testing.B) {
 		b.Skip("give -machines DIR")
 	}
 	for _, path := range must(filepath.Glob(filepath.Join(*machines, "*.dot"))) {
-		truth := machine(must(mealy.ParseDOT(path, must(os.ReadFile(path)))))
-		for _, n := range []int{1000, 10000, 100000} {
-			b.Run(fmt.Sprint(strings.TrimSuffix(filepath.Base(path), ".dot"), "/", n), func(b *testing.B) {
-				total := 0
-				for seed := range uint64(3) {
-					total += wrong(learn(b, simple, truth.episodes(n, seed)), truth.episodes(20000, 99))
-				}
-				b.ReportMetric(float64(total)/3, "wrong")
-			})
+		m := must(mealy.ParseDOT(path, must(os.ReadFile(path))))
+		outputs := map[string]bool{}
+		for _, state := range m.States {
+			for _, transition := range state {
+				outputs[transition.Output] = true
+			}
+		}
+		truth, faulty := machine(m), noisy(machine(m), 0.01, strings.Join(slices.Sorted(maps.Keys(outputs)), " "))
+		for _, c := range []struct {
+			name            string
+			training, fresh func(n int, seed uint64) []piaget.Step
+		}{{"clean", truth.episodes, truth.episodes}, {"noisy", faulty.episodes, truth.episodes}, {"one-walk", truth.walk, truth.walk}} {
+			for _, n := range []int{1000, 3000, 10000, 30000, 100000} {
+				b.Run(fmt.Sprint(c.name, "/", strings.TrimSuffix(filepath.Base(path), ".dot"), "/", n), func(b *testing.B) {
+					total := 0
+					for seed := range uint64(3) {
+						total += wrong(learn(b, simple, c.training(n, seed)), c.fresh(20000, 99))
+					}
+					b.ReportMetric(float64(total)/3, "wrong")
+				})
+			}
 		}
 	}
 }

@@ -250,8 +250,8 @@ func TestPureNoiseYieldsNoHiddenElement(t *testing.T) {
 			invented++
 		}
 	}
-	if invented > seeds(100)/100 {
-		t.Errorf("%d of %d seeds got one", invented, seeds(100))
+	if t.Logf("%d of %d seeds got one", invented, seeds(100)); invented > seeds(100)/100 {
+		t.Error("that is too many")
 	}
 }
 
