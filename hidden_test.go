@@ -107,7 +107,7 @@ var kinds = []struct {
 			*line = *line%243*3 + int(action[0]-'0')
 			return *line / 243
 		})},
-	{"up and down", "[6]", "and back at action = ", 3000,
+	{"up and down", "[6]", "moves on at action = up and back at action = down", 3000,
 		stateful("up down", func(n *int, action string) any {
 			*n = min(max(*n+map[string]int{"up": 1, "down": -1}[action], 0), 5)
 			return *n == 5
@@ -144,7 +144,8 @@ func TestFamiliarElementsAreFoundAndNamed(t *testing.T) {
 			for seed := range uint64(seeds(5)) {
 				model := learn(t, simple, kind.system.walk(kind.steps, seed+500))
 				text := strings.Join(strings.Fields(model.Explain().String()), " ")
-				if n := wrong(model, kind.system.walk(5000, 99)); n > 1 || shape(model) != kind.shape || !strings.Contains(text, kind.says) {
+				fresh := kind.system.walk(5000, 99) // one walk need not show how walks start
+				if n := wrong(model, fresh) - wrong(model, fresh[:50]); n > 0 || shape(model) != kind.shape || !strings.Contains(text, kind.says) {
 					t.Fatalf("seed %d: %d wrong with\n%v", seed, n, model.Explain())
 				}
 			}

@@ -215,11 +215,14 @@ func (t table) counter() string {
 	if len(row) < len(next)-1 || next[last] != first && next[last] != last || len(on)+len(back) < len(moving) {
 		return ""
 	}
-	moves := "moves on " + t.at(on)
+	if len(back) > 0 && next[last] == last && last < first { // count up from where it is first met
+		first, last, on, back = last, first, back, on
+	}
+	moves, stops := "moves on "+t.at(on), next[row[len(row)-1]] != row[0]
 	if len(back) > 0 {
 		moves += " and back " + t.at(back)
 	}
-	if next[last] == last {
+	if stops {
 		return fmt.Sprintf("a counter: from %s it %s, and stops at %s after %d", t.word(first), moves, t.word(last), len(row)-1)
 	}
 	return fmt.Sprintf("a counter: it %s, and comes round every %d", moves, len(row))
