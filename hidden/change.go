@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/bits"
 )
 
@@ -23,10 +22,11 @@ func (d *draft) turned(f focus) bool {
 
 // upheaval returns the step from which the reading's theory was surprised far more often, or 0. That
 // shows a change even where the new results betray their own era, and so leave no decider unstable.
-func (r *Reading) upheaval() int {
-	const sure = 64 // bits: a theory also does somewhat better on the steps that it was learned from
-	sound := slices.DeleteFunc(slices.Clone(r.Rows), func(row int32) bool { return r.Table.Stamps[row].Standing != experience.Sound })
-	if step := r.turningPoint(sound, sure, func(row int32) bool { return r.surprised[row] }); step > 0 && r.Upset(step-1) {
+// Only steps that the theory was not learned from can tell, since it does better on the others anyway.
+func (r *Reading) upheaval(learned int) int {
+	const sure = 32 // bits
+	fresh := slices.DeleteFunc(slices.Clone(r.Rows), func(row int32) bool { return r.Table.Stamps[row].Number <= learned })
+	if step := r.turningPoint(fresh, sure, func(row int32) bool { return r.surprised[row] }); step > 0 && r.Upset(step-1) {
 		return step
 	}
 	return 0

@@ -2,6 +2,7 @@ package hidden
 
 import (
 	"context"
+	"slices"
 )
 
 // improve revises a draft for as long as that saves bits.
@@ -117,7 +118,8 @@ func (d *draft) try(ctx context.Context, a attempt) *draft {
 		least += d.outputs[j].Bits() / 1000
 	}
 	if r.bits() > d.bits()-least {
-		if a.Blind && r.bits() > 1.2*d.bits() && d.echoed() {
+		const large = 8 // values: such a machine has looked at every focus
+		if a.Blind && (r.bits() > 1.2*d.bits() && d.echoed() || len(a.replaces) == 0 && slices.Max(s.values) > large) {
 			d.blindSpots[hopeless] = true
 		}
 		return nil
@@ -131,7 +133,8 @@ func (d *draft) try(ctx context.Context, a attempt) *draft {
 	return r
 }
 
-// A blindSpot is a kind of attempt that came out far worse than a tree that reads the sensors.
+// A blindSpot is a kind of attempt that is not worth making again: it came out far worse than a tree
+// that reads the sensors, or built a large machine in vain.
 type blindSpot struct {
 	target int
 	chance bool

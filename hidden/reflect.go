@@ -19,6 +19,8 @@ type Settings struct {
 	// Verdicts are the outputs that judge a step and do not describe the world, such as a reward.
 	// They are predicted, but are no part of the next step's context.
 	Verdicts []int
+	// Learned is the number of the last step that the theory was learned from.
+	Learned int
 	// Thorough is for a theory that will be used, and not merely improved on when more steps have come.
 	Thorough bool
 }
@@ -54,7 +56,7 @@ func (r *Reading) reflect(ctx context.Context, settings Settings, rng *rand.Rand
 		s.watchful = round < 2
 		d := s.resume(ctx).extend(ctx).improve(ctx)
 		if s.changed == 0 && round == 0 && !d.plain() && ctx.Err() == nil {
-			s.changed = r.upheaval()
+			s.changed = r.upheaval(settings.Learned)
 		}
 		if changed = s.changed; changed == 0 {
 			return d.reconsider(ctx).rid(ctx)

@@ -1,0 +1,26 @@
+package hidden
+
+import (
+	"testing"
+
+	"github.com/piaget/piaget/experience"
+)
+
+func TestUpheavalIsJudgedOnStepsNotLearnedFrom(t *testing.T) {
+	const steps, learned = 4000, 1000
+	surprisedFrom := func(step int) *Reading {
+		memory, r := experience.NewMemory(&experience.Table{}), &Reading{}
+		for row := range steps {
+			memory.Add("", nil, row+1, 0)
+			r.Rows, r.surprised = append(r.Rows, int32(row)), append(r.surprised, row+1 >= step && row%4 == 0)
+		}
+		r.Table = memory.Recall()
+		return r
+	}
+	if got := surprisedFrom(learned).upheaval(learned); got != 0 {
+		t.Errorf("a theory that fits only what it has seen was taken for a change at step %d", got)
+	}
+	if got := surprisedFrom(2500).upheaval(learned); got < 2500 || got > 2550 {
+		t.Errorf("a change at step 2500 was placed at %d", got)
+	}
+}
