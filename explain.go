@@ -210,7 +210,7 @@ func (w wording) element(k int) Element {
 func (w wording) actionsReading(tree *schema.Schema, feature int) ([]Condition, bool) {
 	values, conditions, deciders := make([][]experience.Value, w.theory.Inputs), make([]int, w.theory.Inputs), 0
 	for context := range tree.Deciders(nil) {
-		if !slices.ContainsFunc(context, func(c schema.Condition) bool { return c.Feature == feature }) {
+		if !context.Defines(feature) {
 			continue
 		}
 		deciders++

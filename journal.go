@@ -124,10 +124,8 @@ func (c *comparison) cause(blame func(row int) bool) int {
 func (c *comparison) firstFailureExplainedBy(feature int) int {
 	return c.cause(func(row int) bool {
 		for j, o := range c.after.Theory.Outputs {
-			for s := o.Tree; !s.IsDecider(); s = s.Likeliest(c.after.Features[s.Feature].Rows[row]) {
-				if s.Feature == feature && c.failures(j)(row) {
-					return true
-				}
+			if c.failures(j)(row) && o.Tree.Context(c.after.Features, row).Defines(feature) {
+				return true
 			}
 		}
 		return false

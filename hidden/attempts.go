@@ -16,7 +16,7 @@ func (d *draft) attempts(f focus) []attempt {
 		recipe.Drivers = slices.DeleteFunc(slices.Clone(recipe.Drivers), func(feature int) bool {
 			return slices.Contains(d.featuresOf(replaces), feature)
 		})
-		attempts = append(attempts, attempt{recipe, d.Feature(Result, f.output), row, replaces, effort, false})
+		attempts = append(attempts, attempt{Recipe: recipe, target: d.Feature(Result, f.output), row: row, replaces: replaces, effort: effort})
 	}
 	used, actions := d.used(f.context), d.actions(f)
 	part, sighted := d.part(used), d.sighted(d.outputs[f.output])
@@ -92,7 +92,7 @@ func (s *study) patience() int {
 
 // actions returns the inputs that may drive an element: all, unless their combinations are too many.
 func (d *draft) actions(f focus) []int {
-	all := d.Frame.features(Input, d.Inputs)
+	all := d.inputs()
 	if len(all) < 2 {
 		return all
 	}
@@ -101,6 +101,6 @@ func (d *draft) actions(f focus) []int {
 	}
 	return slices.DeleteFunc(all, func(input int) bool {
 		return !slices.ContainsFunc(f.clues, func(c clue) bool { return c.feature == input }) &&
-			!slices.ContainsFunc(f.context, func(c schema.Condition) bool { return c.Feature == input })
+			!f.context.Defines(input)
 	})
 }

@@ -11,11 +11,9 @@ import (
 
 // turned reports whether a focus's results changed once and for all, and notes at which step.
 func (d *draft) turned(f focus) bool {
-	const sure = 32 // bits
 	if d.watchful && f.decider.Exceptions() >= 4 {
-		results, previous := d.features[d.Feature(Result, f.output)].Rows, d.features[d.Feature(Previous, f.output)].Rows
 		rows := slices.DeleteFunc(slices.Clone(d.reading.Rows), func(row int32) bool { return !d.within(f, row) })
-		d.changed = d.reading.turningPoint(rows, sure, func(row int32) bool { return results[row] != f.decider.Expected(previous[row]) })
+		d.changed = d.reading.turningPoint(rows, func(row int32) bool { return d.fails(f, row) })
 	}
 	return d.changed > 0
 }
@@ -24,9 +22,8 @@ func (d *draft) turned(f focus) bool {
 // shows a change even where the new results betray their own era, and so leave no decider unstable.
 // Only steps that the theory was not learned from can tell, since it does better on the others anyway.
 func (r *Reading) upheaval(learned int) int {
-	const sure = 32 // bits
 	fresh := slices.DeleteFunc(slices.Clone(r.Rows), func(row int32) bool { return r.Table.Stamps[row].Number <= learned })
-	if step := r.turningPoint(fresh, sure, func(row int32) bool { return r.surprised[row] }); step > 0 && r.Upset(step-1) {
+	if step := r.turningPoint(fresh, func(row int32) bool { return r.surprised[row] }); step > 0 && r.Upset(step-1) {
 		return step
 	}
 	return 0
@@ -40,9 +37,10 @@ func (d *draft) plain() bool {
 
 // turningPoint returns the step at which some rows' rate of failure changed once and for all, or 0.
 // A rate that changes back and forth is left for a hidden element to explain.
-func (r *Reading) turningPoint(rows []int32, sure float64, fails func(row int32) bool) int {
+func (r *Reading) turningPoint(rows []int32, fails func(row int32) bool) int {
 	const (
-		suggestive    = 14 // bits that another turn must save to cast doubt on this one
+		sure          = 32 // bits that a turn must save
+		suggestive    = 14 // and that another must, to cast doubt on it
 		leastSteps    = 16
 		leastEpisodes = 3
 		early         = 64 // steps of an episode

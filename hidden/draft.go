@@ -106,17 +106,6 @@ func (d *draft) featuresOf(elements []int) []int {
 // hiddenFeatures returns the features of the live elements.
 func (d *draft) hiddenFeatures() []int { return d.featuresOf(d.since(0)) }
 
-// reads returns the elements that a tree reads.
-func (d *draft) reads(tree *schema.Schema) []int {
-	var elements []int
-	for _, feature := range tree.Features() {
-		if kind, k := d.Split(feature); kind == Hidden {
-			elements = append(elements, k)
-		}
-	}
-	return elements
-}
-
 func (d *draft) readsAny(tree *schema.Schema, elements []int) bool {
 	return slices.ContainsFunc(d.reads(tree), func(k int) bool { return slices.Contains(elements, k) })
 }

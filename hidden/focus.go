@@ -51,10 +51,15 @@ func (d *draft) within(f focus, row int32) bool {
 		d.outputs[f.output].DecideRow(d.features, int(row)) == f.decider
 }
 
+// fails reports whether a row within a focus has another result than its decider expects.
+func (d *draft) fails(f focus, row int32) bool {
+	earlier := d.features[d.Feature(Previous, f.output)].Rows[row]
+	return d.features[d.Feature(Result, f.output)].Rows[row] != f.decider.Expected(earlier)
+}
+
 // exception returns a row at which a focus's decider is wrong. It is picked at random, with a leaning
 // to the inputs under which its results are most mixed, where noise is least likely to be the cause.
 func (d *draft) exception(f focus) int {
-	results, previous := d.features[d.Feature(Result, f.output)].Rows, d.features[d.Feature(Previous, f.output)].Rows
 	task := d.task(f.output)
 	inputs := func(row int32) (hash uint64) {
 		for _, input := range d.features[:d.Inputs] {
@@ -66,7 +71,7 @@ func (d *draft) exception(f focus) int {
 	steps, wrong := map[uint64]float64{}, map[uint64]float64{}
 	for _, row := range task.Rows {
 		if d.within(f, row) {
-			if steps[inputs(row)] += float64(task.Weights[row]); results[row] != f.decider.Expected(previous[row]) {
+			if steps[inputs(row)] += float64(task.Weights[row]); d.fails(f, row) {
 				wrong[inputs(row)] += float64(task.Weights[row])
 				rows = append(rows, row)
 			}

@@ -112,7 +112,7 @@ func (r *Reading) Task(output int) schema.Task {
 		Target:   r.Features[frame.Feature(Result, output)],
 		Rows:     r.Rows,
 		Features: r.Features,
-		Actions:  frame.features(Input, frame.Inputs),
+		Actions:  frame.inputs(),
 		Choices:  frame.Inputs,
 	}
 }

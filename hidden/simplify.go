@@ -63,7 +63,10 @@ func (d *draft) firmer(ctx context.Context, k int) *draft {
 	}
 	// Chance may be standing in for a larger machine, which has no unstable decider left to call for it.
 	if target, row := d.decidedBy(k); row != noRow {
-		a := attempt{Recipe{Drivers: d.Frame.features(Input, d.Inputs), Blind: true}, target, row, d.part([]int{k}), d.patience(), d.echoed()}
+		a := attempt{
+			Recipe: Recipe{Drivers: d.inputs(), Blind: true}, target: target, row: row,
+			replaces: d.part([]int{k}), effort: d.patience(), modest: d.echoed(),
+		}
 		if r := d.try(ctx, a); r != nil {
 			return r
 		}
@@ -80,7 +83,7 @@ func (d *draft) firmer(ctx context.Context, k int) *draft {
 		return nil
 	}
 	return d.try(ctx, attempt{
-		Recipe: Recipe{Drivers: d.Frame.features(Input, d.Inputs), Blind: true},
+		Recipe: Recipe{Drivers: d.inputs(), Blind: true},
 		target: d.Feature(Hidden, k), row: int(flukes[d.rng.IntN(len(flukes))]), effort: 6,
 	})
 }
@@ -92,7 +95,7 @@ func (d *draft) decidedBy(k int) (target, row int) {
 			continue
 		}
 		for _, row := range d.task(j).Rows {
-			if slices.Contains(d.used(tree.Context(d.features, int(row))), k) {
+			if tree.Context(d.features, int(row)).Defines(d.Feature(Hidden, k)) {
 				return d.Feature(Result, j), int(row)
 			}
 		}
@@ -146,7 +149,7 @@ func (d *draft) economise(ctx context.Context) *draft {
 	if live := d.since(0); len(live) > mostElements || !d.Thorough && !slices.ContainsFunc(live, d.patch) {
 		return nil
 	}
-	actions := d.Frame.features(Input, d.Inputs)
+	actions := d.inputs()
 	for k, e := range d.live {
 		part := d.part([]int{k})
 		patched := slices.ContainsFunc(part, d.patch)

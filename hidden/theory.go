@@ -54,13 +54,24 @@ func (f Frame) is(kind Kind) func(feature int) bool {
 	}
 }
 
-// features returns the numbers of the first n features of a kind.
-func (f Frame) features(kind Kind, n int) []int {
-	features := make([]int, n)
+// inputs returns the inputs' features.
+func (f Frame) inputs() []int {
+	features := make([]int, f.Inputs)
 	for i := range features {
-		features[i] = f.Feature(kind, i)
+		features[i] = f.Feature(Input, i)
 	}
 	return features
+}
+
+// reads returns the elements that a tree reads.
+func (f Frame) reads(tree *schema.Schema) []int {
+	var elements []int
+	for _, feature := range tree.Features() {
+		if kind, k := f.Split(feature); kind == Hidden {
+			elements = append(elements, k)
+		}
+	}
+	return elements
 }
 
 // A Theory predicts each output, and each element's next value.

@@ -44,10 +44,8 @@ func NewTracker(theory *Theory) *Tracker {
 	}
 	for _, o := range theory.Outputs {
 		slip := 0.0
-		for _, feature := range o.Tree.Features() {
-			if kind, k := theory.Split(feature); kind == Hidden {
-				slip = max(slip, theory.Elements[k].Slip)
-			}
+		for _, k := range theory.reads(o.Tree) {
+			slip = max(slip, theory.Elements[k].Slip)
 		}
 		const lasting = 3 // steps that a slip tends to upset
 		t.trust = append(t.trust, math.Pow(1-slip, lasting))

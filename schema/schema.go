@@ -106,6 +106,11 @@ func (s *Schema) Context(features []Variable, row int) Context {
 	return context
 }
 
+// Defines reports whether the context has a condition on a feature.
+func (c Context) Defines(feature int) bool {
+	return slices.ContainsFunc(c, func(condition Condition) bool { return condition.Feature == feature })
+}
+
 func (c Context) allows(feature int, values []Value) bool {
 	for _, condition := range c {
 		if condition.Feature == feature {

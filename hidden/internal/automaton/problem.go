@@ -181,10 +181,4 @@ func (t *trace) spread(values []Value) []Value {
 }
 
 // gather is the inverse of spread.
-func (t *trace) gather(path []Value) []Value {
-	values := make([]Value, len(t.rows))
-	for row, tick := range t.rows {
-		values[row] = path[tick]
-	}
-	return values
-}
+func (t *trace) gather(path []Value) []Value { return pick(path, t.rows) }
