@@ -1,8 +1,6 @@
 package piaget
 
 import (
-	"slices"
-
 	"github.com/piaget/piaget/ending"
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/lists"
@@ -35,8 +33,8 @@ const invariantBits = 10
 
 func newEndInspector(m *Model, tolerance float64) *endInspector {
 	e := &endInspector{words: m.wording(), limits: map[outputEvent][]*ending.Invariant{}, episodes: map[string]*tallied{}}
-	for _, column := range m.memory.Columns[len(m.layout.Inputs):] {
-		e.filled = append(e.filled, !slices.Contains(column, experience.Missing))
+	for _, column := range m.census.Columns[len(m.layout.Inputs):] {
+		e.filled = append(e.filled, column.Dropouts == 0)
 	}
 	for _, v := range m.endings {
 		if v.Risk > tolerance {

@@ -51,22 +51,11 @@ func newRuleInspector(m *Model, tolerance float64) *ruleInspector {
 	if m.laws != nil {
 		r.laws = newLawInspector(r.tracker, 2*tolerance)
 	}
-	for c, column := range m.memory.Columns {
+	for c, column := range m.census.Columns {
 		// Values seen once tell how often a new one comes, as Good and Turing showed. A single one tells no rate.
-		r.open = append(r.open, !measured(m.laws, c) && float64(seenOnce(column, m.vocabularies[c].Len())-1) > 4*tolerance*float64(m.steps))
+		r.open = append(r.open, !measured(m.laws, c) && float64(column.Once-1) > 4*tolerance*float64(m.steps))
 	}
 	return r
-}
-
-func seenOnce(column []experience.Value, size int) (once int) {
-	counts := make([]int, size+1)
-	for _, v := range column {
-		counts[v]++
-	}
-	for _, n := range counts[1:] {
-		once += numeric.Count(n == 1)
-	}
-	return once
 }
 
 func (r *ruleInspector) inspect(step Step, report func(Finding)) {

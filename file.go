@@ -179,6 +179,9 @@ func (f *modelFile) model() (*Model, error) {
 	if err == nil {
 		m.memory, err = f.Memory.table(sizes, m.laws, f.Steps)
 	}
+	if err == nil {
+		m.census = census{}.with(m.memory, sizes)
+	}
 	return m, err
 }
 

@@ -48,6 +48,7 @@ type Learner struct {
 	aimed        bool
 	task         Task
 	scorer       scorer
+	census       census
 	adviser      Adviser        // or nil
 	unadvised    *hidden.Theory // what the learner found itself, while the theory follows advice
 
@@ -95,6 +96,7 @@ func (m *Model) Learner(options Options) (*Learner, error) {
 		memory:       experience.NewMemory(m.memory),
 		theory:       m.theory,
 		laws:         m.laws,
+		census:       m.census,
 		measures:     make([]float64, len(m.vocabularies)),
 		gist:         m.gist,
 		task:         m.task,
@@ -132,13 +134,14 @@ func (l *Learner) Observe(ctx context.Context, step Step) error {
 	}
 	if step.Gap {
 		l.memory.Skip(step.Episode)
+		l.census.noteGap(step)
 	}
 	if !blankReset(step) || l.memory.Begun(step.Episode) || step.Last { // an empty episode counts
 		l.steps++
 		l.memory.Add(step.Episode, l.values, l.measures, l.steps, step.Line)
 	}
 	if step.Last {
-		l.memory.End(step.Episode)
+		l.memory.End(step.Episode, step.Truncated)
 	}
 	if l.due() || l.full() || crowded {
 		l.reflect(ctx, false)
@@ -191,6 +194,7 @@ func (l *Learner) Sketch() *Model {
 		gist:         l.gist,
 		task:         l.task,
 		memory:       memory,
+		census:       l.census.with(memory, sizes(l.vocabularies)),
 		steps:        l.steps,
 	}
 }

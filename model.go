@@ -38,6 +38,7 @@ type Model struct {
 	theory       *hidden.Theory
 	laws         *measure.Laws // or nil, if there is no measurement
 	endings      []ending.Invariant
+	census       census
 	memory       *experience.Table
 	steps        int
 	gist         *gist.Gist // or nil

@@ -21,7 +21,10 @@ func (m *Model) Remembered() iter.Seq[Step] {
 				}
 				inputs := len(m.layout.Inputs)
 				step := Step{Episode: strconv.Itoa(i + 1), Inputs: symbols[:inputs:inputs], Outputs: symbols[inputs:]}
-				if step.Gap, step.Last = row == run.From && !run.Starts, row == run.To-1; !yield(step) {
+				step.Gap = row == run.From && !run.Starts
+				step.Last = row == run.To-1
+				step.Truncated = m.memory.Stamps[row].Truncated
+				if !yield(step) {
 					return
 				}
 			}

@@ -84,6 +84,7 @@ func walk(ctx context.Context, w world.World, options Options, observe func(piag
 		step := newStep(spec, strconv.Itoa(tally.Episodes), action, outcome)
 		wantsReset, spent := options.Policy.See(step), tally.Steps == options.Steps
 		step.Last = step.Last || spent || wantsReset && !spec.SingleReset
+		step.Truncated = step.Last && !outcome.Terminated
 		if err := options.Record(step); err != nil {
 			return tally, err
 		}

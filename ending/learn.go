@@ -23,8 +23,12 @@ type candidate struct {
 }
 
 // Learn returns the invariants of a table's episodes, the safest first. The outputs follow so many inputs.
+// A truncated episode shows when someone chose to stop, and nothing of how the system ends.
 func Learn(t *experience.Table, inputs int) []Invariant {
-	runs := wholeRuns(t)
+	whole := wholeRuns(t)
+	runs := slices.DeleteFunc(slices.Clone(whole), func(run experience.Run) bool { return t.Stamps[run.To-1].Truncated })
+	// Where episodes are often cut off, the rest are the short ones, and show no upper bound.
+	censored := convincing*(len(whole)-len(runs)) > len(whole)
 	if len(runs) < convincing {
 		return nil
 	}
@@ -35,6 +39,9 @@ func Learn(t *experience.Table, inputs int) []Invariant {
 		}
 		s := newSample(column, runs)
 		for _, v := range propose(s.real) {
+			if censored && v.Kind == AtMost {
+				continue
+			}
 			v.Output = output
 			if c, ok := s.weigh(v); ok {
 				candidates = append(candidates, c)

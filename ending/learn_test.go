@@ -50,3 +50,17 @@ func TestRiskIsTheRateOfOddEpisodes(t *testing.T) {
 		}
 	}
 }
+
+func TestTruncatedEpisodesYieldNoInvariant(t *testing.T) {
+	const open, work, done = 1, 2, 3
+	table := tableOf(200, func(int) []Event { return []Event{open, work, work, done} })
+	if Learn(table, 0) == nil {
+		t.Fatal("episodes that end by themselves have none either")
+	}
+	for _, run := range table.Runs {
+		table.Stamps[run.To-1].Truncated = true
+	}
+	if found := Learn(table, 0); found != nil {
+		t.Errorf("got %+v", found)
+	}
+}

@@ -34,7 +34,7 @@ func TestMemoryGroupsEpisodesAndKnowsItsGaps(t *testing.T) {
 		}
 	}
 	add("abab")
-	m.End("a")
+	m.End("a", false)
 	add("ab")
 	first := m.Recall()
 	check(first, []Value{1, 3, 2, 4, 6, 5}, Run{0, 2, true}, Run{2, 5, true}, Run{5, 6, true})

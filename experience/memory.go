@@ -23,7 +23,11 @@ type unfinished struct {
 // NewMemory returns a memory that inherits the rows of a table, all of whose episodes are over.
 func NewMemory(t *Table) *Memory {
 	m := &Memory{open: map[string]*unfinished{}, episodes: uint32(len(t.Runs))}
-	m.table = *NewTable(nil, t.Runs).Judged(func(row int) Standing { return t.Stamps[row].Standing })
+	m.table = *NewTable(nil, t.Runs)
+	for row, stamp := range t.Stamps {
+		m.table.Stamps[row].Standing = stamp.Standing
+		m.table.Stamps[row].Truncated = stamp.Truncated
+	}
 	for _, column := range t.Columns {
 		m.table.Columns = append(m.table.Columns, slices.Clone(column))
 	}
@@ -84,8 +88,11 @@ func (m *Memory) Add(episode string, values []Value, measures []float64, number,
 // Begun reports whether the named episode has had a step, and has not ended.
 func (m *Memory) Begun(episode string) bool { return m.open[episode] != nil }
 
-// End ends the named episode.
-func (m *Memory) End(episode string) { delete(m.open, episode) }
+// End ends the named episode, whose step was the last to be added.
+func (m *Memory) End(episode string, truncated bool) {
+	delete(m.open, episode)
+	m.table.Stamps[m.Len()-1].Truncated = truncated
+}
 
 // EndIdle ends the episodes that have had no step after a given one.
 func (m *Memory) EndIdle(number int) {

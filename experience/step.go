@@ -85,8 +85,12 @@ type Step struct {
 	Inputs, Outputs []string
 	// Last ends the episode: the next step under the same name starts a new one.
 	Last bool
+	// Truncated says that the Last step was not the system's own end: the episode was cut off from outside.
+	Truncated bool
 	// Gap says that steps are missing before this one, so nothing is predicted from those before it.
 	Gap bool
+	// Lost is the number of those steps, where a clock tells it.
+	Lost int
 	// Line is where the step stands in its log, or 0.
 	Line int
 }

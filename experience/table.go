@@ -1,6 +1,9 @@
 package experience
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A Table holds steps by column, with each episode's steps together and in order.
 type Table struct {
@@ -28,6 +31,8 @@ type Stamp struct {
 	// Line is the step's [Step.Line].
 	Line     int32
 	Standing Standing
+	// Truncated is the step's [Step.Truncated].
+	Truncated bool
 	place
 }
 
@@ -55,6 +60,14 @@ func (t *Table) IsReset(row, inputs int) bool {
 // IsBlank reports whether a row holds nothing at all, as that of an empty episode does.
 func (t *Table) IsBlank(row int) bool {
 	return !slices.ContainsFunc(t.Columns, func(column []Value) bool { return column[row] != Missing })
+}
+
+// IsEmpty reports whether a cell holds no value.
+func (t *Table) IsEmpty(column, row int) bool {
+	if t.Measures != nil && t.Measures[column] != nil {
+		return math.IsNaN(t.Measures[column][row])
+	}
+	return t.Columns[column][row] == Missing
 }
 
 // RunOf returns the index of the run that holds a row.

@@ -120,8 +120,9 @@ func (c *clock) choose(since moment) float64 {
 // onTime allows for a clock that jitters, and for months.
 func onTime(interval, period float64) bool { return math.Abs(interval-period) < period/2 }
 
-// tick reads a row's time, and reports whether the row does not follow on its episode's previous one.
-func (c *clock) tick(r row, episode string) (gap bool) {
+// tick reads a row's time, and reports whether the row does not follow on its episode's previous one,
+// and how many rows are missing between them.
+func (c *clock) tick(r row, episode string) (gap bool, lost int) {
 	since, cell := c.interval(r, episode), r.cells[c.column]
 	c.prefer(onTime(since[dayFirst], c.period), onTime(since[monthFirst], c.period))
 	interval := c.choose(since)
@@ -132,10 +133,10 @@ func (c *clock) tick(r row, episode string) (gap bool) {
 			c.saidUnreadable = true
 			c.table.notef(r.line, "%s in column %s is not read as a time, so missing rows go unnoticed there; write a number, or a date such as 2024-01-31 23:59, or delete the row if it holds totals or units", quote(cell), quote(c.name))
 		}
-		return false
+		return false, 0
 	case onTime(interval, c.period):
 		c.offBeat = c.offBeat[:0]
-		return false
+		return false, 0
 	case interval < 0 || interval == 0 && c.period > 0:
 		if c.disordered++; c.disordered <= mostNamed {
 			c.table.notef(r.line, "time %s is not later than that of the episode's previous row; sort the rows, or name the episode column with --episode", quote(cell))
@@ -146,16 +147,17 @@ func (c *clock) tick(r row, episode string) (gap bool) {
 		}
 	}
 	if c.period == 0 {
-		return false
+		return false, 0
 	}
 	gap = interval <= 0 || interval > c.period
+	lost = int(min(max(math.Round(interval/c.period)-1, 0), math.MaxInt32))
 	if c.offBeat = append(c.offBeat, interval); len(c.offBeat) == 2*fewestBeats {
 		was := c.spell(c.period)
 		c.period, _ = usualPeriod(c.offBeat)
 		c.offBeat = c.offBeat[:0]
 		c.table.notef(r.line, "rows come %s by now, and no longer %s; rules about changes and delays may not hold", c.spell(c.period), was)
 	}
-	return gap
+	return gap, lost
 }
 
 // conclude sums up at the end of the log.

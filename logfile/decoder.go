@@ -69,7 +69,8 @@ func (d *decoder) next() (experience.Step, error) {
 		d.noteUnits(r)
 	}
 	lastEpisode := d.step.Episode
-	d.step.Line, d.step.Last = r.line, false
+	d.step.Line = r.line
+	d.step.Last, d.step.Truncated = false, false
 	for i := range d.fields {
 		f := &d.fields[i]
 		cell := r.cells[f.index]
@@ -97,7 +98,8 @@ func (d *decoder) next() (experience.Step, error) {
 	}
 	if d.clock != nil {
 		d.time = r.cells[d.clock.column]
-		if d.step.Gap = d.clock.tick(r, d.step.Episode); d.step.Last {
+		d.step.Gap, d.step.Lost = d.clock.tick(r, d.step.Episode)
+		if d.step.Last {
 			d.clock.end(d.step.Episode)
 		}
 		if err := d.clock.checkOrder(false); err != nil {
@@ -128,7 +130,10 @@ func (d *decoder) flag(f *field, cell string) (string, error) {
 		return "", d.table.errorf(d.step.Line, "column %s ends episodes, but holds %s; write true or false, or 1 or 0, or rename the column",
 			quote(f.Name), quote(cell))
 	}
-	d.step.Last = d.step.Last || set
+	if set { // an episode that has both flags did come to its own end
+		d.step.Truncated = key(f.Name) == truncated && (!d.step.Last || d.step.Truncated)
+		d.step.Last = true
+	}
 	return strconv.FormatBool(set), nil
 }
 

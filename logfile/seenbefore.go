@@ -56,17 +56,22 @@ func (s *shifter) shift(row experience.Step) experience.Step {
 		held = &experience.Step{Episode: row.Episode, Inputs: make([]string, len(row.Inputs)), Outputs: make([]string, len(row.Outputs))}
 		s.held[row.Episode] = held
 	}
-	s.step.Episode, s.step.Line, s.step.Last, s.step.Gap = row.Episode, row.Line, false, row.Gap
-	s.step.Inputs = append(s.step.Inputs[:0], held.Inputs...)
-	s.step.Outputs = append(s.step.Outputs[:0], row.Outputs...)
+	s.step = experience.Step{
+		Episode: row.Episode, Line: row.Line, Gap: row.Gap, Lost: row.Lost,
+		Inputs:  append(s.step.Inputs[:0], held.Inputs...),
+		Outputs: append(s.step.Outputs[:0], row.Outputs...),
+	}
 	copy(held.Inputs, row.Inputs)
 	for _, i := range s.outcomes {
 		s.step.Outputs[i], held.Outputs[i] = held.Outputs[i], row.Outputs[i]
 	}
 	held.Line, held.Last = row.Line, row.Last
+	held.Truncated = row.Truncated
 	if row.Last {
 		delete(s.held, row.Episode)
-		if s.step.Last = tellsNothing(held); !s.step.Last {
+		if tellsNothing(held) {
+			s.step.Last, s.step.Truncated = true, row.Truncated
+		} else {
 			s.closing = append(s.closing, held)
 		}
 	}

@@ -44,6 +44,8 @@ func TestWrittenStepsReadBack(t *testing.T) {
 			if err := w.Write(step); err != nil {
 				t.Fatal(err)
 			}
+			end := slices.Index(layout.Outputs, experience.Terminated)
+			step.Truncated = step.Last && (end < 0 || step.Outputs[end] != "true")
 			want[i] = step
 		}
 		if err := w.Flush(); err != nil {
