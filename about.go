@@ -56,6 +56,8 @@ func (e Explanation) About(name string) (Explanation, error) {
 	})
 	about.Unpredictable = lists.Keep(e.Unpredictable, func(x Expectation) bool { return x.Column == name })
 	about.Episodes = lists.Keep(e.Episodes, func(v Invariant) bool { return v.Column == name })
+	about.Changes = lists.Keep(e.Changes, func(s Shift) bool { return s.Column == name })
+	about.Exceptions = lists.Keep(e.Exceptions, func(x Exception) bool { return x.Column == name })
 	return about, nil
 }
 
@@ -79,7 +81,13 @@ func (e Explanation) brief() string {
 	for _, c := range e.Controls {
 		add("", c.String())
 	}
-	controls := len(sections)
+	first := min(len(sections), 1)
+	if len(e.Changes) > 0 {
+		latestFirst := slices.Clone(e.Changes)
+		slices.Reverse(latestFirst)
+		sections = slices.Insert(sections, first, slices.Collect(strings.Lines(join(latestFirst, ""))))
+	}
+	threeLined := len(sections) // controls and changes say little in fewer
 	var forecasts, envelopes []Rule
 	for _, m := range e.Measurements {
 		forecasts, envelopes = append(forecasts, m.Rules...), append(envelopes, m.Envelopes...)
@@ -96,11 +104,15 @@ func (e Explanation) brief() string {
 	for _, v := range e.Episodes {
 		add("", v.Claim+"\n")
 	}
+	if len(e.Exceptions) > 0 {
+		add("", exceptionsText(e.Exceptions))
+	}
 	if sections == nil {
 		return "Nothing in the model goes by " + quote(e.Subject) + ".\n"
 	}
 
-	// The first control is told whole. Then each section in turn gets a line more, and at first its title too.
+	// The first control is told whole, if that leaves room for a change. Then each section in turn
+	// gets a line more, and at first its title too.
 	shown, left, total := make([]int, len(sections)), most, 0
 	for _, lines := range sections {
 		total += len(lines)
@@ -108,13 +120,13 @@ func (e Explanation) brief() string {
 	if total > most {
 		left--
 	}
-	if controls > 0 {
-		shown[0] = min(len(sections[0]), left)
+	if first > 0 {
+		shown[0] = min(len(sections[0]), left-3*min(len(e.Changes), 1))
 		left -= shown[0]
 	}
 	for range most {
 		for i, lines := range sections {
-			if more := min(max(2+numeric.Count(i < controls)-shown[i], 1), len(lines)-shown[i]); more <= left {
+			if more := min(max(2+numeric.Count(i < threeLined)-shown[i], 1), len(lines)-shown[i]); more <= left {
 				shown[i], left = shown[i]+more, left-more
 			}
 		}

@@ -31,6 +31,10 @@ type Explanation struct {
 	Unpredictable []Expectation `json:"unpredictable"`
 	// Episodes says what holds of an episode by its end.
 	Episodes []Invariant `json:"episodes,omitempty"`
+	// Changes say where the system changed for good, the earliest first.
+	Changes []Shift `json:"changes,omitempty"`
+	// Exceptions are the stretches of the log that were left out of the rules and limits.
+	Exceptions []Exception `json:"exceptions,omitempty"`
 	// Gist is the plan for reaching a goal, if there is one.
 	Gist *gist.Description `json:"gist,omitempty"`
 }

@@ -37,11 +37,7 @@ const (
 
 // String returns the entry as one line.
 func (c Change) String() string {
-	where := fmt.Sprint("step ", c.Step)
-	if c.Line > 0 {
-		where += fmt.Sprintf(" (line %d)", c.Line)
-	}
-	return fmt.Sprintf("%s: %s: %s: %s", where, c.Kind, quote(c.Column), c.Text)
+	return fmt.Sprintf("%s: %s: %s: %s", place(c.Step, c.Line), c.Kind, quote(c.Column), c.Text)
 }
 
 // A revision works out what a reflection changed. It goes by which steps share a rule, since the

@@ -18,6 +18,9 @@ func (e Explanation) String() string {
 			return sections[0]
 		}
 	}
+	if len(e.Changes) > 0 {
+		sections = append(sections, join(e.Changes, ""))
+	}
 	for _, c := range e.Controls {
 		sections = append(sections, c.String())
 	}
@@ -27,6 +30,9 @@ func (e Explanation) String() string {
 			title += fmt.Sprintf(" (support counts the %d remembered steps of %d)", e.Remembered, e.Steps)
 		}
 		sections = append(sections, title+"\n"+rulesText(e.Rules))
+	}
+	if len(e.Exceptions) > 0 {
+		sections = append(sections, exceptionsText(e.Exceptions))
 	}
 	if len(e.Measurements) > 0 {
 		sections = append(sections, measurementsText(e.Measurements))
