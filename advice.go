@@ -32,26 +32,50 @@ type Advice struct {
 // Heed makes the learner consult an adviser whenever it reflects.
 func (l *Learner) Heed(adviser Adviser) { l.adviser = adviser }
 
-// theorise returns the best theory for a reading's steps, which may be the adviser's. The learner's own
+// theorise returns the best theory for a reading's steps, with any change in the system on record.
+func (l *Learner) theorise(ctx context.Context, before *hidden.Reading, thorough bool) *hidden.Reading {
+	after := l.search(ctx, before, thorough)
+	words := wording{l.layout, l.vocabularies, after.Theory, l.laws}
+	after.Theory = after.Theory.Noting(words.changes(before.Theory, after.Contrasts(before.Table, l.inherited)))
+	return after
+}
+
+// search returns the best theory for a reading's steps, which may be the adviser's. The learner's own
 // search goes on from its own theory, so that advice that turns out wrong leaves no trace.
-func (l *Learner) theorise(ctx context.Context, reading *hidden.Reading, thorough bool) *hidden.Reading {
+func (l *Learner) search(ctx context.Context, given *hidden.Reading, thorough bool) *hidden.Reading {
 	settings, rng := l.settings(thorough), rand.New(rand.NewPCG(l.options.Seed, uint64(l.steps)))
-	proven := l.unadvised != nil
+	own, proven := given, l.unadvised != nil
 	if proven {
-		reading, l.unadvised = hidden.Read(l.unadvised, reading.Table, sizes(l.vocabularies), nil), nil
+		own = hidden.Read(l.unadvised.WithRecordOf(given.Theory), given.Table, sizes(l.vocabularies), nil)
 	}
-	if l.adviser == nil || l.laws != nil || settings.MaxElements < 1 || reading.Table.Len() == 0 {
-		return hidden.Reflect(ctx, reading, settings, rng)
+	var best *hidden.Reading
+	var unadvised *hidden.Theory
+	if advice, ok := l.advice(settings, given.Table); ok {
+		advice.Proven = proven
+		var ratio float64
+		best, unadvised, ratio = hidden.Weigh(ctx, own, advice, settings, rng)
+		l.adviser.Weighed(ratio)
+	} else {
+		best = hidden.Reflect(ctx, own, settings, rng)
+	}
+	if proven && unadvised == nil && ctx.Err() != nil { // a search cut short has not shown that it beats the last advice
+		return given
+	}
+	l.unadvised = unadvised
+	return best
+}
+
+// advice returns the adviser's machine, if there is one that can be weighed.
+func (l *Learner) advice(settings hidden.Settings, table *experience.Table) (hidden.Advice, bool) {
+	if l.adviser == nil || l.laws != nil || settings.MaxElements < 1 || table.Len() == 0 {
+		return hidden.Advice{}, false
 	}
 	advice, ok := l.adviser.Advice()
 	if n := len(advice.Machine.States); !ok || n == 0 || n > hidden.MaxValues {
-		return hidden.Reflect(ctx, reading, settings, rng)
+		return hidden.Advice{}, false
 	}
 	trace := func(table *experience.Table) ([]experience.Value, []bool) { return l.trace(advice.Machine, table) }
-	reading, unadvised, ratio := hidden.Weigh(ctx, reading, hidden.Advice{Trace: trace, Exact: advice.Exact, Settled: advice.Settled, Proven: proven}, settings, rng)
-	l.unadvised = unadvised
-	l.adviser.Weighed(ratio)
-	return reading
+	return hidden.Advice{Trace: trace, Exact: advice.Exact, Settled: advice.Settled}, true
 }
 
 // trace returns a machine's state, from 1, at each row of a table, and marks the runs that it does not give.

@@ -95,7 +95,7 @@ func (l *Learner) study(ctx context.Context, promoted bool) *measure.Draft {
 		}
 	}
 	if l.memory.Keep(table); !same {
-		l.theory = hidden.NewTheory(l.theory.Frame)
+		l.theory = hidden.NewTheory(l.theory.Frame).WithRecordOf(l.theory)
 	}
 	l.laws = draft.Laws
 	return draft

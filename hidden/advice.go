@@ -44,6 +44,12 @@ func Weigh(ctx context.Context, r *Reading, advice Advice, settings Settings, rn
 		}
 	}
 	own := r.reflect(ctx, settings, rng)
+	if own == nil { // it was cut short, and only advice that gives every step is sure to do no worse
+		if advised := r.follow(ctx, advice, settings, rng); advised.exactly {
+			return advised.finish(), r.Theory, tested
+		}
+		return r, nil, 1
+	}
 	advised, bits := own.reading.follow(ctx, advice, settings, rng), own.bits()
 	if n := own.exceptions(); advised.exactly && advice.Settled && n > 0 {
 		bits = math.Inf(1)

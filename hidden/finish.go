@@ -35,7 +35,7 @@ func (d *draft) finish() *Reading {
 		}
 		t.Elements = append(t.Elements, Element{Held: held, Start: e.start, Update: e.update, Recipe: e.Recipe, Slip: d.slip(k)})
 	}
-	return &Reading{Theory: t, Table: d.reading.Table, Features: d.features, Rows: d.reading.Rows, sizes: d.reading.sizes}
+	return &Reading{Theory: t.WithRecordOf(d.reading.Theory), Table: d.reading.Table, Features: d.features, Rows: d.reading.Rows, sizes: d.reading.sizes}
 }
 
 // align makes outputs that read the same elements read them in the same order, where that costs next

@@ -106,7 +106,7 @@ func (d *draft) try(ctx context.Context, a attempt) *draft {
 		d.chances--
 	}
 	s, ok := d.deduce(ctx, a)
-	if !ok {
+	if !ok || ctx.Err() != nil {
 		return nil
 	}
 	r := d.revised(a.replaces, s)

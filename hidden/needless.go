@@ -5,6 +5,8 @@ package hidden
 // To a plan it does harm, so for planning an element has to save bits in the joint as well.
 
 import (
+	"context"
+
 	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/schema"
 )
@@ -40,20 +42,20 @@ func (d *draft) exact() *draft {
 }
 
 // needed returns the draft without the elements that a joint can do without.
-func (d *draft) needed() *draft {
-	if !d.Planning || len(d.since(0)) == 0 {
+func (d *draft) needed(ctx context.Context) *draft {
+	if !d.Planning || ctx.Err() != nil || len(d.since(0)) == 0 {
 		return d
 	}
 	least := d.jointBits()
 	for k := range d.elements {
-		if d.elements[k] != nil {
+		if d.elements[k] != nil && ctx.Err() == nil {
 			without := d.revised([]int{k})
 			if cost := without.jointBits(); cost <= least {
 				d, least = without, cost
 			}
 		}
 	}
-	if live := d.since(0); len(live) > 1 { // they may stand in for one another
+	if live := d.since(0); len(live) > 1 && ctx.Err() == nil { // they may stand in for one another
 		if bare := d.revised(live); bare.jointBits() <= least {
 			return bare
 		}

@@ -34,25 +34,40 @@ type Settings struct {
 
 // Reflect returns the best theory that it finds for the steps of a reading, starting from the
 // theory that read them. If the system has changed, the table that it returns lacks or sets aside
-// the steps that no longer count. Once ctx is done it searches no further, and returns what it has.
+// the steps that no longer count.
+//
+// Once ctx is done it searches no further. It returns what it has if that was reached by improving on
+// the theory that it was given, and otherwise the reading as it is.
 func Reflect(ctx context.Context, r *Reading, settings Settings, rng *rand.Rand) *Reading {
-	if !r.hasGaps() {
-		return r.withGaps(false).reflect(ctx, settings, rng).finish()
+	gaps := r.hasGaps()
+	d := r.withGaps(gaps).reflect(ctx, settings, rng)
+	if d == nil {
+		return r
+	}
+	if !gaps {
+		return d.finish()
 	}
 	// If an empty input stands for an unknown one, taking it for an action leads to made-up states. So
 	// it is taken for one only if the theory found without it then explains the steps as well as before.
-	cautious := r.withGaps(true).reflect(ctx, settings, rng)
-	unexplained, found := cautious.unexplained(), cautious.finish()
+	unexplained, found := d.unexplained(), d.finish()
 	bold := newStudy(found.withGaps(false), settings, rng).resume(ctx)
-	if bold.unexplained() > 1.1*unexplained || slices.ContainsFunc(bold.since(0), bold.patch) && !slices.ContainsFunc(cautious.since(0), cautious.patch) {
+	switch {
+	case bold == nil && r.Theory.blank():
+		return found
+	case bold == nil: // the two have not had an equal chance
+		return r
+	case bold.unexplained() > 1.1*unexplained || slices.ContainsFunc(bold.since(0), bold.patch) && !slices.ContainsFunc(d.since(0), d.patch):
 		return found
 	}
 	return bold.improve(ctx).finish()
 }
 
 // reflect returns the best draft that it finds, looking again if the system turns out to have changed.
+// It returns nil if it was cut short with a draft that may be worse than the reading's theory: one whose
+// elements were yet to be deduced again or found anew, or that had begun to do without old steps.
 func (r *Reading) reflect(ctx context.Context, settings Settings, rng *rand.Rand) *draft {
-	for changed, round := 0, 0; ; round++ {
+	whole := slices.ContainsFunc(r.Theory.Elements, func(e Element) bool { return e.Whole })
+	for changed, round := 0, 0; !r.Theory.abandons(ctx); round++ {
 		switch doubtful := func(s experience.Stamp) bool { return s.Standing != experience.Sound }; {
 		case round == 2: // a review could not account for the change, so all that came before has to go
 			r = r.suspecting(changed).trusting()
@@ -62,6 +77,9 @@ func (r *Reading) reflect(ctx context.Context, settings Settings, rng *rand.Rand
 		s := newStudy(r, settings, rng)
 		s.watchful = round < 2
 		d := s.resume(ctx)
+		if d == nil {
+			break
+		}
 		if d.transparent() {
 			return d.revised(d.since(0)).exact()
 		}
@@ -69,10 +87,24 @@ func (r *Reading) reflect(ctx context.Context, settings Settings, rng *rand.Rand
 		if s.changed == 0 && round == 0 && !d.plain() && ctx.Err() == nil {
 			s.changed = r.upheaval(settings.Learned)
 		}
-		if changed = s.changed; changed == 0 {
-			return d.reconsider(ctx).rid(ctx).needed()
+		if (whole || round > 0) && r.Theory.abandons(ctx) {
+			break
 		}
+		if s.changed == 0 {
+			return d.reconsider(ctx).rid(ctx).needed(ctx)
+		}
+		changed = s.changed
 	}
+	return nil
+}
+
+// abandons reports whether a search from the theory is to be given up. A blank theory has nothing to
+// lose, and gets its trees however late it is.
+func (t *Theory) abandons(ctx context.Context) bool { return ctx.Err() != nil && !t.blank() }
+
+// blank reports whether the theory has no rule.
+func (t *Theory) blank() bool {
+	return !slices.ContainsFunc(t.Outputs, func(o Output) bool { return !o.Tree.IsDecider() })
 }
 
 // inherit returns the theory that the study starts from, as a draft whose trees have no bits yet.
@@ -89,11 +121,14 @@ func (s *study) inherit() *draft {
 	return d
 }
 
-// resume returns that draft brought up to date with the steps.
+// resume returns that draft brought up to date with the steps, or nil if ctx is done first.
 func (s *study) resume(ctx context.Context) *draft {
 	d := s.inherit()
 	// The tracker knew only the past. Where it was in doubt, hindsight may do better.
 	for k, e := range d.live {
+		if ctx.Err() != nil {
+			return nil
+		}
 		if e.Whole { // it is found anew, and has to beat the others again
 			d.elements[k] = nil
 		} else if s.reading.doubted[k] {
@@ -106,6 +141,9 @@ func (s *study) resume(ctx context.Context) *draft {
 		}
 	}
 	for j := range d.outputs {
+		if s.reading.Theory.abandons(ctx) {
+			return nil
+		}
 		d.outputs[j] = d.grow(d.outputTask(j))
 		if doubt := s.doubt(d.outputs[j]); math.Abs(math.Log(doubt.Noise/s.doubts[j].Noise)) > 1 && unstable(d.outputs[j]) {
 			s.doubts[j] = doubt
@@ -148,6 +186,9 @@ func (d *draft) reconsider(ctx context.Context) *draft {
 	const mostRows = 1 << 12
 	d.watchful, d.again = false, true
 	for _, d.sightedOnly = range []bool{false, true} {
+		if ctx.Err() != nil {
+			break
+		}
 		live := d.since(0)
 		chancy := slices.ContainsFunc(live, func(k int) bool { return d.elements[k].Chance }) && len(live) > 1
 		if len(live) == 0 || d.reading.Table.Len() > mostRows || !d.echoed() && (!chancy || d.sightedOnly) {

@@ -6,6 +6,7 @@ package hidden
 // usual search then reads it just where that saves bits.
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -24,12 +25,15 @@ func (r *Reading) Of(table *experience.Table) *Reading { return Read(r.Theory, t
 
 // suspecting returns the reading with the steps before one suspect, like all that are not sound.
 func (r *Reading) suspecting(step int) *Reading {
-	return r.Of(r.Table.Judged(func(row int) experience.Standing {
+	theory := *r.Theory
+	theory.suspected = cmp.Or(step, theory.suspected)
+	table := r.Table.Judged(func(row int) experience.Standing {
 		if stamp := r.Table.Stamps[row]; stamp.Number < step || stamp.Standing != experience.Sound {
 			return experience.Suspect
 		}
 		return experience.Sound
-	}))
+	})
+	return Read(&theory, table, r.sizes, nil)
 }
 
 // trusting returns the reading of the sound steps alone.
@@ -84,6 +88,9 @@ func (s *study) review(ctx context.Context) *Reading {
 		d.markAstray(k, against)
 	}
 	for j := range d.outputs {
+		if ctx.Err() != nil { // half a review would set the wrong steps aside
+			return s.reading
+		}
 		task := d.outputTask(j)
 		if !d.sighted(d.outputs[j]) { // new results may betray their era, and should not get to stand in for it
 			task = d.blinded(task)
@@ -99,7 +106,7 @@ func (s *study) review(ctx context.Context) *Reading {
 			}
 		}
 	}
-	if 2*overruled > old && ctx.Err() == nil && d.unrelated(d.since(first)) {
+	if 2*overruled > old && d.unrelated(d.since(first)) {
 		return s.reading.trusting()
 	}
 	d.markOdds(eras, against)
@@ -189,7 +196,13 @@ func (d *draft) rid(ctx context.Context) *draft {
 	if all := d.reading.Table.Len(); sound == all || 4*sound < all || d.plain() || ctx.Err() != nil {
 		return d
 	}
-	rival := newStudy(d.reading.trusting(), d.Settings, d.rng).resume(ctx).search(ctx)
+	rival := newStudy(d.reading.trusting(), d.Settings, d.rng).resume(ctx)
+	if rival != nil {
+		rival = rival.search(ctx)
+	}
+	if ctx.Err() != nil {
+		return d
+	}
 	if rival.plain() || len(rival.since(0)) < len(d.since(0)) && rival.unexplained() <= d.unexplained() {
 		return rival
 	}

@@ -82,6 +82,11 @@ type Theory struct {
 	// Gaps says that an input missing in the midst of an episode could have had any value. Otherwise
 	// it is an action of its own, such as doing nothing.
 	Gaps bool `json:"gaps,omitempty"`
+	// Changes are those that the system has gone through, the earliest first.
+	Changes []Change `json:"changes,omitempty"`
+
+	// suspected is the step of a change that the search has allowed for, until that is on record.
+	suspected int
 }
 
 // An Output is how one column is predicted.
@@ -144,9 +149,11 @@ func (t *Theory) Trees() []*schema.Schema {
 	return trees
 }
 
-// WithoutOdds returns the theory with all that an output does by chance equally likely.
+// WithoutOdds returns the theory for another system: with all that an output does by chance equally
+// likely, and no changes on record.
 func (t *Theory) WithoutOdds() *Theory {
 	even := *t
+	even.Changes, even.suspected = nil, 0
 	even.Outputs = slices.Clone(t.Outputs)
 	for j, o := range t.Outputs {
 		even.Outputs[j].Tree = o.Tree.WithoutOdds()

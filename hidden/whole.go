@@ -15,6 +15,9 @@ import (
 // the steps are many, small ones are worked on only while they are ahead and need no chance.
 func (d *draft) search(ctx context.Context) *draft {
 	const few = 1 << 12 // rows
+	if ctx.Err() != nil {
+		return d
+	}
 	p := d.poseWhole()
 	if p == nil {
 		return d.extend(ctx).improve(ctx)
@@ -24,7 +27,7 @@ func (d *draft) search(ctx context.Context) *draft {
 		d.chances = 0
 	}
 	values, luck := markov.Find(ctx, *p, d.rng)
-	if values == nil {
+	if values == nil || ctx.Err() != nil {
 		return d.extend(ctx).improve(ctx)
 	}
 	recipe := Recipe{Drivers: union(d.inputs(), d.results()), Chance: true, Blind: true, Whole: true}

@@ -101,9 +101,9 @@ func (m *model) pass(thrift float64, watch func(past, future []float64)) {
 }
 
 // fit makes up to so many passes, and stops once they gain next to nothing.
-func (m *model) fit(passes int, thrift float64) *model {
+func (m *model) fit(ctx context.Context, passes int, thrift float64) *model {
 	const settled = 2 // bits
-	for before := math.Inf(1); passes > 0; passes-- {
+	for before := math.Inf(1); passes > 0 && ctx.Err() == nil; passes-- {
 		m.pass(thrift, nil)
 		now := m.bits()
 		if math.Abs(before-now) < settled {
@@ -116,14 +116,14 @@ func (m *model) fit(passes int, thrift float64) *model {
 
 // hurry refits the odds after each of so many small batches of stretches, which gets far in the time
 // of a few passes. Each symbol's arcs forget at the pace at which it comes up, so rare ones keep.
-func (m *model) hurry(batches int) *model {
+func (m *model) hurry(ctx context.Context, batches int) *model {
 	const (
 		batch  = 1024 // ticks
 		memory = 30   // uses of a symbol
 		dead   = 1e-5 // count
 	)
 	met := make([]float64, len(m.symbols))
-	for range batches {
+	for ; batches > 0 && ctx.Err() == nil; batches-- {
 		m.forget()
 		clear(met)
 		for ticks := 0; ticks < min(batch, m.ticks); {
@@ -156,7 +156,7 @@ func (m *model) polished(ctx context.Context) *model {
 	const leaps, steepest = 12, 1.3
 	for leap, reach := 0, 2.0; leap < leaps && m.work < 2*mostWork && ctx.Err() == nil; leap++ {
 		before := m.clone()
-		r := m.fit(2, 0).clone()
+		r := m.fit(ctx, 2, 0).clone()
 		for symbol, arcs := range r.arcs {
 			if earlier := before.arcs[symbol]; len(earlier) == len(arcs) {
 				for i := range arcs {
@@ -164,13 +164,13 @@ func (m *model) polished(ctx context.Context) *model {
 				}
 			}
 		}
-		if r.refit(0); r.fit(2, 0).bits() < m.bits() {
+		if r.refit(0); r.fit(ctx, 2, 0).bits() < m.bits() {
 			m, reach = r, 2*reach
 		} else {
 			reach /= 4
 		}
 	}
-	return m.tidied()
+	return m.tidied(ctx)
 }
 
 // draw fills in a state that may have come before each tick of a stretch but the first, and

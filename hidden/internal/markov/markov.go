@@ -36,16 +36,16 @@ const (
 )
 
 // Find returns a state that the system may well have been in before each row, or nil if it does no
-// better than the plain ones. Where the results do not settle a state, it is drawn. Coding the drawn
-// states then costs more than coding the results needs, by the bits returned as luck.
+// better than the plain ones or ctx is done first. Where the results do not settle a state, it is drawn.
+// Coding the drawn states then costs more than coding the results needs, by the bits returned as luck.
 func Find(ctx context.Context, p Problem, rng *rand.Rand) (path []Value, luck float64) {
 	const longest, mostTicks = 256, 1 << 17 // in a stretch and in all, while searching
 	all := newSample(p)
 	some := all.cut(longest).thinned(mostTicks)
-	plain := some.following(all, p.Plain).loosened(snug).tidied()
+	plain := some.following(all, p.Plain).loosened(snug).tidied(ctx)
 	best := plain
 	if p.Start != nil {
-		if m := some.following(all, p.Start).loosened(loose).hurry(batches / 2).tidied(); m.bits() < best.bits() {
+		if m := some.following(all, p.Start).loosened(loose).hurry(ctx, batches/2).tidied(ctx); m.bits() < best.bits() {
 			best = m
 		}
 	}
@@ -54,7 +54,10 @@ func Find(ctx context.Context, p Problem, rng *rand.Rand) (path []Value, luck fl
 	}
 	best = best.shrunk(ctx).polished(ctx)
 	if best.sample = all.cut(longest); best.ticks > some.ticks {
-		best = best.loosened(snug).fit(2, 0).fit(passes, thrift)
+		best = best.loosened(snug).fit(ctx, 2, 0).fit(ctx, passes, thrift)
+	}
+	if ctx.Err() != nil {
+		return nil, 0
 	}
 	path = make([]Value, len(p.Actions))
 	for i, run := range p.Runs {
@@ -75,7 +78,7 @@ func (m *model) grown(ctx context.Context, rng *rand.Rand) *model {
 				r = r.split(loyalty, rng)
 			}
 		}
-		r = r.hurry(batches * (1 + failed)).tidied()
+		r = r.hurry(ctx, batches*(1+failed)).tidied(ctx)
 		if failed++; r.bits() < m.bits()-stateBits {
 			failed = 0
 		}

@@ -58,9 +58,9 @@ func (m *model) pairs() []pair {
 }
 
 // tidied returns the model without the arcs and states that plainly do not pay.
-func (m *model) tidied() *model {
+func (m *model) tidied(ctx context.Context) *model {
 	for {
-		m = m.fit(3, thrift).merged() // which drops the states that have fallen out of use
+		m = m.fit(ctx, 3, thrift).merged() // which drops the states that have fallen out of use
 		var chosen []pair
 		taken := make([]bool, m.states)
 		for _, p := range m.pairs() {
@@ -68,8 +68,8 @@ func (m *model) tidied() *model {
 				chosen, taken[p.first], taken[p.second] = append(chosen, p), true, true
 			}
 		}
-		if chosen == nil {
-			return m.fit(passes, thrift)
+		if chosen == nil || ctx.Err() != nil {
+			return m.fit(ctx, passes, thrift)
 		}
 		m = m.merged(chosen...)
 	}
@@ -82,7 +82,7 @@ func (m *model) shrunk(ctx context.Context) *model {
 		var better *model
 		pairs := m.pairs()
 		for _, p := range pairs[:min(len(pairs), tries)] {
-			if r := m.merged(p).loosened(loose).hurry(batches / 2).tidied(); r.bits() < m.bits() {
+			if r := m.merged(p).loosened(loose).hurry(ctx, batches/2).tidied(ctx); r.bits() < m.bits() {
 				better = r
 				break
 			}
