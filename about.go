@@ -105,7 +105,7 @@ func (e Explanation) brief() string {
 		add("", v.Claim+"\n")
 	}
 	if len(e.Exceptions) > 0 {
-		add("", exceptionsText(e.Exceptions))
+		add("", exceptionsSection(e.Exceptions).String())
 	}
 	if sections == nil {
 		return "Nothing in the model goes by " + quote(e.Subject) + ".\n"

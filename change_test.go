@@ -3,6 +3,7 @@ package piaget_test
 import (
 	"maps"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -48,11 +49,69 @@ func TestASystemThatChangesIsRelearned(t *testing.T) {
 	}
 }
 
+func TestAChangeIsToldAndKept(t *testing.T) {
+	t.Parallel()
+	door := func(answer string) system {
+		return stateful("push wait", func(_ *int, action string) any { return map[string]string{"push": answer, "wait": "shut"}[action] })
+	}
+	// After 1,000 steps, the next reflection finds the change before it has the steps to describe it.
+	for _, at := range []int{700, 1000, 3000} {
+		steps := slices.Concat(door("opens").episodes(at, 1), door("jams").episodes(2000, 2))
+		for i := range steps {
+			steps[i].Line = i + 2
+		}
+		first := at + 1 + slices.IndexFunc(steps[at:], func(s piaget.Step) bool { return s.Inputs[0] == "push" })
+		model := learn(t, simple, steps)
+		e := model.Explain()
+		if len(e.Changes) != 1 {
+			t.Fatalf("a change after %d steps:\n%s", at, e)
+		}
+		c := e.Changes[0]
+		if c.Column != "output" || c.Step != first || c.Line != first+1 ||
+			!strings.HasPrefix(c.Before, "action = push -> opens [") || !strings.HasPrefix(c.After, "action = push -> jams [") ||
+			!strings.Contains(must(e.About("output")).String(), c.String()) {
+			t.Errorf("the first jam was at step %d:\n%s", first, e)
+		}
+
+		path := filepath.Join(t.TempDir(), "model.json")
+		must(0, model.Save(path))
+		later := feed(t, must(must(piaget.Load(path)).Learner(piaget.Options{})), door("jams").episodes(5000, 3))
+		if got := later.Explain().Changes; !slices.Equal(got, e.Changes) {
+			t.Errorf("after more of the same, the changes are %v", got)
+		}
+		again := feed(t, must(later.Learner(piaget.Options{})), door("creaks").episodes(3000, 4)).Explain()
+		if len(again.Changes) != 2 || !strings.HasPrefix(again.Changes[1].Before, "action = push -> jams [") {
+			t.Errorf("after a second change:\n%s", again)
+		}
+		moved := feed(t, must(model.Transfer(t.Context(), simple, piaget.Options{})), door("creaks").episodes(1000, 4))
+		if got := moved.Explain().Changes; got != nil {
+			t.Errorf("another system has the changes %v", got)
+		}
+	}
+}
+
+func TestASteadySystemHasNoChanges(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(seeds(2)) {
+		small, large := machine(must(mealy.Random(6, 3, 3, seed))), machine(must(mealy.Random(40, 3, 3, seed)))
+		for i, steps := range [][]piaget.Step{
+			small.episodes(5000, seed), noisy(small, 0.1, "x y").episodes(3000, seed), noisy(small, 0.02, "x").walk(3000, seed),
+			large.episodes(1200, seed), large.walk(600, seed),
+		} {
+			if changes := learn(t, simple, steps).Explain().Changes; changes != nil {
+				t.Errorf("log %d, seed %d: %v", i, seed, changes)
+			}
+		}
+	}
+}
+
 func TestAShorterCountReplacesALongerOne(t *testing.T) {
 	for seed := range uint64(seeds(4)) {
 		model := learn(t, simple, slices.Concat(counter(7).episodes(20000, seed), counter(5).episodes(3000, seed+50)))
-		if text := model.Explain().String(); !strings.Contains(text, "comes round every 5") || strings.Contains(text, "chance") {
-			t.Errorf("seed %d:\n%s", seed, text)
+		e := model.Explain()
+		if len(e.Hidden) != 1 || !strings.Contains(e.Hidden[0].Meaning, "comes round every 5") || strings.Contains(e.String(), "chance") ||
+			len(e.Changes) != 1 || !strings.Contains(e.Changes[0].Before, "comes round every 7") {
+			t.Errorf("seed %d:\n%s", seed, e)
 		}
 	}
 }

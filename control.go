@@ -33,12 +33,14 @@ type Transition struct {
 }
 
 // String says what the status follows, and then each switch on a line.
-func (c Control) String() string {
+func (c Control) String() string { return c.section().String() }
+
+func (c Control) section() section {
 	var rows [][]string
 	for _, sw := range c.Switches {
 		rows = append(rows, []string{sw.Text, sw.evidence()})
 	}
-	return quote(c.Column) + " " + c.Meaning + "\n" + align(rows)
+	return section{quote(c.Column) + " " + c.Meaning, rows}
 }
 
 func (sw Transition) evidence() string { return evidence(sw.Support, "time", sw.Exceptions()) }

@@ -20,6 +20,8 @@ type Explanation struct {
 	// Steps is the number learned from. Supports count the Remembered ones among them.
 	Steps      int `json:"steps"`
 	Remembered int `json:"remembered"`
+	// Verdict is set by [Model.Explain] only where the rules leave most to chance. See also [Learner.Verdict].
+	Verdict *Verdict `json:"verdict,omitempty"`
 	// Rules predict the outputs. The most telling come first.
 	Rules  []Rule    `json:"rules"`
 	Hidden []Element `json:"hidden"`
@@ -69,7 +71,7 @@ func (m *Model) Explain() Explanation {
 	e := Explanation{
 		Inputs: append([]string{}, layout.Inputs...), Steps: m.steps, Remembered: m.memory.Len(),
 		Rules: words.outputRules(), Hidden: []Element{}, Unpredictable: []Expectation{},
-		Episodes: words.invariants(m.endings),
+		Episodes: words.invariants(m.endings), Changes: words.shifts(), Verdict: words.warning(),
 	}
 	if m.gist != nil {
 		plan := m.gist.Describe()

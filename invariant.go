@@ -99,12 +99,8 @@ func (w wording) event(v ending.Invariant, e ending.Event) string {
 	return quote(w.vocabularies[len(w.layout.Inputs)+v.Output].Symbol(e))
 }
 
-// invariantsText returns the section on episodes, if there is anything to say.
-func invariantsText(invariants []Invariant) []string {
+func invariantsSection(invariants []Invariant) section {
 	const most = 20
-	if len(invariants) == 0 {
-		return nil
-	}
 	var rows [][]string
 	for _, v := range invariants[:min(len(invariants), most)] {
 		rows = append(rows, []string{v.String(), v.evidence()})
@@ -112,5 +108,5 @@ func invariantsText(invariants []Invariant) []string {
 	if len(invariants) > most {
 		rows = append(rows, []string{fmt.Sprintf("and %d more, which --format json lists", len(invariants)-most)})
 	}
-	return []string{"By its end\n" + align(rows)}
+	return section{"By its end", rows}
 }

@@ -124,18 +124,19 @@ func (w wording) measurements() (all []Measurement) {
 	return all
 }
 
-// measurementsText lists the main rules of each measurement, fewer the more measurements there are.
-func measurementsText(measurements []Measurement) string {
-	const lines = 32
+const mostMeasurementRules = 32
+
+// measurementsSection lists the main rules of each measurement in about so many lines, and one at least.
+func measurementsSection(measurements []Measurement, lines int) section {
 	var rules []Rule
 	unlisted := 0
 	for _, m := range measurements {
 		listed := min(len(m.Rules), max(lines/len(measurements), 1))
 		rules, unlisted = append(rules, m.Rules[:listed]...), unlisted+len(m.Rules)-listed+len(m.Envelopes)
 	}
-	text := "Measurements, with bounds that hold 95% of values\n" + rulesText(rules)
+	s := section{"Measurements, with bounds that hold 95% of values", ruleRows(rules)}
 	if unlisted > 0 {
-		text += fmt.Sprintf("  Rules and envelopes not listed: %d. Ask about a column to see its own.\n", unlisted)
+		s.rows = append(s.rows, []string{fmt.Sprintf("Rules and envelopes not listed: %d. Ask about a column to see its own.", unlisted)})
 	}
-	return text
+	return s
 }

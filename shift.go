@@ -2,10 +2,7 @@ package piaget
 
 // What the log held that the rules do not: earlier behaviour, and exceptions.
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 // A Shift is a lasting change in the system, in the midst of the steps that were learned from.
 // The rules are those in force after it.
@@ -20,8 +17,10 @@ type Shift struct {
 }
 
 // String says on three lines when the column changed, from what, and to what.
-func (s Shift) String() string {
-	return fmt.Sprintf("%s changed at about %s\n  before: %s\n  after:  %s\n", quote(s.Column), place(s.Step, s.Line), s.Before, s.After)
+func (s Shift) String() string { return s.section().String() }
+
+func (s Shift) section() section {
+	return section{quote(s.Column) + " changed at about " + place(s.Step, s.Line), [][]string{{"before", s.Before}, {"after", s.After}}}
 }
 
 // place words a step, with its line if that is known.
@@ -54,11 +53,10 @@ func (x Exception) String() string {
 	return text
 }
 
-func exceptionsText(exceptions []Exception) string {
-	var text strings.Builder
-	text.WriteString("Exceptions in training, left out of the rules and limits\n")
+func exceptionsSection(exceptions []Exception) section {
+	s := section{title: "Exceptions in training, left out of the rules and limits"}
 	for _, x := range exceptions {
-		text.WriteString("  " + x.String() + "\n")
+		s.rows = append(s.rows, []string{x.String()})
 	}
-	return text.String()
+	return s
 }

@@ -12,74 +12,131 @@ func (e Explanation) String() string {
 	if e.Subject != "" {
 		return e.brief()
 	}
-	var sections []string
+	texts := e.head()
+	for _, p := range e.parts(mostMeasurementRules) {
+		texts = append(texts, join(p.sections, "\n"))
+	}
+	return strings.Join(texts, "\n")
+}
+
+// A section is a title, and rows of cells to be lined up beneath it.
+type section struct {
+	title string
+	rows  [][]string
+}
+
+func (s section) String() string { return s.title + "\n" + align(s.rows) }
+
+// A part is all that an explanation says of one kind of thing.
+type part struct {
+	// noun names one such thing. A part that is only a remark has none.
+	noun     string
+	sections []section
+	// list says that the things are the rows of a single section. Otherwise each has a section.
+	list bool
+	// A summary that lacks room has only a few things of a minor part, and none of a doubtful one.
+	minor, doubtful bool
+}
+
+// head returns what comes before the parts, and is never cut short.
+func (e Explanation) head() (texts []string) {
+	if e.Verdict != nil {
+		texts = append(texts, e.Verdict.String())
+	}
 	if e.Gist != nil {
-		if sections = append(sections, e.Gist.String()); e.Steps == 0 {
-			return sections[0]
+		texts = append(texts, e.Gist.String())
+	}
+	return texts
+}
+
+// parts returns those that have something to say, in order, with about so many rules of measurements.
+func (e Explanation) parts(measurementRules int) (parts []part) {
+	if e.Gist != nil && e.Steps == 0 {
+		return nil
+	}
+	add := func(p part, sections ...section) {
+		if len(sections) > 0 && (!p.list || len(sections[0].rows) > 0) {
+			p.sections = sections
+			parts = append(parts, p)
 		}
 	}
-	if len(e.Changes) > 0 {
-		sections = append(sections, join(e.Changes, ""))
-	}
-	for _, c := range e.Controls {
-		sections = append(sections, c.String())
-	}
-	if len(e.Rules) > 0 {
-		title := "Rules"
-		if e.Remembered < e.Steps {
-			title += fmt.Sprintf(" (support counts the %d remembered steps of %d)", e.Remembered, e.Steps)
-		}
-		sections = append(sections, title+"\n"+rulesText(e.Rules))
-	}
-	if len(e.Exceptions) > 0 {
-		sections = append(sections, exceptionsText(e.Exceptions))
-	}
+	unlearned := e.Verdict != nil && e.Verdict.unlearned
+	elements, links := e.elements()
+
+	add(part{noun: "change"}, sections(e.Changes)...)
+	add(part{noun: "control"}, sections(e.Controls)...)
+	add(part{noun: "rule", list: true, minor: unlearned}, section{e.rulesTitle(), ruleRows(e.Rules)})
+	add(part{noun: "exception", list: true, minor: true}, exceptionsSection(e.Exceptions))
 	if len(e.Measurements) > 0 {
-		sections = append(sections, measurementsText(e.Measurements))
+		add(part{noun: "measurement", list: true}, measurementsSection(e.Measurements, measurementRules))
 	}
-	if len(e.Unpredictable) > 0 {
-		text := "No rule found\n"
-		for _, u := range e.Unpredictable {
-			if u.Chance == nil {
-				text += "  " + quote(u.Column) + " was never seen\n"
-			} else {
-				text += "  " + u.String() + "\n"
-			}
-		}
-		sections = append(sections, text)
+	add(part{noun: "unexplained column", list: true, minor: true}, unpredictableSection(e.Unpredictable))
+	add(part{noun: "episode rule", list: true, minor: true}, invariantsSection(e.Episodes))
+	add(part{noun: "hidden element", doubtful: unlearned}, sections(elements)...)
+	if len(links) > 0 {
+		add(part{}, section{title: "On its way, a delayed value passes through " + strings.Join(links, ", ") + "."})
 	}
-	sections = append(sections, invariantsText(e.Episodes)...)
-	var links []string // of delay lines, which only hand a value on
+	if len(e.Hidden)+len(e.Controls) == 0 {
+		add(part{}, section{title: "No hidden state found."})
+	}
+	return parts
+}
+
+func sections[T interface{ section() section }](things []T) (all []section) {
+	for _, thing := range things {
+		all = append(all, thing.section())
+	}
+	return all
+}
+
+// elements returns the hidden elements apart from the links of delay lines, which only hand a value on.
+func (e Explanation) elements() (elements []Element, links []string) {
 	for _, element := range e.Hidden {
 		if element.Kind == Delay && len(element.Decides) == 1 && slices.ContainsFunc(e.Hidden, func(next Element) bool {
 			return next.Kind == Delay && next.Name == element.Decides[0].Column
 		}) {
 			links = append(links, element.Name)
 		} else {
-			sections = append(sections, element.String())
+			elements = append(elements, element)
 		}
 	}
-	if len(links) > 0 {
-		sections = append(sections, "On its way, a delayed value passes through "+strings.Join(links, ", ")+".\n")
-	}
-	if len(e.Hidden)+len(e.Controls) == 0 {
-		sections = append(sections, "No hidden state found.\n")
-	}
-	return strings.Join(sections, "\n")
+	return elements, links
 }
 
-func rulesText(rules []Rule) string {
-	var rows [][]string
+func (e Explanation) rulesTitle() string {
+	if e.Remembered < e.Steps {
+		return fmt.Sprintf("Rules (support counts the %d remembered steps of %d)", e.Remembered, e.Steps)
+	}
+	return "Rules"
+}
+
+func unpredictableSection(unpredictable []Expectation) section {
+	s := section{title: "No rule found"}
+	for _, u := range unpredictable {
+		if u.Chance == nil {
+			s.rows = append(s.rows, []string{quote(u.Column) + " was never seen"})
+		} else {
+			s.rows = append(s.rows, []string{u.String()})
+		}
+	}
+	return s
+}
+
+func rulesText(rules []Rule) string { return align(ruleRows(rules)) }
+
+func ruleRows(rules []Rule) (rows [][]string) {
 	for _, r := range rules {
 		rows = append(rows, []string{r.When(), "-> " + r.Then(), r.evidence()})
 	}
-	return align(rows)
+	return rows
 }
 
 func (r Rule) evidence() string { return evidence(r.Support, "step", r.Exceptions()) }
 
 // String describes the element by what it is, what it decides and what changes it.
-func (e Element) String() string { return e.Name + " is " + e.Meaning + "\n" + align(e.Facts()) }
+func (e Element) String() string { return e.section().String() }
+
+func (e Element) section() section { return section{e.Name + " is " + e.Meaning, e.Facts()} }
 
 // Facts words what the element decides and what changes it, each as a verb, the rest, and any evidence.
 func (e Element) Facts() [][]string {

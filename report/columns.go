@@ -42,7 +42,7 @@ func Columns(columns []logfile.Column) string {
 	for _, reason := range abridge(reasons, 6) {
 		rows = append(rows, []string{string(logfile.SetAside), reason})
 	}
-	return "Columns\n" + table(rows)
+	return "Columns\n" + labelled(rows)
 }
 
 // whenAbsent words the lack of a role, where that may be an oversight.

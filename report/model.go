@@ -32,6 +32,9 @@ func ModelPage(name string, model *piaget.Model, e piaget.Explanation) Page {
 	if e.Subject != "" {
 		title = fmt.Sprintf("What %s says of %s", readable(name), readable(e.Subject))
 	}
+	if v := e.Verdict; v != nil {
+		blocks = append(blocks, Heading("Verdict: "+string(v.Grade)), Paragraph(strings.Join(slices.Concat(v.Findings, v.Advice), " ")))
+	}
 	if e.Gist != nil {
 		blocks = append(blocks, planSections(*e.Gist, atlas(model))...)
 	}
@@ -97,6 +100,12 @@ func ruleClaims(rules []piaget.Rule) (all claims) {
 
 // ruleSections tells all but the plan. Some steps, if there are any, show the controls at work.
 func ruleSections(e piaget.Explanation, steps *sample) (blocks []Block) {
+	if len(e.Changes) > 0 {
+		blocks = append(blocks, Heading("Changes"), aside("The system changed while the log was written. The rules are those in force at its end."))
+		for _, s := range e.Changes {
+			blocks = append(blocks, card{readable(s.Column), "changed at about step " + grouped(s.Step), []Block{claims{{When: "before: " + s.Before}, {When: "after: " + s.After}}}})
+		}
+	}
 	if len(e.Controls) > 0 {
 		blocks = append(blocks, Heading("Controls"), aside("What makes each status switch, and how many times it did so in training."), controls(e, steps))
 	}
@@ -112,6 +121,13 @@ func ruleSections(e piaget.Explanation, steps *sample) (blocks []Block) {
 	}
 	if len(e.Measurements) > 0 {
 		blocks = append(blocks, measurementSection(e.Measurements)...)
+	}
+	if len(e.Exceptions) > 0 {
+		var all claims
+		for _, x := range e.Exceptions {
+			all = append(all, claim{When: x.String()})
+		}
+		blocks = append(blocks, Heading("Exceptions in training"), aside("These were left out of the rules and limits."), all)
 	}
 	if len(e.Episodes) > 0 {
 		var all claims

@@ -7,6 +7,10 @@ import (
 	"strings"
 	"text/tabwriter"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/internal/terminal"
 )
 
 // readable puts a user's text in quotes if it could upset a terminal or a drawing.
@@ -27,11 +31,29 @@ func abridge(items []string, most int) []string {
 
 // list names the first few of a user's columns or values.
 func list(names []string) string {
-	shown := make([]string, len(names))
+	const most, longest, room = 12, 60, 120 // names, and characters in one and in all
+	shown, fitting, length := make([]string, len(names)), 0, 0
 	for i, name := range names {
-		shown[i] = readable(name)
+		shown[i] = terminal.Shorten(readable(name), longest)
+		length += utf8.RuneCountInString(shown[i]) + len(", ")
+		fitting += numeric.Count(length <= room)
 	}
-	return strings.Join(abridge(shown, 12), ", ")
+	return strings.Join(abridge(shown, min(fitting+1, most)), ", ")
+}
+
+// labelled indents pairs of a label and a text, and wraps the texts to fit a terminal.
+func labelled(rows [][]string) string {
+	const mostLines = 3
+	width := 0
+	for _, row := range rows {
+		width = max(width, len(row[0]))
+	}
+	var text strings.Builder
+	for _, row := range rows {
+		label := fmt.Sprintf("  %-*s  ", width, row[0])
+		text.WriteString(terminal.Wrap(label, strings.Repeat(" ", len(label)), row[1], mostLines))
+	}
+	return text.String()
 }
 
 // table indents rows of cells and lines up their columns.

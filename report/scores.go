@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/internal/terminal"
 )
 
 // Scores sets a learner's predictions beside the baseline's. Of many outputs it lists those that gain
@@ -26,14 +27,14 @@ func Scores(scores []piaget.Score) string {
 	if symbols != nil {
 		rows := [][]string{{"", "predictions", "wrong", "wrong with no memory"}}
 		for _, s := range best(symbols, func(s piaget.Score) float64 { return float64(s.BaselineWrong - s.Wrong) }) {
-			rows = append(rows, []string{readable(s.Output), fmt.Sprint(s.Steps), portion(s.Wrong, s), portion(s.BaselineWrong, s)})
+			rows = append(rows, []string{scored(s), fmt.Sprint(s.Steps), portion(s.Wrong, s), portion(s.BaselineWrong, s)})
 		}
 		text += table(rows) + "  With no memory, the guess is the commonest result of the same inputs.\n"
 	}
 	if measurements != nil {
 		rows := [][]string{{"", "predictions", "outside the 95% interval", "mean error", "of the last value"}}
 		for _, s := range best(measurements, func(s piaget.Score) float64 { return s.BaselineError / (s.Error + s.BaselineError) }) {
-			row := []string{readable(s.Output), fmt.Sprint(s.Steps), portion(s.Wrong, s), "", ""}
+			row := []string{scored(s), fmt.Sprint(s.Steps), portion(s.Wrong, s), "", ""}
 			if s.Measured {
 				row[3], row[4] = fmt.Sprintf("%.3g", s.Error/float64(s.Steps)), fmt.Sprintf("%.3g", s.BaselineError/float64(s.Steps))
 			}
@@ -43,6 +44,9 @@ func Scores(scores []piaget.Score) string {
 	}
 	return text
 }
+
+// scored names a score's output in the room that the table leaves.
+func scored(s piaget.Score) string { return terminal.Shorten(readable(s.Output), 27) }
 
 func portion(n int, s piaget.Score) string {
 	return fmt.Sprintf("%d (%.1f%%)", n, 100*float64(n)/float64(s.Steps))

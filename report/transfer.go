@@ -37,5 +37,5 @@ func Transfer(from, to piaget.Layout) string {
 	if dropped != nil {
 		rows = append(rows, []string{"left behind", list(dropped)})
 	}
-	return "Transfer\n" + table(rows)
+	return "Transfer\n" + labelled(rows)
 }

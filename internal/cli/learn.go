@@ -27,8 +27,9 @@ Each row is one step: its inputs, and the outputs that followed. Unless flags sa
 "time", "timestamp", "date", "datetime" or "step" is the clock, as is otherwise a column of
 dates and times; all else is an output.
 
-It prints how it read the columns, the rules, and a score on steps that it had not yet
-learned from. Ctrl-C stops reading and keeps what was learned.`,
+In at most 80 lines it prints how it read the columns, how much is explained and what would
+help, the most telling rules, and a score on steps that it had not yet learned from.
+"piaget show" has all the rules. Ctrl-C stops reading and keeps what was learned.`,
 		Example: `  piaget learn door.csv -o door.json
   piaget learn monday.csv tuesday.csv --inputs command --ignore 'debug_*'
   piaget learn today.csv --from door.json -o door.json
@@ -83,7 +84,7 @@ func (l *logLearning) run(cmd *cobra.Command, paths []string) error {
 	}
 	model := l.learner.Model(l.thinking)
 	stopProgress()
-	return l.conclude(model, l.learner.Scores())
+	return l.conclude(model, l.learner)
 }
 
 // read gives the learner the steps of one log.
@@ -130,7 +131,7 @@ func (l *logLearning) open(source io.Reader, name string) (log *logfile.Reader, 
 	if l.layout = log.Layout(); l.continues() {
 		l.layout = l.base.Layout() // this log may lack the episode column that the next one has
 	}
-	l.print(report.Columns(log.Columns()) + "\n")
+	l.introduce(report.Columns(log.Columns()))
 	l.learner, err = l.newLearner(l.thinking, l.layout)
 	return log, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,6 +21,7 @@ type learning struct {
 	noise        float64
 	options      piaget.Options
 	base         *piaget.Model // loaded from --from
+	introduced   int           // lines printed before the model
 }
 
 func (l *learning) addFlags(cmd *cobra.Command) {
@@ -80,12 +82,21 @@ func (l *learning) newLearner(ctx context.Context, layout piaget.Layout) (*piage
 	case l.base.Gist() != nil:
 		l.say("note: the rules in %s are transferred, and its plan is not", l.from)
 	}
-	l.print(report.Transfer(l.base.Layout(), layout) + "\n")
+	l.introduce(report.Transfer(l.base.Layout(), layout))
 	return l.base.Transfer(ctx, layout, l.options)
 }
 
+// mostLines is the room for all that learning prints, apart from the journal.
+const mostLines = 80
+
+// introduce prints a section that comes before the model, and takes of its room.
+func (l *learning) introduce(section string) {
+	l.print(section + "\n")
+	l.introduced += strings.Count(section, "\n") + 1
+}
+
 // conclude saves the model before it prints it, since printing can block or fail.
-func (l *learning) conclude(model *piaget.Model, scores []piaget.Score) error {
+func (l *learning) conclude(model *piaget.Model, learner *piaget.Learner) error {
 	if l.continues() {
 		model = model.WithGist(l.base.Gist())
 	}
@@ -97,7 +108,9 @@ func (l *learning) conclude(model *piaget.Model, scores []piaget.Score) error {
 	if l.journal {
 		l.print("\n")
 	}
-	l.print(model.Explain().String() + "\n" + report.Scores(scores))
+	explanation, scores := model.Explain(), "\n"+report.Scores(learner.Scores())
+	explanation.Verdict = new(learner.Verdict())
+	l.print(explanation.Summary(mostLines-l.introduced-strings.Count(scores, "\n")) + scores)
 	if l.output == "" {
 		l.say("nothing was saved; add -o MODEL to keep the model")
 	} else {

@@ -54,7 +54,7 @@ func (l *liveLearning) learnRules(w world.World, kind agent.Kind) error {
 		failure = cmp.Or(failure, err)
 	}
 	// Steps on a live system are dear, so a run that failed still keeps what it learned.
-	if err := l.conclude(model, learner.Scores()); err != nil || kind != agent.SchemasAgent || !agent.HasAim(spec, l.task) {
+	if err := l.conclude(model, learner); err != nil || kind != agent.SchemasAgent || !agent.HasAim(spec, l.task) {
 		return cmp.Or(err, failure)
 	}
 	plan, err := agent.NewPlan(model, spec, l.task)
