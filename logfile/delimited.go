@@ -137,7 +137,8 @@ func (d *delimited) record() (row, error) {
 			}
 			line += strings.Count(cells[i], "\n")
 		}
-		if trimAll(cells); r.width() > 0 {
+		tidy(cells)
+		if r.width() > 0 {
 			return r, nil
 		}
 	}
@@ -179,9 +180,9 @@ func (r row) filled() int {
 	return n
 }
 
-func trimAll(cells []string) []string {
+// tidy takes the spaces and the escape off each cell.
+func tidy(cells []string) {
 	for i, cell := range cells {
-		cells[i] = strings.TrimSpace(cell)
+		cells[i] = unescape(strings.TrimSpace(cell))
 	}
-	return cells
 }

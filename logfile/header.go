@@ -186,7 +186,8 @@ func split(lines []string, separator rune) []row {
 		} else {
 			line, _ = records.FieldPos(0)
 		}
-		if r := (row{trimAll(cells), line}); r.width() > 0 {
+		tidy(cells)
+		if r := (row{cells, line}); r.width() > 0 {
 			rows = append(rows, r)
 		}
 	}

@@ -24,8 +24,13 @@ var (
 
 var idSuffix = regexp.MustCompile(`[ _.-]?id$`)
 
-// key is the same for all spellings of one column's name.
-func key(name string) string { return strings.ToLower(norm.NFC.String(strings.TrimSpace(name))) }
+// key is the same for all spellings of one column's name, escaped or not.
+func key(name string) string {
+	if isFormula(name) {
+		name = strings.TrimLeft(name, "'")
+	}
+	return strings.ToLower(norm.NFC.String(strings.TrimSpace(name)))
+}
 
 // defaultRole returns the role that a name implies, or "", and the name's rank among its like.
 func defaultRole(name string) (role Role, rank int) {

@@ -19,21 +19,26 @@ func likeness(symbol string) string {
 
 // A spelling is how a model writes the symbols of one column.
 type spelling struct {
-	known map[string]bool
-	alike map[string]string // by likeness
-	said  bool
+	known   map[string]bool
+	alike   map[string]string // by likeness
+	escaped map[string]string // the symbols that look escaped, by what a CSV cell that holds them is read as
+	said    bool
 }
 
 // Expect tells the reader which symbols a model knows for each column. True and false are then spelt
-// as the model has them, since each program has its own way, and other near misses get a note.
+// as the model has them, since each program has its own way. So is a symbol that the model has only
+// in its escaped form. Other near misses get a note.
 func (r *Reader) Expect(symbols func(column string) []string) {
 	for i, f := range r.rows.fields {
 		if !f.isLearned() || f.Numbers || f.flags {
 			continue
 		}
-		s := &spelling{known: map[string]bool{}, alike: map[string]string{}}
+		s := &spelling{known: map[string]bool{}, alike: map[string]string{}, escaped: map[string]string{}}
 		for _, symbol := range symbols(f.Name) {
 			s.known[symbol], s.alike[likeness(symbol)] = true, symbol
+			if text := unescape(symbol); text != symbol {
+				s.escaped[text] = symbol
+			}
 		}
 		r.rows.fields[i].spelling = s
 	}
@@ -41,6 +46,10 @@ func (r *Reader) Expect(symbols func(column string) []string) {
 
 // symbol spells a cell that the model does not know.
 func (d *decoder) symbol(f *field, cell string) string {
+	if known, ok := f.spelling.escaped[cell]; ok {
+		d.table.noteOncef(d.step.Line, "%s in column %s is read as the model's %s", quote(cell), quote(f.Name), quote(known))
+		return known
+	}
 	known, ok := f.spelling.alike[likeness(cell)]
 	switch {
 	case !ok:

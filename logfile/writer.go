@@ -1,6 +1,7 @@
 package logfile
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -14,27 +15,28 @@ const recordedEpisode = "episode"
 
 // A Writer records steps as CSV, under the columns episode, the inputs, the outputs and truncated.
 type Writer struct {
+	// Exact writes text as it is, without [Escape]. Set it before the first step.
+	Exact bool
+
 	records         *csv.Writer
+	header          []string // until it is written
 	inputs, outputs int
 	terminated      int // among the outputs, or -1
 	row             []string
 }
 
-// NewWriter writes the header for a layout's inputs and outputs. Call [Writer.Flush] when done.
+// NewWriter returns a writer for a layout's inputs and outputs. Call [Writer.Flush] when done.
 func NewWriter(w io.Writer, layout experience.Layout) (*Writer, error) {
 	if err := checkLayout(layout, recordedEpisode, truncated); err != nil {
 		return nil, err
 	}
-	writer := &Writer{
+	return &Writer{
 		records:    csv.NewWriter(w),
+		header:     slices.Concat([]string{recordedEpisode}, layout.Columns(), []string{truncated}),
 		inputs:     len(layout.Inputs),
 		outputs:    len(layout.Outputs),
 		terminated: slices.Index(layout.Outputs, experience.Terminated),
-	}
-	if err := writer.records.Write(slices.Concat([]string{recordedEpisode}, layout.Columns(), []string{truncated})); err != nil {
-		return nil, err
-	}
-	return writer, nil
+	}, nil
 }
 
 // Write records one step. A last step that is not terminated is marked as truncated.
@@ -51,11 +53,31 @@ func (w *Writer) Write(step experience.Step) error {
 	w.row = append(w.row, step.Inputs...)
 	w.row = append(w.row, step.Outputs...)
 	w.row = append(w.row, strconv.FormatBool(step.Last && !terminated))
-	return w.records.Write(w.row)
+	return cmp.Or(w.writeHeader(), w.writeRow(w.row))
+}
+
+// writeHeader does nothing after its first call.
+func (w *Writer) writeHeader() error {
+	header := w.header
+	if header == nil {
+		return nil
+	}
+	w.header = nil
+	return w.writeRow(header)
+}
+
+func (w *Writer) writeRow(cells []string) error {
+	if !w.Exact {
+		for i, cell := range cells {
+			cells[i] = Escape(cell)
+		}
+	}
+	return w.records.Write(cells)
 }
 
 // Flush writes out what is buffered, and reports any error in writing so far.
 func (w *Writer) Flush() error {
+	err := w.writeHeader()
 	w.records.Flush()
-	return w.records.Error()
+	return cmp.Or(err, w.records.Error())
 }

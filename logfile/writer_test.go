@@ -13,12 +13,12 @@ import (
 )
 
 func TestWrittenStepsReadBack(t *testing.T) {
-	symbol := rapid.OneOf(rapid.Just(""), rapid.StringMatching(`[a-cé"#,;]([a-c0-9 \t\n",;]{0,6}[a-c",;])?`))
+	symbol := rapid.OneOf(rapid.Just(""), rapid.StringMatching(`[a-cé"#,;'=+@-]([a-c0-9 \t\n",;'=-]{0,6}[a-c",;'=])?`))
 	number := rapid.SampledFrom([]string{"", "0", "-1", "2.5", "1.125"})
 	rapid.Check(t, func(t *rapid.T) {
 		layout := experience.Layout{
-			Inputs:  rapid.SampledFrom([][]string{{"action"}, {"move", "turn, fast"}, nil}).Draw(t, "inputs"),
-			Outputs: rapid.SampledFrom([][]string{{"seen"}, {"a;b", "c", "reward", "terminated"}}).Draw(t, "outputs"),
+			Inputs:  rapid.SampledFrom([][]string{{"action"}, {"move", "turn, fast"}, {"+x", "'=y"}, nil}).Draw(t, "inputs"),
+			Outputs: rapid.SampledFrom([][]string{{"seen"}, {"@seen", "'tis"}, {"a;b", "c", "reward", "terminated"}}).Draw(t, "outputs"),
 		}
 		var log strings.Builder
 		w, err := NewWriter(&log, layout)

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/logfile"
@@ -19,11 +18,8 @@ type Predictions struct {
 	Files bool
 	// Rules adds a column NAME_rule, with the rule behind each prediction.
 	Rules bool
-	// Spreadsheet puts an apostrophe before any text that a spreadsheet would run as a formula.
-	// Otherwise values are exactly as the model has them, for programs to compare.
-	Spreadsheet bool
-	// Formula is set by Write to the first such text that it left as it was.
-	Formula string
+	// Exact writes text as the model has it, without [logfile.Escape], for programs to compare.
+	Exact bool
 
 	begun bool // the header has been written
 }
@@ -109,21 +105,8 @@ func interval(p piaget.Prediction) []string {
 }
 
 func (p *Predictions) cell(text string) string {
-	switch {
-	case !isFormula(text):
-	case p.Spreadsheet:
-		return "'" + text
-	case p.Formula == "":
-		p.Formula = text
+	if p.Exact {
+		return text
 	}
-	return text
-}
-
-func isFormula(text string) bool {
-	if len(text) < 2 || strings.IndexByte("=+-@\t\r", text[0]) < 0 {
-		return false
-	}
-	// ParseFloat also takes -inf, which a spreadsheet does not.
-	_, err := strconv.ParseFloat(text, 64)
-	return err != nil || strings.Trim(text, "0123456789+-.eE") != ""
+	return logfile.Escape(text)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -70,13 +71,18 @@ func TestSeenBeforePredictsRewardFromItsOwnRowButNotSensors(t *testing.T) {
 	}
 }
 
-func TestIsFormula(t *testing.T) {
-	for text, want := range map[string]bool{
-		"=cmd()": true, "+OK": true, "-ERR": true, "@a": true, "-1+2": true, "-inf": true, "=1": true,
-		"-1": false, "+2.5e-3": false, "-": false, "": false, "a=b": false,
+func TestPredictionsAreEscapedUnlessExact(t *testing.T) {
+	text := "action,@reply\n" + strings.Repeat("a,=1+1\nb,-1.5\n", 20)
+	model := learn(t, text, logfile.Options{})
+	for exact, want := range map[bool]string{
+		false: `\Afile,line,'@reply,'@reply_p\n'\+new,2,'=1\+1,.*\n'\+new,3,-1.5,`,
+		true:  `\Afile,line,@reply,@reply_p\n\+new,2,=1\+1,.*\n\+new,3,-1.5,`,
 	} {
-		if isFormula(text) != want {
-			t.Errorf("isFormula(%q) is %t", text, !want)
+		var out strings.Builder
+		table := Predictions{Files: true, Exact: exact}
+		must(0, table.Write(csv.NewWriter(&out), model, must(logfile.OpenAs(strings.NewReader(text), "+new", model.Layout()))))
+		if !regexp.MustCompile(want).MatchString(out.String()) {
+			t.Errorf("with Exact %t:\n%s", exact, &out)
 		}
 	}
 }

@@ -59,5 +59,6 @@ It prints the transfer ratio, its 95% interval and the p-value.`,
 	flags.BoolVar(&options.HigherIsBetter, "higher-is-better", false, "a higher score is better, as a reward is (default: lower, as a time is)")
 	flags.BoolVar(&options.TwoTailed, "two-tailed", false, "test for harm as well as for help")
 	flags.Uint64Var(&options.Seed, "seed", 0, "seed the resampling with `N`")
+	addSpreadsheetFlag(cmd) // as for experiment
 	return cmd
 }

@@ -63,6 +63,7 @@ stored there as it ends, so the same command resumes a run that was killed.`,
 	flags.Int64Var(&e.seed, "seed", 0, "use the seed `N` in place of the experiment's")
 	flags.BoolVar(&e.slurm, "slurm", false, "run the replications as a Slurm job array; its nodes must share DIR and this program")
 	flags.StringArrayVar(&e.sbatch, "sbatch", nil, "pass `FLAG` to sbatch, as in --sbatch=--partition=short; may be repeated")
+	addSpreadsheetFlag(cmd) // curves.csv has only numbers and fixed names, so it is both safe and exact
 	return cmd
 }
 

@@ -25,12 +25,15 @@ It writes CSV: the row's line, then for each output NAME, its likeliest value, a
 that value's probability. With several logs, a first column names the file.
 The model remembers its columns, and is not changed.`,
 		Example: `  piaget predict door.json today.csv
-  piaget predict door.json today.csv --rules --spreadsheet > predictions.csv`,
+  piaget predict door.json today.csv --rules > predictions.csv`,
 		Args: arguments(2, math.MaxInt),
-		RunE: func(_ *cobra.Command, args []string) error { return predict(c, &table, args[0], args[1:]) },
 	}
 	cmd.Flags().BoolVar(&table.Rules, "rules", false, "add NAME_rule, the rule behind each prediction")
-	cmd.Flags().BoolVar(&table.Spreadsheet, "spreadsheet", false, "put ' before text that a spreadsheet would run as a formula")
+	escape := addSpreadsheetFlag(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		table.Exact = !*escape
+		return predict(c, &table, args[0], args[1:])
+	}
 	return cmd
 }
 
@@ -44,9 +47,6 @@ func predict(c *console, table *report.Predictions, modelPath string, logPaths [
 		if err := predictLog(c, table, model, path); err != nil {
 			return err
 		}
-	}
-	if table.Formula != "" {
-		c.say("note: a spreadsheet would run %q as a formula; add --spreadsheet if one is to open this", table.Formula)
 	}
 	return nil
 }

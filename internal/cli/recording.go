@@ -14,6 +14,7 @@ import (
 type recording struct {
 	path   string
 	layout piaget.Layout
+	exact  bool
 	file   *os.File
 	rows   *logfile.Writer
 }
@@ -29,6 +30,7 @@ func (r *recording) write(step piaget.Step) (err error) {
 		if r.rows, err = logfile.NewWriter(r.file, r.layout); err != nil {
 			return cmp.Or(err, r.file.Close())
 		}
+		r.rows.Exact = r.exact
 	}
 	return r.rows.Write(step)
 }

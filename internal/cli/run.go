@@ -51,6 +51,7 @@ Ctrl-C keeps the model and the record.`,
 	flags.BoolVar(&l.frozen, "frozen", false, "act on the model in --from, learn nothing, and print the score")
 	l.gist.add(cmd)
 	flags.StringVar(&l.record, "record", "", "write the steps to `LOG`, which learn and predict can read")
+	l.escape = addSpreadsheetFlag(cmd)
 	l.addFlags(cmd)
 	l.world.addFlags(cmd)
 	return cmd
@@ -63,6 +64,7 @@ type liveLearning struct {
 	acting       agent.Options
 	task         piaget.Task
 	kind, record string
+	escape       *bool
 	frozen       bool
 	gist         gistFlags
 	steps        atomic.Int64
@@ -122,7 +124,7 @@ func (l *liveLearning) checkFlags(cmd *cobra.Command) error {
 
 // drive runs an agent, with the record and the progress line around it.
 func (l *liveLearning) drive(w world.World, run func() (agent.Tally, error)) (agent.Tally, error) {
-	record := recording{path: l.record, layout: w.Spec().Layout()}
+	record := recording{path: l.record, layout: w.Spec().Layout(), exact: !*l.escape}
 	l.acting.Record = func(step piaget.Step) error {
 		l.steps.Add(1)
 		return record.write(step)
