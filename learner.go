@@ -115,6 +115,7 @@ func (l *Learner) Observe(ctx context.Context, step Step) error {
 	if err := checkShape(l.layout, step); err != nil {
 		return err
 	}
+	l.revise(step.Revised)
 	l.values = l.values[:0]
 	crowded := false // a column has just run out of symbols, and may be a measurement
 	for _, symbols := range [...][]string{step.Inputs, step.Outputs} {

@@ -11,6 +11,17 @@ import (
 	"github.com/piaget/piaget/internal/numeric"
 )
 
+// Layout returns the columns as the learner now has them. Later logs are to be opened with it.
+func (l *Learner) Layout() Layout { return l.layout.Clone() }
+
+// revise takes up what has been found of a column that began late, if anything.
+func (l *Learner) revise(layout *Layout) {
+	if layout != nil {
+		l.layout.Numbers = slices.Clone(layout.Numbers)
+		l.layout.SetAside = slices.Clone(layout.SetAside)
+	}
+}
+
 // promote turns into measurements the columns of numbers that have shown themselves to be such.
 // It reports whether there were any.
 func (l *Learner) promote() (promoted bool) {
@@ -33,7 +44,10 @@ func (l *Learner) promote() (promoted bool) {
 // continuous reports whether a column of numbers is a measurement, and not a few levels or a set of codes.
 func (l *Learner) continuous(table *experience.Table, c int, numbers []float64) bool {
 	const fewest, handful, few, many = 5, 12, 32, 1000
-	name, column, distinct := strings.ToLower(l.layout.Columns()[c]), table.Columns[c], len(numbers)-1
+	name, distinct := strings.ToLower(l.layout.Columns()[c]), len(numbers)-1
+	// The rows before a sensor was fitted say nothing of how it moves.
+	first := max(0, slices.IndexFunc(table.Columns[c], func(v experience.Value) bool { return !math.IsNaN(numbers[v]) }))
+	column := table.Columns[c][first:]
 	fractions := slices.ContainsFunc(numbers, func(x float64) bool { return math.Abs(x) > math.Floor(math.Abs(x)) })
 	stays, plant := slices.Compact(slices.Clone(column)), table.Measures != nil
 	// Values that came just once, if perhaps for many rows, promise more.
@@ -53,7 +67,7 @@ func (l *Learner) continuous(table *experience.Table, c int, numbers []float64) 
 	var actions []experience.Value
 	acted := c >= len(l.layout.Inputs) && len(l.layout.Inputs) > 0
 	if acted {
-		actions = table.Columns[0]
+		actions = table.Columns[0][first:]
 	}
 	m := motionOf(column, actions, numbers)
 	switch {

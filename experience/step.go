@@ -39,8 +39,10 @@ type Layout struct {
 	Period float64 `json:"period,omitempty"`
 	// Numbers lists the inputs and outputs that hold numbers, in which 1 and 1.00 are the same.
 	Numbers []string `json:"numbers,omitempty"`
-	// Discrete lists those of them that are never taken for measurements, however many values they have.
+	// Discrete lists those that are never taken for measurements, however many values they have.
 	Discrete []string `json:"discrete,omitempty"`
+	// SetAside lists those that began late and turned out to hold ids or free text. They are read as missing.
+	SetAside []string `json:"set_aside,omitempty"`
 	// Ignored lists the columns that the user left out, so that no later log gives them a role by their names.
 	Ignored []string `json:"ignored,omitempty"`
 	// SeenBefore says that a row's sensors were read before its action.
@@ -54,6 +56,7 @@ func (l Layout) Columns() []string { return slices.Concat(l.Inputs, l.Outputs) }
 func (l Layout) Clone() Layout {
 	l.Inputs, l.Outputs = slices.Clone(l.Inputs), slices.Clone(l.Outputs)
 	l.Numbers, l.Discrete, l.Ignored = slices.Clone(l.Numbers), slices.Clone(l.Discrete), slices.Clone(l.Ignored)
+	l.SetAside = slices.Clone(l.SetAside)
 	return l
 }
 
@@ -93,6 +96,9 @@ type Step struct {
 	Lost int
 	// Line is where the step stands in its log, or 0.
 	Line int
+	// Revised, if not nil, has the Numbers and SetAside that hold from this step on. It comes when a
+	// column that has been empty so far shows what it holds.
+	Revised *Layout
 }
 
 // Keep returns the step with only some of its outputs.

@@ -128,7 +128,7 @@ func (cs columns) layout() experience.Layout {
 		if c.Numbers {
 			layout.Numbers = append(layout.Numbers, c.Name)
 		}
-		if c.Numbers && c.Discrete {
+		if c.Discrete {
 			layout.Discrete = append(layout.Discrete, c.Name)
 		}
 		if c.isLeftOut() {

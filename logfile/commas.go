@@ -131,7 +131,7 @@ func (d *decoder) settleCommas(r row) row {
 	for t.commas != marksDecimals && len(t.ahead) < headLines {
 		later, err := t.read()
 		if err != nil {
-			t.read = func() (row, error) { return row{}, err } // for when its turn comes
+			t.failLater(err)
 			break
 		}
 		t.ahead = append(t.ahead, later.clone())

@@ -3,6 +3,7 @@ package logfile
 import (
 	"cmp"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/piaget/piaget/experience"
@@ -11,7 +12,10 @@ import (
 // A decoder turns a table's rows into steps, each value spelt one way.
 type decoder struct {
 	table    *table
+	columns  columns
+	layout   experience.Layout
 	fields   []field
+	late     []lateColumn
 	numeric  []int  // the columns of numbers and times
 	clock    *clock // or nil
 	step     experience.Step
@@ -29,12 +33,14 @@ type field struct {
 	flags    bool
 	spelling *spelling // or nil
 	filled   bool      // some row has had a value
+	setAside bool      // though it has a place in the step
+	keepsNA  bool      // among numbers, since it has been learned as a symbol
 
 	saidMissing, saidWord, grouped bool
 }
 
 func newDecoder(t *table, cs columns, layout experience.Layout) *decoder {
-	d := &decoder{table: t, clock: newClock(t, cs, layout.Period)}
+	d := &decoder{table: t, columns: cs, layout: layout.Clone(), clock: newClock(t, cs, layout.Period)}
 	d.step.Inputs, d.step.Outputs = make([]string, len(layout.Inputs)), make([]string, len(layout.Outputs))
 	values := map[string]*string{layout.Episode: &d.step.Episode}
 	for i, name := range layout.Inputs {
@@ -51,7 +57,7 @@ func newDecoder(t *table, cs columns, layout experience.Layout) *decoder {
 		case c.Role == End:
 			d.fields = append(d.fields, field{Column: c, index: i, value: new(string), flags: true})
 		case c.Role == Episode || c.isLearned():
-			d.fields = append(d.fields, field{Column: c, index: i, value: values[c.Name], flags: c.isFlag()})
+			d.fields = append(d.fields, field{Column: c, index: i, value: values[c.Name], flags: c.isFlag(), setAside: slices.Contains(layout.SetAside, c.Name)})
 		}
 	}
 	return d
@@ -65,7 +71,9 @@ func (d *decoder) next() (experience.Step, error) {
 	if err != nil {
 		return experience.Step{}, err
 	}
-	if r = d.settleCommas(r); d.step.Line == 0 {
+	d.step.Revised = nil
+	r = d.settleCommas(d.surveyBegun(r))
+	if d.step.Line == 0 {
 		d.noteUnits(r)
 	}
 	lastEpisode := d.step.Episode
@@ -76,6 +84,8 @@ func (d *decoder) next() (experience.Step, error) {
 		cell := r.cells[f.index]
 		switch {
 		case cell == "":
+		case f.setAside:
+			cell = ""
 		case len(cell) > maxValueBytes:
 			return experience.Step{}, d.table.errorf(r.line, "%s in column %s is longer than the limit of %d KiB for a value; shorten it, or name the column in --ignore",
 				quote(cell), quote(f.Name), maxValueBytes>>10)
@@ -148,6 +158,9 @@ func (d *decoder) number(f *field, cell string) (string, error) {
 	number, ok := t.spell(cell)
 	switch {
 	case !ok && meansMissing(cell):
+		if f.keepsNA {
+			return cell, nil
+		}
 		if !f.saidMissing {
 			f.saidMissing = true
 			t.notef(line, "%s among the numbers of column %s is read as missing", quote(cell), quote(f.Name))

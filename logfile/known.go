@@ -43,11 +43,11 @@ func match(t *table, layout experience.Layout, why string) (columns, error) {
 	for _, name := range layout.Outputs {
 		known[key(name)] = Column{Name: name, Role: Output}
 	}
-	for _, name := range layout.Numbers {
-		if c := known[key(name)]; c.isLearned() {
-			c.Numbers, c.Discrete = true, slices.Contains(layout.Discrete, name)
-			known[key(name)] = c
-		}
+	for _, name := range layout.Columns() {
+		c := known[key(name)]
+		c.Numbers = slices.Contains(layout.Numbers, name)
+		c.Discrete = slices.Contains(layout.Discrete, name)
+		known[key(name)] = c
 	}
 
 	cs := newColumns(t.header.cells)
@@ -83,11 +83,12 @@ func (cs columns) ignoreRest(why string) {
 }
 
 // Check returns an error if the options ask for another reading of the log than this one.
-// It is for a reader from [OpenAs], whose layout the options cannot change.
+// It is for a reader from [OpenAs], whose layout the options cannot change. All they can do is keep a
+// column that has yet to begin from being taken for a measurement.
 func (r *Reader) Check(options Options) error {
 	const remedy = "leave the option out, since a model remembers its columns, or learn a new model"
 	t := r.rows.table
-	if options.SeenBefore && !r.layout.SeenBefore {
+	if options.SeenBefore && !r.rows.layout.SeenBefore {
 		return t.errorf(0, "the model was learned without --seen-before; %s", remedy)
 	}
 	claims, err := options.claims(t)
@@ -95,7 +96,7 @@ func (r *Reader) Check(options Options) error {
 		return err
 	}
 	lists := map[Role][]string{Input: options.Inputs, Output: options.Outputs}
-	for i, c := range r.columns {
+	for i, c := range r.rows.columns {
 		claim := claims[i]
 		// A glob gives way to a default name, and passes over what was set aside.
 		binds := claim.strength > byDefault || claim.strength == byGlob && c.isLearned() && !hasMeaning(c.Name)
@@ -106,11 +107,12 @@ func (r *Reader) Check(options Options) error {
 			return t.errorf(0, "--%ss lacks the model's %[1]s %s; %s", c.Role, quote(c.Name), remedy)
 		}
 	}
-	discrete, err := options.discrete(t, r.columns)
+	discrete, err := options.discrete(t, r.rows.columns)
 	for _, i := range discrete {
-		if c := r.columns[i]; c.Numbers && !c.Discrete {
+		if c := r.rows.columns[i]; c.Numbers && !c.Discrete {
 			return t.errorf(0, "the model was learned without %s in --discrete; %s", quote(c.Name), remedy)
 		}
+		r.rows.columns[i].Discrete = true
 	}
 	return err
 }

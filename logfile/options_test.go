@@ -10,7 +10,7 @@ import (
 func TestDiscreteColumns(t *testing.T) {
 	log := generate("time,code,level,lamp", 100, func(i int) any { return fmt.Sprintf("%d,%d.0,%d.5,on", i, i, i) })
 	r := open(t, log, Options{Discrete: []string{"CODE", "la*", "t*"}})
-	if layout := r.Layout(); !slices.Equal(layout.Discrete, []string{"code"}) || !slices.Equal(layout.Numbers, []string{"code", "level"}) {
+	if layout := r.Layout(); !slices.Equal(layout.Discrete, []string{"code", "lamp"}) || !slices.Equal(layout.Numbers, []string{"code", "level"}) {
 		t.Errorf("got %+v", layout)
 	}
 	later, err := OpenAs(strings.NewReader(log), "log.csv", r.Layout())

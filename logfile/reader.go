@@ -16,11 +16,10 @@ import (
 
 // A Reader streams the steps of one log.
 type Reader struct {
-	layout  experience.Layout
-	columns columns
-	rows    *decoder
-	next    func() (experience.Step, error)
-	err     error
+	rows     *decoder
+	next     func() (experience.Step, error)
+	err      error
+	surveyed bool // it is settled which columns begin late
 }
 
 // Open reads a log's header and first rows, and works out its layout. The name is for messages.
@@ -33,7 +32,8 @@ func Open(r io.Reader, name string, options Options) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := survey(t, cs, claims); err != nil {
+	late, err := survey(t, cs, claims)
+	if err != nil {
 		return nil, err
 	}
 	layout := cs.layout()
@@ -41,7 +41,10 @@ func Open(r io.Reader, name string, options Options) (*Reader, error) {
 	if len(layout.Outputs) == 0 {
 		return nil, noOutput(t, cs)
 	}
-	return newReader(t, cs, layout), nil
+	reader := newReader(t, cs, layout)
+	reader.rows.late = late
+	reader.surveyed = true
+	return reader, nil
 }
 
 func noOutput(t *table, cs columns) error {
@@ -94,7 +97,7 @@ func openKnown(r io.Reader, name string, layout experience.Layout, why string, r
 }
 
 func newReader(t *table, cs columns, layout experience.Layout) *Reader {
-	r := &Reader{layout: layout, columns: cs, rows: newDecoder(t, cs, layout)}
+	r := &Reader{rows: newDecoder(t, cs, layout)}
 	r.next = r.rows.next
 	if layout.SeenBefore {
 		r.next = newShifter(r.rows, layout).next
@@ -106,10 +109,11 @@ func newReader(t *table, cs columns, layout experience.Layout) *Reader {
 func (r *Reader) Name() string { return r.rows.table.name }
 
 // Layout returns the layout of the steps. Its episode and time columns are this log's own.
-func (r *Reader) Layout() experience.Layout { return r.layout }
+// It changes at a step that is [experience.Step.Revised].
+func (r *Reader) Layout() experience.Layout { return r.rows.layout.Clone() }
 
 // Columns tells how each of the log's columns is read, in the header's order.
-func (r *Reader) Columns() []Column { return slices.Clone(r.columns) }
+func (r *Reader) Columns() []Column { return slices.Clone(r.rows.columns) }
 
 // Notes returns what the user should be told about how the log was read. Reading may append more.
 func (r *Reader) Notes() []string { return slices.Clone(r.rows.table.notes) }

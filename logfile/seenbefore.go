@@ -57,7 +57,7 @@ func (s *shifter) shift(row experience.Step) experience.Step {
 		s.held[row.Episode] = held
 	}
 	s.step = experience.Step{
-		Episode: row.Episode, Line: row.Line, Gap: row.Gap, Lost: row.Lost,
+		Episode: row.Episode, Line: row.Line, Gap: row.Gap, Lost: row.Lost, Revised: row.Revised,
 		Inputs:  append(s.step.Inputs[:0], held.Inputs...),
 		Outputs: append(s.step.Outputs[:0], row.Outputs...),
 	}

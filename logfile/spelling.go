@@ -1,6 +1,7 @@
 package logfile
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/text/width"
@@ -30,7 +31,11 @@ type spelling struct {
 // in its escaped form. Other near misses get a note.
 func (r *Reader) Expect(symbols func(column string) []string) {
 	for i, f := range r.rows.fields {
-		if !f.isLearned() || f.Numbers || f.flags {
+		if !f.isLearned() || f.flags {
+			continue
+		}
+		if f.Numbers {
+			r.rows.fields[i].keepsNA = slices.ContainsFunc(symbols(f.Name), meansMissing)
 			continue
 		}
 		s := &spelling{known: map[string]bool{}, alike: map[string]string{}, escaped: map[string]string{}}

@@ -24,16 +24,17 @@ var pandasIndex = regexp.MustCompile(`^Unnamed: \d+$`)
 var eventName = regexp.MustCompile(`^(event|activity|action|command|operation|op|state|status|output|response|symbol|concept)([ _.:-]?(name|type))?$`)
 
 // survey looks at the first rows, to find the columns of numbers and set aside what cannot be learned.
-func survey(t *table, cs columns, claims []claim) error {
+// It returns the columns that have to be judged by later rows.
+func survey(t *table, cs columns, claims []claim) (late []lateColumn, err error) {
 	rows, whole, err := t.peek()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	cs.findClock(t, rows, claims)
 	namesLikeData, withCommas := 0, cs.commaColumns(t, rows)
 	for i := range cs {
 		c := &cs[i]
-		if !c.isLearned() || c.isFlag() || slices.Contains(t.symbols, c.Name) {
+		if !c.isJudged(t) {
 			continue
 		}
 		spell := func(cell string) (string, bool) { return spellNumber(cell, t.separator) }
@@ -44,9 +45,17 @@ func survey(t *table, cs columns, claims []claim) error {
 		if _, ok := spellNumber(c.Name, t.separator); ok || p.counts[c.Name] > 0 {
 			namesLikeData++
 		}
-		if why := p.objection(*c, whole, cs.mayHoldEvents(i)); why != "" && claims[i].strength != byName && !c.Discrete {
+		why, named := p.objection(*c, whole, cs.mayHoldEvents(i)), claims[i].strength == byName
+		// Only later rows can tell if there has been next to nothing, or a placeholder outweighs the numbers.
+		unclear := p.numbers == 0 && !whole && why == "" || p.numbers > 0 && p.words > 0
+		switch {
+		case unclear && !c.Discrete && beginsLate(rows, i):
+			late = append(late, lateColumn{index: i, named: named})
+		case why != "" && !named && !c.Discrete:
 			c.Role, c.Why = SetAside, why
-		} else if c.Numbers = p.numbers > 0 && p.words == 0 || p.measurement(); !c.Numbers {
+		case p.holdsNumbers():
+			c.Numbers = true
+		default:
 			p.noteDoubts(t, c.Name)
 		}
 	}
@@ -55,7 +64,12 @@ func survey(t *table, cs columns, claims []claim) error {
 	} else if hint := t.separatorHint(); hint != "" {
 		t.notef(t.header.line, "%s", hint)
 	}
-	return nil
+	return late, nil
+}
+
+// isJudged reports whether it is for a column's cells to tell what kind it is.
+func (c Column) isJudged(t *table) bool {
+	return c.isLearned() && !c.isFlag() && !slices.Contains(t.symbols, c.Name)
 }
 
 // mayHoldEvents reports whether a column is the very thing that a log is about, so that in a short one it need not repeat.
@@ -140,6 +154,8 @@ func (p *profile) objection(c Column, wholeLog, events bool) string {
 	}
 	return fmt.Sprintf("ids or free text (%s)", p.variety())
 }
+
+func (p *profile) holdsNumbers() bool { return p.numbers > 0 && p.words == 0 || p.measurement() }
 
 // measurement reports a column of many numbers, among which a word can only stand for a lack of one.
 func (p *profile) measurement() bool {

@@ -106,6 +106,11 @@ func (t *table) peek() (rows []row, whole bool, err error) {
 	return t.ahead, false, nil
 }
 
+// failLater keeps an error that was met in looking ahead until the rows before it have been read.
+func (t *table) failLater(err error) {
+	t.read = func() (row, error) { return row{}, err }
+}
+
 // clean refuses what is not text, and spells accents one way. The text starts on the line.
 func (t *table) clean(text string, line int) (string, error) {
 	if isPlain([]byte(text)) {

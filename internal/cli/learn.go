@@ -99,6 +99,7 @@ func (l *logLearning) read(path string) error {
 		return err
 	}
 	log.Expect(l.learner.Symbols)
+	log.SurveyLate(l.learner.Symbols)
 	defer l.relayNotes(log)()
 	defer l.learner.EndEpisodes()
 	for {
@@ -118,7 +119,7 @@ func (l *logLearning) read(path string) error {
 // open starts on a log. A model that goes on, or else the first log, sets the columns for all.
 func (l *logLearning) open(source io.Reader, name string) (log *logfile.Reader, err error) {
 	if l.learner != nil {
-		return logfile.OpenAs(source, name, l.layout)
+		return logfile.OpenAs(source, name, l.learner.Layout())
 	}
 	if !l.continues() {
 		log, err = logfile.Open(source, name, l.columns)

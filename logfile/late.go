@@ -1,0 +1,99 @@
+package logfile
+
+// A column begins late if at first it holds only empty cells, the likes of NA, or one word such as
+// "offline", as a sensor's does before it is fitted. It is then surveyed from the row at which it begins.
+
+import "slices"
+
+// A lateColumn has not begun yet.
+type lateColumn struct {
+	index       int    // in the row
+	placeholder string // the one word so far, or ""
+	sawNA       bool
+	named       bool // by an option, so that it is never set aside
+}
+
+// begins takes the column's next cell, and reports whether that is a number or a second word.
+func (l *lateColumn) begins(cell string) bool {
+	switch {
+	case cell == "", cell == l.placeholder:
+	case meansMissing(cell):
+		l.sawNA = true
+	case l.placeholder != "", isNumber(cell):
+		return true
+	default:
+		l.placeholder = cell
+	}
+	return false
+}
+
+// beginsLate reports whether a column does not begin in the first half of the surveyed rows.
+func beginsLate(rows []row, index int) bool {
+	column := lateColumn{index: index}
+	early := rows[:min(len(rows), max(len(rows)/2, fewValues))]
+	return !slices.ContainsFunc(early, func(r row) bool { return column.begins(r.cells[index]) })
+}
+
+// SurveyLate is for a reader from [OpenAs] whose steps are to be learned, given the symbols that each column
+// has held so far. As with [Open], a column that begins late is then surveyed, which may wait for
+// 10,000 more rows, and the step at which it begins tells of any change to the layout.
+func (r *Reader) SurveyLate(symbols func(column string) []string) {
+	if r.surveyed {
+		return
+	}
+	r.surveyed = true
+	for i, c := range r.rows.columns {
+		column := lateColumn{index: i}
+		undecided := c.isJudged(r.rows.table) && !c.Numbers && !c.Discrete && !slices.Contains(r.rows.layout.SetAside, c.Name)
+		if undecided && !slices.ContainsFunc(symbols(c.Name), column.begins) {
+			r.rows.late = append(r.rows.late, column)
+		}
+	}
+}
+
+// surveyBegun surveys the late columns that begin at a row. It returns the row, since looking ahead reuses its cells.
+func (d *decoder) surveyBegun(r row) row {
+	waiting := d.late[:0]
+	for _, column := range d.late {
+		if column.begins(r.cells[column.index]) {
+			r = r.clone()
+			d.surveyFrom(r, column)
+		} else {
+			waiting = append(waiting, column)
+		}
+	}
+	d.late = waiting
+	return r
+}
+
+// surveyFrom judges a column by the rows from its first, as [survey] does the others by the log's first.
+func (d *decoder) surveyFrom(first row, column lateColumn) {
+	t, i := d.table, column.index
+	_, whole, err := t.peek()
+	if err != nil {
+		t.failLater(err)
+	}
+	rows := append([]row{first}, t.ahead...)
+	spell := func(cell string) (string, bool) { return spellNumber(cell, t.separator) }
+	if shape := newCommaShape(rows, i); shape.thousands || shape.proven || shape.decimals && t.commas == marksDecimals {
+		spell = t.spell
+	}
+	p, c := newProfile(rows, i, spell), &d.columns[i]
+	f := &d.fields[slices.IndexFunc(d.fields, func(f field) bool { return f.index == i })]
+	switch why := p.objection(*c, whole, d.columns.mayHoldEvents(i)); {
+	case why != "" && !column.named:
+		t.notef(first.line, "column %s is set aside from here on as %s, and read as missing", quote(c.Name), why)
+		f.setAside = true
+		d.layout.SetAside = append(d.layout.SetAside, c.Name)
+	case p.holdsNumbers():
+		t.notef(first.line, "column %s holds numbers from here on; if they are codes, name it in --discrete", quote(c.Name))
+		c.Numbers, f.Numbers = true, true
+		f.keepsNA = column.sawNA
+		d.numeric = append(d.numeric, i)
+		d.layout.Numbers = append(d.layout.Numbers, c.Name)
+	default:
+		p.noteDoubts(t, c.Name)
+		return
+	}
+	d.step.Revised = new(d.layout.Clone())
+}
