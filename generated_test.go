@@ -44,17 +44,17 @@ func auditOf(model *piaget.Model, w *random.World, seed uint64) (a audit) {
 	return a
 }
 
-func generated(t *testing.T, settings string, seed int) (*piaget.Model, *random.World) {
+func generated(t *testing.T, settings string, length, seed int) (*piaget.Model, *random.World) {
 	w := must(random.New(must(random.ParseSettings(fmt.Sprint(settings, ",seed=", seed)))))
-	layout, steps := explore(w, 4000, uint64(seed), nil)
+	layout, steps := explore(w, length, uint64(seed), nil)
 	return learn(t, layout, steps), w
 }
 
 func TestVisibleWorldsGetTheirRulesAndNoHiddenElement(t *testing.T) {
 	t.Parallel()
 	for _, settings := range []string{"determinism=1", "determinism=0.6", "determinism=0.7,values=3,effectors=2", "determinism=0.8,properties=12,informativeness=0.8"} {
-		for seed := range seeds(4) {
-			model, w := generated(t, "accessibility=1,"+settings, seed+500)
+		for seed := range seeds(6) {
+			model, w := generated(t, "accessibility=1,"+settings, 4000, seed+500)
 			if a := auditOf(model, w, 9); a.missed > a.regular/500 || a.overrule > a.chancy/500 || shape(model) != "[]" {
 				t.Errorf("%s, seed %d: %+v, hidden %s", settings, seed, a, shape(model))
 			}
@@ -65,8 +65,8 @@ func TestVisibleWorldsGetTheirRulesAndNoHiddenElement(t *testing.T) {
 func TestHiddenPropertiesAreFound(t *testing.T) {
 	t.Parallel()
 	found := 0
-	for seed := range seeds(15) {
-		model, w := generated(t, "determinism=1,accessibility=0.8", seed+500)
+	for seed := range seeds(20) {
+		model, w := generated(t, "determinism=1,accessibility=0.8", 4000, seed+500)
 		a := auditOf(model, w, 9)
 		if a.missed == 0 {
 			found++
@@ -74,15 +74,15 @@ func TestHiddenPropertiesAreFound(t *testing.T) {
 			t.Errorf("seed %d: %+v", seed, a)
 		}
 	}
-	if found < seeds(15)*8/10 {
-		t.Errorf("only %d of %d worlds are predicted without error", found, seeds(15))
+	if 10*found < 8*seeds(20) {
+		t.Errorf("only %d of %d worlds are predicted without error", found, seeds(20))
 	}
 }
 
 func TestSavingAndLoadingChangesNothing(t *testing.T) {
 	t.Parallel()
-	for seed := range seeds(5) {
-		model, w := generated(t, "determinism=0.9,accessibility=0.8", seed+500)
+	for seed := range seeds(8) {
+		model, w := generated(t, "determinism=0.9,accessibility=0.8", 1500, seed+500)
 		var saved, again bytes.Buffer
 		must(0, model.Write(&saved))
 		loaded := must(piaget.Parse("model", saved.Bytes()))

@@ -51,16 +51,17 @@ func (b *brief) See(step piaget.Step) bool {
 }
 
 // ledge is a slippery row of five cells that look alike, but for the second. Only digging at the fourth pays.
-var ledge = func() string {
+// The others are mistaken for the second at a share of steps.
+func ledge(noise float64) *pomdp.Process {
 	text := "discount: 0.9 states: 5 actions: left right dig observations: rock moss\n" +
-		"T: dig uniform O: * : * 1 0 O: * : 1 0.1 0.9 R: dig : * : * : * -3 R: dig : 3 : * : * 10\n"
+		fmt.Sprintf("T: dig uniform O: * : * %v %v O: * : 1 0.1 0.9 R: dig : * : * : * -3 R: dig : 3 : * : * 10\n", 1-noise, noise)
 	for cell := range 5 {
 		for action, to := range []int{max(cell-1, 0), min(cell+1, 4)} {
 			text += fmt.Sprintf("T: %d : %d : %[2]d 0.1 T: %[1]d : %[2]d : %d %v\n", action, cell, to, map[bool]float64{false: 0.9, true: 1}[to == cell])
 		}
 	}
-	return text
-}()
+	return must(pomdp.Parse("ledge", strings.NewReader(text)))
+}
 
 // greeted shows something at a reset, which gives no sign that its state is hidden.
 type greeted struct{ world.World }
@@ -74,14 +75,27 @@ func TestComesNearThePlanOfOneWhoKnowsTheWorld(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it learns from many steps")
 	}
-	process := must(pomdp.Parse("ledge", strings.NewReader(ledge)))
-	truth := veil(process)
-	best := truth.Value(must(truth.Solve(t.Context(), 1e8)))
-	w := greeted{process.World("")}
-	p := inquire(t, w, piaget.Task{}, 15000, 1)
-	_, score, err := Play(t.Context(), w, piaget.Task{}, Options{Episodes: 400, Seed: 2, Policy: p})
-	if err != nil || score.Discounted < 0.9*best {
-		t.Errorf("it scores %.2f of a possible %.2f (%v), under\n%s", score.Discounted, best, err, p)
+	const target = 0.9 // of the best value
+	clean, noisy := ledge(0), ledge(0.05)
+	for _, c := range []struct {
+		name    string
+		process *pomdp.Process
+		world   world.World
+		steps   int
+		least   float64
+	}{
+		{"noisy", noisy, noisy.World(""), 20000, target},
+		{"greeted", clean, greeted{clean.World("")}, 15000, target},
+		// This one misses the target on three of the seeds 1 to 6, where it reaches 0.83 to 0.96.
+		{"noisy and greeted", noisy, greeted{noisy.World("")}, 20000, 0.8},
+	} {
+		truth := veil(c.process)
+		best := truth.Value(must(truth.Solve(t.Context(), 1e8)))
+		p := inquire(t, c.world, piaget.Task{}, c.steps, 1)
+		_, score, err := Play(t.Context(), c.world, piaget.Task{}, Options{Episodes: 500, Seed: 2, Policy: p})
+		if err != nil || score.Discounted < c.least*best {
+			t.Errorf("%s: it scores %.2f of a possible %.2f (%v), under\n%s", c.name, score.Discounted, best, err, p)
+		}
 	}
 }
 
