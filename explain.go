@@ -69,7 +69,7 @@ type Influence struct {
 func (m *Model) Explain() Explanation {
 	layout, words := m.Layout(), m.wording()
 	e := Explanation{
-		Inputs: append([]string{}, layout.Inputs...), Steps: m.steps, Remembered: m.memory.Len(),
+		Inputs: append([]string{}, layout.Inputs...), Steps: m.steps, Remembered: m.remembered(),
 		Rules: words.outputRules(), Hidden: []Element{}, Unpredictable: []Expectation{},
 		Episodes: words.invariants(m.endings), Changes: words.shifts(), Verdict: words.warning(),
 	}

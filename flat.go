@@ -28,11 +28,8 @@ func (m *Model) Mealy() (mealy.Machine, error) {
 		return mealy.Machine{}, err
 	}
 	actions := [][]experience.Value{nil}
-	for _, column := range m.memory.Columns[:m.theory.Inputs] {
-		values := slices.Compact(slices.Sorted(slices.Values(column)))
-		if len(values) > 1 && values[0] == experience.Missing {
-			values = values[1:]
-		}
+	for input := range m.theory.Inputs {
+		values := f.summary.taken(input)
 		if len(actions)*len(values) > MaxFlatTransitions {
 			return mealy.Machine{}, tooLarge
 		}
@@ -74,15 +71,15 @@ func (m *Model) Mealy() (mealy.Machine, error) {
 // A flattener walks a model through its situations.
 type flattener struct {
 	wording
-	seenAtReset bool
-	read        []bool // by feature
-	situation   []experience.Value
-	states      numbering
+	summary   summary
+	read      []bool // by feature
+	situation []experience.Value
+	states    numbering
 }
 
 func newFlattener(m *Model) *flattener {
 	read := m.theory.Apart().Reads(m.theory)
-	return &flattener{wording: m.wording(), seenAtReset: len(m.resets()) > 0, read: read, situation: make([]experience.Value, len(read))}
+	return &flattener{wording: m.wording(), summary: m.summary(), read: read, situation: make([]experience.Value, len(read))}
 }
 
 func (f *flattener) byChance(feature int) error {
@@ -115,7 +112,7 @@ func (f *flattener) start() error {
 		}
 		f.situation[feature] = e.Start.Expected(1)
 	}
-	if !f.seenAtReset {
+	if !f.summary.SeenAtReset {
 		return nil
 	}
 	_, err := f.step(make([]experience.Value, f.theory.Inputs))

@@ -23,5 +23,8 @@ func (m *Model) Gist() *gist.Gist { return m.gist }
 func (m *Model) WithGist(g *gist.Gist) *Model {
 	with := *m
 	with.gist = g
+	if m.detached != nil && g != m.gist { // the steps file has the other gist's trials
+		with.detached = &detachedSteps{summary: m.detached.summary, cause: m.detached.cause}
+	}
 	return &with
 }

@@ -80,6 +80,9 @@ func NewLearner(layout Layout, options Options) (*Learner, error) {
 // Learner returns a learner that goes on from the model, which it leaves as it is. Its first step
 // starts a new episode. Noise, MaxHidden and Memory are the model's unless the options set them.
 func (m *Model) Learner(options Options) (*Learner, error) {
+	if err := m.CheckSteps(); err != nil {
+		return nil, err
+	}
 	options.Noise = cmp.Or(options.Noise, m.settings.Noise)
 	if options.Noise != nil {
 		options.Noise = new(*options.Noise)

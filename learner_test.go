@@ -74,7 +74,7 @@ func TestLearningGoesOnFromASavedModel(t *testing.T) {
 	cut := slices.IndexFunc(steps[150:], func(s piaget.Step) bool { return s.Last }) + 151
 	first := learn(t, simple, steps[:cut])
 	before := written(first)
-	model := feed(t, must(must(piaget.Parse("first", before)).Learner(piaget.Options{})), steps[cut:])
+	model := feed(t, must(reloaded(first).Learner(piaget.Options{})), steps[cut:])
 	feed(t, must(first.Learner(piaget.Options{})), steps[cut:])
 	if exact(first, truth) || !exact(model, truth) || model.Steps() != 3000 || !bytes.Equal(before, written(first)) {
 		t.Error(model.Explain())
@@ -146,7 +146,7 @@ func TestBadStepsAndOptionsAreRefused(t *testing.T) {
 }
 
 func TestAModelOfNothingStillAnswers(t *testing.T) {
-	model := must(piaget.Parse("blank", written(learn(t, simple, nil))))
+	model := reloaded(learn(t, simple, nil))
 	if p := must(model.Tracker().Predict("", "l")); p[0].Value != "" || p[0].Probability != 0 || !strings.Contains(model.Explain().String(), "output was never seen") {
 		t.Error(p, model.Explain())
 	}

@@ -1,7 +1,6 @@
 package piaget_test
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -239,9 +238,7 @@ func TestMeasurementsSurviveSavingAndGoOn(t *testing.T) {
 	p := fridge(false).only(0, 2)
 	steps := p.steps(1, 3000)
 	model := learn(t, p.layout(), steps[:2000])
-	var file bytes.Buffer
-	must(0, model.Write(&file))
-	loaded := must(piaget.Parse("model", file.Bytes()))
+	loaded := reloaded(model)
 	if !reflect.DeepEqual(loaded.Explain(), model.Explain()) || coverage(loaded, steps, "temp") != coverage(model, steps, "temp") {
 		t.Error("the loaded model differs")
 	}

@@ -40,6 +40,7 @@ type Model struct {
 	endings      []ending.Invariant
 	census       census
 	memory       *experience.Table
+	detached     *detachedSteps // or nil, if memory holds the remembered steps
 	steps        int
 	gist         *gist.Gist // or nil
 	task         Task

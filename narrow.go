@@ -9,6 +9,9 @@ import (
 // Narrow returns a learner that has learned anew from the model's remembered steps, as if they had only
 // a layout's outputs. It is aimed at the model's task, and has its Noise, MaxHidden and Memory.
 func (m *Model) Narrow(ctx context.Context, layout Layout) (*Learner, error) {
+	if err := m.CheckSteps(); err != nil {
+		return nil, err
+	}
 	var kept []int
 	for _, name := range layout.Outputs {
 		if kept = append(kept, slices.Index(m.layout.Outputs, name)); slices.Contains(kept, -1) {

@@ -9,6 +9,7 @@ import (
 
 // Remembered yields the steps that the model remembers, one stretch of an episode after another.
 // Each stretch has a name of its own, and starts with a Gap unless it starts its episode.
+// A model that was read without its steps yields none.
 func (m *Model) Remembered() iter.Seq[Step] {
 	return func(yield func(Step) bool) {
 		for i, run := range m.memory.Runs {

@@ -75,6 +75,7 @@ func TestAStoredControllerStillKeepsItsLevel(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	for _, path := range must(filepath.Glob("testdata/format-*.json")) {
 		f.Add(must(os.ReadFile(path)))
+		f.Add(written(must(piaget.Load(path))))
 	}
 	cat := must(builtin.Open("cat:scenario=push"))
 	f.Fuzz(func(t *testing.T, text []byte) {
@@ -102,7 +103,11 @@ func exercise(t *testing.T, model *piaget.Model, w world.World) {
 	if err != nil {
 		return
 	}
-	checker, learner := must(model.Checker(piaget.CheckOptions{})), must(model.Learner(piaget.Options{}))
+	checker := must(model.Checker(piaget.CheckOptions{}))
+	learner, err := model.Learner(piaget.Options{})
+	if (err == nil) != model.HasSteps() {
+		t.Fatal(err)
+	}
 	steps := 0
 	for step := range model.Remembered() {
 		if steps++; steps > 40 {

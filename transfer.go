@@ -3,6 +3,7 @@ package piaget
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/hidden"
@@ -16,10 +17,16 @@ import (
 // Columns are matched by name and symbols by spelling. A column that the model lacks starts with no
 // rule. Rules that read a column which the layout lacks are made anew without it. Measurements
 // are learned anew.
+//
+// Without its steps, a model can hand on its rules only as they are: to the same columns, of which
+// none is a measurement. For any others the learner starts with nothing.
 func (m *Model) Transfer(ctx context.Context, layout Layout, options Options) (*Learner, error) {
 	const latest = 1 << 12 // steps that are kept besides the witnesses of each situation
 	if err := layout.Validate(); err != nil {
 		return nil, err
+	}
+	if !m.HasSteps() {
+		return m.transferRules(layout, options, min(m.remembered(), latest))
 	}
 	old := m.reading().WorthKeeping(latest, m.memory.Len())
 	old = old.Judged(func(row int) experience.Standing { return max(old.Stamps[row].Standing, experience.Suspect) })
@@ -51,4 +58,14 @@ func (m *Model) Transfer(ctx context.Context, layout Layout, options Options) (*
 	}
 	learner.theory, learner.moved = learner.theory.WithoutOdds(), true
 	return learner, nil
+}
+
+// transferRules returns a learner that starts its search from the rules, and remembers no step. They count
+// as learned from so many steps, so that they are not dropped before the new ones can bear them out.
+func (m *Model) transferRules(layout Layout, options Options, steps int) (*Learner, error) {
+	if m.laws != nil || len(layout.Inputs) != len(m.layout.Inputs) || !slices.EqualFunc(layout.Columns(), m.layout.Columns(), strings.EqualFold) {
+		return NewLearner(layout, options)
+	}
+	moved := &Model{layout: layout.Clone(), vocabularies: m.vocabularies, settings: m.settings, theory: m.theory.WithoutOdds(), memory: m.memory, steps: steps}
+	return moved.Learner(options)
 }

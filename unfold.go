@@ -51,6 +51,7 @@ type Outcome struct {
 }
 
 // Unfold returns the decision problem of choosing among some actions, each a value for every input.
+// It is made from the remembered steps: without them, asking for outcomes gives [ErrNoSteps].
 func (m *Model) Unfold(actions [][]string) *Unfolding {
 	u := &Unfolding{model: m, reward: m.output(experience.Reward), end: m.output(experience.Terminated)}
 	for _, action := range actions {
@@ -188,6 +189,9 @@ func (u *Unfolding) state(outputs, elements []experience.Value) int {
 
 // gather joins the outcomes that are the same.
 func (u *Unfolding) gather(outcomes []Outcome) ([]Outcome, error) {
+	if err := u.model.CheckSteps(); err != nil {
+		return nil, err
+	}
 	if u.size > MaxOutcomes {
 		return nil, ErrTooLarge
 	}

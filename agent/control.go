@@ -18,6 +18,9 @@ func Control(spec world.Spec, earlier *piaget.Model, task piaget.Task, seed uint
 	if err := Fits(earlier.Layout(), spec); err != nil {
 		return nil, err
 	}
+	if err := earlier.CheckSteps(); err != nil {
+		return nil, err
+	}
 	options.From = earlier.Gist()
 	learner, err := control.New(spec, options)
 	if err != nil {

@@ -22,6 +22,9 @@ func NewPlan(model *piaget.Model, spec world.Spec, task piaget.Task) (Plan, erro
 	if err := Fits(model.Layout(), spec); err != nil {
 		return nil, err
 	}
+	if err := model.CheckSteps(); err != nil {
+		return nil, err
+	}
 	m, err := newMission(spec, task)
 	if err != nil {
 		return nil, err

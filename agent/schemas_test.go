@@ -1,8 +1,8 @@
 package agent_test
 
 import (
-	"bytes"
 	"math/rand/v2"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -32,11 +32,11 @@ func learnedBy(t *testing.T, learner *piaget.Learner, w world.World, task piaget
 	if tally, err := agent.Run(t.Context(), w, learner, options); err != nil || tally.Steps != steps {
 		t.Fatalf("ran %+v, %v", tally, err)
 	}
-	var file bytes.Buffer
-	if err := learner.Model(t.Context()).Write(&file); err != nil {
+	path := filepath.Join(t.TempDir(), "model.json")
+	if err := learner.Model(t.Context()).Save(path); err != nil {
 		t.Fatal(err)
 	}
-	model, err := piaget.Parse("model", file.Bytes())
+	model, err := piaget.Load(path)
 	if err != nil {
 		t.Fatal(err)
 	}

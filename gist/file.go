@@ -30,6 +30,19 @@ func (g *Gist) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+// WithoutTrials returns the gist without the trials and experiments that it and its steps remember.
+// It can be followed, described and transferred as before.
+func (g *Gist) WithoutTrials() *Gist {
+	k := g.k.clone()
+	k.Arms, k.Memory = nil, nil
+	for i, c := range k.Controllers {
+		if c.Step != nil {
+			k.Controllers[i].Step = &Step{c.Step.Name, c.Step.Gist.WithoutTrials()}
+		}
+	}
+	return &Gist{k}
+}
+
 // packed numbers are written as deflated float64s in base64, which keeps NaN and every bit.
 type packed []float64
 

@@ -28,10 +28,10 @@ func stretches(model *piaget.Model, most, longest int) (all [][][]string) {
 	return all
 }
 
-// sampleOf returns the longest of the latest stretches, or nil if the model has no measurement to draw.
+// sampleOf returns the longest of the latest stretches, or nil if the model has no measurement to draw, or no steps.
 func sampleOf(model *piaget.Model) *sample {
 	const fewStretches, longest = 32, 2000
-	if len(model.Measurements()) == 0 {
+	if len(model.Measurements()) == 0 || !model.HasSteps() {
 		return nil
 	}
 	s := &sample{columns: columnsOf(model, nil)}

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/piaget/piaget"
 )
 
 // standardInput is the path that stands for it.
@@ -68,6 +70,46 @@ func checkTarget(flag, path string, keep ...string) error {
 		return fmt.Errorf("%s %s cannot be written (%w); choose a folder that exists and that you may write to", flag, path, errors.Unwrap(err))
 	}
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+// checkModelTarget is checkTarget for -o MODEL, which also writes the model's steps file, and replaces only a model.
+func checkModelTarget(path string, keep ...string) error {
+	if path == "" {
+		return nil
+	}
+	if err := checkTarget("-o", path, keep...); err != nil {
+		return err
+	}
+	if err := checkTarget("the steps file", piaget.StepsPath(path), keep...); err != nil {
+		return err
+	}
+	if err := piaget.CheckSave(path); err != nil {
+		return fmt.Errorf("-o %s: %w", path, err)
+	}
+	return nil
+}
+
+// modelFiles returns the files of some models. An empty path is a flag that was not given.
+func modelFiles(paths ...string) (files []string) {
+	for _, path := range paths {
+		if path != "" {
+			files = append(files, path, piaget.StepsPath(path))
+		}
+	}
+	return files
+}
+
+// checkBase refuses to go on from a model whose steps are not at hand, since the rules are fitted anew
+// to the steps, and what the new ones do not show would be lost. A transfer is only told of it.
+func (l *learning) checkBase() error {
+	if l.base == nil || l.base.HasSteps() {
+		return nil
+	}
+	if !l.transfer {
+		return fmt.Errorf("%s: %w; going on without them would lose what the new steps do not show, so put its steps file beside it, or start from the rules alone with --transfer", l.from, l.base.CheckSteps())
+	}
+	l.say("note: %s: %v, so only a plan, or rules over the same columns and no measurement, can be transferred", l.from, l.base.CheckSteps())
+	return nil
 }
 
 // sameFile reports whether two paths lead to one file, or will once it is made.

@@ -93,7 +93,7 @@ func (l *liveLearning) newGistLearner(cmd *cobra.Command, spec world.Spec) (*gis
 		return g.Learner(spec, options.Seed)
 	}
 	for _, path := range l.gist.steps {
-		if err := cmp.Or(checkTarget("-o", l.output, path), checkTarget("--record", l.record, path)); err != nil {
+		if err := cmp.Or(checkModelTarget(l.output, modelFiles(path)...), checkTarget("--record", l.record, modelFiles(path)...)); err != nil {
 			return nil, err
 		}
 		model, err := piaget.Load(path)

@@ -68,6 +68,9 @@ func (l *logLearning) run(cmd *cobra.Command, paths []string) error {
 	if err := l.prepare(cmd, paths...); err != nil {
 		return err
 	}
+	if err := l.checkBase(); err != nil {
+		return err
+	}
 	l.interrupt = l.catchInterrupt()
 	stopProgress := l.showSteps("learning", &l.steps)
 	defer stopProgress()

@@ -27,7 +27,7 @@ type learning struct {
 func (l *learning) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVarP(&l.output, "output", "o", "", "save the model as `MODEL`, replacing any that is there")
+	flags.StringVarP(&l.output, "output", "o", "", "save the model as `MODEL`, and its steps as MODEL.steps, replacing any model that is there")
 	flags.StringVar(&l.from, "from", "", "go on learning from `MODEL`")
 	flags.BoolVar(&l.transfer, "transfer", false, "take --from as a model of another system: keep its structure, and learn its probabilities anew")
 	flags.Float64Var(&l.noise, "noise", 0, "the share `P` of results that are recorded wrongly, from 0 to below 0.5 (default: estimated)")
@@ -58,7 +58,7 @@ func (l *learning) prepare(cmd *cobra.Command, keep ...string) (err error) {
 			title = ""
 		}
 	}
-	if err := checkTarget("-o", l.output, keep...); err != nil {
+	if err := checkModelTarget(l.output, keep...); err != nil {
 		return err
 	}
 	if flags.Changed("from") {

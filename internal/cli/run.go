@@ -79,8 +79,13 @@ func (l *liveLearning) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer l.closeWorld(w)
-	if err := cmp.Or(l.prepare(cmd, l.world.files...), checkTarget("--record", l.record, append(l.world.files, l.from, l.output)...)); err != nil {
+	if err := cmp.Or(l.prepare(cmd, l.world.files...), checkTarget("--record", l.record, append(modelFiles(l.from, l.output), l.world.files...)...)); err != nil {
 		return err
+	}
+	if !l.frozen {
+		if err := l.checkBase(); err != nil {
+			return err
+		}
 	}
 	l.acting.Seed = l.options.Seed
 	if l.continues() {

@@ -76,13 +76,13 @@ func (l *liveLearning) play(w world.World, kind agent.Kind) error {
 		}
 		plan, err := agent.NewPlan(l.base, spec, l.task)
 		if err != nil {
-			return fmt.Errorf("%s: %w", l.from, err)
+			return l.cannotPlan(err)
 		}
 		l.acting.Policy = plan
 		l.print(plan.String() + "\n")
 	} else if kind == agent.ControlAgent {
 		if err := l.takeControlPlan(spec); err != nil {
-			return fmt.Errorf("%s: %w", l.from, err)
+			return l.cannotPlan(err)
 		}
 	}
 	var score agent.Score
@@ -94,4 +94,11 @@ func (l *liveLearning) play(w world.World, kind agent.Kind) error {
 		l.print(report.Play(spec, l.task, score))
 	}
 	return err
+}
+
+func (l *liveLearning) cannotPlan(err error) error {
+	if errors.Is(err, piaget.ErrNoSteps) {
+		return fmt.Errorf("%s: %w; a plan is made from them, so put its steps file beside it", l.from, err)
+	}
+	return fmt.Errorf("%s: %w", l.from, err)
 }

@@ -47,7 +47,10 @@ func showCommand(c *console) *cobra.Command {
   html     one page for people, with search, diagrams and maps, that works offline
   dot      a Graphviz diagram of what decides what, and of each hidden element's states
   mermaid  the same diagram, for Markdown pages
-  mealy    one flat Mealy machine, as AALpy and "piaget run" read it`,
+  mealy    one flat Mealy machine, as AALpy and "piaget run" read it
+
+The page draws some of the steps learned from, if MODEL.steps is there. To share a page
+without them, make it from a copy of the model file alone.`,
 		Example: `  piaget show door.json
   piaget show plant.json --about pump
   piaget show door.json --format html > door.html

@@ -5,6 +5,7 @@ package safefile
 import (
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 )
 
@@ -46,5 +47,22 @@ func TestNewFileGetsTheUsualMode(t *testing.T) {
 func TestAMissingFolderIsAnError(t *testing.T) {
 	if err := Write(filepath.Join(t.TempDir(), "absent", "file"), nil); !os.IsNotExist(err) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPrivateFileIgnoresTheUmaskAndLeavesNoDraft(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "file")
+	for _, umask := range []int{0, 0o277} {
+		if err := os.WriteFile(filepath.Join(dir, draftPrefix(path)+"killed"), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		usual := syscall.Umask(umask)
+		err := WritePrivate(path, []byte("rows"))
+		syscall.Umask(usual)
+		info, _ := os.Stat(path)
+		if files, _ := os.ReadDir(dir); err != nil || info.Mode().Perm() != 0o600 || len(files) != 1 {
+			t.Errorf("umask %o: %v, among %v", umask, err, files)
+		}
 	}
 }
