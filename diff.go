@@ -11,23 +11,26 @@ import (
 
 // A Comparison is what differs between two models.
 type Comparison struct {
-	// Differences holds the best attested first.
+	// Differences holds those of switches, of measurements, and then of rules, the best attested first.
 	Differences []Difference `json:"differences"`
 	// Before and After hold the hidden elements behind those differences, but for any that read the same.
 	Before []Element `json:"hidden_before,omitempty"`
 	After  []Element `json:"hidden_after,omitempty"`
 	// Sequence is the shortest of the differences' sequences, if they have any.
 	Sequence *Witness `json:"sequence,omitempty"`
-	// Notes tell what could not be compared, since only one model has met it.
+	// Notes tell what could not be compared, and why.
 	Notes []string `json:"notes,omitempty"`
+	// RulesOnly says that a model lacked its steps, so that no rule was tried on the other's log.
+	RulesOnly bool `json:"rules_only,omitempty"`
 }
 
-// A Difference is two rules about one column that apply to the same steps and disagree.
+// A Difference is two rules about one column that apply to the same steps and disagree, or a change in
+// how a measurement reads.
 type Difference struct {
 	Column string `json:"column"`
 	Before string `json:"before"`
 	After  string `json:"after"`
-	// Bits is how much better two systems explain the models' steps than one does.
+	// Bits is how much better two systems explain the models' steps than one does, where that was weighed.
 	Bits float64 `json:"bits"`
 	// Sequence shows it from the start of an episode, if it is one between rules over symbols.
 	Sequence *Witness `json:"sequence,omitempty"`
@@ -47,25 +50,77 @@ type Witness struct {
 //
 // Two logs of one system give models that differ in many small ways. So both models follow the steps
 // that either remembers, and two rules differ only if, where both apply, the two logs do.
+// If either lacks its steps, what the rules state is compared instead.
 func (m *Model) Diff(later *Model) (Comparison, error) {
 	h := newHearing(m, later)
 	if len(h.outputs) == 0 {
 		return Comparison{}, errors.New("the models have no output in common; learn them from logs with the same columns")
 	}
+	h.notes = h.unshared()
+	if m.HasSteps() && later.HasSteps() {
+		return h.compareOnSteps(), nil
+	}
+	return h.compareAsStated(), nil
+}
+
+func (h *hearing) compareOnSteps() Comparison {
 	h.replay()
-	c := Comparison{Differences: []Difference{}, Notes: h.unshared()}
-	disputes := h.disputes()
-	witnesses := h.witnesses(disputes)
+	switches := h.switchDifferences(h.refutedSwitch)
+	sensors := h.sensorDifferences(switches)
+	disputes := slices.DeleteFunc(h.disputes(), func(d dispute) bool { return h.restates(d.rules[:]...) })
+	return h.comparison(slices.Concat(switches, sensors), disputes, h.witnesses(disputes), h.endingDifferences())
+}
+
+func (h *hearing) compareAsStated() Comparison {
+	switches := h.switchDifferences(h.statedOtherwise)
+	sensors := h.sensorDifferences(switches)
+	disputes, witnesses := h.statedDisputes()
+	relations := h.statedRelations()
+	h.noteEndings()
+	c := h.comparison(slices.Concat(switches, sensors, relations), disputes, witnesses, nil)
+	c.RulesOnly = true
+	return c
+}
+
+// comparison words the disputes, and puts them between the differences of laws and those of endings.
+func (h *hearing) comparison(laws []Difference, disputes []dispute, witnesses map[situation]*Witness, endings []Difference) Comparison {
+	c := Comparison{Notes: h.notes}
 	for _, d := range disputes {
 		w := witnesses[d.situation]
-		c.Differences = append(c.Differences, Difference{h.outputs[d.output].name, d.rules[0].String(), d.rules[1].String(), d.bits, w})
+		before, after := d.texts()
+		c.Differences = append(c.Differences, Difference{h.outputs[d.output].name, before, after, d.bits, w})
 		if w != nil && (c.Sequence == nil || len(w.Steps) < len(c.Sequence.Steps)) {
 			c.Sequence = w
 		}
 	}
-	c.Differences = slices.Concat(h.switchDifferences(), c.Differences, h.endingDifferences())
+	c.Differences = distinct(slices.Concat(laws, c.Differences, endings))
 	c.Before, c.After = h.changedElements(disputes)
-	return c, nil
+	return c
+}
+
+// texts words a dispute's rules. Where they read the same, it adds what sets the logs apart.
+func (d *dispute) texts() (before, after string) {
+	before, after = d.rules[0].String(), d.rules[1].String()
+	if before != after {
+		return before, after
+	}
+	held := [2]string{percent(d.share(0, 0)), percent(d.share(1, 1))}
+	if held[0] == held[1] || d.rules[0].Expect[0].Relation != nil {
+		return before, after + ", but with other results"
+	}
+	return before + ", right in " + held[0] + " of rows", after + ", right in " + held[1] + " of rows"
+}
+
+// distinct drops the differences that read like an earlier one, as those of a rule and its fallback may.
+func distinct(differences []Difference) []Difference {
+	kept, told := []Difference{}, map[[3]string]bool{}
+	for _, d := range differences {
+		if text := [...]string{d.Column, d.Before, d.After}; !told[text] {
+			told[text] = true
+			kept = append(kept, d)
+		}
+	}
+	return kept
 }
 
 // unshared words the columns and the values of inputs and controlled statuses that only one model has.
@@ -135,7 +190,9 @@ func (e Element) brief() string {
 // String returns the comparison as text for people to read, without its notes.
 func (c Comparison) String() string {
 	const mostDifferences = 12
-	if len(c.Differences) == 0 {
+	if len(c.Differences) == 0 && c.RulesOnly {
+		return "No difference found in what the rules state. Without both models' steps, the systems may still differ.\n"
+	} else if len(c.Differences) == 0 {
 		return "No difference found.\n"
 	}
 	var sections []string

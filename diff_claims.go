@@ -43,42 +43,57 @@ func (p *party) hearSwitches(side int) {
 		}
 		p.overdue[sw] = timing == measure.Late
 	}
+	p.noteResiduals(side, f)
 	f.Advance()
 }
 
-// switchDifferences words the switches whose causes do not hold in the other log.
-func (h *hearing) switchDifferences() (differences []Difference) {
+// switchDifferences words the switches that a test finds to differ. It is given each model's, or nil.
+func (h *hearing) switchDifferences(differ func([2]*measure.Switch) (saved float64, ok bool)) (differences []Difference) {
 	type key struct{ column, from, to string }
+	type pair struct {
+		switches [2]*measure.Switch
+		texts    [2]string
+	}
 	var keys []key
-	texts, saved := map[key][2]string{}, map[key]float64{}
+	pairs := map[key]*pair{}
 	for side, p := range h.parties {
 		if p.laws == nil {
 			continue
 		}
 		for _, c := range p.model.laws.Controls {
+			if c.Column < len(p.places) && !slices.Contains(h.parties[1-side].places, p.places[c.Column]) {
+				continue
+			}
 			for i := range c.Switches {
 				transitions, name := p.laws.switches(c.Column, &c.Switches[i]), p.laws.columnName(c.Column)
 				plain := func(value string) string { return cmp.Or(onOrOff(value), value) }
 				k := key{name, plain(transitions[0].From), plain(transitions[0].To)}
-				text, ok := texts[k]
-				if !ok {
-					keys, text = append(keys, k), [2]string{noSuchRule, noSuchRule}
+				if pairs[k] == nil {
+					keys = append(keys, k)
+					pairs[k] = &pair{texts: [2]string{noSuchRule, noSuchRule}}
 				}
 				var causes []string
 				for _, transition := range transitions {
 					causes = append(causes, transition.Text)
 				}
-				text[side] = strings.Join(causes, "; ")
-				texts[k], saved[k] = text, max(saved[k], h.refuted(side, &c.Switches[i]))
+				pairs[k].switches[side] = &c.Switches[i]
+				pairs[k].texts[side] = strings.Join(causes, "; ")
 			}
 		}
 	}
 	for _, k := range keys {
-		if text := texts[k]; saved[k] > 0 && text[0] != text[1] {
-			differences = append(differences, Difference{Column: k.column, Before: text[0], After: text[1], Bits: saved[k]})
+		texts := pairs[k].texts
+		if saved, ok := differ(pairs[k].switches); ok && texts[0] != texts[1] {
+			differences = append(differences, Difference{Column: k.column, Before: texts[0], After: texts[1], Bits: saved})
 		}
 	}
 	return differences
+}
+
+// refutedSwitch reports whether either model's causes of a switch do not hold in the other's log.
+func (h *hearing) refutedSwitch(switches [2]*measure.Switch) (saved float64, ok bool) {
+	saved = max(h.refuted(0, switches[0]), h.refuted(1, switches[1]))
+	return saved, saved > 0
 }
 
 const noSuchRule = "(no such rule)"

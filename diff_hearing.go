@@ -19,6 +19,9 @@ type hearing struct {
 
 	cases  map[situation]*dispute
 	docket []*dispute // the same, in the order met
+	notes  []string
+	// recalibrated holds the measurements whose offset or gain has been told.
+	recalibrated map[string]bool
 }
 
 // A party is a model that follows rows of the hearing's columns.
@@ -30,6 +33,8 @@ type party struct {
 	suspects []int
 	records  map[any]*testimony // of its switches and its invariants of episodes
 	overdue  map[*measure.Switch]bool
+	summary  summary
+	related  []*relatedReading
 	tallies  []ending.Tally // of the episode in hand, by output
 	whole    bool           // it was seen from its start
 }
@@ -59,9 +64,11 @@ type dispute struct {
 }
 
 func newHearing(before, after *Model) *hearing {
-	h := &hearing{cases: map[situation]*dispute{}}
+	h := &hearing{cases: map[situation]*dispute{}, recalibrated: map[string]bool{}}
 	for side, m := range [...]*Model{before, after} {
 		p := &party{Tracker: m.Tracker(), records: map[any]*testimony{}, overdue: map[*measure.Switch]bool{}}
+		p.summary = m.summary()
+		p.related = relatedReadings(m)
 		for _, name := range m.layout.Columns() {
 			place := lists.IndexFold(h.columns, name)
 			if place < 0 {

@@ -4,6 +4,7 @@ package piaget
 // apart only by what bears on one output, so its size is that of the part that changed.
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/piaget/piaget/experience"
@@ -30,7 +31,9 @@ func (h *hearing) witnesses(disputes []dispute) map[situation]*Witness {
 			}
 		}
 		if len(sought) > 0 {
-			h.newSearch(output, sought).run(longest, witnesses)
+			s := h.newSearch(output)
+			s.recallActions()
+			s.find(sought, longest, witnesses)
 		}
 	}
 	return witnesses
@@ -78,14 +81,14 @@ func (h *hearing) conditions(row []string) []Condition {
 type search struct {
 	*hearing
 	output int
-	sought map[situation]bool
 	// bearing says, for each model, which features bear on the output.
 	bearing [2][]bool
 	// openings may start an episode, and actions may follow. Both are rows without outputs.
 	openings, actions [][]string
 
-	states numbering
-	nodes  []node
+	states   numbering
+	nodes    []node
+	followed int // rows
 }
 
 // A node is where the models stand after a row.
@@ -95,16 +98,21 @@ type node struct {
 	marks         [2]hidden.Bookmark
 }
 
-func (h *hearing) newSearch(output int, sought map[situation]bool) *search {
-	s := &search{hearing: h, output: output, sought: sought}
+func (h *hearing) newSearch(output int) *search {
+	s := &search{hearing: h, output: output}
 	for side, p := range h.parties {
 		s.bearing[side] = p.model.theory.BearingOn(h.outputs[output].numbers[side])
 	}
+	return s
+}
+
+// recallActions has the search try the actions that either model remembers.
+func (s *search) recallActions() {
 	var met [2]numbering
-	for _, source := range h.parties {
+	for _, source := range s.parties {
 		first := true
 		for step := range source.model.Remembered() {
-			row, kind := h.row(source, Step{Inputs: step.Inputs}), numeric.Count(first && !step.Gap && blankReset(Step{Inputs: step.Inputs}))
+			row, kind := s.row(source, Step{Inputs: step.Inputs}), numeric.Count(first && !step.Gap && blankReset(Step{Inputs: step.Inputs}))
 			first = step.Last
 			if met[kind].add(s.effect(row)) {
 				list := [...]*[][]string{&s.actions, &s.openings}[kind]
@@ -115,7 +123,6 @@ func (h *hearing) newSearch(output int, sought map[situation]bool) *search {
 	if s.openings == nil {
 		s.openings = s.actions
 	}
-	return s
 }
 
 // effect returns all that matters of an action.
@@ -131,27 +138,53 @@ func (s *search) effect(row []string) (values []experience.Value) {
 	return values
 }
 
-// run finds a shortest sequence to each situation that is sought, of up to so many steps.
-func (s *search) run(longest int, witnesses map[situation]*Witness) {
-	s.nodes = []node{{}}
-	for at, trials := 0, 0; at < len(s.nodes) && s.nodes[at].depth < longest && trials < mostTrials && len(s.sought) > 0; at++ {
-		actions := s.actions
-		if at == 0 {
-			actions = s.openings
+// find finds a shortest sequence to each situation that is sought, of up to so many steps.
+func (s *search) find(sought map[situation]bool, longest int, witnesses map[situation]*Witness) {
+	for at, action := range s.trials(longest, mostTrials) {
+		if here, expected := s.situation(); sought[here] {
+			witnesses[here] = s.witness(here, expected, at, action)
+			delete(sought, here)
 		}
-		for _, action := range actions {
-			s.act(at, action)
-			if here, expected := s.situation(); s.sought[here] {
-				witnesses[here] = s.ending(here, expected)
-				witnesses[here].Steps, witnesses[here].Shortest = s.path(at, action), true
-				delete(s.sought, here)
+		if len(sought) == 0 {
+			return
+		}
+		s.expand(at, action)
+	}
+}
+
+// trials yields each node with each action, which both models have just predicted, until the nodes are
+// so deep or so many rows have been followed. Only the trials that are expanded lead to more.
+func (s *search) trials(deepest, most int) iter.Seq2[int, []string] {
+	return func(yield func(int, []string) bool) {
+		s.nodes = []node{{}}
+		for at := 0; at < len(s.nodes) && s.nodes[at].depth < deepest && s.followed < most; at++ {
+			actions := s.actions
+			if at == 0 {
+				actions = s.openings
 			}
-			for _, row := range s.outcomes(action) {
-				s.follow(at, row)
-				trials++
+			for _, action := range actions {
+				s.act(at, action)
+				if !yield(at, action) {
+					return
+				}
 			}
 		}
 	}
+}
+
+// expand adds the nodes that the action in hand may lead to.
+func (s *search) expand(at int, action []string) {
+	for _, row := range s.outcomes(action) {
+		s.follow(at, row)
+		s.followed++
+	}
+}
+
+// witness returns the sequence that ends with an action at a node.
+func (s *search) witness(here situation, expected [2]string, at int, action []string) *Witness {
+	w := s.ending(here, expected)
+	w.Steps, w.Shortest = s.path(at, action), true
+	return w
 }
 
 // act has both models predict a row from a node.

@@ -19,7 +19,9 @@ type testimony struct {
 	rows    [2]int
 }
 
-func (t *testimony) add(side int, r result) {
+func (t *testimony) add(side int, r result) { t.addMany(side, r, 1) }
+
+func (t *testimony) addMany(side int, r result, n int) {
 	at, ok := t.places[r]
 	if !ok {
 		if t.places == nil {
@@ -29,8 +31,8 @@ func (t *testimony) add(side int, r result) {
 		t.places[r] = at
 		t.counts = [2][]int{append(t.counts[0], 0), append(t.counts[1], 0)}
 	}
-	t.counts[side][at]++
-	t.rows[side]++
+	t.counts[side][at] += n
+	t.rows[side] += n
 }
 
 // share returns how much of a side's log came out as one model expected.
@@ -60,6 +62,8 @@ const (
 	convincingBits = 8
 	// leastDistance is the least change of odds that is worth telling.
 	leastDistance = 0.05
+	// fewestWitnesses is the number of rows that bear out a rule without exception.
+	fewestWitnesses = 2
 )
 
 // disputes returns the situations in which the logs differ, the best attested first.
@@ -84,9 +88,8 @@ const ownShare = 0.65
 
 // contradiction reports two rules without exception, each borne out by its own log where the other expects otherwise.
 func (d *dispute) contradiction() bool {
-	const witnesses = 2
 	for side, rule := range d.rules {
-		if e := rule.Expect[0]; e.Relation != nil || e.Chance != nil || e.Exceptions > 0 || d.rows[side] < witnesses || d.share(side, side) < 1 {
+		if e := rule.Expect[0]; e.Relation != nil || e.Chance != nil || e.Exceptions > 0 || d.rows[side] < fewestWitnesses || d.share(side, side) < 1 {
 			return false
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"github.com/piaget/piaget"
 )
 
 func diffCommand(c *console) *cobra.Command {
@@ -11,11 +13,12 @@ func diffCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff BEFORE AFTER",
 		Short: "Tell what changed between two models",
-		Long: `Tell what changed between two models: the rules, thresholds and relations that differ, and a
-shortest sequence of actions that shows a difference.
+		Long: `Tell what changed between two models: the rules, thresholds and relations that differ, a
+sensor's offset, gain or noise, and a shortest sequence of actions that shows a difference.
 
 A difference counts only if the steps that the two models remember bear it out, so two logs of one
-system have none. The exit code is 1 if there is a difference.`,
+system have none. Without their steps files, the rules are compared as they are stated.
+The exit code is 1 if there is a difference.`,
 		Example: `  piaget diff firmware-1.json firmware-2.json`,
 		Args:    arguments(2, 2),
 		RunE:    func(_ *cobra.Command, args []string) error { return diff(c, format, args[0], args[1]) },
@@ -40,6 +43,11 @@ func diff(c *console, format, beforePath, afterPath string) error {
 	comparison, err := before.Diff(after)
 	if err != nil {
 		return err
+	}
+	for i, model := range []*piaget.Model{before, after} {
+		if err := model.CheckSteps(); err != nil {
+			c.say("note: %s: %v, so the rules are compared as they are stated, and not tried on the logs", [...]string{beforePath, afterPath}[i], err)
+		}
 	}
 	for _, note := range comparison.Notes {
 		c.say("note: %s, so that is not compared", note)

@@ -1,0 +1,29 @@
+package measure
+
+import "slices"
+
+// Reads returns the columns that a law goes by, in order.
+func (law *Law) Reads() []int { return columnsOf(law.gauges()) }
+
+// Reads returns the columns that a control's causes go by, in order.
+func (c *Control) Reads() []int { return columnsOf(c.gauges()) }
+
+func columnsOf(gauges []Gauge) (columns []int) {
+	for _, g := range gauges {
+		columns = append(columns, g.Column)
+		if g.Kind == Difference || g.Kind == Running {
+			columns = append(columns, g.Other)
+		}
+	}
+	slices.Sort(columns)
+	return slices.Compact(columns)
+}
+
+// Residual returns how far the row in hand lies above what a law gives, or NaN if a value is missing.
+func (f *Follower) Residual(law *Law) float64 {
+	r := law.Tree.find(&f.series, f.row())
+	if r == nil || r.Support == 0 {
+		return missing
+	}
+	return f.Value(law.Column) - r.at(&f.series, f.row())
+}
