@@ -161,7 +161,8 @@ func (h *hearing) sensors() (sensors []sensor) {
 	return sensors
 }
 
-// ties returns the relations that were tried on both logs. One whose errors wander in its own log is none.
+// ties returns the relations that were tried on both logs. One that is loose in its own log, or whose errors
+// wander there, is none.
 func (h *hearing) ties() (ties []tie) {
 	for side, p := range h.parties {
 		for _, r := range p.related {
@@ -169,13 +170,22 @@ func (h *hearing) ties() (ties []tie) {
 			grain, shared := h.grain(place)
 			before, known := moments.NewProfile(r.residuals[:1])
 			after, knownAfter := moments.NewProfile(r.residuals[1:])
-			if !shared || !known || !knownAfter || [...]moments.Profile{before, after}[side].Level.Wanders() {
+			own := [...]moments.Mean{before.Level, after.Level}[side]
+			if !shared || !known || !knownAfter || own.Wanders() || !p.tight(r.law.Column, own.Deviation) {
 				continue
 			}
 			ties = append(ties, tie{sensor{place, moments.Compare(before, after), grain}, lists.Pick(p.places, r.law.Reads())})
 		}
 	}
 	return ties
+}
+
+// tight reports whether a relation's error is a small part of how much its measurement varies. Cycles of
+// much the same period give loose relations that hold only while they keep in step.
+func (p *party) tight(column int, deviation float64) bool {
+	const share = 0.2
+	profile := p.summary.Measurements[column]
+	return profile.Total || deviation < share*profile.Level.Deviation
 }
 
 // regulated returns the columns that the switches which differ go by.

@@ -77,6 +77,36 @@ func TestSoundSensorsDoNotDiffer(t *testing.T) {
 	}
 }
 
+// tanks fill and drain apart from each other, with nearly the same period.
+func tanks(t *testing.T, seed uint64) *piaget.Model {
+	rng := rand.New(rand.NewPCG(seed, 0))
+	levels, pumps := []float64{45, 50, 55}, make([]int, 3)
+	var steps []piaget.Step
+	for range 3000 {
+		var step piaget.Step
+		for i := range levels {
+			levels[i] += 1.9*float64(pumps[i]) - 0.7 + 0.1*rng.NormFloat64()
+			if levels[i] < 40 {
+				pumps[i] = 1
+			} else if levels[i] > 60+float64(i)/10 {
+				pumps[i] = 0
+			}
+			step.Outputs = append(step.Outputs, strconv.FormatFloat(levels[i], 'f', 2, 64), strconv.Itoa(pumps[i]))
+		}
+		steps = append(steps, step)
+	}
+	columns := strings.Fields("level0 pump0 level1 pump1 level2 pump2")
+	return learn(t, piaget.Layout{Outputs: columns, Numbers: columns}, steps)
+}
+
+func TestCyclesThatDriftOutOfStepDoNotDiffer(t *testing.T) {
+	for seed := range uint64(seeds(3)) {
+		if got := must(tanks(t, seed).Diff(tanks(t, seed+100))); len(got.Differences) > 0 {
+			t.Errorf("seed %d:\n%v", seed, got)
+		}
+	}
+}
+
 func TestNoLineIsToldTwice(t *testing.T) {
 	got := compared(t, noisy(pawl, 0.01, "true false"), noisy(pawl, 0.2, "true false"), 1500)
 	told := map[[2]string]bool{}

@@ -85,7 +85,7 @@ func (h *hearing) statedRelations() (differences []Difference) {
 }
 
 // statedRelations leaves out those that give no more than a measurement's level, those of few rows, and
-// envelopes whose errors wander.
+// envelopes that are loose or whose errors wander.
 func (p *party) statedRelations() (relations []statedRelation) {
 	const fewestRows = 30
 	if p.laws == nil {
@@ -94,7 +94,7 @@ func (p *party) statedRelations() (relations []statedRelation) {
 	for i, law := range slices.Concat(p.model.laws.Forecasts, p.model.laws.Invariants) {
 		envelope := i >= len(p.model.laws.Forecasts)
 		for tests, r := range law.Tree.Leaves {
-			if len(tests)+len(r.Terms) == 0 || r.Support < fewestRows || envelope && r.Over.Rows == 0 {
+			if len(tests)+len(r.Terms) == 0 || r.Support < fewestRows || envelope && (r.Over.Rows == 0 || !p.tight(law.Column, r.Spread)) {
 				continue
 			}
 			stated := statedRelation{r, p.places[law.Column], envelope, p.laws.forecast(law.Column, tests, r), map[string]float64{}}
