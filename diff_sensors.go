@@ -1,7 +1,7 @@
 package piaget
 
 // A sensor's offset, gain or noise. Forecasts mostly go by a reading's own last value, which hides all
-// three. So each measurement's level, spread and noise are compared, and so are those of its distance
+// three. So each measurement's level, spread and noise are compared, and so is its distance
 // from what other columns give, which shows far smaller changes and tells a cause from its effects.
 
 import (
@@ -174,7 +174,9 @@ func (h *hearing) ties() (ties []tie) {
 			if !shared || !known || !knownAfter || own.Wanders() || !p.tight(r.law.Column, own.Deviation) {
 				continue
 			}
-			ties = append(ties, tie{sensor{place, moments.Compare(before, after), grain}, lists.Pick(p.places, r.law.Reads())})
+			change := moments.Compare(before, after)
+			change.Noise = false // noise that matters widens the errors' spread
+			ties = append(ties, tie{sensor{place, change, grain}, lists.Pick(p.places, r.law.Reads())})
 		}
 	}
 	return ties

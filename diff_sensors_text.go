@@ -83,10 +83,8 @@ func (t tie) difference(columns []string) Difference {
 		after = "reads " + twoDigits(t.Shift()) + " higher for the same " + given
 	case t.Level:
 		after = "reads " + twoDigits(-t.Shift()) + " lower for the same " + given
-	case t.Spread:
-		after += ": " + multiple(t.SpreadRatio(), "error")
 	default:
-		after += ": " + multiple(t.NoiseRatio(), "noise")
+		after += ": " + multiple(t.SpreadRatio(), "error")
 	}
 	return Difference{Column: columns[t.place], Before: before, After: after}
 }
