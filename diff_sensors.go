@@ -175,7 +175,11 @@ func (h *hearing) ties() (ties []tie) {
 				continue
 			}
 			change := moments.Compare(before, after)
-			change.Noise = false // noise that matters widens the errors' spread
+			// The errors of a nearly exact relation are those of rounding. Noise that matters widens their spread.
+			resolution := max(grain/4, p.summary.Measurements[r.law.Column].Level.Deviation/1000)
+			change.Level = change.Level && math.Abs(change.Shift()) > resolution
+			change.Spread = change.Spread && math.Abs(after.Spread.Value-before.Spread.Value) > resolution
+			change.Noise = false
 			ties = append(ties, tie{sensor{place, change, grain}, lists.Pick(p.places, r.law.Reads())})
 		}
 	}
