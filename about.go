@@ -100,7 +100,7 @@ func (e Explanation) brief() string {
 		add("", element.String())
 	}
 	add("Predictions, with bounds that hold 95% of values\n", rulesText(forecasts))
-	add("Envelopes, which held all values\n", rulesText(envelopes))
+	add("Envelopes, the limits that check goes by\n", rulesText(envelopes))
 	for _, v := range e.Episodes {
 		add("", v.Claim+"\n")
 	}

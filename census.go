@@ -1,18 +1,21 @@
 package piaget
 
 import (
+	"math"
 	"slices"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/measure"
 )
 
 // A census counts what a [Checker] has to know of the training log, so that it needs none of the steps.
+// The longest stretches that it has met outlast the memory of them.
 type census struct {
+	Rows    int            `json:"rows"`
 	Columns []columnCensus `json:"columns"`
-	// Gaps is the number of times that rows were missing, and LongestGap the most that were at once.
-	Gaps       int `json:"gaps,omitempty"`
+	// LongestGap is the most rows that were missing at once.
 	LongestGap int `json:"longest_gap,omitempty"`
 }
 
@@ -22,24 +25,33 @@ type columnCensus struct {
 	// Dropouts is the number of stretches of empty cells, and LongestDropout the rows of the longest.
 	Dropouts       int `json:"dropouts,omitempty"`
 	LongestDropout int `json:"longest_dropout,omitempty"`
+	// Stays holds, for each value of a status, how long it was kept.
+	Stays []experience.Stays `json:"stays,omitempty"`
 }
 
 // noteGap counts the rows that are missing before a step.
-func (c *census) noteGap(step Step) {
-	if step.Lost > 0 {
-		c.Gaps++
-		c.LongestGap = max(c.LongestGap, step.Lost)
-	}
-}
+func (c *census) noteGap(step Step) { c.LongestGap = max(c.LongestGap, step.Lost) }
 
-// with returns the census brought up to date with a table, whose columns have so many symbols.
-func (c census) with(table *experience.Table, sizes []int) census {
-	c.Columns = lists.Reach(slices.Clone(c.Columns), len(sizes)-1)
+// with returns the census brought up to date with a table, which some words describe.
+func (c census) with(table *experience.Table, w wording) census {
+	const mostStatusValues = 8
+	c.Rows = table.Len()
+	c.Columns = lists.Reach(slices.Clone(c.Columns), len(table.Columns)-1)
 	for i, column := range table.Columns {
-		c.Columns[i].Once = seenOnce(column, sizes[i])
-		dropouts, longest := dropoutsOf(table, i)
-		c.Columns[i].Dropouts = max(c.Columns[i].Dropouts, dropouts)
-		c.Columns[i].LongestDropout = max(c.Columns[i].LongestDropout, longest)
+		counts, size := &c.Columns[i], w.vocabularies[i].Len()
+		counts.Once = seenOnce(column, size)
+		dropouts := dropoutsOf(table, w, i)
+		counts.Dropouts = max(counts.Dropouts, dropouts.Count)
+		counts.LongestDropout = max(counts.LongestDropout, dropouts.Longest)
+		earlier := counts.Stays
+		counts.Stays = nil
+		if i < len(w.layout.Inputs) || size < 2 || size > mostStatusValues || measured(w.laws, i) {
+			continue
+		}
+		counts.Stays = staysOf(table, i, size)
+		for v := range min(len(earlier), size) {
+			counts.Stays[v].Longest = max(counts.Stays[v].Longest, earlier[v].Longest)
+		}
 	}
 	return c
 }
@@ -55,19 +67,57 @@ func seenOnce(column []experience.Value, size int) (once int) {
 	return once
 }
 
-// dropoutsOf returns the number of a column's stretches of empty cells, and the rows of the longest.
-func dropoutsOf(table *experience.Table, column int) (dropouts, longest int) {
+// dropoutsOf sums up a column's stretches of empty cells. The time before a sensor was fitted is none of them.
+func dropoutsOf(table *experience.Table, w wording, column int) experience.Stays {
+	var before, after experience.Stays // its first value
+	stays, empty := &before, emptiness(table, w, column)
 	for _, run := range table.Runs {
-		length := 0
+		rows := 0
 		for row := run.From; row < run.To; row++ {
-			if !table.IsEmpty(column, row) {
-				length = 0
-				continue
+			switch {
+			case !empty(row):
+				rows, stays = 0, &after
+			case row > run.From || !table.IsReset(row, len(w.layout.Inputs)):
+				rows++
+				stays.Note(rows)
 			}
-			length++
-			dropouts += numeric.Count(length == 1)
-			longest = max(longest, length)
 		}
 	}
-	return dropouts, longest
+	const late = 64 // rows
+	if stays == &before || before.Longest <= max(late, tolerated(after.Longest)) && before.Count <= late {
+		return experience.Stays{Count: before.Count + after.Count, Longest: max(before.Longest, after.Longest)}
+	}
+	return after
+}
+
+// emptiness returns a test of whether a column holds no value at a row.
+func emptiness(table *experience.Table, w wording, column int) func(row int) bool {
+	described := &measure.Column{}
+	if w.laws != nil {
+		described = &w.laws.Columns[column]
+	}
+	if table.Measures != nil && table.Measures[column] != nil {
+		return func(row int) bool { return math.IsNaN(described.Reading(table.Measures[column][row])) }
+	}
+	empty := []bool{true}
+	for _, symbol := range w.vocabularies[column].Symbols() {
+		empty = append(empty, described.IsCode(symbol))
+	}
+	return func(row int) bool { return empty[table.Columns[column][row]] }
+}
+
+// staysOf sums up, for each of a column's so many values, how long it was kept.
+func staysOf(table *experience.Table, column, size int) []experience.Stays {
+	stays, values := make([]experience.Stays, size+1), table.Columns[column]
+	for _, run := range table.Runs {
+		rows := 0
+		for row := run.From; row < run.To; row++ {
+			if rows > 0 && values[row] != values[row-1] {
+				rows = 0
+			}
+			rows++
+			stays[values[row]].Note(rows)
+		}
+	}
+	return stays[1:]
 }

@@ -25,6 +25,11 @@ type ruleInspector struct {
 	open      []bool // by column: new values are normal
 
 	lawful []bool // by output: it is left to the laws
+	driven []bool // by output: an input bears on it
+
+	busy         []int              // outputs that switched often in training
+	stalls       map[string][]stall // by episode, then as busy
+	knownSources map[string][]string
 
 	suspects []int
 }
@@ -44,9 +49,14 @@ func newRuleInspector(m *Model, tolerance float64) *ruleInspector {
 	r := &ruleInspector{
 		tracker: m.Tracker(), rarity: schema.NewRarity(m.theory.Trees()[:len(m.theory.Outputs)]),
 		alarming: -math.Log2(tolerance), suspicion: map[*schema.Schema]*suspicion{},
+		stalls: map[string][]stall{}, knownSources: map[string][]string{},
 	}
 	for j := range m.layout.Outputs {
 		r.lawful = append(r.lawful, m.wording().lawful(j))
+		r.driven = append(r.driven, slices.Contains(m.theory.BearingOn(j)[:len(m.layout.Inputs)], true))
+		if slices.ContainsFunc(m.census.Columns[len(m.layout.Inputs)+j].Stays, func(s experience.Stays) bool { return s.Limit() > 0 }) {
+			r.busy = append(r.busy, j)
+		}
 	}
 	if m.laws != nil {
 		r.laws = newLawInspector(r.tracker, 2*tolerance)
@@ -68,7 +78,7 @@ func (r *ruleInspector) inspect(step Step, report func(Finding)) {
 	}
 	inputs, outputs := t.read(step)
 	for c, v := range t.values {
-		if v == experience.Unseen && !r.open[c] {
+		if v == experience.Unseen && !r.open[c] && !t.model.isEmpty(c, cell(step, c)) {
 			report(r.unknown(step, c))
 		}
 	}
@@ -79,6 +89,7 @@ func (r *ruleInspector) inspect(step Step, report func(Finding)) {
 		}
 	}
 	t.tracker.Act(inputs)
+	r.watchStalls(step, outputs, report)
 	r.suspects = r.suspects[:0]
 	for j, v := range outputs {
 		if !r.lawful[j] && (v == experience.Unseen || v != experience.Missing && r.judge(step, j, v, report)) {
@@ -142,16 +153,25 @@ func (r *ruleInspector) broken(step Step, j int, verdict hidden.Verdict) Finding
 func (r *ruleInspector) unknown(step Step, c int) Finding {
 	m := r.tracker.model
 	f := Finding{Line: step.Line, Column: m.layout.Columns()[c], Expected: anyOf(m.vocabularies[c].Symbols()), Weight: certainBits + 1}
-	if c < len(step.Inputs) {
-		f.Seen = step.Inputs[c]
-	} else {
-		f.Seen = step.Outputs[c-len(step.Inputs)]
-	}
+	f.Seen, f.sudden = cell(step, c), true
 	f.Rule = fmt.Sprintf("%s has only the values seen in training [%s]", quote(f.Column), plural(m.steps, "step"))
 	return f
 }
 
-func (r *ruleInspector) end(episode string, _ int, _ func(Finding)) { r.tracker.forget(episode) }
+func (r *ruleInspector) end(episode string, _ int, _ func(Finding)) {
+	r.tracker.forget(episode)
+	delete(r.stalls, episode)
+}
+
+// shifted returns the name of the column whose reading has jumped in an episode and is still off, or "".
+func (r *ruleInspector) shifted(episode string) string {
+	if laws := r.tracker.laws; laws != nil {
+		if c := laws.follower(episode).Shifted(); c >= 0 {
+			return laws.columnName(c)
+		}
+	}
+	return ""
+}
 
 func (r *ruleInspector) caveats() (caveats []string) {
 	m := r.tracker.model

@@ -30,13 +30,12 @@ type Checker struct {
 	model      *Model
 	idle       int
 	inspectors []inspector
-	tracker    *Tracker   // the rule inspector's
-	overtaken  []Incident // that were waiting on a shifted reading when another fault came
+	rules      *ruleInspector
 
-	steps    int
-	episodes map[string]*list.Element
-	byAge    list.List // of *checked, the longest idle first
-	early    map[*checked]bool
+	steps, incidents int
+	episodes         map[string]*list.Element
+	byAge            list.List // of *checked, the longest idle first
+	early            map[*checked]bool
 }
 
 // An inspector is one source of findings. It keeps what it needs of each episode by the episode's name.
@@ -70,7 +69,7 @@ func (m *Model) Checker(options CheckOptions) (*Checker, error) {
 	return &Checker{
 		model: m, idle: cmp.Or(options.Idle, DefaultIdle), episodes: map[string]*list.Element{}, early: map[*checked]bool{},
 		// Each source has a share of the false alarms.
-		inspectors: []inspector{rules, newEndInspector(m, tolerance/4)}, tracker: rules.tracker,
+		inspectors: []inspector{newMissingInspector(m, tolerance/4), rules, newEndInspector(m, tolerance/4)}, rules: rules,
 	}, nil
 }
 
@@ -95,15 +94,15 @@ func (c *Checker) Check(step Step) (over []Incident, err error) {
 	}
 	step.Episode, step.Line = e.name, cmp.Or(step.Line, c.steps)
 	e.step, e.line = c.steps, step.Line
-	e.quiet++
+	e.rows++
 	for _, inspector := range c.inspectors {
 		inspector.inspect(step, e.report)
 	}
-	over, c.overtaken = c.overtaken, nil
 	if step.Last {
 		over = c.end(over, e)
-	} else if e.isOpen() && e.quiet >= incidentReach && !c.shifted(e.name) {
-		over = e.close(over, e.name)
+	} else if len(e.open) > 0 {
+		shifted := c.rules.shifted(e.name)
+		over = e.close(over, func(i *openIncident) bool { return e.over(i, shifted) })
 	}
 	for c.byAge.Len() > 0 && c.steps-c.oldest().step >= c.idle {
 		over = c.end(over, c.oldest())
@@ -115,10 +114,14 @@ func (c *Checker) Check(step Step) (over []Incident, err error) {
 // may be long in coming. Each is returned again when it is over, if it has grown by then.
 func (c *Checker) Pending() (pending []Incident) {
 	for e := range c.early {
-		pending = e.tell(pending, e.name, true)
+		for _, i := range e.open {
+			if !i.Again {
+				pending = i.tell(pending, true)
+			}
+		}
 	}
 	clear(c.early)
-	slices.SortFunc(pending, func(a, b Incident) int { return a.FirstLine - b.FirstLine })
+	slices.SortFunc(pending, func(a, b Incident) int { return cmp.Or(a.FirstLine-b.FirstLine, a.Number-b.Number) })
 	return pending
 }
 
@@ -130,11 +133,6 @@ func (c *Checker) End() (over []Incident) {
 	return over
 }
 
-// shifted reports whether a reading is still off, so that its incident is not over however quiet it has become.
-func (c *Checker) shifted(episode string) bool {
-	return c.tracker.laws != nil && c.tracker.laws.follower(episode).Shifted()
-}
-
 func (c *Checker) oldest() *checked { return c.byAge.Front().Value.(*checked) }
 
 func (c *Checker) turnTo(name string) *checked {
@@ -144,13 +142,14 @@ func (c *Checker) turnTo(name string) *checked {
 	}
 	e := &checked{name: strings.Clone(name)}
 	e.report = func(f Finding) {
-		if e.isOpen() && e.quiet > incidentReach && !c.shifted(e.name) {
-			c.overtaken = e.close(c.overtaken, e.name)
+		if !f.missing && f.sources == nil {
+			f.sources = c.rules.sources(f.Column)
 		}
-		if !e.isOpen() {
+		if opened := e.add(f); opened != nil {
+			c.incidents++
+			opened.Number, opened.Episode = c.incidents, e.name
 			c.early[e] = true
 		}
-		e.add(f)
 	}
 	c.episodes[e.name] = c.byAge.PushBack(e)
 	return e
@@ -160,9 +159,8 @@ func (c *Checker) end(over []Incident, e *checked) []Incident {
 	for _, inspector := range c.inspectors {
 		inspector.end(e.name, e.line, e.report)
 	}
-	over, c.overtaken = append(over, c.overtaken...), nil
 	c.byAge.Remove(c.episodes[e.name])
 	delete(c.episodes, e.name)
 	delete(c.early, e)
-	return e.close(over, e.name)
+	return e.close(over, func(*openIncident) bool { return true })
 }

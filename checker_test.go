@@ -79,14 +79,26 @@ func TestALostRowIsOneFindingAndAGapNone(t *testing.T) {
 	}
 }
 
-func TestEmptyCellsRaiseNothing(t *testing.T) {
+func TestEmptyCellsAreReportedUnlessTrainingHadThemAndUpsetNothing(t *testing.T) {
 	s := interleaved(pawl, lamp)
-	model, steps := learn(t, simple, s.episodes(2000, 1)), s.episodes(5000, 2)
-	for i := 0; i+20 < len(steps); i += 37 {
-		steps[i].Outputs[0], steps[i+20].Inputs[0] = "", ""
+	holed := func(steps []piaget.Step) []piaget.Step {
+		for i := 0; i+20 < len(steps); i += 37 {
+			steps[i].Outputs[0], steps[i+20].Inputs[0] = "", ""
+		}
+		return steps
 	}
-	if incidents := checked(model, steps); len(incidents) > 0 {
-		t.Errorf("empty cells raise %v", incidents)
+	steps := holed(s.walk(3700, 2))
+	incidents := checked(learn(t, simple, s.episodes(2000, 1)), steps)
+	for _, incident := range incidents {
+		if len(incident.Findings) != 1 || incident.Findings[0].Expected != "a value" {
+			t.Fatalf("an empty cell raises %v", incident)
+		}
+	}
+	if len(incidents) != 200 {
+		t.Errorf("%d of 200 empty cells are reported", len(incidents))
+	}
+	if incidents := checked(learn(t, simple, holed(s.episodes(4000, 1))), steps); len(incidents) > 0 {
+		t.Errorf("empty cells like those of training raise %v", incidents)
 	}
 }
 
@@ -208,8 +220,8 @@ func TestEpisodesAreHeldToTheirInvariants(t *testing.T) {
 		f := incident.Findings[0]
 		found = append(found, fmt.Sprint(incident.Episode, " ", strings.Contains(f.Seen, "too soon"), " ", steps[f.Line-1].Episode))
 	}
-	if slices.Sort(found); fmt.Sprint(found) != "[10 true 10 20 false 20 30 true 30 40 false 40]" {
-		t.Errorf("four faulty orders raise %q", found)
+	if slices.Sort(found); fmt.Sprint(found) != "[10 true 10 20 false 20 30 true 30 40 false 40 45 false 45]" {
+		t.Errorf("five faulty orders raise %q", found)
 	}
 }
 

@@ -28,6 +28,8 @@ type Transition struct {
 	To   string `json:"to"`
 	// Text is the rule as an operator would put it, as in "turns on when level falls below 3".
 	Text string `json:"text"`
+	// Ties are those of the rule's exceptions at which it switched on the very threshold, as a rounded reading may.
+	Ties int `json:"ties,omitempty"`
 	// Rule has no condition if no cause was found.
 	Rule
 }
@@ -38,12 +40,19 @@ func (c Control) String() string { return c.section().String() }
 func (c Control) section() section {
 	var rows [][]string
 	for _, sw := range c.Switches {
-		rows = append(rows, []string{sw.Text, sw.evidence()})
+		rows = append(rows, []string{sw.Text, sw.Evidence()})
 	}
 	return section{quote(c.Column) + " " + c.Meaning, rows}
 }
 
-func (sw Transition) evidence() string { return evidence(sw.Support, "time", sw.Exceptions()) }
+// Evidence words the switch's support, as in "[40 times, 1 exception]".
+func (sw Transition) Evidence() string {
+	text := evidence(sw.Support, "time", sw.Exceptions()-sw.Ties)
+	if sw.Ties > 0 {
+		return fmt.Sprintf("%s, %d on the threshold]", strings.TrimSuffix(text, "]"), sw.Ties)
+	}
+	return text
+}
 
 func (w wording) controls() (controls []Control) {
 	for _, c := range w.laws.Controls {
@@ -80,16 +89,15 @@ func (w wording) switches(column int, sw *measure.Switch) (switches []Transition
 			verb, state = "turns "+now, was
 		}
 	}
-	expect := []Expectation{{Column: w.columnName(column), Value: to, Exceptions: sw.Exceptions}}
 	for _, cause := range sw.Causes {
 		rule := w.given(cause.Tests, cause.Count)
-		rule.Expect, expect = expect, []Expectation{{Column: expect[0].Column, Value: to}}
-		switches = append(switches, Transition{from, to, verb + " " + w.cause(cause.Tests, column, state), rule})
+		rule.Expect = []Expectation{{Column: w.columnName(column), Value: to, Exceptions: cause.Exceptions}}
+		switches = append(switches, Transition{from, to, verb + " " + w.cause(cause.Tests, column, state), cause.Ties, rule})
 	}
 	if switches == nil {
 		rule := w.given(nil, sw.Count)
-		rule.Expect = expect
-		return []Transition{{from, to, verb + " for no cause that the log shows", rule}}
+		rule.Expect = []Expectation{{Column: w.columnName(column), Value: to}}
+		return []Transition{{from, to, verb + " for no cause that the log shows", 0, rule}}
 	}
 	return switches
 }

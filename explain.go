@@ -92,6 +92,7 @@ func (m *Model) Explain() Explanation {
 	}
 	if m.laws != nil {
 		e.Controls, e.Measurements, e.Hidden = words.controls(), words.measurements(), append(e.Hidden, words.modes()...)
+		e.Changes, e.Exceptions = append(e.Changes, words.retunings()...), words.exceptions()
 	}
 	return e
 }

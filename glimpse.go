@@ -3,22 +3,32 @@ package piaget
 // What a checker can tell of an episode between its steps.
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/piaget/piaget/experience"
 )
 
-// InIncident reports whether an incident has begun in the named episode, and is not over yet.
-func (c *Checker) InIncident(episode string) bool {
-	place, ok := c.episodes[episode]
-	return ok && place.Value.(*checked).isOpen()
+// Open yields the Number of each incident that has begun in the named episode, and is not over yet.
+func (c *Checker) Open(episode string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		place, ok := c.episodes[episode]
+		if !ok {
+			return
+		}
+		for _, i := range place.Value.(*checked).open {
+			if !yield(i.Number) {
+				return
+			}
+		}
+	}
 }
 
 // Hidden appends what each element of [Explanation.Hidden] is believed to be before the named episode's
 // next step: a place among its Values, or -1 if it is in doubt.
 func (c *Checker) Hidden(values []int, episode string) []int {
 	const sure = 0.8
-	t := c.tracker
+	t := c.rules.tracker
 	t.turnTo(episode)
 	for k, e := range c.model.theory.Elements {
 		v := e.Size()

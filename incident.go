@@ -19,6 +19,19 @@ type Finding struct {
 
 	// counted says that it rests on counts over the whole episode, which any earlier fault in its column upsets.
 	counted bool
+	// sources are the columns in which a fault may have led to it, unless it is too sudden for that.
+	sources []string
+	sudden  bool
+	// awaited says that it may follow long after a reading's jump: it is the jump back, or a control that is misled.
+	awaited bool
+	// averaged says that it rests on a running mean, and so on earlier rows too.
+	averaged bool
+	// weak says that it shows only that a fault goes on, and missing that it is one of missing data.
+	weak, missing bool
+}
+
+func (f Finding) sameRule(other Finding) bool {
+	return f.Column == other.Column && f.Rule == other.Rule
 }
 
 // String returns the finding as one line, without its rule.
@@ -26,8 +39,10 @@ func (f Finding) String() string {
 	return fmt.Sprintf("line %d, %s: expected %s, saw %s", f.Line, quote(f.Column), printable(f.Expected), printable(f.Seen))
 }
 
-// An Incident is findings that lie close together in one episode.
+// An Incident is findings in one episode that have one cause. Several may be under way at once.
 type Incident struct {
+	// Number counts a checker's incidents from 1, in the order in which they began.
+	Number int `json:"-"`
 	// File is for a caller that checks several logs to fill in.
 	File      string `json:"file,omitempty"`
 	Episode   string `json:"episode"`
@@ -35,18 +50,19 @@ type Incident struct {
 	LastLine  int    `json:"last_line"`
 	// Findings holds the likeliest culprit first.
 	Findings []Finding `json:"findings"`
-	// More is the number of findings left out of a long incident. Each column keeps its first.
+	// More is the number of findings left out of a long incident. They are like some that it has.
 	More int `json:"more,omitempty"`
 	// Open says that the incident was reported early. If it grows it is reported Again, in full.
 	Open  bool `json:"open,omitempty"`
 	Again bool `json:"again,omitempty"`
 }
 
-// Leading returns the first finding of each of the first few rules that broke.
+// Leading returns the first finding of each column, and of the first few rules that broke.
 func (i Incident) Leading() (leading []Finding) {
-	const most = 5
+	const few = 5
 	for _, f := range i.Findings {
-		if len(leading) < most && !slices.ContainsFunc(leading, func(s Finding) bool { return s.Column == f.Column && s.Rule == f.Rule }) {
+		newColumn := !slices.ContainsFunc(leading, func(other Finding) bool { return other.Column == f.Column })
+		if newColumn || len(leading) < few && !f.weak && !slices.ContainsFunc(leading, f.sameRule) {
 			leading = append(leading, f)
 		}
 	}

@@ -44,6 +44,7 @@ type Learner struct {
 	memory       *experience.Memory
 	theory       *hidden.Theory
 	laws         *measure.Laws
+	complete     *knowledge // the latest whose laws have all their envelopes, or nil
 	gist         *gist.Gist // of the model that it goes on from, to be handed on
 	aimed        bool
 	task         Task
@@ -92,7 +93,12 @@ func (m *Model) Learner(options Options) (*Learner, error) {
 	if err := options.lasting().validate(); err != nil {
 		return nil, err
 	}
+	var complete *knowledge
+	if m.laws != nil {
+		complete = &knowledge{m.theory, m.laws}
+	}
 	return &Learner{
+		complete:     complete,
 		options:      options,
 		layout:       m.layout,
 		vocabularies: cloneVocabularies(m.vocabularies),
@@ -147,7 +153,7 @@ func (l *Learner) Observe(ctx context.Context, step Step) error {
 	if step.Last {
 		l.memory.End(step.Episode, step.Truncated)
 	}
-	if l.due() || l.full() || crowded {
+	if l.due() && (ctx.Err() == nil || l.laws == nil) || l.full() || crowded {
 		l.reflect(ctx, false)
 	}
 	return nil
@@ -173,13 +179,15 @@ func checkShape(layout Layout, step Step) error {
 func (l *Learner) EndEpisodes() { l.memory.EndIdle(l.steps) }
 
 // Model reflects on any steps that are still new, and returns what has been learned. If ctx is done
-// it searches for no further hidden state, and returns soon.
+// it returns soon, with a model no worse than the last one: steps that it has not learned from are remembered.
 func (l *Learner) Model(ctx context.Context) *Model {
-	if l.steps > l.settled {
+	if l.steps > l.settled && (ctx.Err() == nil || l.laws == nil) {
 		l.reflect(ctx, true)
-		if ctx.Err() == nil {
-			l.settled = l.steps
-		}
+	}
+	if ctx.Err() == nil {
+		l.settled = l.steps
+	} else if l.complete != nil {
+		l.adopt(*l.complete)
 	}
 	return l.Sketch()
 }
@@ -198,7 +206,7 @@ func (l *Learner) Sketch() *Model {
 		gist:         l.gist,
 		task:         l.task,
 		memory:       memory,
-		census:       l.census.with(memory, sizes(l.vocabularies)),
+		census:       l.census.with(memory, l.wording()),
 		steps:        l.steps,
 	}
 }
@@ -234,28 +242,52 @@ func (l *Learner) due() bool {
 func (l *Learner) reflect(ctx context.Context, thorough bool) {
 	reading := l.score()
 	if promoted := l.promote(); thorough || promoted || l.due() || reading.Upset(l.reflected) {
-		var draft *measure.Draft
-		if promoted || l.laws != nil {
-			draft = l.study(ctx, promoted)
-			reading = hidden.Read(l.theory, l.memory.Recall(), sizes(l.vocabularies), nil)
-		}
-		before := reading
-		reading = l.theorise(ctx, before, thorough)
-		if l.options.Journal != nil {
-			for _, change := range changes(wording{l.layout, l.vocabularies, reading.Theory, l.laws}, before.Of(reading.Table), reading, l.reflected) {
-				l.options.Journal(change)
-			}
-		}
-		if draft != nil {
-			l.laws = draft.Finish(hiddenValues(reading.Theory, before.Table, sizes(l.vocabularies)), thorough)
-		}
-		l.memory.Keep(reading.Table)
-		l.theory, l.reflected = reading.Theory, l.steps
+		reading = l.relearn(ctx, reading, promoted, thorough)
 	}
 	if l.full() {
-		l.memory.Keep(reading.WorthKeeping(l.capacity()/2, l.capacity()*3/4))
+		l.census = l.census.with(reading.Table, l.wording())
+		l.memory.Keep(reading.WorthKeeping(l.capacity()/2, l.capacity()*3/4, witnesses(reading.Table, l.laws)...))
 		l.memory.EndIdle(l.steps - longestIdle)
 	}
+}
+
+// relearn improves the theory and the laws, and returns the new reading. Laws are found anew each time, so if
+// that is cut short the earlier ones stay. There are none to fall back on where a column has just been promoted.
+func (l *Learner) relearn(ctx context.Context, reading *hidden.Reading, promoted, thorough bool) *hidden.Reading {
+	earlier, before := knowledge{l.theory, l.laws}, reading
+	var draft *measure.Draft
+	if promoted {
+		draft = l.study(context.WithoutCancel(ctx), true)
+	} else if l.laws != nil {
+		draft = l.study(ctx, false)
+	}
+	if draft != nil && draft.Abandoned() {
+		l.adopt(earlier)
+		return reading
+	} else if draft != nil {
+		before = hidden.Read(l.theory, l.memory.Recall(), sizes(l.vocabularies), nil)
+	}
+	after := l.theorise(ctx, before, thorough)
+	if draft != nil {
+		inFull := thorough || promoted && l.complete != nil
+		laws := draft.Finish(hiddenValues(after.Theory, before.Table, sizes(l.vocabularies)), inFull)
+		if draft.Abandoned() {
+			l.adopt(earlier)
+			return reading
+		}
+		l.laws = laws
+		if inFull {
+			l.complete = &knowledge{after.Theory, laws}
+		}
+	}
+	if l.options.Journal != nil {
+		for _, change := range changes(wording{l.layout, l.vocabularies, after.Theory, l.laws}, before.Of(after.Table), after, l.reflected) {
+			l.options.Journal(change)
+		}
+	}
+	l.memory.Keep(after.Table)
+	l.theory, l.reflected = after.Theory, l.steps
+	return after
 }
 
 func (l *Learner) settings(thorough bool) hidden.Settings {

@@ -82,23 +82,46 @@ func numbers(table *experience.Table, vocabularies []*experience.Vocabulary, col
 	return all
 }
 
-// study finds the thresholds among the remembered measurements, and has memory hold their bands. The
-// theory starts anew if those are not the bands that it knew.
+// study finds the thresholds among the remembered measurements. The theory starts anew if
+// their bands are not those that it knew.
 func (l *Learner) study(ctx context.Context, promoted bool) *measure.Draft {
 	table, columns := l.memory.Recall(), l.lawColumns()
-	draft := measure.Study(ctx, measure.NewSeries(numbers(table, l.vocabularies, columns), table.Runs), columns, l.maxHidden())
-	same := !promoted
-	for c, values := range table.Measures {
-		same = same && l.laws.Predicts(c) == draft.Predicts(c) && slices.Equal(bandNames(l.laws.Thresholds[c]), bandNames(draft.Thresholds[c]))
-		if values != nil {
-			table.Columns[c], l.vocabularies[c] = bands(draft.Laws, c, values), experience.NewVocabulary(bandNames(draft.Thresholds[c]))
+	draft := measure.Study(ctx, measure.NewSeries(numbers(table, l.vocabularies, columns), table), columns, l.maxHidden())
+	found := knowledge{l.theory, draft.Laws}
+	if promoted || !sameBands(l.laws, draft.Laws, len(table.Columns)) {
+		found.theory = hidden.NewTheory(l.theory.Frame).WithRecordOf(l.theory)
+	}
+	l.adopt(found)
+	return draft
+}
+
+// sameBands reports whether two sets of laws leave the same of so many columns to a theory, in the same bands.
+func sameBands(a, b *measure.Laws, columns int) bool {
+	for c := range columns {
+		if a.Predicts(c) != b.Predicts(c) || !slices.Equal(bandNames(a.Thresholds[c]), bandNames(b.Thresholds[c])) {
+			return false
 		}
 	}
-	if l.memory.Keep(table); !same {
-		l.theory = hidden.NewTheory(l.theory.Frame).WithRecordOf(l.theory)
+	return true
+}
+
+// knowledge is a theory with the laws whose bands it reads.
+type knowledge struct {
+	theory *hidden.Theory
+	laws   *measure.Laws
+}
+
+// adopt makes some knowledge the learner's, and has memory hold its bands.
+func (l *Learner) adopt(k knowledge) {
+	table := l.memory.Recall()
+	for c, values := range table.Measures {
+		if values != nil {
+			table.Columns[c] = bands(k.laws, c, values)
+			l.vocabularies[c] = experience.NewVocabulary(bandNames(k.laws.Thresholds[c]))
+		}
 	}
-	l.laws = draft.Laws
-	return draft
+	l.memory.Keep(table)
+	l.theory, l.laws = k.theory, k.laws
 }
 
 func bands(laws *measure.Laws, column int, values []float64) []experience.Value {
@@ -124,13 +147,16 @@ func bandNames(thresholds []measure.Test) (names []string) {
 }
 
 // hiddenValues returns what a theory believes of each element before each row of a table.
-func hiddenValues(theory *hidden.Theory, table *experience.Table, sizes []int) [][]float64 {
-	values := make([][]float64, len(theory.Elements))
+func hiddenValues(theory *hidden.Theory, table *experience.Table, sizes []int) []measure.Element {
+	values := make([]measure.Element, len(theory.Elements))
+	for k, e := range theory.Elements {
+		values[k].Guessed = e.Chance
+	}
 	if len(values) > 0 {
 		hidden.Read(theory, table, sizes, func(_ int, tracker *hidden.Tracker) {
 			for k := range values {
 				v, _ := tracker.Likeliest(k)
-				values[k] = append(values[k], float64(v))
+				values[k].Values = append(values[k].Values, float64(v))
 			}
 		})
 	}

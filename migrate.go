@@ -1,6 +1,12 @@
 package piaget
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/measure"
+)
 
 // format1File holds the remembered steps among the rules, and a gist's trials in the gist.
 type format1File struct {
@@ -22,6 +28,12 @@ func decodeFormat1(text []byte) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.census = census{}.with(m.memory, sizes(m.vocabularies))
+	if m.laws != nil {
+		m.laws.Migrate(measure.NewSeries(numbers(m.memory, m.vocabularies, m.laws.Columns), m.memory))
+	}
+	m.census = census{}.with(m.memory, m.wording())
+	if slices.ContainsFunc(m.memory.Runs, func(run experience.Run) bool { return !run.Starts }) {
+		m.census.LongestGap = 1 // the least that it can have been
+	}
 	return m, nil
 }

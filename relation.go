@@ -13,12 +13,12 @@ import (
 	"github.com/piaget/piaget/measure"
 )
 
-// A Measurement is a continuous output, with its rules. The best supported come first.
+// A Measurement is a continuous column, with its rules. The best supported come first.
 type Measurement struct {
 	Name string `json:"name"`
-	// Rules predict it. 95% of values lie within their bounds.
+	// Rules predict it, if it is an output. 95% of values lie within their bounds.
 	Rules []Rule `json:"rules"`
-	// Envelopes may go by the rest of the row. All the values learned from lie within their bounds.
+	// Envelopes may go by the rest of the row. Their bounds are the limits that a [Checker] holds it to by default.
 	Envelopes []Rule `json:"envelopes"`
 }
 
@@ -42,16 +42,16 @@ type Term struct {
 
 // String returns what follows the measurement's name, as in "changes by 0.1 * inflow - 2 (within 0.05)".
 func (r Relation) String() string {
-	verb, width := "= ", r.High-r.Low
+	verb, errors := "= ", measure.Span{Low: r.Low, High: r.High}
 	if r.Change {
 		verb = "changes by "
 	}
 	if len(r.Terms) == 0 {
-		low, high := numeric.Spell(measure.Round(r.Constant+r.Low, width/20)), numeric.Spell(measure.Round(r.Constant+r.High, width/20))
-		if low == high {
-			return verb + low
+		bounds := measure.Span{Low: r.Constant + r.Low, High: r.Constant + r.High}.Outward()
+		if bounds.Low == bounds.High {
+			return verb + numeric.Spell(measure.Round(bounds.Low, 1e-12*math.Abs(r.Constant)))
 		}
-		return strings.Replace(verb, "=", "is", 1) + low + " to " + high
+		return strings.Replace(verb, "=", "is", 1) + numeric.Spell(bounds.Low) + " to " + numeric.Spell(bounds.High)
 	}
 	var sum strings.Builder
 	add := func(weight float64, reads string) {
@@ -67,17 +67,21 @@ func (r Relation) String() string {
 	if r.Constant != 0 {
 		add(r.Constant, "")
 	}
-	if within := max(-r.Low, r.High); within > 0 {
-		return fmt.Sprintf("%s%s (within %s)", verb, &sum, numeric.Spell(measure.Round(within, within/10)))
+	switch errors = errors.Balanced().Outward(); {
+	case errors.Low != -errors.High:
+		return fmt.Sprintf("%s%s (off by %s to %s)", verb, &sum, numeric.Spell(errors.Low), numeric.Spell(errors.High))
+	case errors.High > 0:
+		return fmt.Sprintf("%s%s (within %s)", verb, &sum, numeric.Spell(errors.High))
 	}
 	return verb + sum.String()
 }
 
 // forecast words a relation with its 95% interval.
 func (w wording) forecast(column int, tests []measure.Test, r *measure.Relation) Rule {
-	relation := &Relation{Constant: r.Constant, Low: w.rounded(column, r.Low), High: w.rounded(column, r.High)}
+	errors := measure.Span{Low: r.Low, High: r.High}.OutwardTo(w.laws.Columns[column].Grain / 10)
+	relation := &Relation{Constant: r.Constant, Low: errors.Low, High: errors.High}
 	for _, term := range r.Terms {
-		if term == (measure.Term{Gauge: measure.Gauge{Column: column, Lag: 1}, Weight: 1}) {
+		if term.Carries(column) {
 			relation.Change = true
 		} else {
 			relation.Terms = append(relation.Terms, Term{term.Weight, w.columnName(term.Column), w.source(term.Gauge), w.reads(term.Gauge)})
@@ -88,32 +92,35 @@ func (w wording) forecast(column int, tests []measure.Test, r *measure.Relation)
 	return rule
 }
 
-// rounded drops the digits of an error that are far finer than its column's own.
-func (w wording) rounded(column int, err float64) float64 {
-	return measure.Round(err, w.laws.Columns[column].Grain/10)
-}
-
-// envelope words a relation with the bounds of all its errors.
-func (w wording) envelope(column int, tests []measure.Test, r *measure.Relation) Rule {
+// envelope words a relation with the limits of its errors.
+func (w wording) envelope(column int, tests []measure.Test, r *measure.Relation, limits measure.Span) Rule {
 	rule := w.forecast(column, tests, r)
-	rule.Expect[0].Relation.Low, rule.Expect[0].Relation.High = w.rounded(column, -r.Under.Edge), w.rounded(column, r.Over.Edge)
+	expect := &rule.Expect[0]
+	expect.Relation.Low, expect.Relation.High = limits.Low, limits.High
+	expect.Exceptions = r.Exceptions
 	return rule
 }
 
 func (w wording) measurements() (all []Measurement) {
 	bySupport := func(a, b Rule) int { return cmp.Compare(b.Support, a.Support) }
-	for i, law := range w.laws.Forecasts {
-		if i > 0 && w.laws.Forecasts[i-1].Column == law.Column {
+	threshold := w.laws.Threshold(measure.UsualFalseAlarms)
+	for c := range w.vocabularies {
+		if !measured(w.laws, c) {
 			continue
 		}
-		m := Measurement{Name: w.columnName(law.Column), Envelopes: []Rule{}}
-		for tests, r := range law.Tree.Leaves {
-			m.Rules = append(m.Rules, w.forecast(law.Column, tests, r))
+		m := Measurement{Name: w.columnName(c), Rules: []Rule{}, Envelopes: []Rule{}}
+		if i := slices.IndexFunc(w.laws.Forecasts, func(law measure.Law) bool { return law.Column == c }); i >= 0 {
+			for tests, r := range w.laws.Forecasts[i].Tree.Leaves {
+				m.Rules = append(m.Rules, w.forecast(c, tests, r))
+			}
 		}
-		for _, invariant := range w.laws.Invariants {
-			for tests, r := range invariant.Tree.Leaves {
-				if invariant.Column == law.Column && r.Over.Rows > 0 {
-					m.Envelopes = append(m.Envelopes, w.envelope(law.Column, tests, r))
+		for _, law := range w.laws.Invariants {
+			if law.Column != c {
+				continue
+			}
+			for tests, r := range law.Tree.Leaves {
+				if r.Over.Rows > 0 {
+					m.Envelopes = append(m.Envelopes, w.envelope(c, tests, r, r.Limits(c, threshold)))
 				}
 			}
 		}

@@ -121,7 +121,7 @@ func (l *Learner) lawScorer(table *experience.Table, scores []Score) func(row in
 			runs = runs[1:]
 		}
 		for c, column := range columns[:inputs] {
-			follower.Set(c, column[row])
+			follower.Set(c, l.laws.Columns[c].Reading(column[row]))
 		}
 		setHidden(follower, l.laws, tracker)
 		fresh := table.Stamps[row].Number > l.scored
@@ -130,7 +130,7 @@ func (l *Learner) lawScorer(table *experience.Table, scores []Score) func(row in
 		}
 		for j := range scores {
 			c, score := inputs+j, &scores[j]
-			x, forecast := columns[c][row], &forecasts[c]
+			x, forecast := l.laws.Columns[c].Reading(columns[c][row]), &forecasts[c]
 			switch follower.Set(c, x); {
 			case !fresh || math.IsNaN(x+forecast.Value):
 			case forecast.Relation == nil:

@@ -42,6 +42,11 @@ func TestStoredMeasurementsStillHold(t *testing.T) {
 	if text := model.Explain().String(); !strings.Contains(text, "turns on when temp falls below 55") {
 		t.Error(text)
 	}
+	for _, m := range model.Explain().Measurements {
+		if !slices.ContainsFunc(m.Envelopes, func(r piaget.Rule) bool { return strings.HasPrefix(r.String(), "always -> "+m.Name+" is ") }) {
+			t.Errorf("%s has no limit on its level", m.Name)
+		}
+	}
 	const usual = "temp,pressure,burner,gas,level,feed,blowdown\n59.26,1.480,0,0,49.68,0,0\n"
 	if got := findings(model, strings.NewReader(usual+"58.58,1.472,0,0,49.35,0,0\n")); got != nil {
 		t.Error(got)

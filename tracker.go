@@ -96,7 +96,9 @@ func (t *Tracker) Observe(step Step) error {
 	}
 	if !t.passesOver(step) {
 		if t.laws != nil {
-			t.laws.see(step, t.tracker).Advance()
+			f := t.laws.see(step, t.tracker)
+			f.Infer()
+			f.Advance()
 		}
 		inputs, outputs := t.read(step)
 		t.tracker.Act(inputs)

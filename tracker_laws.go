@@ -73,11 +73,11 @@ func (t *lawTracker) number(c int, symbol string) float64 {
 	column := &t.laws.Columns[c]
 	if !column.Measured() {
 		if v := int(t.vocabularies[c].Value(symbol)); v > 0 && v <= len(column.Values) {
-			return column.Values[v-1]
+			return column.Reading(column.Values[v-1])
 		}
 	}
 	if column.Amount() {
-		return parseNumber(symbol)
+		return column.Reading(parseNumber(symbol))
 	}
 	return math.NaN()
 }

@@ -98,7 +98,7 @@ func TestBoilerIsExplainedAndItsFaultsFound(t *testing.T) {
 	faults := []struct {
 		column   string
 		from, to int
-	}{{"pressure", 300, 300}, {"burner", 600, 625}, {"level", 1200, 1240}}
+	}{{"pressure", 300, 300}, {"burner", 600, 625}, {"time", 902, 902}, {"level", 1200, 1240}}
 	if len(incidents) != len(faults) {
 		t.Fatalf("got %v", incidents)
 	}

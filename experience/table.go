@@ -1,9 +1,6 @@
 package experience
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // A Table holds steps by column, with each episode's steps together and in order.
 type Table struct {
@@ -60,14 +57,6 @@ func (t *Table) IsReset(row, inputs int) bool {
 // IsBlank reports whether a row holds nothing at all, as that of an empty episode does.
 func (t *Table) IsBlank(row int) bool {
 	return !slices.ContainsFunc(t.Columns, func(column []Value) bool { return column[row] != Missing })
-}
-
-// IsEmpty reports whether a cell holds no value.
-func (t *Table) IsEmpty(column, row int) bool {
-	if t.Measures != nil && t.Measures[column] != nil {
-		return math.IsNaN(t.Measures[column][row])
-	}
-	return t.Columns[column][row] == Missing
 }
 
 // RunOf returns the index of the run that holds a row.

@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/schema"
 )
 
 // WorthKeeping returns the steps to remember: so many of the latest, and up to the most in all with
 // older ones that are among the last to show some situation. So a rule is not forgotten merely
-// because it has not been needed for a while.
-func (r *Reading) WorthKeeping(latest, most int) *experience.Table {
+// because it has not been needed for a while. The rows around some that are needed come first.
+func (r *Reading) WorthKeeping(latest, most int, needed ...int) *experience.Table {
 	const (
 		witnesses = 16      // of a situation, after which older ones may go
 		slots     = 1 << 20 // for counting situations by their hash
@@ -29,12 +30,15 @@ func (r *Reading) WorthKeeping(latest, most int) *experience.Table {
 	})
 	trees := r.Theory.Trees()
 
-	seen, keep, kept := make([]uint8, slots), make([]bool, r.Table.Len()), 0
+	seen, keep := make([]uint8, slots), make([]bool, r.Table.Len())
+	kept := keepAround(keep, needed, most-latest, longest)
+	recent := 0
 	for _, s := range spans {
 		if kept+s.to-s.from > most {
 			break
 		}
-		wanted := kept < latest
+		wanted := recent < latest
+		recent += s.to - s.from
 		for row := s.from; row < s.to; row++ {
 			if r.Table.Stamps[row].Standing == experience.SetAside {
 				continue
@@ -47,11 +51,25 @@ func (r *Reading) WorthKeeping(latest, most int) *experience.Table {
 			}
 		}
 		for row := s.from; wanted && row < s.to; row++ {
+			kept += numeric.Count(!keep[row])
 			keep[row] = true
-			kept++
 		}
 	}
 	return only(r.Table, func(row int) bool { return keep[row] })
+}
+
+// keepAround marks the rows that lead up to each of some rows, and a few after it, until so many are marked.
+// The more rows there are to serve, the shorter the lead of each.
+func keepAround(keep []bool, rows []int, most, longestLead int) (kept int) {
+	const shortestLead, after = 8, 4
+	lead := max(min(most/max(len(rows), 1), longestLead), shortestLead)
+	for _, row := range rows {
+		for near := max(row-lead, 0); near < min(row+after, len(keep)) && kept < most; near++ {
+			kept += numeric.Count(!keep[near])
+			keep[near] = true
+		}
+	}
+	return kept
 }
 
 func only(table *experience.Table, keep func(row int) bool) *experience.Table {

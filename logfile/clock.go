@@ -151,6 +151,9 @@ func (c *clock) tick(r row, episode string) (gap bool, lost int) {
 	}
 	gap = interval <= 0 || interval > c.period
 	lost = int(min(max(math.Round(interval/c.period)-1, 0), math.MaxInt32))
+	if c.kind == fullDate && interval-c.period == secondsAnHour && springsForward(c.choose(*c.latest(episode))) {
+		lost = 0
+	}
 	if c.offBeat = append(c.offBeat, interval); len(c.offBeat) == 2*fewestBeats {
 		was := c.spell(c.period)
 		c.period, _ = usualPeriod(c.offBeat)
@@ -158,6 +161,14 @@ func (c *clock) tick(r row, episode string) (gap bool, lost int) {
 		c.table.notef(r.line, "rows come %s by now, and no longer %s; rules about changes and delays may not hold", c.spell(c.period), was)
 	}
 	return gap, lost
+}
+
+// springsForward reports whether a time without a zone is one at which clocks may just have been put forward
+// an hour: early on a Sunday, in the spring of either hemisphere.
+func springsForward(seconds float64) bool {
+	t := time.Unix(int64(seconds), 0).UTC()
+	spring := slices.Contains([]time.Month{time.March, time.April, time.September, time.October}, t.Month())
+	return spring && t.Weekday() == time.Sunday && t.Hour() >= 1 && t.Hour() <= 4
 }
 
 // conclude sums up at the end of the log.

@@ -141,7 +141,7 @@ func (d *decoder) flag(f *field, cell string) (string, error) {
 			quote(f.Name), quote(cell))
 	}
 	if set { // an episode that has both flags did come to its own end
-		d.step.Truncated = key(f.Name) == truncated && (!d.step.Last || d.step.Truncated)
+		d.step.Truncated = key(f.Name) == truncated && !d.table.traces && (!d.step.Last || d.step.Truncated)
 		d.step.Last = true
 	}
 	return strconv.FormatBool(set), nil

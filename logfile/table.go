@@ -43,6 +43,8 @@ type table struct {
 	commas    commaUse // in numbers, if the separator is a comma too
 	// symbols names the columns that by the format's rules hold no numbers, whatever they look like.
 	symbols []string
+	// traces says that the format gives whole episodes, so that the flag which ends one cuts nothing off.
+	traces bool
 	// promised names the columns that the first row lacks, and that later ones are trusted to have.
 	promised []string
 	// read is the format's own. It returns the next row, whose cells last until the next call, or [io.EOF].

@@ -15,7 +15,10 @@ const (
 	dateOrders
 )
 
-const secondsADay = 24 * 60 * 60
+const (
+	secondsAnHour = 60 * 60
+	secondsADay   = 24 * secondsAnHour
+)
 
 // A timeKind is what a cell of the time column holds.
 type timeKind int

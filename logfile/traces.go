@@ -74,6 +74,7 @@ func openTraces(t *table, lines *lines, w wish) error {
 	if s.labelled {
 		t.symbols = append(t.symbols, labelColumn)
 	}
+	t.traces = true
 	t.header.cells, t.read = slices.Concat(t.symbols, s.ofTrace, s.ofSymbol, []string{truncated}), s.read
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 // or the measurement has no thresholds.
 func (l *Laws) Band(column int, x float64) int {
 	thresholds := l.Thresholds[column]
-	if len(thresholds) == 0 || !known(x) {
+	if len(thresholds) == 0 || !known(l.Columns[column].Reading(x)) {
 		return 0
 	}
 	band := 1
@@ -23,6 +23,14 @@ func (l *Laws) Band(column int, x float64) int {
 		}
 	}
 	return band
+}
+
+// bands returns the number of bands between some thresholds.
+func bands(thresholds []Test) int {
+	if len(thresholds) == 0 {
+		return 0
+	}
+	return len(thresholds) + 1
 }
 
 // findBands gives each measurement the thresholds that say something of a result without a control.
@@ -127,11 +135,11 @@ func (st *study) latches(target int, rows []int32, happens event) {
 
 // extremes returns a column's extreme at each row, since its run began or a row passed some tests.
 func (s *Series) extremes(column int, reset []Test, further func(x, y float64) float64) []float64 {
-	extremes, extent := slices.Clone(s.values[column]), s.extent(column)
+	extremes, extent := slices.Clone(s.values[column]), spanOf(s.values[column])
 	for row, x := range extremes {
 		switch {
 		case s.passes(row, reset):
-			extremes[row] = -further(-extent[0], -extent[1]) // the other extreme
+			extremes[row] = -further(-extent.Low, -extent.High) // the other extreme
 		case s.depth[row] == 0 || !known(extremes[row-1]):
 		case known(x):
 			extremes[row] = further(x, extremes[row-1])

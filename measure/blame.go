@@ -1,56 +1,99 @@
 package measure
 
-// One wrong value breaks its own laws and those of every column that goes by it. The culprit is the
-// value which, put right, mends most of them and breaks fewest others.
+// Fault isolation by reconstruction (Dunia and Qin, 1998). One wrong value breaks its own laws and those of
+// every column that goes by it. The culprit is the value which, put right, mends most of them and breaks
+// fewest others.
 
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"slices"
 
-	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/numeric"
 )
 
 // blame returns the breach that best accounts for some broken checks.
 func (w *Watcher) blame(f *Follower, broken []Breach) Breach {
-	const mostTried = 4
-	slices.SortStableFunc(broken, func(a, b Breach) int { return cmp.Compare(b.Surprise, a.Surprise) })
-	if i := slices.IndexFunc(broken, func(b Breach) bool { return slices.Contains(f.culprits, b.Column) }); i >= 0 && f.troubled() {
-		return broken[i] // a fault that goes on has the same cause
+	const mostTried = 6
+	slices.SortStableFunc(broken, func(a, b Breach) int {
+		// A law that expects the impossible has been misled by another column.
+		return cmp.Or(numeric.Count(known(b.Expected.Low))-numeric.Count(known(a.Expected.Low)), cmp.Compare(b.Surprise, a.Surprise))
+	})
+	strained := w.strained(f, broken)
+	senior := slices.MaxFunc(slices.Concat(broken, strained), func(a, b Breach) int { return f.seniority(a.Column) - f.seniority(b.Column) })
+	if f.seniority(senior.Column) > 0 { // a fault that goes on has the same cause
+		return senior
 	}
-	var repairs []Breach
-	for _, b := range broken[:min(len(broken), mostTried)] {
-		if m := w.laws.Mode(b.Column); m != nil {
-			b.Column, b.Low, b.High = m.Measurement, missing, missing
+	suspects := slices.Concat(broken[:min(len(broken), mostTried)], strained)
+	best, most := suspects[0], 0.0
+	troubles := map[int]float64{}
+	for _, b := range suspects {
+		if !known(b.Expected.Low) {
+			continue
 		}
-		repairs = append(repairs, b)
-	}
-	subjects := len(repairs)
-	repairs = append(repairs, w.accomplices(f, broken[0])...)
-
-	best, most, troubles := repairs[0], 0.0, map[int]float64{}
-	for i, repair := range repairs {
-		if _, ok := troubles[repair.Column]; !ok {
-			troubles[repair.Column] = w.trouble(f, repair.Column)
+		if _, ok := troubles[b.Column]; !ok {
+			troubles[b.Column] = w.trouble(f, b.Column)
 		}
-		seen, before := f.Value(repair.Column), troubles[repair.Column]
-		f.Set(repair.Column, repair.middle())
-		mended := before - w.trouble(f, repair.Column)
-		if i >= subjects { // in doubt, the fault lies where it shows
+		seen := f.Value(b.Column)
+		f.Set(b.Column, b.Expected.middle())
+		mended := troubles[b.Column] - w.trouble(f, b.Column)
+		f.Set(b.Column, seen)
+		if b.Tightened { // in doubt, the fault lies where it shows
 			mended -= nicety
 		}
-		if mended > most && known(repair.Low) {
-			best, most = repair, mended
+		if mended > most {
+			best, most = b, mended
 		}
-		f.Set(repair.Column, seen)
 	}
-	f.culprits = lists.Including(f.culprits, best.Column)
+	f.deduce()
 	return best
 }
 
-// troubled reports whether a watcher has found fault with several of the episode's latest rows.
-func (f *Follower) troubled() bool { return bits.OnesCount8(f.faults) > 1 }
+// excused reports whether a breach may be the mere effect of a longer-standing fault in a column that its law
+// reads. A control is not excused if it would be broken wherever that column's true value lay.
+func (w *Watcher) excused(f *Follower, b Breach) bool {
+	for _, c := range w.reads[b.check] {
+		if c == b.Column || f.seniority(c) <= f.seniority(b.Column) {
+			continue
+		}
+		if b.Switch == nil || !w.failsDespite(f, b.check, c, f.doubt(c)) {
+			return true
+		}
+	}
+	return false
+}
+
+// failsDespite reports whether a check fails even if a measurement may be off by some doubt.
+func (w *Watcher) failsDespite(f *Follower, check, column int, doubt float64) bool {
+	if !w.laws.Columns[column].Measured() || !known(doubt) {
+		return false
+	}
+	slack := w.slacks[column]
+	w.slacks[column] += doubt
+	_, fails := w.test(f, check, w.usual)
+	w.slacks[column] = slack
+	return fails
+}
+
+// strained returns the laws of the other columns that the worst broken check reads, where those hold by
+// their usual limits but the row is beyond all that they were learned from. Two columns that go by each
+// other seldom break at quite the same error.
+func (w *Watcher) strained(f *Follower, broken []Breach) (strained []Breach) {
+	for _, c := range w.reads[broken[0].check] {
+		if slices.ContainsFunc(broken, func(b Breach) bool { return b.Column == c }) {
+			continue
+		}
+		for _, check := range w.readers[c] {
+			if w.subjects[check] != c {
+				continue
+			}
+			if b, fails := w.test(f, check, 0); fails {
+				strained = append(strained, b)
+			}
+		}
+	}
+	return strained
+}
 
 // nicety is what an error of the usual size counts for, where a failed check counts for 1.
 const nicety = 1e-3
@@ -59,45 +102,32 @@ const nicety = 1e-3
 func (w *Watcher) trouble(f *Follower, column int) (trouble float64) {
 	f.deduce()
 	for _, check := range w.readers[column] {
-		if _, fails := w.test(f, check); fails {
+		if _, fails := w.test(f, check, w.usual); fails {
 			trouble++
 		}
 		if w.control(check) == nil && w.seen[check].relation != nil {
 			seen := w.seen[check]
-			trouble += nicety * min(math.Abs(seen.err)/seen.relation.scale(w.laws.Columns[w.laws.Invariants[check].Column].Grain), 8)
+			trouble += nicety * min(math.Abs(seen.err)/seen.relation.scale(w.laws.Columns[w.subjects[check]].Grain), 8)
 		}
 	}
 	return trouble
 }
 
-// accomplices returns a breach as it would be if another value of the row were at fault.
-func (w *Watcher) accomplices(f *Follower, b Breach) (others []Breach) {
-	for _, c := range w.reads[b.check] {
-		other, weight := b, 0.0
-		if other.Column = c; c == b.Column || c >= len(w.laws.Thresholds) || !known(f.Value(c)) {
-			continue
-		}
-		if values := w.laws.Columns[c].Values; len(values) <= mostStatusValues {
-			for _, v := range values {
-				if other.Low, other.High = v, v; v != f.Value(c) {
-					others = append(others, other)
-				}
-			}
-		}
-		if b.Relation == nil || !w.laws.Columns[c].Measured() {
-			continue
-		}
-		for _, term := range b.Relation.Terms {
-			if term.Column == c && term.Lag == 0 {
-				weight += term.Weight
-			}
-		}
-		// A value that was off by more than its whole range would have broken its own laws.
-		if math.Abs(f.Value(b.Column)-b.middle()) < math.Abs(weight)*w.laws.Columns[c].Range {
-			one, another := f.Value(c)+(f.Value(b.Column)-b.Low)/weight, f.Value(c)+(f.Value(b.Column)-b.High)/weight
-			other.Low, other.High = math.Min(one, another), math.Max(one, another)
-			others = append(others, other)
+// acquit returns the broken checks that a culprit does not account for, and takes its value to be missing.
+// A control is still broken if it would be wherever the true value lay, between the reading and what was expected.
+func (w *Watcher) acquit(f *Follower, broken []Breach, culprit Breach) (left []Breach) {
+	c := culprit.Column
+	for _, b := range broken {
+		switch {
+		case b.Column == c:
+		case !slices.Contains(w.reads[b.check], c):
+			left = append(left, b)
+		case b.Switch != nil && w.failsDespite(f, b.check, c, culprit.doubt):
+			b.Sudden = true
+			left = append(left, b)
 		}
 	}
-	return others
+	f.Set(c, missing)
+	f.deduce()
+	return left
 }

@@ -15,6 +15,9 @@ type inquiry struct {
 	rows    []int32 // at which it could happen
 	happens event
 	gauges  []Gauge
+	// The switch is of the status in a column, and may follow from some others at the same row.
+	column int
+	others []int
 }
 
 func (st *study) inquire(column int, sw *Switch) *inquiry {
@@ -24,30 +27,40 @@ func (st *study) inquire(column int, sw *Switch) *inquiry {
 
 // explain fills in a switch's causes, unless those that it finds say too little.
 func (st *study) explain(sw *Switch, column int, others []int) {
+	q := st.inquire(column, sw)
+	q.column, q.others = column, others
+	defer st.forgetTimers()
+	ranked := q.findCauses(sw)
+	if sw.Exceptions > 0 || sw.Between || len(sw.Tests()) != 1 {
+		q.retune(sw, ranked)
+	}
+}
+
+// findCauses is explain for the inquiry's rows as one era. It returns the best single tests.
+func (q *inquiry) findCauses(sw *Switch) []candidate {
 	const fewest, enough = 3, 0.5
 	if sw.Count < fewest {
-		return
+		return nil
 	}
-	q := st.inquire(column, sw)
-	q.gauges = q.suspects(column, others)
-	defer st.forgetTimers()
-	ranked := st.rank(q.rows, q.happens, q.gauges)
+	q.gauges = q.suspects(q.column, q.others)
+	ranked := q.rank(q.rows, q.happens, q.gauges)
 	if len(ranked) == 0 {
-		return
+		return nil
 	}
 	if test, ok := q.between(ranked); ok {
 		sw.Causes, sw.Between, sw.explained = []Cause{{Tests: []Test{test}}}, true, 1
-		return
+		return ranked
 	}
 	// A delayed reading can mimic several plain tests, and once chosen stands in their way. So they go first.
 	causes := q.account(ranked)
 	q.widen(ranked)
-	if wider := st.rank(q.rows, q.happens, q.gauges); len(wider) > 0 {
+	if wider := q.rank(q.rows, q.happens, q.gauges); len(wider) > 0 {
 		causes = q.shorter(causes, q.account(wider[:1]))
 	}
 	if _, explained := q.judge(causes); explained >= enough {
 		q.settle(sw, causes)
 	}
+	return ranked
 }
 
 // account returns the shortest of the causes that start from one of the best tests.
@@ -58,8 +71,9 @@ func (q *inquiry) account(ranked []candidate) [][]Test {
 		if left, _ := q.judge(best); left == 0 {
 			break
 		}
+		best = q.shorter(best, [][]Test{{first.Test}})
 		// Further tests that leave many exceptions are fitting noise, or standing in for a hidden element.
-		more := q.refine(q.cover(first.Test))
+		more := q.pruned(q.refine(q.cover(first.Test)))
 		if fewer, _ := q.judge(more); len(more) > 0 && 3*fewer <= wrong && 10*fewer <= q.happens.count(q.rows) {
 			best = q.shorter(best, more)
 		}
@@ -73,8 +87,10 @@ func (q *inquiry) settle(sw *Switch, causes [][]Test) {
 	if len(causes) == 1 && len(causes[0]) == 1 && 10*wrong > sw.Count {
 		causes[0][0] = q.throughNoise(causes[0][0])
 	}
-	sw.Exceptions, sw.explained, sw.Causes = q.roundOff(causes), explained, nil
+	sw.Exceptions = q.roundOff(causes)
+	sw.explained, sw.Causes = explained, nil
 	for _, tests := range causes {
+		q.admitThresholds(tests)
 		sw.Causes = append(sw.Causes, Cause{Tests: tests})
 	}
 }

@@ -34,7 +34,11 @@ type Switch struct {
 	// Odds foretell it from what is known before the row.
 	Odds *Tree[Odds] `json:"odds"`
 
+	// Eras are the earlier settings, the oldest first. All the rest is of the time since.
+	Eras []Era `json:"eras,omitempty"`
+
 	explained float64 // the share of its bits that the causes save
+	since     int     // the row at which the last era ended
 }
 
 // A Cause is some tests that together bring on a switch.
@@ -42,7 +46,11 @@ type Cause struct {
 	Tests []Test `json:"tests"`
 	// Steps holds, for each test, how far its gauge usually moves in a row.
 	Steps []float64 `json:"steps"`
-	Count int       `json:"count"`
+	// Count is how often the switch happened for it, and Exceptions the rows at which it was wrong.
+	Count      int `json:"count"`
+	Exceptions int `json:"exceptions,omitempty"`
+	// Ties are those exceptions at which a reading was on its threshold, where rounding may have put it.
+	Ties int `json:"ties,omitempty"`
 }
 
 const mostStatusValues = 8
@@ -108,6 +116,14 @@ func (sw *Switch) Tests() (all []Test) {
 	return all
 }
 
+// causes returns the tests of each cause.
+func (sw *Switch) causes() (causes [][]Test) {
+	for _, cause := range sw.Causes {
+		causes = append(causes, cause.Tests)
+	}
+	return causes
+}
+
 // control explains a status's switches, by other statuses at the same row only if they are listed.
 func (st *study) control(column int, others []int) Control {
 	c, values := Control{Column: column}, st.Columns[column].Values
@@ -133,7 +149,9 @@ func (st *study) control(column int, others []int) Control {
 // chances returns the rows at which a switch could happen, and its happening.
 func (s *Series) chances(column int, sw *Switch) ([]int32, event) {
 	values := s.values[column]
-	rows := s.where(func(row int) bool { return s.depth[row] > 0 && values[row-1] == sw.From && known(values[row]) })
+	rows := s.where(func(row int) bool {
+		return row >= sw.since && s.depth[row] > 0 && values[row-1] == sw.From && known(values[row])
+	})
 	return rows, func(row int) bool { return values[row] == sw.To }
 }
 
@@ -150,27 +168,47 @@ func (st *study) complete(c *Control) {
 				step := st.usualStep(test.Gauge, rows)
 				cause.Steps, leastDecay = append(cause.Steps, step), max(leastDecay, st.Columns[test.Column].Grain/step/8)
 			}
-			if cause.Count = happens.count(st.passing(rows, cause.Tests...)); len(sw.Causes) == 1 {
-				cause.Count = sw.Count
-			}
 		}
-		var late, early []float64
-		for _, row := range rows {
-			switch due, _ := sw.due(st.Series, int(row), nil); {
-			case !known(due):
-			case happens(int(row)):
-				early = append(early, due)
-			case st.values[c.Column][row] == sw.From:
-				late = append(late, due)
-			}
-		}
-		sw.Late, sw.Early = tailOf(late, 1, leastDecay), tailOf(early, -1, leastDecay)
+		early, late := st.timeliness(c.Column, sw)
+		sw.Late, sw.Early = tailOf(normal(late, leastDecay), 1, leastDecay), tailOf(normal(early, leastDecay), -1, leastDecay)
 	}
 	st.Controls = append(st.Controls, *c)
 	expected := st.derive(Gauge{Kind: Expected, Column: c.Column})
 	for row := range expected {
 		expected[row], _, _ = st.expect(c, st.Series, row)
 	}
+}
+
+// timeliness returns how far a switch was due at each row where it happened, and at each where its status
+// stayed. Delays that are faults are left out, however long.
+func (st *study) timeliness(column int, sw *Switch) (happened, stayed []float64) {
+	q := st.inquire(column, sw)
+	faulty := q.confusion(sw.causes()).faulty()
+	overdue := 0
+	for _, row := range q.rows {
+		due, _ := sw.due(st.Series, int(row), nil)
+		if !known(due) {
+			continue
+		}
+		if due > 0 && st.values[column][row] == sw.From {
+			overdue++
+			stayed = append(stayed, due)
+			continue
+		}
+		if faulty && overdue >= shortestDelay {
+			stayed = stayed[:len(stayed)-overdue]
+		}
+		overdue = 0
+		if q.happens(int(row)) {
+			happened = append(happened, due)
+		} else if st.values[column][row] == sw.From {
+			stayed = append(stayed, due)
+		}
+	}
+	if faulty && overdue >= shortestDelay {
+		stayed = stayed[:len(stayed)-overdue]
+	}
+	return happened, stayed
 }
 
 // omens returns what can be read of a switch's causes before the row and, of a cause that shows only

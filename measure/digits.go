@@ -45,6 +45,9 @@ func roundest(low, high float64) float64 {
 	return high
 }
 
+// nearby returns the number with the fewest digits within some distance of x.
+func nearby(x, distance float64) float64 { return roundest(x-distance, x+distance) }
+
 // decimal returns the significant digits of a number, and the power of ten of the last.
 func decimal(x float64) (digits string, place int) {
 	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(math.Abs(x), 'e', -1, 64), "e")

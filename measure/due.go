@@ -45,11 +45,43 @@ func (sw *Switch) due(s *Series, row int, slack func(Gauge) float64) (most float
 	return most, nearest
 }
 
+// caused returns a switch from some value, or from any if that is missing, that has a cause at a row.
+func (c *Control) caused(s *Series, row int, from float64) *Switch {
+	for i := range c.Switches {
+		sw := &c.Switches[i]
+		if (sw.From == from || !known(from)) && slices.ContainsFunc(sw.Causes, func(cause Cause) bool { return s.passes(row, cause.Tests) }) {
+			return sw
+		}
+	}
+	return nil
+}
+
+// infer returns a status's value at a row by its control, from the rest of the row, or NaN if that does not tell.
+func (l *Laws) infer(c *Control, s *Series, row int) float64 {
+	from := s.at(Gauge{Column: c.Column, Lag: 1}, row)
+	if sw := c.caused(s, row, from); sw != nil {
+		return sw.To
+	}
+	if !known(from) {
+		return missing
+	}
+	if value, _, sw := l.expect(c, s, row); sw != nil && sw.Between {
+		return value
+	}
+	if slices.ContainsFunc(c.Switches, func(sw Switch) bool { return sw.From == from && sw.Causes == nil }) {
+		return missing
+	}
+	return from
+}
+
 // expect returns a status's likeliest value at a row and its probability, from what is known before
 // the row, with the switch that this would be.
 func (l *Laws) expect(c *Control, s *Series, row int) (value, probability float64, by *Switch) {
 	from := s.at(Gauge{Column: c.Column, Lag: 1}, row)
 	if !known(from) {
+		if sw := c.caused(s, row, from); sw != nil {
+			return sw.To, (float64(sw.Count) + 0.25) / (float64(sw.Count+sw.Exceptions) + 0.5), sw
+		}
 		commonest, rows := slices.Index(c.Held, slices.Max(c.Held)), 1
 		for _, n := range c.Held {
 			rows += n

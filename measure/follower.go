@@ -19,7 +19,7 @@ type Follower struct {
 	// with, and the columns that it blamed there.
 	drifts   []drift
 	faults   uint8
-	culprits []int
+	culprits []culprit
 	shift    shift
 	stays    []stay // by stillness
 }
@@ -127,6 +127,16 @@ func (f *Follower) deduce() {
 	for i := range f.laws.Modes {
 		m := &f.laws.Modes[i]
 		f.Set(m.Column, m.deduce(&f.series, f.row(), f.laws.Columns[m.Measurement].Grain))
+	}
+}
+
+// Infer gives each status that is missing at the row in hand the value that its control calls for.
+func (f *Follower) Infer() {
+	s, row := &f.series, f.row()
+	for i := range f.laws.Controls {
+		if c := &f.laws.Controls[i]; !known(f.Value(c.Column)) && !f.laws.isMode(c.Column) {
+			f.Set(c.Column, f.laws.infer(c, s, row))
+		}
 	}
 }
 

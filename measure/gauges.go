@@ -4,7 +4,6 @@ package measure
 
 import (
 	"errors"
-	"math"
 	"slices"
 )
 
@@ -17,13 +16,25 @@ func (l *Laws) gauges(yield func(Gauge) bool) {
 	for _, c := range l.Controls {
 		all = append(all, c.gauges()...)
 		for _, sw := range c.Switches {
+			for _, era := range sw.Eras {
+				all = append(all, (&Control{Switches: []Switch{{Causes: era.Causes}}}).gauges()...)
+			}
 			all = append(all, treeGauges(sw.Odds, func(*Odds) []Term { return nil })...)
 		}
 	}
-	for _, law := range slices.Concat(l.Forecasts, l.Invariants) {
+	for _, law := range l.all() {
 		all = append(all, law.gauges()...)
 	}
 	slices.Values(all)(yield)
+}
+
+// all returns every law, those of the time around a break included.
+func (l *Laws) all() []Law {
+	laws := slices.Concat(l.Forecasts, l.Invariants)
+	for _, b := range l.Breaks {
+		laws = append(laws, b.Before, b.After)
+	}
+	return laws
 }
 
 // gauges returns those that a law reads, some more than once.
@@ -58,7 +69,7 @@ func (l *Laws) Validate(sizes []int, elements int) error {
 	has := func(column int) bool { return column >= 0 && column < len(l.Columns) }
 	sound := len(l.Columns) == columns+len(l.Modes)+elements && len(l.Thresholds) == columns+len(l.Modes)
 	for c, size := range sizes {
-		sound = sound && (l.Columns[c].Measured() && l.Band(c, math.Inf(1)) == size || !l.Columns[c].Measured() && len(l.Columns[c].Values) <= size)
+		sound = sound && (l.Columns[c].Measured() && bands(l.Thresholds[c]) == size || !l.Columns[c].Measured() && len(l.Columns[c].Values) <= size)
 	}
 	for i, m := range l.Modes {
 		sound = sound && m.Column == columns+i && has(m.Measurement) && m.Measurement < columns && m.Relations.whole()
@@ -69,11 +80,14 @@ func (l *Laws) Validate(sizes []int, elements int) error {
 			sound = sound && sw.Odds.whole() && !slices.ContainsFunc(sw.Causes, func(c Cause) bool { return len(c.Tests) == 0 || len(c.Steps) != len(c.Tests) })
 		}
 	}
-	for _, law := range slices.Concat(l.Forecasts, l.Invariants) {
+	for _, law := range l.all() {
 		sound = sound && has(law.Column) && law.Column < columns && law.Tree.whole()
 	}
 	for _, still := range l.Stillness {
 		sound = sound && has(still.Column) && still.Column < columns
+	}
+	for _, x := range l.Exceptions {
+		sound = sound && has(x.Column)
 	}
 	if !sound {
 		return errors.New("the laws of its measurements are malformed")

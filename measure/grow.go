@@ -47,11 +47,21 @@ func (p *problem) grow(whole *fit, rows []int32, depth int) (*Tree[Relation], fl
 		}
 	}
 	if best == nil {
-		return &Tree[Relation]{Leaf: p.enveloped(whole)}, p.bits(whole)
+		return &Tree[Relation]{Leaf: p.leaf(whole)}, p.bits(whole)
 	}
 	yes, yesBits := p.grow(best.fits[0], best.rows[0], depth-1)
 	no, noBits := p.grow(best.fits[1], best.rows[1], depth-1)
 	return &Tree[Relation]{Test: &best.test, Yes: yes, No: no}, yesBits + noBits + best.price()
+}
+
+// leaf returns a fit's relation, and keeps a sample of its errors.
+func (p *problem) leaf(f *fit) *Relation {
+	r := new(f.Relation)
+	if p.errors == nil {
+		p.errors = map[*Relation][]float64{}
+	}
+	p.errors[r] = sample(f.errors, 1<<13)
+	return r
 }
 
 func (p *problem) bits(f *fit) float64 {
@@ -72,7 +82,8 @@ func (p *problem) divide(whole *fit, rows []int32, test Test) *division {
 	if d != nil && test.Compares() && d.saved > -d.price()/2 {
 		d = p.dividedBy(whole, rows, p.sharpened(d, rows))
 	}
-	if d == nil || d.saved <= 0 {
+	// Any division of a series that wanders finds it higher on one side, and says nothing of its future.
+	if d == nil || d.saved <= 0 || !stationary(d.fits[0].errors) && !stationary(d.fits[1].errors) && !stationary(whole.errors) {
 		return nil
 	}
 	return d

@@ -8,30 +8,72 @@ import (
 	"github.com/piaget/piaget/internal/numeric"
 )
 
-// judge returns the rows at which some causes are wrong, and the share of the switch's bits that they save.
-func (q *inquiry) judge(causes [][]Test) (wrong int, explained float64) {
+// A confusion counts how some causes fare at the rows where they can be read.
+type confusion struct {
+	rows, events int
+	due, hits    int // rows at which a cause held, and those of them with the switch
+	// A delay is several rows on end at which the switch was due and did not come.
+	delays, delayed int
+}
+
+// shortestDelay is the fewest rows of a delay. Noise in a reading makes a switch a row or two late.
+const shortestDelay = 3
+
+func (q *inquiry) confusion(causes [][]Test) (c confusion) {
 	tests := slices.Concat(causes...)
 	// A rounded reading that is on a threshold counts as on whichever side the row bears out.
 	lenient := q.lenient(causes)
-	var rows, events, due, hits int
+	overdue, latest := 0, int32(-1)
 	for _, row := range q.rows {
 		if slices.ContainsFunc(tests, func(t Test) bool { return !known(q.at(t.Gauge, int(row))) }) {
 			continue
 		}
-		if rows++; !q.happens(int(row)) {
-			due += numeric.Count(q.caused(int(row), causes))
-		} else if events++; q.caused(int(row), lenient) {
-			due, hits = due+1, hits+1
+		c.rows++
+		if q.happens(int(row)) {
+			hit := numeric.Count(q.caused(int(row), lenient))
+			c.events++
+			c.due += hit
+			c.hits += hit
+		} else if q.caused(int(row), causes) {
+			if row != latest+1 {
+				overdue = 0
+			}
+			latest = row
+			overdue++
+			c.due++
+			if overdue == shortestDelay {
+				c.delays++
+				c.delayed += shortestDelay
+			} else if overdue > shortestDelay {
+				c.delayed++
+			}
 		}
 	}
-	if 2*events < q.happens.count(q.rows) {
+	return c
+}
+
+// faulty reports whether the delays are so few that they are faults of the plant, and not of the causes.
+func (c confusion) faulty() bool {
+	const switchesForFault = 8
+	return switchesForFault*c.delays <= c.hits
+}
+
+// judge returns how often some causes are wrong, and the share of the switch's bits that they save.
+// A fault counts once however long it lasts, or it would pay for a clause that excuses it.
+func (q *inquiry) judge(causes [][]Test) (wrong int, explained float64) {
+	c := q.confusion(causes)
+	if 2*c.events < q.happens.count(q.rows) {
 		return len(q.rows), 0
 	}
-	wrong = due - hits + events - hits
-	if explained = 1; wrong > 0 {
-		explained = saving(hits, due, events, rows) / max(eventBits(events, rows), 1)
+	if c.faulty() {
+		c.rows -= c.delayed - c.delays
+		c.due -= c.delayed - c.delays
 	}
-	return wrong, explained
+	wrong = c.due - c.hits + c.events - c.hits
+	if wrong == 0 {
+		return 0, 1
+	}
+	return wrong, saving(c.hits, c.due, c.events, c.rows) / max(eventBits(c.events, c.rows), 1)
 }
 
 func (q *inquiry) lenient(causes [][]Test) [][]Test {
@@ -46,8 +88,12 @@ func (q *inquiry) lenient(causes [][]Test) [][]Test {
 
 // inclusive returns a strict test of a measurement with its threshold let in.
 func (st *study) inclusive(t Test) Test {
-	if loose, ok := map[Op]Op{Below: AtMost, Above: AtLeast}[t.Op]; ok && st.Columns[t.Column].Measured() {
-		t.Op = loose
+	switch {
+	case !st.Columns[t.Column].Measured():
+	case t.Op == Below:
+		t.Op = AtMost
+	case t.Op == Above:
+		t.Op = AtLeast
 	}
 	return t
 }
@@ -64,12 +110,35 @@ func (q *inquiry) shorter(a, b [][]Test) [][]Test {
 	return a
 }
 
+// testBits is the price of naming what a test reads.
+const testBits = 8
+
 func (q *inquiry) bits(causes [][]Test) float64 {
-	const naming = 8
 	_, explained := q.judge(causes)
 	cost := (1 - explained) * eventBits(q.happens.count(q.rows), len(q.rows))
 	for _, test := range slices.Concat(causes...) {
-		cost += naming + test.awkwardness()
+		cost += testBits + test.awkwardness()
 	}
 	return cost
+}
+
+// pruned returns causes without the thresholds that only excuse a fault or two: among so many gauges,
+// some threshold sets any few rows apart.
+func (q *inquiry) pruned(causes [][]Test) [][]Test {
+	const fewestExcused = 3
+	wrong, _ := q.judge(causes)
+	for i := range causes {
+		for j, test := range causes[i] {
+			fewer := slices.Clone(causes)
+			fewer[i] = slices.Delete(slices.Clone(causes[i]), j, j+1)
+			fewer = slices.DeleteFunc(fewer, func(tests []Test) bool { return len(tests) == 0 })
+			if len(fewer) == 0 || !test.Compares() {
+				continue
+			}
+			if more, _ := q.judge(fewer); more < wrong+fewestExcused {
+				return q.pruned(fewer)
+			}
+		}
+	}
+	return causes
 }

@@ -22,6 +22,9 @@ type Laws struct {
 	// Invariants may go by the rest of the row as well.
 	Invariants []Law       `json:"invariants,omitempty"`
 	Stillness  []Stillness `json:"stillness,omitempty"`
+	Breaks     []Break     `json:"breaks,omitempty"`
+	// Exceptions are the rows of the series that break the laws.
+	Exceptions []Exception `json:"exceptions,omitempty"`
 }
 
 // A Law gives a measurement by one relation in each context.

@@ -41,10 +41,7 @@ func (st *study) interlock(sw, opposite *Switch, column int) {
 		if sw.Exceptions == 0 || test.Compares() {
 			continue
 		}
-		causes := [][]Test{{st.plainly(test.Not())}}
-		for _, cause := range sw.Causes {
-			causes = append(causes, cause.Tests)
-		}
+		causes := append([][]Test{{st.plainly(test.Not())}}, sw.causes()...)
 		if wrong, explained := q.judge(causes); wrong < sw.Exceptions {
 			sw.Causes, sw.Exceptions, sw.explained = append(sw.Causes, Cause{Tests: causes[0]}), wrong, explained
 		}

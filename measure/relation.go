@@ -9,6 +9,7 @@ import (
 
 	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/internal/linear"
+	"github.com/piaget/piaget/internal/lists"
 )
 
 // A Relation gives a measurement as a constant plus a few weighted gauges, with how far off that can be.
@@ -22,9 +23,12 @@ type Relation struct {
 	// 95% of its errors lie from Low to High.
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
-	// Under and Over are its envelope. They are empty if its errors wander, and so have none.
-	Under Tail `json:"under"`
-	Over  Tail `json:"over"`
+	// Under and Over are an invariant's envelope. So many of its rows were Exceptions, beyond its usual limits.
+	Under      Tail `json:"under,omitzero"`
+	Over       Tail `json:"over,omitzero"`
+	Exceptions int  `json:"exceptions,omitempty"`
+	// Wander is how far beyond their range its errors may normally go. It is 0 if they are stationary.
+	Wander float64 `json:"wander,omitempty"`
 }
 
 // A Term is a gauge with its weight.
@@ -95,18 +99,45 @@ func (p *problem) relate(rows []int32) *fit {
 	for i, g := range p.terms {
 		task.Terms = append(task.Terms, filled(p.read(g, few, p.space[i*len(few):i*len(few)])))
 	}
-	var chosen []Gauge
-	for _, i := range linear.Fit(task).Terms {
-		chosen = append(chosen, p.terms[i])
+	chosen := p.choose(task, few)
+	related := p.fit(rows, target, chosen)
+	if p.spurious(related) {
+		chosen = lists.Pick(p.terms, linear.Fit(p.without(task, p.foreignLevel)).Terms)
+		related = p.fit(rows, target, chosen)
 	}
 	// Least squares bends to a minority of far values, where a constant may fit all the others.
-	related := p.fit(rows, target, chosen)
 	if len(chosen) > 0 && related.Support > 0 {
 		if plain := p.fit(few, target, nil); bits.Errors(plain.errors, task.Grain)/float64(plain.Support) < p.bits(related)/float64(related.Support)-termGain {
 			return p.fit(rows, target, nil)
 		}
 	}
 	return related
+}
+
+// choose returns the best of a task's terms, which are the problem's at some rows, other than mere trends.
+func (p *problem) choose(task linear.Task, rows []int32) []Gauge {
+	const tries = 3
+	for range tries {
+		chosen := linear.Fit(task).Terms
+		trends := p.mereTrends(task, rows, chosen)
+		if trends == nil {
+			return lists.Pick(p.terms, chosen)
+		}
+		task = p.without(task, func(g Gauge) bool { return slices.Contains(trends, g) })
+	}
+	return lists.Pick(p.terms, linear.Fit(p.without(task, p.foreignLevel)).Terms)
+}
+
+// without returns a task in which some of the problem's terms say nothing.
+func (p *problem) without(task linear.Task, barred func(Gauge) bool) linear.Task {
+	task.Terms = slices.Clone(task.Terms)
+	zeros := make([]float64, len(task.Target))
+	for i, g := range p.terms {
+		if barred(g) {
+			task.Terms[i] = zeros
+		}
+	}
+	return task
 }
 
 // filled puts the mean of the known values in place of the missing, unless most are missing.
@@ -163,8 +194,8 @@ func (p *problem) fit(rows []int32, target Gauge, terms []Gauge) *fit {
 		f.Terms = []Term{{p.previous(), 1}}
 	}
 	for i, term := range solved.Terms {
-		mean, spread := stat.MeanStdDev(sample(task.Terms[term], 256), nil)
-		weight := Round(solved.Weights[i], precision/spread)
+		mean, spread := stat.MeanStdDev(task.Terms[term], nil)
+		weight := nearby(solved.Weights[i], precision/spread/2)
 		solved.Constant, solved.Weights[i] = solved.Constant+(solved.Weights[i]-weight)*mean, weight
 		if target.Kind == Change && terms[term] == p.previous() {
 			f.Terms[0].Weight = Round(1+weight, 1e-12)
@@ -173,7 +204,7 @@ func (p *problem) fit(rows []int32, target Gauge, terms []Gauge) *fit {
 		}
 	}
 	f.Terms = slices.DeleteFunc(f.Terms, func(t Term) bool { return t.Weight == 0 })
-	solved.Constant = Round(solved.Constant, precision)
+	solved.Constant = nearby(solved.Constant, precision/2)
 	f.Constant, f.errors = solved.Constant, errorsOf(task, solved)
 	return f
 }
@@ -211,21 +242,4 @@ func tamed(task linear.Task, r linear.Relation) (linear.Task, bool) {
 		task.Terms[i] = without(values)
 	}
 	return task, true
-}
-
-// enveloped returns the fit's relation with its envelope.
-func (p *problem) enveloped(f *fit) *Relation {
-	r := &Relation{}
-	if *r = f.Relation; p.errors == nil {
-		p.errors = map[*Relation][]float64{}
-	}
-	p.errors[r] = sample(f.errors, 1<<13)
-	if column := p.Columns[p.column]; steady(f.errors) {
-		least := max(column.Grain/4, column.Range*1e-9)
-		if len(r.Terms) > 0 { // its errors are noise, whose tail is at least the normal one
-			least = max(least, 0.3*r.Spread)
-		}
-		r.Under, r.Over = tailOf(f.errors, -1, least), tailOf(f.errors, 1, least)
-	}
-	return r
 }

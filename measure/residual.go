@@ -21,9 +21,9 @@ func columnsOf(gauges []Gauge) (columns []int) {
 
 // Residual returns how far the row in hand lies above what a law gives, or NaN if a value is missing.
 func (f *Follower) Residual(law *Law) float64 {
-	r := law.Tree.find(&f.series, f.row())
-	if r == nil || r.Support == 0 {
+	err, r := law.errorAt(&f.series, f.row())
+	if r == nil {
 		return missing
 	}
-	return f.Value(law.Column) - r.at(&f.series, f.row())
+	return err
 }

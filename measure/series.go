@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/lists"
 )
 
 // A Column says what one column of a [Series] holds.
@@ -19,6 +18,12 @@ type Column struct {
 	// Grain is the step to which a measurement was rounded, and Range the distance between its extremes.
 	Grain float64 `json:"grain,omitempty"`
 	Range float64 `json:"range,omitempty"`
+	// Low and High are the extremes of a column of numbers, wild values aside. Codes stand for no reading.
+	Low   float64   `json:"low,omitempty"`
+	High  float64   `json:"high,omitempty"`
+	Codes []float64 `json:"codes,omitempty"`
+
+	guessed bool // see [Element]
 }
 
 // A Role says when a column's value is known.
@@ -81,14 +86,15 @@ const longestLag = 32
 type Series struct {
 	values [][]float64
 	depth  []int32 // by row: how many rows before it are in its run
+	stamps []experience.Stamp
 	// derived holds timers and expected values, by their gauge without its lag.
 	derived map[Gauge][]float64
 }
 
-// NewSeries returns the series of some columns, whose rows the runs cover.
-func NewSeries(values [][]float64, runs []experience.Run) *Series {
-	s := &Series{values: slices.Clip(values), derived: map[Gauge][]float64{}}
-	for _, run := range runs {
+// NewSeries returns the series of a table's columns, given as numbers.
+func NewSeries(values [][]float64, table *experience.Table) *Series {
+	s := &Series{values: slices.Clone(values), stamps: table.Stamps, derived: map[Gauge][]float64{}}
+	for _, run := range table.Runs {
 		for depth := range run.To - run.From {
 			s.depth = append(s.depth, int32(depth))
 		}
@@ -188,15 +194,6 @@ func (s *Series) tick(g Gauge, timer []float64, row int) float64 {
 		return step
 	}
 	return missing
-}
-
-// extent returns a column's least and greatest value, or zeros.
-func (s *Series) extent(column int) []float64 {
-	values := lists.Keep(s.values[column], known)
-	if len(values) == 0 {
-		return []float64{0, 0}
-	}
-	return []float64{slices.Min(values), slices.Max(values)}
 }
 
 // forgetTimers frees the space of timers, which are quick to derive again.

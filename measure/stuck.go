@@ -1,20 +1,38 @@
 package measure
 
-// A sensor that is stuck may break no relation, or only another column's. It gives itself away by
-// reading exactly the same for longer than it ever did.
+// A sensor that is stuck, or a meter that has stopped, may break no relation, or only another column's.
+// It gives itself away by reading exactly the same for far longer than it ever did.
 
 import (
 	"cmp"
+	"math"
 	"slices"
+
+	"github.com/piaget/piaget/experience"
 )
 
 // Stillness says how long a measurement keeps one value.
 type Stillness struct {
 	Column int `json:"column"`
-	// Rests are the values at which it may stay for any time, as a stopped pump's flow does at 0.
-	Rests []float64 `json:"rests,omitempty"`
+	// Rests are the values at which it may stay longer than at others, as a stopped pump's flow does at 0.
+	// LongestRests holds the most rows that it may stay at each, where that is not 0 or absent.
+	Rests        []float64 `json:"rests,omitempty"`
+	LongestRests []int     `json:"longest_rests,omitempty"`
 	// Repeats is the tail of how often it repeats any other.
 	Repeats Tail `json:"repeats"`
+}
+
+// longest returns the most rows for which the measurement may keep a value at a threshold of surprise, or 0 for any number.
+func (s *Stillness) longest(value, threshold float64) int {
+	if i := slices.Index(s.Rests, value); i >= len(s.LongestRests) {
+		return 0
+	} else if i >= 0 {
+		return s.LongestRests[i]
+	}
+	if s.Repeats.Rows == 0 {
+		return 0
+	}
+	return int(s.Repeats.reach(threshold)) + 1
 }
 
 // A stay is a value and the number of times that it has been repeated, with the line of the first until that is reported.
@@ -27,25 +45,59 @@ func (s *stay) add(x float64, line int) {
 	if x != s.value {
 		*s = stay{value: x, repeats: -1}
 	}
-	if s.repeats++; s.repeats == 1 {
+	s.repeats++
+	if s.repeats == 1 {
 		s.line = line
 	}
 }
 
-// findStillness adds a measurement's, unless it often stands still.
-func (st *study) findStillness(column int) {
+// findStillness adds a measurement's, where it has moved often enough to tell.
+func (st *study) findStillness(c int) {
 	const fewest, brief, leastDecay = 200, 12, 0.3
-	still, s := Stillness{Column: column, Rests: append(st.extent(column), 0)}, stay{value: missing}
+	still := Stillness{Column: c}
+	if column := st.Columns[c]; !st.isTotal(c) {
+		still.Rests = []float64{column.Low, column.High, 0}
+	}
+	stays := make([]experience.Stays, len(still.Rests)+1) // at any other value, then at each rest
 	var repeats []float64
-	for _, x := range st.values[column] {
-		if s.add(x, 0); known(x) && !slices.Contains(still.Rests, x) {
+	s := stay{value: missing}
+	for row, x := range st.values[c] {
+		if st.depth[row] == 0 {
+			s.value = missing
+		}
+		s.add(x, 0)
+		if !known(x) {
+			continue
+		}
+		kind := slices.Index(still.Rests, x) + 1
+		stays[kind].Note(s.repeats + 1)
+		if kind == 0 {
 			repeats = append(repeats, float64(s.repeats))
 		}
 	}
-	if len(repeats) >= fewest && slices.Max(repeats) <= brief {
-		still.Repeats = tailOf(repeats, 1, leastDecay*(1+slices.Max(repeats)/2))
+	moving := stays[0]
+	if len(repeats) >= fewest && moving.Longest <= brief+1 {
+		still.Repeats = tailOf(repeats, 1, leastDecay*float64(1+moving.Longest)/2)
+	} else if limit := moving.Limit(); limit > 0 {
+		still.Repeats = Tail{Edge: float64(limit - 1), Decay: math.SmallestNonzeroFloat32, Rows: moving.Count}
+	}
+	if !st.followsStatus(c) { // or else it rests for as long as the status does
+		for _, rest := range stays[1:] {
+			still.LongestRests = append(still.LongestRests, max(rest.Limit(), min(rest.Limit(), 1)*moving.Limit()))
+		}
+	}
+	if still.Repeats.Rows > 0 || slices.ContainsFunc(still.LongestRests, func(rows int) bool { return rows > 0 }) {
 		st.Stillness = append(st.Stillness, still)
 	}
+}
+
+// followsStatus reports whether one of a measurement's envelopes goes by a logged status.
+func (st *study) followsStatus(column int) bool {
+	return slices.ContainsFunc(st.Invariants, func(law Law) bool {
+		return law.Column == column && slices.ContainsFunc(law.gauges(), func(g Gauge) bool {
+			return g.Column < len(st.Thresholds) && !st.isMode(g.Column) && st.Columns[g.Column].choice()
+		})
+	})
 }
 
 // stuck returns the measurements that have stood still for too long, and takes them to be missing.
@@ -56,14 +108,26 @@ func (w *Watcher) stuck(f *Follower, line int) (breaches []Breach) {
 	for i := range w.laws.Stillness {
 		still, s := &w.laws.Stillness[i], &f.stays[i]
 		c := still.Column
-		if s.add(f.Value(c), line); float64(s.repeats) <= still.Repeats.Edge || w.slacks[c] > 0 || slices.Contains(still.Rests, s.value) {
+		s.add(f.Value(c), line)
+		if s.repeats < 1 {
 			continue
 		}
-		if surprise := still.Repeats.surprise(float64(s.repeats)); surprise > w.usual {
-			breaches = append(breaches, Breach{Column: c, Subject: c, Surprise: surprise, Stillness: still, Line: cmp.Or(s.line, line)})
+		longest := still.longest(s.value, w.usual)
+		if w.slacks[c] > 0 { // coarser rounding makes longer stays
+			if w.roundings[c].n >= telling {
+				continue
+			}
+			longest *= roundLooking
+		}
+		if longest > 0 && s.repeats >= longest {
+			breaches = append(breaches, Breach{Column: c, Subject: c, Fault: Stuck, Certain: true, Surprise: w.usual, Longest: longest, Line: cmp.Or(s.line, line)})
 			s.line = 0
 			f.Set(c, missing)
 		}
 	}
 	return breaches
 }
+
+// roundLooking is how many times as long a measurement may stay at a round number, while it has moved too
+// little to show how its log is rounded.
+const roundLooking = 10

@@ -3,7 +3,6 @@ package measure
 // The order in which laws are found, and what each may go by.
 
 import (
-	"cmp"
 	"context"
 	"slices"
 )
@@ -14,7 +13,8 @@ type study struct {
 	*Series
 	ctx        context.Context
 	space      []float64
-	neighbours [][]bool // by column, in a wide series
+	neighbours [][]bool          // by column, in a wide series
+	logged     map[int][]float64 // by column, the values of a measurement whose wild ones are missing from the series
 }
 
 // A Draft is laws that have their thresholds, and no relations yet.
@@ -28,38 +28,62 @@ type Draft struct {
 func Study(ctx context.Context, s *Series, columns []Column, modes int) *Draft {
 	st := &study{Laws: &Laws{Columns: slices.Clone(columns)}, Series: s, ctx: ctx}
 	for c := range st.Columns {
-		if column := &st.Columns[c]; column.Measured() {
-			extent := s.extent(c)
-			column.Range = extent[1] - extent[0]
-			values := append(slices.Compact(sortedKnown(sample(s.values[c], 1<<10))), extent...)
-			column.Grain = max(min(grainOf(values), cmp.Or(column.Range, 1)), column.Range*1e-7, 1e-100)
+		if st.Columns[c].Ordered {
+			st.clean(c)
+		}
+		if st.Columns[c].Measured() {
+			st.Columns[c].findGrain(st.values[c])
 		}
 	}
 	st.findNeighbours()
+	st.findBreaks()
 	st.findModes(modes)
 	st.findControls()
 	st.findBands()
 	return &Draft{st.Laws, st}
 }
 
-// Finish adds the relations, which may also go by hidden elements: each is a column's values from 1 up.
-// Invariants take most of the time, and are left out unless they are wanted.
-func (d *Draft) Finish(elements [][]float64, invariants bool) *Laws {
+// Abandoned reports whether the study's context is done, so that its laws may lack anything.
+func (d *Draft) Abandoned() bool { return d.study.ctx.Err() != nil }
+
+// An Element is a hidden element's likeliest value at each row, from 1 up.
+type Element struct {
+	Values []float64
+	// Guessed says that chance has a say in it. It may then serve a forecast, but no value is at fault for
+	// going against a guess.
+	Guessed bool
+}
+
+// Finish adds the relations, which may also go by hidden elements.
+// Invariants take most of the time, so unless they are wanted only levels are watched.
+func (d *Draft) Finish(elements []Element, invariants bool) *Laws {
 	st := d.study
-	for _, values := range elements {
-		column := Column{Role: Given}
-		for v := range int(slices.Max(values)) {
+	for _, e := range elements {
+		column := Column{Role: Given, guessed: e.Guessed}
+		for v := range int(slices.Max(e.Values)) {
 			column.Values = append(column.Values, float64(v+1))
 		}
-		st.Columns, st.values = append(st.Columns, column), append(st.values, values)
+		st.Columns, st.values = append(st.Columns, column), append(st.values, e.Values)
 	}
 	for c, column := range st.Columns {
-		if column.Role == Result && column.Measured() {
-			if st.forecast(c); invariants {
-				st.constrain(c)
-				st.findStillness(c)
-			}
+		if !column.Measured() || d.Abandoned() {
+			continue
 		}
+		st.watchLevel(c)
+		if column.Role == Result {
+			st.forecast(c)
+		}
+		if column.Role == Result && invariants {
+			st.constrain(c)
+			st.findStillness(c)
+		}
+	}
+	if d.Abandoned() {
+		return st.Laws
+	}
+	st.recount()
+	if invariants {
+		st.findExceptions()
 	}
 	return st.Laws
 }
@@ -86,37 +110,60 @@ func (st *study) forecast(c int) {
 // constrain finds a measurement's range under each status, how it stands to the others in its row,
 // and how it moves.
 func (st *study) constrain(c int) {
-	var beside []Gauge
-	for other, column := range st.near(c) {
-		if other != c && column.Amount() && column.Role == Result {
-			beside = append(beside, Gauge{Column: other})
-		}
-	}
-	statuses := slices.DeleteFunc(st.symbols(c, true), func(g Gauge) bool {
-		// A measurement takes its time to follow a set point.
-		return g.Lag > 0 || st.Columns[g.Column].Role == Given && st.Columns[g.Column].Amount()
-	})
-	for _, p := range []problem{
+	statuses, beside := st.statuses(c), st.beside(c)
+	problems := []problem{
 		{targets: itsValue, symbols: statuses},
 		{targets: itsValue, symbols: statuses, terms: beside, most: mostTerms},
 		{targets: either, symbols: st.symbols(c, true), terms: st.amounts(c, true), most: mostTerms, thresholds: true},
-	} {
+	}
+	if st.isTotal(c) {
+		problems = problems[2:]
+		problems[0].targets = itsChange
+	}
+	for _, p := range problems {
 		p.study, p.column = st, c
 		// A law that goes by nothing new is one of those before it again.
-		law := Law{Column: c, Tree: p.solve()}
-		if slices.ContainsFunc(law.gauges(), func(g Gauge) bool { return !slices.Contains(statuses, g) }) || p.most == 0 {
+		law := p.invariant()
+		if p.most > 0 {
+			law.Drift = st.driftTail(&law)
+		}
+		if slices.ContainsFunc(law.gauges(), func(g Gauge) bool { return p.most == 0 || !slices.Contains(statuses, g) }) {
 			st.Invariants = append(st.Invariants, law)
+		} else if last := &st.Invariants[len(st.Invariants)-1]; last.Drift.Rows == 0 {
+			last.Drift = st.driftTail(last)
 		}
 	}
 	fullest := &st.Invariants[len(st.Invariants)-1]
-	fullest.Drift = st.driftTail(fullest)
+	// While another measurement is missing or at fault, this one is still held to its own pace.
+	if slices.ContainsFunc(fullest.gauges(), func(g Gauge) bool { return g.Column != c && st.Columns[g.Column].Measured() }) {
+		p := problem{study: st, column: c, targets: itsChange, symbols: st.symbols(c, true)}
+		st.Invariants = append(st.Invariants, p.invariant())
+	}
+}
+
+// statuses returns the gauges of the symbols that may set a measurement's level at the same row.
+func (st *study) statuses(target int) []Gauge {
+	return slices.DeleteFunc(st.symbols(target, true), func(g Gauge) bool {
+		// A measurement takes its time to follow a set point.
+		return g.Lag > 0 || st.Columns[g.Column].Role == Given && st.Columns[g.Column].Amount()
+	})
+}
+
+// beside returns the gauges of the other results that are amounts.
+func (st *study) beside(target int) (gauges []Gauge) {
+	for c, column := range st.near(target) {
+		if c != target && column.Amount() && column.Role == Result {
+			gauges = append(gauges, Gauge{Column: c})
+		}
+	}
+	return gauges
 }
 
 // symbols returns the gauges of the symbols near a column that are known before a row, or also those known after it.
 func (st *study) symbols(target int, after bool) (gauges []Gauge) {
 	var earlier []Gauge
 	for c, column := range st.near(target) {
-		if !column.choice() {
+		if !column.choice() || after && column.guessed {
 			continue
 		}
 		if column.Role == Given || after {

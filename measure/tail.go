@@ -1,11 +1,15 @@
 package measure
 
+// Tails by the method of block maxima, from extreme value theory.
+
 import (
 	"math"
 	"slices"
+
+	"github.com/piaget/piaget/internal/lists"
 )
 
-// A Tail says how rarely a quantity is very high: it reached Edge once in so many Rows, and each
+// A Tail says how rarely a quantity is very high: it reaches Edge once in so many Rows, and each
 // further Decay is e times rarer. An exponential tail errs on the wide side for most quantities.
 type Tail struct {
 	Edge  float64 `json:"edge"`
@@ -13,27 +17,84 @@ type Tail struct {
 	Rows  int     `json:"rows"`
 }
 
-// tailOf fits a tail to values in the order of time. It goes by the peaks of long stretches, since
-// neighbouring values rise and fall together and would make the tail look thinner than it is.
+// tailOf fits a tail to values in the order of time, times a sign. It goes by the maxima of long blocks,
+// since neighbouring values rise and fall together and would make the tail look thinner than it is.
 func tailOf(values []float64, sign, leastDecay float64) Tail {
-	const stretches = 32
 	if len(values) == 0 {
 		return Tail{}
 	}
-	var peaks []float64
-	for stretch := range slices.Chunk(values, (len(values)+stretches-1)/stretches) {
-		peak := math.Inf(-1)
-		for _, x := range stretch {
-			peak = max(peak, sign*x)
+	return fitTail(blockMaxima(values, sign), leastDecay, len(values))
+}
+
+// normalSpan returns the span that holds some values, in the order of time, but for a few faults far beyond
+// all else. A limit that took those in would hide their like ever after. An end without faults is infinite.
+func normalSpan(values []float64, leastDecay float64) Span {
+	return Span{-normalBound(values, -1, leastDecay), normalBound(values, 1, leastDecay)}
+}
+
+func normalBound(values []float64, sign, leastDecay float64) float64 {
+	const (
+		mostFaults = 4
+		gap        = 12 // decays, which a normal maximum leaps once in 160,000 logs
+	)
+	maxima := blockMaxima(values, sign)
+	for faults := min(mostFaults, len(maxima)/8); faults > 0; faults-- {
+		rest := maxima[:len(maxima)-faults]
+		tail := fitTail(rest, leastDecay, len(values))
+		leap := maxima[len(rest)] - tail.Edge
+		if leap > gap*tail.Decay && leap > (tail.Edge-sign*median(sample(values, 256)))/4 && rareBeyond(values, sign, tail.Edge+leap/2) {
+			return tail.Edge + 3*tail.Decay // the blocks with faults had their normal maxima too
 		}
-		peaks = append(peaks, peak)
 	}
-	slices.Sort(peaks)
-	upper, excess := peaks[(len(peaks)-1)/2:], 0.0
-	for _, peak := range upper {
-		excess += peak - upper[0]
+	return math.Inf(1)
+}
+
+// normal returns those of some values that are no faults.
+func normal(values []float64, leastDecay float64) []float64 {
+	span := normalSpan(values, leastDecay)
+	return lists.Keep(values, func(x float64) bool { return x >= span.Low && x <= span.High })
+}
+
+// blockMaxima returns the maximum of each block of some values times a sign, in ascending order.
+func blockMaxima(values []float64, sign float64) (maxima []float64) {
+	const blocks = 32
+	for block := range slices.Chunk(values, max((len(values)+blocks-1)/blocks, 1)) {
+		most := math.Inf(-1)
+		for _, x := range block {
+			most = max(most, sign*x)
+		}
+		maxima = append(maxima, most)
 	}
-	return Tail{upper[len(upper)-1], max(excess/float64(max(len(upper)-1, 1)), leastDecay), len(values)}
+	slices.Sort(maxima)
+	return maxima
+}
+
+func fitTail(maxima []float64, leastDecay float64, rows int) Tail {
+	upper := maxima[(len(maxima)-1)/2:]
+	excess := 0.0
+	for _, x := range upper {
+		excess += x - upper[0]
+	}
+	return Tail{upper[len(upper)-1], max(excess/float64(max(len(upper)-1, 1)), leastDecay), rows}
+}
+
+// rareBeyond reports whether values times a sign pass a bound so seldom and so briefly that it is no
+// part of the normal running.
+func rareBeyond(values []float64, sign, bound float64) bool {
+	const mostOccasions, mostShare, rowsForOccasion, apart = 4, 0.03, 150, 16
+	rows, occasions := 0, 0
+	latest := math.MinInt32
+	for i, x := range values {
+		if sign*x <= bound {
+			continue
+		}
+		if i-latest > apart {
+			occasions++
+		}
+		rows++
+		latest = i
+	}
+	return occasions <= min(mostOccasions, len(values)/rowsForOccasion) && float64(rows) <= mostShare*float64(len(values))
 }
 
 // surprise is minus the natural logarithm of the share of rows that reach x.
@@ -47,26 +108,6 @@ func (t *Tail) surprise(x float64) float64 {
 // reach is the inverse of surprise, but never short of the edge.
 func (t *Tail) reach(surprise float64) float64 {
 	return t.Edge + t.Decay*max(surprise-math.Log(float64(t.Rows)), 0)
-}
-
-// steady reports whether values keep coming back to their middle, so that their range says something
-// of the future. A running total or a random walk does not.
-func steady(values []float64) bool {
-	const crossings = 24
-	if len(values) == 0 {
-		return false
-	}
-	sorted := slices.Sorted(slices.Values(sample(values, 256)))
-	low, high := quantile(sorted, 0.3), quantile(sorted, 0.7)
-	crossed, side := 0, 0
-	for _, x := range values {
-		if x <= low && side >= 0 {
-			crossed, side = crossed+1, -1
-		} else if x >= high && side <= 0 {
-			crossed, side = crossed+1, 1
-		}
-	}
-	return crossed >= crossings || low == high && len(values) >= crossings/2
 }
 
 // quantile returns the value that a new one stays below with a probability, given sorted earlier ones.

@@ -6,7 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/piaget/piaget/internal/numeric"
 )
 
 // between returns the threshold of a controller that acts between rows, if one of the best tests points to one.
@@ -64,10 +67,47 @@ func (q *inquiry) betweenRows(rough Test) (Test, bool) {
 		return rough, false
 	}
 	doubt := 14 * (last[len(last)/2] - edge) / float64(len(last)) // seven times the usual distance to the threshold
+	test := Test{Gauge: now, Op: Below, Threshold: roundest(edge-doubt, edge)}
 	if sign > 0 {
-		return Test{Gauge: now, Op: Above, Threshold: roundest(-edge, -edge+doubt)}, true
+		test = Test{Gauge: now, Op: Above, Threshold: roundest(-edge, -edge+doubt)}
 	}
-	return Test{Gauge: now, Op: Below, Threshold: roundest(edge-doubt, edge)}, true
+	return test, q.runsInto(test, sign, switches, stays)
+}
+
+// runsInto reports whether a measurement behaves as one does that meets a threshold between rows. It heads
+// for the threshold, and is within a row's travel of it before nearly every switch. It does not come to rest
+// at one reading, as an empty tank does, for then the rows would show the threshold. And if it is never
+// seen past the threshold, it heads away again after the switch.
+func (q *inquiry) runsInto(test Test, sign float64, switches, stays []int32) bool {
+	const travel = 1.5 // times a fast row's
+	change, values := Gauge{Kind: Change, Column: test.Column}, q.values[test.Column]
+	towards := q.read(change, stays, nil)
+	floats.Scale(sign, towards)
+	slices.Sort(towards)
+	readings := map[float64]int{}
+	var near, resting, past, away int
+	for _, row := range switches {
+		near += numeric.Count(sign*(test.Threshold-values[row-1]) <= travel*quantile(towards, 0.95))
+		readings[values[row]]++
+		resting = max(resting, readings[values[row]])
+		past += numeric.Count(test.passes(values[row]))
+		away += numeric.Count(int(row)+1 < q.len() && sign*q.at(change, int(row)+1) < 0)
+	}
+	n := len(switches)
+	return quantile(towards, 0.5) > 0 && 10*near >= 9*n && 2*resting < n && (past > 0 || 10*away >= 9*n)
+}
+
+// admitThresholds makes a strict test of a cause let in its threshold, if the switch never came past it or
+// all but always came on it: a tank that empties falls to 0, and never below it.
+func (q *inquiry) admitThresholds(tests []Test) {
+	rows := q.passing(q.rows, q.lenient([][]Test{tests})[0]...)
+	for i, test := range tests {
+		on := filter(rows, func(row int) bool { return !test.passes(q.at(test.Gauge, row)) })
+		ties, switches := q.happens.count(on), q.happens.count(rows)
+		if ties == switches || 4*ties > switches && 10*ties >= 9*len(on) {
+			tests[i] = q.inclusive(test)
+		}
+	}
 }
 
 // throughNoise moves a threshold to where a noisy measurement typically stood as it crossed. The best

@@ -31,8 +31,8 @@ type Audit struct {
 
 	// These are of the log in hand.
 	recent   *recent
-	open     map[string]*record // by episode
-	excerpts int                // that open records hold
+	open     map[string][]*record // by episode
+	excerpts int                  // that open records hold
 }
 
 const (
@@ -84,7 +84,7 @@ func (a *Audit) Read(log *logfile.Reader, name string) error {
 			a.notes = append(a.notes, caveat+"; a higher sensitivity changes that")
 		}
 	}
-	a.logs, a.open = append(a.logs, name), map[string]*record{}
+	a.logs, a.open = append(a.logs, name), map[string][]*record{}
 	clear(a.recent.latest)
 	log.RequireValues()
 	if err = a.follow(log, checker); err == io.EOF {
@@ -136,8 +136,10 @@ func (a *Audit) follow(log *logfile.Reader, checker *piaget.Checker) error {
 			return err
 		}
 		a.close(over)
-		if checker.InIncident(step.Episode) && a.open[step.Episode] == nil {
-			a.open[step.Episode] = a.begin(step.Episode)
+		for number := range checker.Open(step.Episode) {
+			if open := a.open[step.Episode]; len(open) == 0 || open[len(open)-1].Number < number {
+				a.open[step.Episode] = append(open, a.begin(step.Episode, number))
+			}
 		}
 	}
 }
@@ -153,7 +155,7 @@ func (a *Audit) add(step piaget.Step, time string, cells []string) {
 		a.places = append(a.places, a.place(a.recent.last(step.Episode)))
 	}
 	// The start of a long incident would be forgotten by its end.
-	if r := a.open[step.Episode]; r != nil {
+	for _, r := range a.open[step.Episode] {
 		if r.length++; r.length == rowsFrom && a.excerpts < mostKept {
 			if r.rows = a.recent.around(step.Episode, r.from, rowsBefore, rowsFrom); r.rows != nil {
 				a.excerpts++
@@ -165,8 +167,8 @@ func (a *Audit) add(step piaget.Step, time string, cells []string) {
 func (a *Audit) place(r *row) place { return place{len(a.logs) - 1, r.line, r.time()} }
 
 // begin starts a record at an episode's latest row.
-func (a *Audit) begin(episode string) *record {
-	r := &record{from: -1, first: place{log: len(a.logs) - 1}, length: 1}
+func (a *Audit) begin(episode string, number int) *record {
+	r := &record{Incident: piaget.Incident{Number: number}, from: -1, first: place{log: len(a.logs) - 1}, length: 1}
 	if row := a.recent.last(episode); row != nil {
 		r.from, r.first = row.number, a.place(row)
 	}
@@ -176,18 +178,31 @@ func (a *Audit) begin(episode string) *record {
 // close takes incidents that are over.
 func (a *Audit) close(incidents []piaget.Incident) {
 	for _, incident := range incidents {
-		r := a.open[incident.Episode]
-		if delete(a.open, incident.Episode); r == nil {
-			r = a.begin(incident.Episode)
-		} else if r.rows != nil {
-			a.excerpts--
-		}
+		r := a.take(incident)
 		r.Incident, r.first.line = incident, incident.FirstLine
 		a.locate(r)
 		a.incidents++
 		a.blamed[incident.Findings[0].Column]++
 		a.keep(r)
 	}
+}
+
+// take returns an incident's record, which is no longer open.
+func (a *Audit) take(incident piaget.Incident) *record {
+	open := a.open[incident.Episode]
+	at := slices.IndexFunc(open, func(r *record) bool { return r.Number == incident.Number })
+	if at < 0 {
+		return a.begin(incident.Episode, incident.Number)
+	}
+	r := open[at]
+	a.open[incident.Episode] = slices.Delete(open, at, at+1)
+	if len(open) == 1 {
+		delete(a.open, incident.Episode)
+	}
+	if r.rows != nil {
+		a.excerpts--
+	}
+	return r
 }
 
 // locate finds the rows at which an incident starts and ends.

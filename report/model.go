@@ -153,7 +153,7 @@ func controls(e piaget.Explanation, steps *sample) (cards grid) {
 	for i, c := range e.Controls {
 		var switches claims
 		for _, sw := range c.Switches {
-			switches = append(switches, claim{When: sw.Text, Evidence: evidence(sw.Support, "time", sw.Exceptions())})
+			switches = append(switches, claim{When: sw.Text, Evidence: strings.Trim(sw.Evidence(), "[]")})
 		}
 		blocks := []Block{switches}
 		if steps != nil && i < mostDrawn {
@@ -194,7 +194,7 @@ func hiddenSection(e piaget.Explanation) []Block {
 // measurementSection lists fewer rules of each measurement, the more measurements there are.
 func measurementSection(measurements []piaget.Measurement) []Block {
 	const room, few = 1500, 16
-	blocks := []Block{Heading("Measurements"), aside("A prediction's bounds held 95% of the values in training. An envelope held all of them, and is what a check goes by.")}
+	blocks := []Block{Heading("Measurements"), aside("A prediction's bounds held 95% of the values in training. An envelope is the limit that a check holds it to.")}
 	total := 0
 	for _, m := range measurements {
 		total += len(m.Rules) + len(m.Envelopes)

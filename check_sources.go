@@ -1,0 +1,34 @@
+package piaget
+
+import (
+	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/internal/lists"
+)
+
+// sources returns the columns in which a fault may upset a column: those that its rules go by,
+// and those that show the same hidden elements.
+func (r *ruleInspector) sources(name string) []string {
+	if sources, ok := r.knownSources[name]; ok {
+		return sources
+	}
+	m := r.tracker.model
+	words, columns := m.wording(), m.layout.Columns()
+	c := lists.IndexFold(columns, name)
+	var sources []string
+	if j := c - len(m.layout.Inputs); j >= 0 {
+		for feature, bears := range m.theory.BearingOn(j) {
+			if bears {
+				sources = lists.Including(sources, words.name(feature))
+			}
+		}
+	}
+	for j, o := range m.theory.Outputs {
+		for _, feature := range o.Tree.Features() {
+			if kind, _ := m.theory.Split(feature); kind == hidden.Hidden && lists.IndexFold(sources, words.name(feature)) >= 0 {
+				sources = lists.Including(sources, m.layout.Outputs[j])
+			}
+		}
+	}
+	r.knownSources[name] = sources
+	return sources
+}

@@ -1,0 +1,25 @@
+package experience
+
+// Stays sum up the stretches of rows for which a column has kept a value.
+type Stays struct {
+	Count   int `json:"count,omitempty"`
+	Longest int `json:"longest,omitempty"`
+}
+
+// Note takes in a row at which the value has been kept for so many rows, that one included.
+func (s *Stays) Note(rows int) {
+	if rows == 1 {
+		s.Count++
+	}
+	s.Longest = max(s.Longest, rows)
+}
+
+// Limit returns the most rows that a normal stay lasts, or 0 if there have been too few to tell. The fewer
+// there have been, the less their longest says.
+func (s Stays) Limit() int {
+	const fewest, leeway = 12, 8
+	if s.Count < fewest {
+		return 0
+	}
+	return 2*s.Longest + 2*fewest*s.Longest/s.Count + leeway
+}

@@ -1,0 +1,149 @@
+package measure
+
+// Values that are no readings: a logger's codes for a missing one, and lone wild ones.
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/numeric"
+)
+
+// Reading returns a column's value, or NaN if it is a code for no reading. A high one that training never
+// showed is taken as it is, since a total may well get there.
+func (c *Column) Reading(x float64) float64 {
+	if (x < c.Low || x > c.High) && (slices.Contains(c.Codes, x) || c.Measured() && x < 0 && c.apart(x) && customary(x)) {
+		return missing
+	}
+	return x
+}
+
+// IsCode reports whether a cell holds a code for no reading.
+func (c *Column) IsCode(cell string) bool {
+	if !c.Ordered {
+		return false
+	}
+	x := numeric.Parse(cell)
+	return known(x) && !known(c.Reading(x))
+}
+
+// apart reports whether a value is further from the column's others than those are from each other.
+func (c *Column) apart(x float64) bool { return max(c.Low-x, x-c.High) > c.High-c.Low }
+
+// customary reports whether loggers use a number for no reading: all nines, the end of an integer type
+// at any scale, or the end of a floating type.
+func customary(x float64) bool {
+	if !(x <= -99 || x >= 999) {
+		return false
+	}
+	digits, place := decimal(x)
+	ends := []string{"32767", "32768", "65535", "2147483647", "2147483648", "4294967295", "99925"}
+	return place <= 0 && strings.Trim(digits, "9") == "" || slices.Contains(ends, digits) || math.Abs(x) >= 1e30
+}
+
+// findCodes notes a column's extent, and the codes for no reading that lie beyond it.
+func (c *Column) findCodes(values []float64) {
+	const mostCodes = 4
+	c.Codes = nil
+	for range mostCodes {
+		all := spanOf(values, c.Codes...)
+		c.Low, c.High = all.Low, all.High
+		// Codes at both ends would each make the other look near.
+		ends := []float64{all.Low, all.High}
+		rest := spanOf(values, slices.Concat(c.Codes, lists.Keep(ends, customary))...)
+		codes := lists.Keep(ends, func(x float64) bool { return customary(x) && farBeyond(x, rest, values) })
+		if len(codes) == 0 && c.Measured() && isNegativeCode(all.Low, spanOf(values, append(c.Codes, all.Low)...), values) {
+			codes = ends[:1]
+		}
+		if len(codes) == 0 {
+			return
+		}
+		c.Codes = append(c.Codes, codes...)
+	}
+	all := spanOf(values, c.Codes...)
+	c.Low, c.High = all.Low, all.High
+}
+
+// farBeyond reports whether a customary code is out of reach of a column's readings, other such codes aside.
+func farBeyond(x float64, rest Span, values []float64) bool {
+	if x < 0 && rest.Low >= 0 {
+		return rest.width() > 0
+	}
+	for _, end := range []float64{rest.Low, rest.High} {
+		if customary(end) {
+			rest = spanOf(lists.Keep(values, func(y float64) bool { return !customary(y) }))
+			break
+		}
+	}
+	return rest.width() > 0 && max(rest.Low-x, x-rest.High) > rest.width()
+}
+
+// isNegativeCode reports whether a measurement's least value is a logger's own code, such as -1 or -200:
+// a whole number that recurs, well below all else.
+func isNegativeCode(x float64, rest Span, values []float64) bool {
+	const fewest = 3
+	if x >= 0 || x != math.Floor(x) || rest.width() == 0 || len(lists.Keep(values, func(y float64) bool { return y == x })) < fewest {
+		return false
+	}
+	far, large := rest.Low-x > rest.width(), x <= -99
+	return far && large || rest.Low >= 0 && (far || large)
+}
+
+// spanOf returns the extent of the known values but for some, or zeros.
+func spanOf(values []float64, except ...float64) Span {
+	s := Span{math.Inf(1), math.Inf(-1)}
+	for _, x := range values {
+		if (x < s.Low || x > s.High) && !slices.Contains(except, x) {
+			s = Span{min(s.Low, x), max(s.High, x)}
+		}
+	}
+	if s.Low > s.High {
+		return Span{}
+	}
+	return s
+}
+
+// clean takes a column's codes for missing, and notes its extent. Wild values of a measurement are missing
+// too while laws are fitted, since least squares would go by them alone.
+func (st *study) clean(c int) {
+	column := &st.Columns[c]
+	column.findCodes(st.values[c])
+	if column.Codes != nil {
+		st.values[c] = blanked(st.values[c], func(x float64) bool { return slices.Contains(column.Codes, x) })
+	}
+	if !column.Measured() {
+		return
+	}
+	usual := normalSpan(lists.Keep(st.values[c], known), 0).within(Span{column.Low, column.High})
+	reach := usual.widened(usual.width())
+	if usual.width() > 0 && !(reach.holds(column.Low) && reach.holds(column.High)) {
+		if st.logged == nil {
+			st.logged = map[int][]float64{}
+		}
+		st.logged[c] = st.values[c]
+		st.values[c] = blanked(st.values[c], func(x float64) bool { return !reach.holds(x) })
+		extent := spanOf(st.values[c])
+		column.Low, column.High = extent.Low, extent.High
+	}
+}
+
+// blanked returns a copy of some values, in which those that are unwanted are missing.
+func blanked(values []float64, unwanted func(float64) bool) []float64 {
+	values = slices.Clone(values)
+	for row, x := range values {
+		if unwanted(x) {
+			values[row] = missing
+		}
+	}
+	return values
+}
+
+// findGrain notes the range and the rounding of a measurement that has been cleaned.
+func (c *Column) findGrain(values []float64) {
+	c.Range = c.High - c.Low
+	distinct := append(slices.Compact(sortedKnown(sample(values, 1<<10))), c.Low, c.High)
+	c.Grain = max(min(grainOf(distinct), cmp.Or(c.Range, 1)), c.Range*1e-7, 1e-100)
+}

@@ -1,0 +1,25 @@
+package measure
+
+import "context"
+
+// Migrate completes laws from a model file of format 1, given the series that they were learned from.
+// Those had no extents, no limit on a level that wanders, and one count of exceptions for all a switch's causes.
+func (l *Laws) Migrate(s *Series) {
+	st := &study{Laws: l, Series: s, ctx: context.Background()}
+	for c := range s.values {
+		if !l.Columns[c].Measured() {
+			continue
+		}
+		st.clean(c)
+		if l.level(c) == nil {
+			st.watchLevel(c)
+		}
+	}
+	for _, c := range l.Controls {
+		for _, sw := range c.Switches {
+			if len(sw.Causes) > 0 {
+				sw.Causes[0].Exceptions = sw.Exceptions
+			}
+		}
+	}
+}
