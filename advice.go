@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/world/mealy"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
-	"github.com/piaget/piaget/measure"
 )
 
 // A census counts what a [Checker] has to know of the training log, so that it needs none of the steps.

@@ -1,8 +1,8 @@
 package piaget
 
 import (
-	"github.com/piaget/piaget/ending"
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/ending"
 	"github.com/piaget/piaget/internal/lists"
 )
 

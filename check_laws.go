@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
-	"github.com/piaget/piaget/measure"
 )
 
 // A lawInspector finds measurements outside their envelopes, and statuses that go against their controls.

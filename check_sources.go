@@ -1,7 +1,7 @@
 package piaget
 
 import (
-	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/lists"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/measure"
+	"github.com/piaget/piaget/internal/measure"
 )
 
 // A stall is a status's keeping one value. Where the model cannot say when it should switch, no one row is

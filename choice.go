@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/internal/schema"
 	"github.com/piaget/piaget/plan"
-	"github.com/piaget/piaget/schema"
 )
 
 // A Choice is one rule of a policy. It applies where no earlier one does.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
-	"github.com/piaget/piaget/measure"
 )
 
 // A Control says what makes a status switch.

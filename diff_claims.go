@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/piaget/piaget/ending"
 	"github.com/piaget/piaget/internal/bits"
-	"github.com/piaget/piaget/measure"
+	"github.com/piaget/piaget/internal/ending"
+	"github.com/piaget/piaget/internal/measure"
 )
 
 // record notes whether one of the party's claims held at a trial in one side's log.

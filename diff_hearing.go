@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/ending"
+	"github.com/piaget/piaget/internal/ending"
 	"github.com/piaget/piaget/internal/lists"
-	"github.com/piaget/piaget/measure"
+	"github.com/piaget/piaget/internal/measure"
 )
 
 // A hearing gathers the evidence on two models. Side 0 is the earlier model, or its log.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/moments"
-	"github.com/piaget/piaget/measure"
 )
 
 // A relatedReading is a measurement that a law gives by other columns alone, with its residuals in each side's log.

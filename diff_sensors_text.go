@@ -7,8 +7,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
-	"github.com/piaget/piaget/measure"
 )
 
 // describe words one side's profile, as in "averages 1.55, varies by 0.09, with noise of 0.005".

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/internal/lists"
-	"github.com/piaget/piaget/measure"
+	"github.com/piaget/piaget/internal/measure"
 )
 
 // statedOtherwise reports whether the models give a switch other causes. Thresholds are the same if they

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
-	"github.com/piaget/piaget/measure"
 )
 
 // exceptions words the rows that broke the laws, and each column's codes for no reading.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/gist"
-	"github.com/piaget/piaget/hidden"
-	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/schema"
 )
 
 // An Explanation is a model as plain data, in the log's own words.

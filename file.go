@@ -10,11 +10,11 @@ import (
 	"io"
 	"os"
 
-	"github.com/piaget/piaget/ending"
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/gist"
-	"github.com/piaget/piaget/hidden"
-	"github.com/piaget/piaget/measure"
+	"github.com/piaget/piaget/internal/ending"
+	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/measure"
 )
 
 // FormatVersion is the version of the model files that this package writes, and the latest it reads.

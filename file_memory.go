@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/measure"
+	"github.com/piaget/piaget/internal/measure"
 )
 
 // A memoryFile is a table of remembered steps as it is stored.

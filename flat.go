@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/hidden"
-	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/schema"
 	"github.com/piaget/piaget/world/mealy"
 )
 

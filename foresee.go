@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/hidden"
-	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/schema"
 )
 
 // A prospect is the results of a step's first few outputs, with their probability.

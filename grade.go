@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/numeric"
-	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/internal/schema"
 )
 
 // gradeRewards sets what each value of the reward is worth. If it has to grade them, the reading gets the grades.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/piaget/piaget/ending"
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/ending"
 )
 
 // An Invariant is something that holds of an episode by its end, such as the events that it has held.

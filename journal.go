@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/numeric"
-	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/internal/schema"
 )
 
 // A Change is one entry in a learner's journal.

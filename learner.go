@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/piaget/piaget/ending"
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/gist"
-	"github.com/piaget/piaget/hidden"
-	"github.com/piaget/piaget/measure"
+	"github.com/piaget/piaget/internal/ending"
+	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/measure"
 )
 
 // Options adjust a [Learner]. The zero value suits most uses.

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
-	"github.com/piaget/piaget/measure"
 )
 
 // parseNumber is [numeric.Parse], but takes a number that is too large to work with for a missing one.

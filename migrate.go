@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/measure"
+	"github.com/piaget/piaget/internal/measure"
 )
 
 // format1File holds the remembered steps among the rules, and a gist's trials in the gist.

@@ -5,8 +5,8 @@ package piaget
 import (
 	"fmt"
 
+	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
-	"github.com/piaget/piaget/measure"
 )
 
 // modeValues names a mode's two values by what its measurement does.

@@ -15,12 +15,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/piaget/piaget/ending"
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/gist"
-	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/internal/ending"
+	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/lists"
-	"github.com/piaget/piaget/measure"
+	"github.com/piaget/piaget/internal/measure"
 )
 
 type (

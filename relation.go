@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
-	"github.com/piaget/piaget/measure"
 )
 
 // A Measurement is a continuous column, with its rules. The best supported come first.

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
-	"github.com/piaget/piaget/measure"
-	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/internal/schema"
 )
 
 // A Score says how well an output was predicted on steps that had not yet been learned from.

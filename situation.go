@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/numeric"
-	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/internal/schema"
 )
 
 // State returns the state that the named episode is likeliest to be in, by a tracker of the same model.

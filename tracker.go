@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/hidden"
-	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/schema"
 )
 
 // A Tracker follows episodes with a model, keeping a belief over the hidden elements in each.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/piaget/piaget/hidden"
-	"github.com/piaget/piaget/measure"
+	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/measure"
 )
 
 // A lawTracker is the part of a [Tracker] that follows the laws of measurements.

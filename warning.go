@@ -5,7 +5,7 @@ package piaget
 import (
 	"math"
 
-	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/internal/schema"
 )
 
 // warning returns a verdict from the counts in the trees, or nil unless they leave most to chance. The

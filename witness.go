@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/measure"
+	"github.com/piaget/piaget/internal/measure"
 )
 
 // witnesses returns the rows that the laws would be lost without, the most needed first: the latest

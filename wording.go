@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/hidden"
-	"github.com/piaget/piaget/measure"
-	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/schema"
 )
 
 // wording turns a theory's numbers back into the log's own words.

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/hidden"
+	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/lists"
-	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/internal/schema"
 )
 
 // shifts returns the changes that the theory has on record.

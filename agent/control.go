@@ -2,8 +2,8 @@ package agent
 
 import (
 	"github.com/piaget/piaget"
-	"github.com/piaget/piaget/control"
 	"github.com/piaget/piaget/gist"
+	"github.com/piaget/piaget/internal/control"
 	"github.com/piaget/piaget/world"
 )
 

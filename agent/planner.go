@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget"
-	"github.com/piaget/piaget/control"
+	"github.com/piaget/piaget/internal/control"
 	"github.com/piaget/piaget/world"
 )
 

@@ -9,7 +9,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/internal/schema"
 	"github.com/piaget/piaget/world"
 )
 

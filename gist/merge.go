@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/internal/lists"
-	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/internal/schema"
 )
 
 // probation is the number of trials for which a state stays apart, waiting for its controllers to be tried.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/internal/schema"
 )
 
 // A region is part of the space of features. It is either cut in two, or a state of the gist.

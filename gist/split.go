@@ -11,7 +11,7 @@ import (
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/internal/lists"
-	"github.com/piaget/piaget/schema"
+	"github.com/piaget/piaget/internal/schema"
 )
 
 // doubt allows for the odd result that goes against its rule.

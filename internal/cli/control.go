@@ -7,8 +7,8 @@ import (
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/agent"
-	"github.com/piaget/piaget/control"
 	"github.com/piaget/piaget/gist"
+	"github.com/piaget/piaget/internal/control"
 	"github.com/piaget/piaget/report"
 	"github.com/piaget/piaget/world"
 )

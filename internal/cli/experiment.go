@@ -18,7 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/piaget/piaget/experiment"
-	"github.com/piaget/piaget/experiment/slurm"
+	"github.com/piaget/piaget/internal/slurm"
 )
 
 func experimentCommand(c *console) *cobra.Command {

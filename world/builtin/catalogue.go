@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget/world"
-	"github.com/piaget/piaget/world/cat"
 	"github.com/piaget/piaget/world/command"
 	"github.com/piaget/piaget/world/gym"
+	"github.com/piaget/piaget/world/internal/cat"
 	"github.com/piaget/piaget/world/mealy"
 	"github.com/piaget/piaget/world/pomdp"
 	"github.com/piaget/piaget/world/random"

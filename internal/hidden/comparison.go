@@ -1,0 +1,37 @@
+package hidden
+
+import (
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/schema"
+)
+
+// A Comparison is a feature that tells how two others stand to each other.
+type Comparison struct {
+	A, B int
+	// RanksA and RanksB put the two features' values, from 1 on, on one scale.
+	RanksA, RanksB schema.Scale
+	// Ordered says that the scale has an order. Otherwise ranks are the same or not.
+	Ordered bool
+	// Across says that the features are of two columns, and not of one at two steps.
+	Across bool
+}
+
+// The values of a comparison. Ranks without an order that differ are Above.
+const (
+	Same Value = iota + 1
+	Above
+	Below
+)
+
+// Of compares two values. It is missing if either is.
+func (c *Comparison) Of(a, b Value) Value {
+	switch {
+	case a == experience.Missing || b == experience.Missing || int(a) > len(c.RanksA) || int(b) > len(c.RanksB):
+		return experience.Missing
+	case c.RanksA[a-1] == c.RanksB[b-1]:
+		return Same
+	case c.Ordered && c.RanksA[a-1] < c.RanksB[b-1]:
+		return Below
+	}
+	return Above
+}

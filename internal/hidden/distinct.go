@@ -1,0 +1,69 @@
+package hidden
+
+// A long log of a small system repeats itself. Trees are therefore grown on one of each kind of
+// row, with weights, which gives the same trees in a fraction of the time.
+
+import (
+	"math/bits"
+
+	"github.com/piaget/piaget/internal/schema"
+)
+
+// distinct holds rows that differ in some feature, or in the next value of some element.
+type distinct struct {
+	rows    []int32
+	weights []int32 // by row
+}
+
+// mix folds a value into a hash. With 64 bits, rows that differ have different hashes for all purposes.
+func mix(hash, value uint64) uint64 {
+	high, low := bits.Mul64(hash^value^0xE7037ED1A0B428DB, 0x9E3779B97F4A7C15)
+	return high ^ low
+}
+
+// survey notes what no draft can change about each row.
+func (s *study) survey() {
+	table := s.reading.Table
+	s.hashes, s.ends = make([]uint64, table.Len()), make([]bool, table.Len())
+	for _, run := range table.Runs {
+		s.hashes[run.To-1], s.ends[run.To-1] = 1<<32, true
+	}
+	for _, feature := range s.reading.Features[:s.Feature(Hidden, 0)] {
+		for row, v := range feature.Rows {
+			s.hashes[row] = mix(s.hashes[row], uint64(v))
+		}
+	}
+}
+
+// task returns the task of predicting an output from the inputs alone, on the distinct rows.
+func (d *draft) task(output int) schema.Task {
+	if d.distinct == nil {
+		d.distinct = d.distinguish()
+	}
+	task := d.reading.Task(output)
+	task.Features, task.Rows, task.Weights = d.features, d.distinct.rows, d.distinct.weights
+	return task
+}
+
+func (d *draft) distinguish() *distinct {
+	var paths [][]Value
+	for k := range d.live {
+		paths = append(paths, d.path(k).Rows)
+	}
+	found, first := &distinct{weights: make([]int32, len(d.hashes))}, map[uint64]int32{}
+	for _, row := range d.reading.Rows {
+		hash, next := d.hashes[row], row
+		if !d.ends[row] {
+			next++
+		}
+		for _, path := range paths {
+			hash = mix(hash, uint64(path[row])<<16|uint64(path[next]))
+		}
+		like, ok := first[hash]
+		if !ok {
+			like, first[hash], found.rows = row, row, append(found.rows, row)
+		}
+		found.weights[like]++
+	}
+	return found
+}

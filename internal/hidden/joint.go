@@ -1,0 +1,197 @@
+package hidden
+
+// A theory predicts each output before any is seen, and puts rare results down to noise. A plan needs
+// more: that a slip moves the row or the column but never both, that the end follows from where one
+// lands, and that a wall met once is a wall. So for planning the outputs' trees are grown once more,
+// each with the earlier outputs of its own step in view, as in the chain rule.
+
+import (
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/schema"
+)
+
+// A Joint gives the odds of all of a step's outputs together.
+type Joint struct {
+	// Trees hold one for each output, which may read the results before its own.
+	Trees []*schema.Schema
+	// Margins hold, where such a tree leaves its output to chance, one that reads no result. It is
+	// simpler, so its odds rest on more steps. The first tree then only says what goes with what.
+	Margins map[int]*schema.Schema
+	// Settled lists the last values of the sensors that are never left to chance. They tell states apart
+	// even if no rule reads them yet.
+	Settled []int
+	// Comparisons are further features, which follow the theory's.
+	Comparisons []Comparison
+}
+
+// Joint grows the trees on the rows at which an action was taken. The reading may have been given
+// other values for some outputs than those that the theory knows.
+//
+// Where an element is left to chance, the theory's own trees are kept: they were grown on its values
+// as hindsight gave them, which a reading lacks.
+func (r *Reading) Joint(settings Settings, other []int) *Joint {
+	joint, chancy := r.Theory.Apart(), r.Theory.Chancy()
+	if len(r.Rows) == 0 || chancy && other == nil {
+		return joint
+	}
+	joint.Comparisons, joint.Margins = settings.Comparisons, map[int]*schema.Schema{}
+	d := newStudy(r.latest(settings), settings, nil).inherit()
+	for j, task := range d.jointTasks() {
+		if slices.Contains(other, j) {
+			task.Scale = nil
+		} else if chancy {
+			continue
+		}
+		_, contradicted := repeats(task)
+		task.Exact = !contradicted
+		tree := d.growJoint(task)
+		joint.Trees[j] = tree
+		if own := d.Feature(Previous, j); task.Exact && slices.Contains(d.sensors, own) {
+			joint.Settled = append(joint.Settled, own)
+		}
+		result := func(feature int) bool { return slices.ContainsFunc(joint.Sources(r.Theory, feature), d.is(Result)) }
+		if contradicted && slices.ContainsFunc(tree.Features(), result) {
+			task.Context = d.outputTask(j).Context
+			joint.Margins[j] = schema.Grow(task)
+		}
+	}
+	return joint
+}
+
+// latest returns the reading without the suspect rows whose action has since been tried again on the
+// same sensors. Beside the new results theirs would pass for chance.
+func (r *Reading) latest(settings Settings) *Reading {
+	suspect := func(row int32) bool { return r.Table.Stamps[row].Standing != experience.Sound }
+	if !slices.ContainsFunc(r.Rows, suspect) {
+		return r
+	}
+	situation := func(row int32) (hash uint64) {
+		for f, feature := range r.Features[:r.Theory.Feature(Result, 0)] {
+			if !slices.Contains(settings.Verdicts, f-r.Theory.Inputs) {
+				hash = mix(hash, uint64(feature.Rows[row]))
+			}
+		}
+		return hash
+	}
+	again := map[uint64]bool{}
+	for _, row := range r.Rows {
+		if !suspect(row) {
+			again[situation(row)] = true
+		}
+	}
+	latest := *r
+	latest.Rows = slices.DeleteFunc(slices.Clone(r.Rows), func(row int32) bool { return suspect(row) && again[situation(row)] })
+	return &latest
+}
+
+// growJoint grows a tree that compares two columns only if that makes it far shorter. A comparison has
+// so few values that it often fits by coincidence.
+func (d *draft) growJoint(task schema.Task) *schema.Schema {
+	const share, leastBits = 0.8, 16
+	across := func(feature int) bool {
+		i := feature - len(d.features)
+		return i >= 0 && d.Comparisons[i].Across
+	}
+	tree := schema.Grow(task)
+	if slices.ContainsFunc(tree.Features(), across) {
+		task.Context = slices.DeleteFunc(slices.Clone(task.Context), across)
+		if plain := schema.Grow(task); tree.Bits() > min(share*plain.Bits(), plain.Bits()-leastBits) {
+			return plain
+		}
+	}
+	return tree
+}
+
+// actedRows returns the distinct rows at which an action was taken.
+func (d *draft) actedRows() []int32 {
+	return slices.DeleteFunc(slices.Clone(d.task(0).Rows), func(row int32) bool { return d.reading.Table.IsReset(int(row), d.Inputs) })
+}
+
+// jointTasks returns, for each output, the task of predicting it with the earlier ones in view.
+func (d *draft) jointTasks() (tasks []schema.Task) {
+	features, rows := slices.Clone(d.features), d.actedRows()
+	for _, c := range d.Comparisons {
+		compared := schema.Variable{Rows: make([]Value, len(d.ends)), Size: int(Below)}
+		for _, row := range rows {
+			compared.Rows[row] = c.Of(features[c.A].Rows[row], features[c.B].Rows[row])
+		}
+		features = append(features, compared)
+	}
+	for j := range d.outputs {
+		task := d.outputTask(j)
+		for earlier := range j {
+			task.Context = append(task.Context, d.Feature(Result, earlier))
+		}
+		for i, c := range d.Comparisons {
+			if slices.Contains(task.Context, c.A) && slices.Contains(task.Context, c.B) {
+				task.Context = append(task.Context, len(d.features)+i)
+			}
+		}
+		task.Features, task.Rows, task.Choices, task.Doubt = features, rows, d.choices+j, bits.Doubt{}
+		tasks = append(tasks, task)
+	}
+	return tasks
+}
+
+// repeats returns the share of a task's steps that are like an earlier one in all that may be read,
+// or else reports that two such steps had different results.
+func repeats(task schema.Task) (share float64, contradicted bool) {
+	results, features, steps := map[uint64]Value{}, slices.Concat(task.Actions, task.Context), 0
+	for _, row := range task.Rows {
+		hash, v := uint64(0), task.Target.Rows[row]
+		if v == experience.Missing {
+			continue
+		}
+		for _, f := range features {
+			hash = mix(hash, uint64(task.Features[f].Rows[row]))
+		}
+		if other, ok := results[hash]; ok && other != v {
+			return 0, true
+		}
+		results[hash], steps = v, steps+int(task.Weights[row])
+	}
+	return float64(steps-len(results)) / float64(max(steps, 1)), false
+}
+
+// Sources returns the theory's features that one of a joint's features is made of.
+func (j *Joint) Sources(theory *Theory, feature int) []int {
+	if i := feature - theory.Feature(Hidden, len(theory.Elements)); i >= 0 {
+		return []int{j.Comparisons[i].A, j.Comparisons[i].B}
+	}
+	return []int{feature}
+}
+
+// Reads reports, for each feature, whether it is settled, or the trees or a theory's updates depend on it.
+func (j *Joint) Reads(theory *Theory) []bool {
+	read := make([]bool, theory.Feature(Hidden, len(theory.Elements))+len(j.Comparisons))
+	for _, f := range j.Settled {
+		read[f] = true
+	}
+	note := func(tree *schema.Schema, own int) {
+		for _, s := range tree.Excited(nil) {
+			if !s.IsDecider() {
+				for _, f := range append(j.Sources(theory, s.Feature), s.Feature) {
+					read[f] = true
+				}
+			} else if s.Relative() {
+				read[own] = true
+			}
+		}
+	}
+	for output, tree := range j.Trees {
+		note(tree, theory.Feature(Previous, output))
+	}
+	for output, tree := range j.Margins {
+		note(tree, theory.Feature(Previous, output))
+	}
+	for k, e := range theory.Elements {
+		note(e.Update, theory.Feature(Hidden, k))
+	}
+	return read
+}
+
+// Apart returns the joint in which the outputs go by the theory's own trees, each by itself.
+func (t *Theory) Apart() *Joint { return &Joint{Trees: t.Trees()[:len(t.Outputs)]} }

@@ -1,0 +1,279 @@
+package hidden
+
+import (
+	"math"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/schema"
+)
+
+// A Tracker follows one episode with a belief over each element's values.
+//
+// The beliefs are kept apart, so that independent elements cost their sum and not their product.
+// While every element is known and nothing surprises, a step is one descent of each tree.
+type Tracker struct {
+	theory *Theory
+	// situation has a value for each feature. An element in doubt is Missing there, and has a belief.
+	situation []Value
+	beliefs   [][]float64 // by element, then value
+	trust     []float64   // by output: that the elements behind it have not slipped
+	novel     bool        // the inputs hold a value never seen
+	begun     bool        // the episode has had a step
+
+	tied map[int][]int // by output, as [Theory.tiedTo] has been asked
+
+	// Scratch space.
+	after    []Value
+	next     [][]float64
+	weighed  []Value // as forecasts
+	telling  []Value // the outputs from which something can be deduced
+	ways     []way
+	guesses  []guess // those of all the ways
+	assuming []guess // those on the way down
+	read     []int   // the elements met on the ways
+}
+
+// NewTracker returns a tracker at the start of an episode.
+func NewTracker(theory *Theory) *Tracker {
+	t := &Tracker{
+		theory:    theory,
+		situation: make([]Value, theory.Feature(Hidden, len(theory.Elements))),
+		after:     make([]Value, len(theory.Elements)),
+	}
+	for _, e := range theory.Elements {
+		t.beliefs = append(t.beliefs, make([]float64, e.Size()+1))
+		t.next = append(t.next, make([]float64, e.Size()+1))
+	}
+	for _, o := range theory.Outputs {
+		slip := 0.0
+		for _, k := range theory.reads(o.Tree) {
+			slip = max(slip, theory.Elements[k].Slip)
+		}
+		const lasting = 3 // steps that a slip tends to upset
+		t.trust = append(t.trust, math.Pow(1-slip, lasting))
+	}
+	t.Start()
+	return t
+}
+
+func (t *Tracker) of(kind Kind) []Value {
+	if kind == Hidden {
+		return t.situation[t.theory.Feature(Hidden, 0):]
+	}
+	return t.situation[t.theory.Feature(kind, 0):t.theory.Feature(kind+1, 0)]
+}
+
+// Start begins an episode.
+func (t *Tracker) Start() {
+	const convincing = 3 // episodes that show how episodes start
+	clear(t.of(Previous))
+	t.begun = false
+	for k := range t.theory.Elements {
+		start, belief := t.theory.Elements[k].Start, t.beliefs[k]
+		clear(belief)
+		for _, c := range start.Counts {
+			belief[c.Value] = float64(c.N) / float64(start.Support)
+		}
+		t.of(Hidden)[k] = experience.Missing
+		if start.Support < convincing {
+			t.loosen(k, 1/float64(start.Support+1))
+		}
+		t.of(Hidden)[k] = settle(belief)
+	}
+}
+
+// Join begins to follow an episode that is already under way.
+func (t *Tracker) Join() {
+	t.begun = true
+	for j := range t.of(Previous) {
+		t.of(Previous)[j] = experience.Unseen
+	}
+	for k := range t.theory.Elements {
+		t.loosen(k, 1)
+	}
+}
+
+// Begun reports whether the episode has had a step.
+func (t *Tracker) Begun() bool { return t.begun }
+
+// Last returns the last step's outputs. Do not change them.
+func (t *Tracker) Last() []Value { return t.of(Previous) }
+
+// Act gives this step's inputs.
+func (t *Tracker) Act(inputs []Value) {
+	t.novel = false
+	for i, v := range inputs {
+		t.novel = t.novel || v == experience.Unseen
+		if t.situation[i] = v; v == experience.Missing && t.theory.Gaps && t.begun {
+			t.situation[i] = experience.Unseen
+		}
+	}
+}
+
+// A Forecast is the likeliest value of an output.
+type Forecast struct {
+	Value       Value
+	Probability float64
+	// Decider is the schema that does most to make the value likely.
+	Decider *schema.Schema
+}
+
+// Predict returns the forecast for an output, given the inputs.
+func (t *Tracker) Predict(output int) Forecast {
+	o, earlier := &t.theory.Outputs[output], t.of(Previous)[output]
+	var f Forecast
+	if f.Decider = t.decide(o.Tree); f.Decider != nil {
+		f.Value = f.Decider.Expected(earlier)
+		f.Probability = o.probability(f.Decider, f.Value, earlier)
+	} else {
+		t.descend(o.Tree)
+		t.weighed = t.weighed[:0]
+		for _, w := range t.ways {
+			f = t.better(f, o, w.decider.Expected(earlier), earlier)
+			for _, c := range w.decider.Counts[:min(3, len(w.decider.Counts))] {
+				if w.decider.Chance {
+					f = t.better(f, o, c.Value, earlier)
+				}
+			}
+		}
+	}
+	if f.Probability *= t.trust[output]; f.Value == experience.Missing {
+		f.Probability = 0
+	}
+	if t.novel { // an action never tried may as well do anything
+		f.Probability = (f.Probability + min(f.Probability, 1/float64(o.Size+1))) / 2
+	}
+	return f
+}
+
+// better returns the forecast of v along the present ways, if that is likelier than f.
+func (t *Tracker) better(f Forecast, o *Output, v, earlier Value) Forecast {
+	if slices.Contains(t.weighed, v) {
+		return f
+	}
+	t.weighed = append(t.weighed, v)
+	other, most := Forecast{Value: v}, 0.0
+	for _, w := range t.ways {
+		p := w.weight * o.probability(w.decider, v, earlier)
+		if other.Probability += p; p > most {
+			other.Decider, most = w.decider, p
+		}
+	}
+	if other.Probability > f.Probability {
+		return other
+	}
+	return f
+}
+
+// probability leaves half a result's worth of room for those that a decider has not met. Where it
+// leaves the result to chance, it also doubts the lead of those that it happened to meet most.
+func (o *Output) probability(decider *schema.Schema, v, earlier Value) float64 {
+	const room = 0.5
+	seen, support := float64(decider.Seen(v, earlier)), float64(decider.Support)
+	if decider.Chance {
+		seen, support = seen+min(seen, 1), support+float64(len(decider.Counts)+len(decider.Changes))
+	}
+	return (seen + room/float64(o.Size+1)) / (support + room)
+}
+
+// Deduce corrects the beliefs by this step's outputs: the paper's a-posteriori deduction. It reports
+// whether any of them broke a rule.
+func (t *Tracker) Deduce(outputs []Value) (surprised bool) {
+	const unlikely, surprising = 0.1, 0.02
+	copy(t.of(Result), outputs)
+	for j, v := range outputs {
+		if v == experience.Missing {
+			continue
+		}
+		o, earlier := &t.theory.Outputs[j], t.of(Previous)[j]
+		if d := t.decide(o.Tree); d != nil && d.Expected(earlier) == v {
+			continue
+		}
+		p := t.weigh(o, v, earlier)
+		surprised = surprised || !t.novel && p < surprising && slices.ContainsFunc(t.ways, func(w way) bool { return !w.decider.Chance })
+		if p < unlikely && len(t.read) > 0 {
+			for _, k := range t.read {
+				t.loosen(k, t.theory.Elements[k].Slip)
+			}
+			t.weigh(o, v, earlier)
+		}
+		t.reweigh()
+	}
+	return surprised
+}
+
+// weigh finds the ways to a result, and returns its probability.
+func (t *Tracker) weigh(o *Output, v, earlier Value) (total float64) {
+	t.descend(o.Tree)
+	for i := range t.ways {
+		t.ways[i].weight *= o.probability(t.ways[i].decider, v, earlier)
+		total += t.ways[i].weight
+	}
+	return total
+}
+
+// reweigh sets the beliefs by the weights of the ways.
+func (t *Tracker) reweigh() {
+	for _, k := range t.read {
+		if t.of(Hidden)[k] == experience.Missing {
+			clear(t.next[k])
+			for _, w := range t.ways {
+				t.carry(k, w, w.weight)
+			}
+			t.beliefs[k], t.next[k] = t.next[k], t.beliefs[k]
+			t.of(Hidden)[k] = settle(t.beliefs[k])
+		}
+	}
+}
+
+// carry adds weight to an element's next belief, at the value that the element has along a way.
+func (t *Tracker) carry(k int, w way, weight float64) {
+	if v := t.of(Hidden)[k]; v != experience.Missing {
+		t.next[k][v] += weight
+		return
+	}
+	for _, g := range t.guesses[w.from:w.to] {
+		if g.element == k {
+			t.next[k][g.value] += weight
+			return
+		}
+	}
+	for v, p := range t.beliefs[k] {
+		t.next[k][v] += weight * p
+	}
+}
+
+// Advance updates the elements, and ends the step.
+func (t *Tracker) Advance() {
+	hidden := t.of(Hidden)
+	for k := range t.theory.Elements {
+		update := t.theory.Elements[k].Update
+		if d := t.decide(update); d != nil && d.Exceptions() == 0 {
+			if t.after[k] = d.Expected(hidden[k]); t.after[k] == experience.Missing {
+				copy(t.next[k], t.beliefs[k])
+			}
+			continue
+		}
+		t.descend(update)
+		clear(t.next[k])
+		for _, w := range t.ways {
+			each := w.weight / float64(max(w.decider.Support, 1))
+			if w.decider.Unchanged > 0 || w.decider.Support == 0 {
+				t.carry(k, w, each*float64(max(w.decider.Unchanged, 1)))
+			}
+			for _, c := range w.decider.Counts {
+				t.next[k][c.Value] += each * float64(c.N)
+			}
+		}
+		t.after[k] = settle(t.next[k])
+	}
+	t.begun, t.beliefs, t.next = true, t.next, t.beliefs
+	copy(hidden, t.after)
+	copy(t.of(Previous), t.of(Result))
+	if t.novel {
+		for k := range t.theory.Elements {
+			t.loosen(k, 0.1)
+		}
+	}
+}

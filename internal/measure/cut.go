@@ -1,0 +1,160 @@
+package measure
+
+// The search for the test that best foretells an event, such as a pump's switching on.
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/schema"
+)
+
+// An event is something that happens at some rows and not at others.
+type event func(row int) bool
+
+func (e event) count(rows []int32) (n int) {
+	for _, row := range rows {
+		if e(int(row)) {
+			n++
+		}
+	}
+	return n
+}
+
+// A candidate is a test, turned so that the event is likelier where it is passed, with the bits that it saves.
+type candidate struct {
+	Test
+	saved float64
+}
+
+// bestTest returns the test that saves most bits on an event, and whether it saves any.
+func (st *study) bestTest(rows []int32, e event, gauges []Gauge) (Test, bool) {
+	ranked := st.rank(rows, e, gauges)
+	if len(ranked) == 0 {
+		return Test{}, false
+	}
+	return ranked[0].Test, true
+}
+
+// rank returns the few best tests that save bits, the best first.
+func (st *study) rank(rows []int32, e event, gauges []Gauge) []candidate {
+	var ranked []candidate
+	naming := bits.Choice(len(gauges)) + bits.Choice(len(rows))
+	for _, g := range st.screen(rows, e, gauges) {
+		if c, ok := st.cut(rows, e, g); ok && c.saved > naming {
+			ranked = append(ranked, c)
+		}
+	}
+	slices.SortStableFunc(ranked, func(a, b candidate) int { return cmp.Compare(b.saved, a.saved) })
+	return ranked
+}
+
+func (st *study) symbolic(g Gauge) bool {
+	return (g.Kind == Value || g.Kind == Expected) && !st.Columns[g.Column].Amount()
+}
+
+// cut returns the best test of one gauge.
+func (st *study) cut(rows []int32, e event, g Gauge) (candidate, bool) {
+	task := schema.CutTask{Target: schema.Variable{Size: 2}, Features: []schema.Measure{{Symbols: st.symbolic(g)}}}
+	values, events := st.read(g, rows, nil), 0
+	for i, x := range values {
+		result := schema.Value(1)
+		if e(int(rows[i])) {
+			result = 2
+		}
+		if task.Target.Rows = append(task.Target.Rows, result); known(x) {
+			task.Rows, events = append(task.Rows, int32(i)), events+int(result-1)
+		}
+	}
+	task.Features[0].Rows = values
+	cut, ok := bestCut(task)
+	if !ok {
+		return candidate{}, false
+	}
+	c, n := candidate{Test: testOf(g, cut)}, len(task.Rows)
+	tally := func(t Test) (hits, passed int) {
+		for _, i := range task.Rows {
+			if t.passes(values[i]) {
+				passed, hits = passed+1, hits+int(task.Target.Rows[i]-1)
+			}
+		}
+		return hits, passed
+	}
+	hits, passed := tally(c.Test)
+	if hits*n < events*passed {
+		c.Test, hits, passed = c.Not(), events-hits, n-passed
+	}
+	c.Test = st.plainly(c.Test)
+	// A threshold may lie among the values that are rounded to one reading, which then goes either way.
+	// And people write strict comparisons.
+	if c.Op == AtMost && c.Threshold > cut.Below {
+		c.Op = Below
+	}
+	for _, reading := range []float64{cut.Below, cut.Above} {
+		strict := Test{Gauge: g, Op: map[bool]Op{false: Below, true: Above}[c.Rising()], Threshold: reading}
+		if !st.Columns[g.Column].Measured() || g.Timer() {
+			break
+		}
+		sureHits, sure := tally(strict)
+		allHits, all := tally(st.inclusive(strict))
+		on, onHits := all-sure, allHits-sureHits
+		if mixed := onHits > 0 && onHits < on; (mixed || reading == c.Threshold && on < 4) && on <= 8*events && saving(allHits, sure+onHits, events, n) >= saving(hits, passed, events, n) {
+			c.Test, hits, passed = strict, allHits, sure+onHits
+		}
+	}
+	// Rows at which the gauge is unknown are credited as the others, lest a shorter lag win by them alone.
+	c.saved = saving(hits, passed, events, n)
+	if 10*n >= 9*len(rows) {
+		c.saved *= eventBits(e.count(rows), len(rows)) / eventBits(events, n)
+	}
+	c.saved -= c.awkwardness()
+	return c, true
+}
+
+// plainly names the value that a column of two has, and not the one that it lacks.
+func (st *study) plainly(t Test) Test {
+	if values := st.Columns[t.Column].Values; t.Op == IsNot && len(values) == 2 {
+		t.Op, t.Threshold = Is, values[1-slices.Index(values, t.Threshold)]
+	}
+	return t
+}
+
+// awkwardness is a few bits that settle ties in favour of the plainest account.
+func (t Test) awkwardness() float64 {
+	cost := 1 + float64(t.Kind)
+	if !t.Timer() {
+		cost = 3*bits.Choice(t.Lag+1) + float64(t.Kind)
+	}
+	if digits, _ := decimal(t.Threshold); t.Compares() {
+		cost += 1 + float64(len(digits))
+	}
+	return cost
+}
+
+func eventBits(events, rows int) float64 { return bits.Entropy(events, rows-events) }
+
+// saving is the bits saved on so many events among n rows by a test that some of both pass.
+func saving(hits, passed, events, n int) float64 {
+	return eventBits(events, n) - eventBits(hits, passed) - eventBits(events-hits, n-passed)
+}
+
+// Odds say at how many of some rows an event happened.
+type Odds struct {
+	Events int `json:"events"`
+	Rows   int `json:"rows"`
+}
+
+// oddsTree divides rows for as long as that says more about an event.
+func (st *study) oddsTree(rows []int32, e event, gauges []Gauge, depth int) *Tree[Odds] {
+	if events := e.count(rows); depth > 0 && events > 0 && events < len(rows) {
+		if test, ok := st.bestTest(rows, e, gauges); ok {
+			return &Tree[Odds]{
+				Test: &test,
+				Yes:  st.oddsTree(st.passing(rows, test), e, gauges, depth-1),
+				No:   st.oddsTree(st.passing(rows, test.Not()), e, gauges, depth-1),
+			}
+		}
+	}
+	return &Tree[Odds]{Leaf: &Odds{e.count(rows), len(rows)}}
+}
