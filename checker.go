@@ -1,166 +1,54 @@
 package piaget
 
 import (
-	"cmp"
-	"container/list"
-	"errors"
-	"math"
-	"slices"
-	"strings"
+	"iter"
+
+	"github.com/piaget/piaget/internal/check"
 )
 
-// CheckOptions adjust a [Checker]. The zero value suits most uses.
-type CheckOptions struct {
-	// Sensitivity scales the false alarms that are tolerated on a normal log: at 1, which zero also means,
-	// one incident in 10,000 rows. At 10 less is overlooked, and at 0.1 more.
-	Sensitivity float64
-	// Idle is the number of other episodes' steps after which an episode is over. Zero means [DefaultIdle].
-	Idle int
-}
+type (
+	// CheckOptions adjust a [Checker]: its Sensitivity, and when an episode is Idle. The zero value suits most uses.
+	CheckOptions = check.CheckOptions
+	// An Incident is Findings in one Episode, from a FirstLine to a LastLine, that have one cause.
+	Incident = check.Incident
+	// A Finding is one cell of a log that is not as a model expects: its Line and Column, what was Expected
+	// and Seen, and the Rule that broke.
+	Finding = check.Finding
+)
 
-// DefaultIdle is the usual [CheckOptions.Idle].
-const DefaultIdle = 100_000
-
-// usualTolerance is the false alarms a row at a sensitivity of 1.
-const usualTolerance = 1e-4
+// DefaultIdle is the usual number of other episodes' steps after which an episode is over.
+const DefaultIdle = check.DefaultIdle
 
 // A Checker reports where a log departs from a model. It takes steps one at a time, keeps a fixed amount
 // for each episode that is open, and never changes the model. One checker is for one goroutine.
-type Checker struct {
-	model      *Model
-	idle       int
-	inspectors []inspector
-	rules      *ruleInspector
-
-	steps, incidents int
-	episodes         map[string]*list.Element
-	byAge            list.List // of *checked, the longest idle first
-	early            map[*checked]bool
-}
-
-// An inspector is one source of findings. It keeps what it needs of each episode by the episode's name.
-type inspector interface {
-	// inspect looks at an episode's next step.
-	inspect(step Step, report func(Finding))
-	// end looks at an episode whose last step stood on a line, and forgets it.
-	end(episode string, line int, report func(Finding))
-	// caveats tells what the inspector cannot report at its tolerance, and why.
-	caveats() []string
-}
-
-// A checked episode is one that is open.
-type checked struct {
-	name       string
-	step, line int // its latest
-	dossier
-	report func(Finding)
-}
+type Checker struct{ inner *check.Checker }
 
 // Checker returns a checker that has seen no step yet.
 func (m *Model) Checker(options CheckOptions) (*Checker, error) {
-	if !(options.Sensitivity >= 0) || math.IsInf(options.Sensitivity, 1) {
-		return nil, errors.New("the sensitivity must be a number above 0, such as 0.1 or 10")
+	inner, err := check.New(m.inner, options)
+	if err != nil {
+		return nil, err
 	}
-	if options.Idle < 0 {
-		return nil, errors.New("the idle limit must be at least 1 row")
-	}
-	tolerance := usualTolerance * cmp.Or(options.Sensitivity, 1)
-	rules := newRuleInspector(m, tolerance/4)
-	return &Checker{
-		model: m, idle: cmp.Or(options.Idle, DefaultIdle), episodes: map[string]*list.Element{}, early: map[*checked]bool{},
-		// Each source has a share of the false alarms.
-		inspectors: []inspector{newMissingInspector(m, tolerance/4), rules, newEndInspector(m, tolerance/4)}, rules: rules,
-	}, nil
-}
-
-// Caveats tells what goes unreported at this sensitivity, because the training log held too much of it.
-func (c *Checker) Caveats() (caveats []string) {
-	for _, inspector := range c.inspectors {
-		caveats = append(caveats, inspector.caveats()...)
-	}
-	return caveats
+	return &Checker{inner}, nil
 }
 
 // Check looks at one more step, and returns the incidents that are over by now. A step without a
 // Line is given its number among those checked.
-func (c *Checker) Check(step Step) (over []Incident, err error) {
-	if err := checkShape(c.model.layout, step); err != nil {
-		return nil, err
-	}
-	c.steps++
-	e := c.turnTo(step.Episode)
-	if step.Line == 0 && c.model.layout.SeenBefore && e.line > 0 {
-		step.Line = e.line // it holds what followed the episode's last row
-	}
-	step.Episode, step.Line = e.name, cmp.Or(step.Line, c.steps)
-	e.step, e.line = c.steps, step.Line
-	e.rows++
-	for _, inspector := range c.inspectors {
-		inspector.inspect(step, e.report)
-	}
-	if step.Last {
-		over = c.end(over, e)
-	} else if len(e.open) > 0 {
-		shifted := c.rules.shifted(e.name)
-		over = e.close(over, func(i *openIncident) bool { return e.over(i, shifted) })
-	}
-	for c.byAge.Len() > 0 && c.steps-c.oldest().step >= c.idle {
-		over = c.end(over, c.oldest())
-	}
-	return over, nil
-}
+func (c *Checker) Check(step Step) (over []Incident, err error) { return c.inner.Check(step) }
 
 // Pending returns the incidents that have begun and have not been reported yet, for when the next step
 // may be long in coming. Each is returned again when it is over, if it has grown by then.
-func (c *Checker) Pending() (pending []Incident) {
-	for e := range c.early {
-		for _, i := range e.open {
-			if !i.Again {
-				pending = i.tell(pending, true)
-			}
-		}
-	}
-	clear(c.early)
-	slices.SortFunc(pending, func(a, b Incident) int { return cmp.Or(a.FirstLine-b.FirstLine, a.Number-b.Number) })
-	return pending
-}
+func (c *Checker) Pending() []Incident { return c.inner.Pending() }
 
 // End ends every episode, as the end of a log does, and returns the last incidents.
-func (c *Checker) End() (over []Incident) {
-	for c.byAge.Len() > 0 {
-		over = c.end(over, c.oldest())
-	}
-	return over
-}
+func (c *Checker) End() []Incident { return c.inner.End() }
 
-func (c *Checker) oldest() *checked { return c.byAge.Front().Value.(*checked) }
+// Caveats tells what goes unreported at this sensitivity, because the training log held too much of it.
+func (c *Checker) Caveats() []string { return c.inner.Caveats() }
 
-func (c *Checker) turnTo(name string) *checked {
-	if place, ok := c.episodes[name]; ok {
-		c.byAge.MoveToBack(place)
-		return place.Value.(*checked)
-	}
-	e := &checked{name: strings.Clone(name)}
-	e.report = func(f Finding) {
-		if !f.missing && f.sources == nil {
-			f.sources = c.rules.sources(f.Column)
-		}
-		if opened := e.add(f); opened != nil {
-			c.incidents++
-			opened.Number, opened.Episode = c.incidents, e.name
-			c.early[e] = true
-		}
-	}
-	c.episodes[e.name] = c.byAge.PushBack(e)
-	return e
-}
+// Open yields the Number of each incident that has begun in the named episode, and is not over yet.
+func (c *Checker) Open(episode string) iter.Seq[int] { return c.inner.Open(episode) }
 
-func (c *Checker) end(over []Incident, e *checked) []Incident {
-	for _, inspector := range c.inspectors {
-		inspector.end(e.name, e.line, e.report)
-	}
-	c.byAge.Remove(c.episodes[e.name])
-	delete(c.episodes, e.name)
-	delete(c.early, e)
-	return e.close(over, func(*openIncident) bool { return true })
-}
+// Hidden appends what each of an explanation's hidden elements is believed to be before the named episode's
+// next step: a place among its Values, or -1 if it is in doubt.
+func (c *Checker) Hidden(values []int, episode string) []int { return c.inner.Hidden(values, episode) }

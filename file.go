@@ -1,175 +1,51 @@
 package piaget
 
-// The model file, which holds rules and counts. docs/model-file.md describes it.
-
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
-	"os"
 
-	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/gist"
-	"github.com/piaget/piaget/internal/ending"
-	"github.com/piaget/piaget/internal/hidden"
-	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/model"
 )
 
 // FormatVersion is the version of the model files that this package writes, and the latest it reads.
-const FormatVersion = 2
+const FormatVersion = model.FormatVersion
 
-const versionKey = `"piaget_model"`
+// ErrNoSteps says that something needs the remembered steps, and the model came without them.
+var ErrNoSteps = model.ErrNoSteps
 
-type fileHeader struct {
-	Version int `json:"piaget_model"`
-	// StepsDigest identifies the steps that belong to the model.
-	StepsDigest string `json:"steps_sha256,omitempty"`
-}
-
-// rulesFile is what every format holds.
-type rulesFile struct {
-	Layout   Layout     `json:"layout"`
-	Settings settings   `json:"settings"`
-	Steps    int        `json:"steps"`
-	Symbols  [][]string `json:"symbols"`
-	hidden.Theory
-	Laws    *measure.Laws      `json:"laws,omitempty"`
-	Endings []ending.Invariant `json:"endings,omitempty"`
-	Task    Task               `json:"task,omitzero"`
-	Gists   []*gist.Gist       `json:"gists,omitempty"`
-}
-
-type modelFile struct {
-	fileHeader
-	rulesFile
-	Census  census  `json:"census"`
-	Summary summary `json:"summary"`
-}
-
-// Write writes the model's rules and counts as JSON. [Model.WriteSteps] writes the steps that it remembers.
-func (m *Model) Write(w io.Writer) error {
-	_, digest, err := m.stepsRecord()
+func wrapModel(inner *model.Model, err error) (*Model, error) {
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return json.NewEncoder(w).Encode(m.file(digest))
-}
-
-func (m *Model) file(stepsDigest string) modelFile {
-	rules := rulesFile{Layout: m.layout, Settings: m.settings, Steps: m.steps, Task: m.task, Theory: *m.theory, Laws: m.laws, Endings: m.endings}
-	if m.gist != nil {
-		rules.Gists = []*gist.Gist{m.gist.WithoutTrials()}
-	}
-	for _, vocabulary := range m.vocabularies {
-		rules.Symbols = append(rules.Symbols, vocabulary.Symbols())
-	}
-	return modelFile{fileHeader{FormatVersion, stepsDigest}, rules, m.census, m.summary()}
+	return &Model{inner}, nil
 }
 
 // Load reads a model file, and the steps file beside it if that is there and belongs to it.
-// [Model.CheckSteps] tells whether it was.
-func Load(path string) (*Model, error) {
-	text, err := readModelFile(path)
-	if err != nil {
-		return nil, err
-	}
-	m, err := Parse(path, text)
-	if err != nil || m.HasSteps() {
-		return m, err
-	}
-	return m.withStepsBeside(path), nil
-}
+func Load(path string) (*Model, error) { return wrapModel(model.Load(path)) }
 
-func readModelFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	// A log of many gigabytes, given in a model's place, is not read to its end.
-	const telling = 16 << 20
-	var text bytes.Buffer
-	_, err = text.ReadFrom(io.LimitReader(file, telling))
-	if err == nil && bytes.Contains(text.Bytes(), []byte(versionKey)) {
-		_, err = text.ReadFrom(file)
-	}
-	return text.Bytes(), err
-}
+// Save writes the model to a file, and its remembered steps to the one at [StepsPath]. A failure or a kill
+// leaves a pair that belongs together. It replaces only a model or an empty file.
+func (m *Model) Save(path string) error { return m.inner.Save(path) }
 
-// Parse reads what [Model.Write] wrote. The name is for error messages. The model can be explained, and
-// can predict and check; [Model.WithSteps] gives it back the steps that learning and planning need.
-func Parse(name string, text []byte) (*Model, error) {
-	const remedy = "restore it from a copy, or learn it again"
-	var header fileHeader
-	var syntax *json.SyntaxError
-	switch err := json.Unmarshal(text, &header); {
-	case bytes.HasPrefix(text, []byte(stepsHeader)):
-		return nil, fmt.Errorf("%s holds a model's steps: give the model file beside it", name)
-	case errors.As(err, &syntax) && bytes.Contains(text, []byte(versionKey)):
-		line := 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
-		return nil, fmt.Errorf("%s:%d: the model is damaged (%v, at byte %d): %s", name, line, err, syntax.Offset, remedy)
-	case err != nil || header.Version < 1:
-		return nil, fmt.Errorf("%s is not a piaget model: give a file that `piaget learn -o` wrote", name)
-	case header.Version > FormatVersion:
-		return nil, fmt.Errorf("%s has model format %d, and this piaget reads up to %d: upgrade piaget", name, header.Version, FormatVersion)
-	}
-	decode := decodeModel
-	if header.Version == 1 {
-		decode = decodeFormat1
-	}
-	m, err := decode(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: the model is damaged (%v): %s", name, err, remedy)
-	}
-	return m, nil
-}
+// CheckSave returns the error that [Model.Save] would give for what is at a path now.
+func CheckSave(path string) error { return model.CheckSave(path) }
 
-func decodeModel(text []byte) (*Model, error) {
-	var file modelFile
-	if err := json.Unmarshal(text, &file); err != nil {
-		return nil, err
-	}
-	m, err := file.model()
-	if err != nil {
-		return nil, err
-	}
-	if len(file.Census.Columns) != len(m.vocabularies) || !file.Summary.fits(m) {
-		return nil, errors.New("its counts do not fit its columns")
-	}
-	m.census = file.Census
-	m.detached = &detachedSteps{digest: file.StepsDigest, summary: file.Summary, cause: ErrNoSteps}
-	return m, nil
-}
+// StepsPath returns where the steps of the model at a path are kept.
+func StepsPath(path string) string { return model.StepsPath(path) }
 
-// model checks the rules, and returns them as a model with an empty memory.
-func (f *rulesFile) model() (*Model, error) {
-	if err := errors.Join(f.Layout.Validate(), f.Settings.validate()); err != nil {
-		return nil, err
-	}
-	if len(f.Symbols) != len(f.Layout.Columns()) {
-		return nil, errors.New("there is not one list of symbols for each column")
-	}
-	m := &Model{layout: f.Layout, settings: f.Settings, theory: &f.Theory, laws: f.Laws, endings: f.Endings, steps: f.Steps, task: f.Task}
-	m.memory = &experience.Table{Columns: make([][]experience.Value, len(f.Symbols))}
-	if len(f.Gists) > 1 {
-		return nil, errors.New("it holds more than one gist")
-	} else if len(f.Gists) == 1 {
-		m.gist = f.Gists[0]
-	}
-	var sizes []int
-	for _, symbols := range f.Symbols {
-		vocabulary := experience.NewVocabulary(symbols)
-		if vocabulary.Len() != len(symbols) {
-			return nil, errors.New("a column's symbols are empty, repeated or too many")
-		}
-		m.vocabularies, sizes = append(m.vocabularies, vocabulary), append(sizes, len(symbols))
-	}
-	inputs := len(f.Layout.Inputs)
-	err := errors.Join(m.theory.Link(sizes[:inputs], sizes[inputs:]), ending.Validate(m.endings, sizes[inputs:]))
-	if err == nil && m.laws != nil {
-		err = m.laws.Validate(sizes, len(m.theory.Elements))
-	}
-	return m, err
-}
+// Write writes the model's rules and counts as JSON, and none of its steps.
+func (m *Model) Write(w io.Writer) error { return m.inner.Write(w) }
+
+// Parse reads what [Model.Write] wrote. The name is for error messages.
+func Parse(name string, text []byte) (*Model, error) { return wrapModel(model.Parse(name, text)) }
+
+// WriteSteps writes the remembered steps.
+func (m *Model) WriteSteps(w io.Writer) error { return m.inner.WriteSteps(w) }
+
+// WithSteps returns the model with the steps that [Model.WriteSteps] wrote for it.
+func (m *Model) WithSteps(text []byte) (*Model, error) { return wrapModel(m.inner.WithSteps(text)) }
+
+// HasSteps reports whether the model has its remembered steps.
+func (m *Model) HasSteps() bool { return m.inner.HasSteps() }
+
+// CheckSteps returns an [ErrNoSteps] that says why, if the model lacks its remembered steps.
+func (m *Model) CheckSteps() error { return m.inner.CheckSteps() }

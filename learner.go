@@ -1,321 +1,111 @@
 package piaget
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
 
-	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/gist"
-	"github.com/piaget/piaget/internal/ending"
-	"github.com/piaget/piaget/internal/hidden"
-	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/learn"
+	"github.com/piaget/piaget/rule"
 )
 
-// Options adjust a [Learner]. The zero value suits most uses.
-type Options struct {
-	// Noise declares the share of results that are recorded wrongly, from 0 to below 0.5. At 0 a single
-	// counterexample leads to a new distinction, as in the CALM paper. If nil, noise is estimated.
-	Noise *float64
-	// MaxHidden is the limit on hidden elements, past which a result is called unpredictable.
-	// Zero means 256, and a negative number none.
-	MaxHidden int
-	// Memory is the most steps that are remembered. Zero means 262,144, or fewer if there are more
-	// than 32 columns.
-	Memory int
-	// Seed picks the random starts of the search.
-	Seed uint64
-	// Journal, if not nil, is told of each change to the model's structure.
-	Journal func(Change)
-}
+type (
+	// Options adjust a [Learner]: its Noise, MaxHidden, Memory, Seed and Journal. The zero value suits most uses.
+	Options = learn.Options
+	// A Change is one entry in a learner's journal.
+	Change = learn.Change
+	// A Score says how well an output was predicted on steps that had not yet been learned from.
+	Score = learn.Score
+	// An Adviser holds a machine for the system, as an agent does that chooses its actions to test one.
+	Adviser = learn.Adviser
+	// Advice is a machine that is said to be the system.
+	Advice = learn.Advice
+)
 
-// lasting returns the options that stay with a model.
-func (o Options) lasting() settings { return settings{o.Noise, o.MaxHidden, o.Memory} }
+// The kinds of [Change], which are CALM's learning methods.
+const (
+	Differentiation = learn.Differentiation
+	Adjustment      = learn.Adjustment
+	Integration     = learn.Integration
+	NewElement      = learn.NewElement
+)
 
 // A Learner builds a [Model] from steps, one at a time.
 //
 // It remembers steps as they come, and reflects on them at growing intervals. So a model is at hand
 // throughout, and the time taken grows in step with the number of steps.
-type Learner struct {
-	options      Options
-	layout       Layout
-	vocabularies []*experience.Vocabulary // inputs, then outputs
-	memory       *experience.Memory
-	theory       *hidden.Theory
-	laws         *measure.Laws
-	complete     *knowledge // the latest whose laws have all their envelopes, or nil
-	gist         *gist.Gist // of the model that it goes on from, to be handed on
-	aimed        bool
-	task         Task
-	scorer       scorer
-	census       census
-	adviser      Adviser        // or nil
-	unadvised    *hidden.Theory // what the learner found itself, while the theory follows advice
+type Learner struct{ inner *learn.Learner }
 
-	// The number of steps: in all, that were inherited, that have been scored, at the last reflection,
-	// and at the last thorough one.
-	steps, inherited, scored, reflected, settled int
-	moved                                        bool // to another system, where the first steps matter as much as for a new learner
-	values                                       []experience.Value
-	measures                                     []float64
+func wrapLearner(inner *learn.Learner, err error) (*Learner, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Learner{inner}, nil
 }
 
 // NewLearner returns a learner that knows nothing yet.
 func NewLearner(layout Layout, options Options) (*Learner, error) {
-	if err := layout.Validate(); err != nil {
-		return nil, err
-	}
-	columns := len(layout.Columns())
-	blank := &Model{
-		layout: layout.Clone(),
-		theory: hidden.NewTheory(hidden.Frame{Inputs: len(layout.Inputs), Outputs: len(layout.Outputs)}),
-		memory: &experience.Table{Columns: make([][]experience.Value, columns)},
-	}
-	for range columns {
-		blank.vocabularies = append(blank.vocabularies, &experience.Vocabulary{})
-	}
-	return blank.Learner(options)
+	return wrapLearner(learn.NewLearner(layout, options))
 }
 
 // Learner returns a learner that goes on from the model, which it leaves as it is. Its first step
 // starts a new episode. Noise, MaxHidden and Memory are the model's unless the options set them.
 func (m *Model) Learner(options Options) (*Learner, error) {
-	if err := m.CheckSteps(); err != nil {
+	return wrapLearner(learn.Resume(m.inner, options))
+}
+
+// Transfer returns a learner for another system that may be like the model's own. It starts with the
+// model's rules and hidden elements, forgets the odds of chance results, and drops whatever the new steps
+// speak against. Columns are matched by name and symbols by spelling. Measurements are learned anew.
+func (m *Model) Transfer(ctx context.Context, layout Layout, options Options) (*Learner, error) {
+	return wrapLearner(learn.Transfer(ctx, m.inner, layout, options))
+}
+
+// Narrow returns a learner that has learned anew from the model's remembered steps, as if they had only
+// a layout's outputs.
+func (m *Model) Narrow(ctx context.Context, layout Layout) (*Learner, error) {
+	return wrapLearner(learn.Narrow(ctx, m.inner, layout))
+}
+
+// NewGistModel returns a model that holds a gist and no rules, for a world with the given layout.
+func NewGistModel(layout Layout, g *gist.Gist) (*Model, error) {
+	learner, err := NewLearner(layout, Options{})
+	if err != nil {
 		return nil, err
 	}
-	options.Noise = cmp.Or(options.Noise, m.settings.Noise)
-	if options.Noise != nil {
-		options.Noise = new(*options.Noise)
-	}
-	options.MaxHidden = cmp.Or(options.MaxHidden, m.settings.MaxHidden)
-	options.Memory = cmp.Or(options.Memory, m.settings.Memory)
-	if err := options.lasting().validate(); err != nil {
-		return nil, err
-	}
-	var complete *knowledge
-	if m.laws != nil {
-		complete = &knowledge{m.theory, m.laws}
-	}
-	return &Learner{
-		complete:     complete,
-		options:      options,
-		layout:       m.layout,
-		vocabularies: cloneVocabularies(m.vocabularies),
-		memory:       experience.NewMemory(m.memory),
-		theory:       m.theory,
-		laws:         m.laws,
-		census:       m.census,
-		measures:     make([]float64, len(m.vocabularies)),
-		gist:         m.gist,
-		task:         m.task,
-		steps:        m.steps,
-		inherited:    m.steps,
-		scored:       m.steps,
-		reflected:    m.steps,
-	}, nil
+	return learner.Model(context.Background()).WithGist(g), nil
 }
 
 // Observe gives the learner one more step. It keeps none of the step's slices.
 //
 // Now and then this takes a while, as the learner reflects. If ctx is done it cuts that short,
 // and loses no step by it.
-func (l *Learner) Observe(ctx context.Context, step Step) error {
-	if err := checkShape(l.layout, step); err != nil {
-		return err
-	}
-	l.revise(step.Revised)
-	l.values = l.values[:0]
-	crowded := false // a column has just run out of symbols, and may be a measurement
-	for _, symbols := range [...][]string{step.Inputs, step.Outputs} {
-		for _, symbol := range symbols {
-			c := len(l.values)
-			if l.memory.Measured(c) {
-				l.measures[c] = parseNumber(symbol)
-				l.values = append(l.values, experience.Value(l.laws.Band(c, l.measures[c])))
-				continue
-			}
-			known := l.vocabularies[c].Len()
-			if l.values = append(l.values, l.vocabularies[c].Add(symbol)); l.values[c] == experience.Unseen {
-				return fmt.Errorf("column %q has more than %d distinct values: leave it out, or group its values", l.layout.Columns()[c], experience.MaxValues)
-			}
-			crowded = crowded || known == experience.MaxValues-1 && l.vocabularies[c].Len() > known
-		}
-	}
-	if step.Gap {
-		l.memory.Skip(step.Episode)
-		l.census.noteGap(step)
-	}
-	if !blankReset(step) || l.memory.Begun(step.Episode) || step.Last { // an empty episode counts
-		l.steps++
-		l.memory.Add(step.Episode, l.values, l.measures, l.steps, step.Line)
-	}
-	if step.Last {
-		l.memory.End(step.Episode, step.Truncated)
-	}
-	if l.due() && (ctx.Err() == nil || l.laws == nil) || l.full() || crowded {
-		l.reflect(ctx, false)
-	}
-	return nil
-}
-
-// blankReset reports whether a step, as an episode's first, would be a reset at which nothing is seen.
-func blankReset(step Step) bool { return len(step.Inputs) > 0 && blank(step) }
-
-func blank(step Step) bool {
-	filled := func(symbol string) bool { return symbol != "" }
-	return !slices.ContainsFunc(step.Inputs, filled) && !slices.ContainsFunc(step.Outputs, filled)
-}
-
-func checkShape(layout Layout, step Step) error {
-	if len(step.Inputs) != len(layout.Inputs) || len(step.Outputs) != len(layout.Outputs) {
-		return fmt.Errorf("the step has %d inputs and %d outputs, and the model has %d and %d",
-			len(step.Inputs), len(step.Outputs), len(layout.Inputs), len(layout.Outputs))
-	}
-	return nil
-}
+func (l *Learner) Observe(ctx context.Context, step Step) error { return l.inner.Observe(ctx, step) }
 
 // EndEpisodes ends every episode, as the end of a log does.
-func (l *Learner) EndEpisodes() { l.memory.EndIdle(l.steps) }
+func (l *Learner) EndEpisodes() { l.inner.EndEpisodes() }
 
 // Model reflects on any steps that are still new, and returns what has been learned. If ctx is done
-// it returns soon, with a model no worse than the last one: steps that it has not learned from are remembered.
-func (l *Learner) Model(ctx context.Context) *Model {
-	if l.steps > l.settled && (ctx.Err() == nil || l.laws == nil) {
-		l.reflect(ctx, true)
-	}
-	if ctx.Err() == nil {
-		l.settled = l.steps
-	} else if l.complete != nil {
-		l.adopt(*l.complete)
-	}
-	return l.Sketch()
-}
+// it returns soon, with a model no worse than the last one.
+func (l *Learner) Model(ctx context.Context) *Model { return &Model{l.inner.Model(ctx)} }
 
 // Sketch returns the rules of the last reflection with all the steps so far. It is quick, and leaves
 // the learner as it is.
-func (l *Learner) Sketch() *Model {
-	memory := l.memory.Recall()
-	return &Model{
-		layout:       l.layout,
-		vocabularies: cloneVocabularies(l.vocabularies),
-		settings:     l.options.lasting(),
-		theory:       l.theory,
-		laws:         l.laws,
-		endings:      ending.Learn(memory, len(l.layout.Inputs)),
-		gist:         l.gist,
-		task:         l.task,
-		memory:       memory,
-		census:       l.census.with(memory, l.wording()),
-		steps:        l.steps,
-	}
-}
+func (l *Learner) Sketch() *Model { return &Model{l.inner.Sketch()} }
 
-func (l *Learner) capacity() int {
-	return cmp.Or(l.options.Memory, min(1<<18, max(1<<23/len(l.vocabularies), 1<<12)))
-}
+// Layout returns the columns as the learner now has them. Later logs are to be opened with it.
+func (l *Learner) Layout() Layout { return l.inner.Layout() }
 
-// longestIdle is the number of other steps after which an episode may be taken to be over.
-const longestIdle = 1 << 20
+// Symbols is [Model.Symbols] for the steps so far.
+func (l *Learner) Symbols(column string) []string { return l.inner.Symbols(column) }
 
-func (l *Learner) full() bool { return l.memory.Len() >= l.capacity() }
+// Scores returns a score for each output over the latest steps, each predicted before it was learned from.
+func (l *Learner) Scores() []Score { return l.inner.Scores() }
 
-// due reports whether it is time to reflect: often at first, then each time this learner's steps have
-// quadrupled. Where noise is declared absent, early counterexamples are taken up at once.
-func (l *Learner) due() bool {
-	const early = 64
-	known := l.reflected - l.inherited
-	interval := 3 * known
-	switch strict := l.options.Noise != nil && *l.options.Noise == 0; {
-	case l.inherited > 0 && !l.moved:
-		interval = max(interval, l.inherited/4)
-	case known < early && strict:
-		interval = 1
-	case known < early:
-		interval = known
-	}
-	// With fewer steps than columns, anything has some column to explain it.
-	return l.steps-l.reflected >= max(interval, 1) && (len(l.vocabularies) <= early || l.steps >= len(l.vocabularies))
-}
+// Verdict says how much of the outputs the latest model explains, and what would help with the rest.
+func (l *Learner) Verdict() rule.Verdict { return l.inner.Verdict() }
 
-// reflect scores the new steps, improves the theory if there is cause to, and makes room in memory.
-func (l *Learner) reflect(ctx context.Context, thorough bool) {
-	reading := l.score()
-	if promoted := l.promote(); thorough || promoted || l.due() || reading.Upset(l.reflected) {
-		reading = l.relearn(ctx, reading, promoted, thorough)
-	}
-	if l.full() {
-		l.census = l.census.with(reading.Table, l.wording())
-		l.memory.Keep(reading.WorthKeeping(l.capacity()/2, l.capacity()*3/4, witnesses(reading.Table, l.laws)...))
-		l.memory.EndIdle(l.steps - longestIdle)
-	}
-}
+// Aim tells the learner what its model will be used for. The model keeps the task.
+func (l *Learner) Aim(task Task) { l.inner.Aim(task) }
 
-// relearn improves the theory and the laws, and returns the new reading. Laws are found anew each time, so if
-// that is cut short the earlier ones stay. There are none to fall back on where a column has just been promoted.
-func (l *Learner) relearn(ctx context.Context, reading *hidden.Reading, promoted, thorough bool) *hidden.Reading {
-	earlier, before := knowledge{l.theory, l.laws}, reading
-	var draft *measure.Draft
-	if promoted {
-		draft = l.study(context.WithoutCancel(ctx), true)
-	} else if l.laws != nil {
-		draft = l.study(ctx, false)
-	}
-	if draft != nil && draft.Abandoned() {
-		l.adopt(earlier)
-		return reading
-	} else if draft != nil {
-		before = hidden.Read(l.theory, l.memory.Recall(), sizes(l.vocabularies), nil)
-	}
-	after := l.theorise(ctx, before, thorough)
-	if draft != nil {
-		inFull := thorough || promoted && l.complete != nil
-		laws := draft.Finish(hiddenValues(after.Theory, before.Table, sizes(l.vocabularies)), inFull)
-		if draft.Abandoned() {
-			l.adopt(earlier)
-			return reading
-		}
-		l.laws = laws
-		if inFull {
-			l.complete = &knowledge{after.Theory, laws}
-		}
-	}
-	if l.options.Journal != nil {
-		for _, change := range changes(wording{l.layout, l.vocabularies, after.Theory, l.laws}, before.Of(after.Table), after, l.reflected) {
-			l.options.Journal(change)
-		}
-	}
-	l.memory.Keep(after.Table)
-	l.theory, l.reflected = after.Theory, l.steps
-	return after
-}
-
-func (l *Learner) settings(thorough bool) hidden.Settings {
-	settings := columnSettings(l.layout, l.vocabularies, l.aimed || l.task.Goal != "")
-	settings.Noise, settings.MaxElements = l.options.Noise, l.maxHidden()
-	settings.Learned, settings.Thorough = l.reflected, thorough
-	for j := range l.layout.Outputs {
-		if l.wording().lawful(j) {
-			settings.Given = append(settings.Given, j)
-		}
-	}
-	return settings
-}
-
-func (l *Learner) maxHidden() int { return cmp.Or(l.options.MaxHidden, 256) }
-
-func sizes(vocabularies []*experience.Vocabulary) []int {
-	sizes := make([]int, len(vocabularies))
-	for c, vocabulary := range vocabularies {
-		sizes[c] = vocabulary.Len()
-	}
-	return sizes
-}
-
-func cloneVocabularies(vocabularies []*experience.Vocabulary) []*experience.Vocabulary {
-	clones := make([]*experience.Vocabulary, len(vocabularies))
-	for c, vocabulary := range vocabularies {
-		clones[c] = experience.NewVocabulary(vocabulary.Symbols())
-	}
-	return clones
-}
+// Heed makes the learner consult an adviser whenever it reflects.
+func (l *Learner) Heed(adviser Adviser) { l.inner.Heed(adviser) }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/rule"
 )
 
 // sampled returns a plant whose rows are given by their number.
@@ -215,9 +216,9 @@ func TestUnrelatedWalksAndTrendsGetNoRelationAndNoAlarm(t *testing.T) {
 		steps := p.steps(seed, 6000)
 		model := learn(t, p.layout(), steps[:3000])
 		for _, m := range model.Explain().Measurements {
-			for _, rule := range slices.Concat(m.Rules, m.Envelopes) {
-				if len(rule.Context) > 0 || slices.ContainsFunc(rule.Expect[0].Relation.Terms, func(t piaget.Term) bool { return t.Column != m.Name }) {
-					t.Errorf("seed %d: %v", seed, rule)
+			for _, r := range slices.Concat(m.Rules, m.Envelopes) {
+				if len(r.Context) > 0 || slices.ContainsFunc(r.Expect[0].Relation.Terms, func(t rule.Term) bool { return t.Column != m.Name }) {
+					t.Errorf("seed %d: %v", seed, r)
 				}
 			}
 		}
@@ -369,8 +370,8 @@ func (l table) read(words string, row int) float64 {
 	return math.NaN()
 }
 
-func (l table) holds(rule piaget.Rule, row int) bool {
-	return !slices.ContainsFunc(slices.Concat(rule.Action, rule.Context), func(c piaget.Condition) bool {
+func (l table) holds(r piaget.Rule, row int) bool {
+	return !slices.ContainsFunc(slices.Concat(r.Action, r.Context), func(c rule.Condition) bool {
 		if c.Op == "=" {
 			return l.cell(c.Column, row-strings.Count(c.Reads, "previous ")) != c.Values[0]
 		}
@@ -379,7 +380,7 @@ func (l table) holds(rule piaget.Rule, row int) bool {
 	})
 }
 
-func (l table) recountSwitch(column string, sw piaget.Transition) (support, exceptions, held int) {
+func (l table) recountSwitch(column string, sw r.Transition) (support, exceptions, held int) {
 	for row := range l.rows {
 		if l.cell(column, row-1) != sw.From {
 			continue
@@ -394,8 +395,8 @@ func (l table) recountSwitch(column string, sw piaget.Transition) (support, exce
 	return support, exceptions, held
 }
 
-func (l table) recountEnvelope(rule piaget.Rule) (support, exceptions int) {
-	name, relation := rule.Expect[0].Column, rule.Expect[0].Relation
+func (l table) recountEnvelope(r piaget.Rule) (support, exceptions int) {
+	name, relation := r.Expect[0].Column, r.Expect[0].Relation
 	for row := range l.rows {
 		err := l.read(name, row) - relation.Constant
 		if relation.Change {
@@ -404,7 +405,7 @@ func (l table) recountEnvelope(rule piaget.Rule) (support, exceptions int) {
 		for _, term := range relation.Terms {
 			err -= term.Weight * l.read(term.Reads, row)
 		}
-		if math.IsNaN(err) || !l.holds(rule, row) {
+		if math.IsNaN(err) || !l.holds(r, row) {
 			continue
 		}
 		support++
@@ -442,9 +443,9 @@ func TestWhatIsStatedCanBeRecountedFromTheLog(t *testing.T) {
 			}
 		}
 		for _, m := range e.Measurements {
-			for _, rule := range m.Envelopes {
-				if support, exceptions := log.recountEnvelope(rule); support != rule.Support || exceptions != rule.Exceptions() {
-					t.Errorf("seed %d: %v has %d and %d, not %d and %d", seed, rule, support, exceptions, rule.Support, rule.Exceptions())
+			for _, r := range m.Envelopes {
+				if support, exceptions := log.recountEnvelope(r); support != r.Support || exceptions != r.Exceptions() {
+					t.Errorf("seed %d: %v has %d and %d, not %d and %d", seed, r, support, exceptions, r.Support, r.Exceptions())
 				}
 			}
 		}

@@ -1,211 +1,36 @@
 package piaget
 
-// Rules say what follows one step. Chained together they are a finite decision problem, whose states
-// are the situations that the rules tell apart.
-
 import (
-	"fmt"
-	"slices"
+	"iter"
 
-	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/hidden"
-	"github.com/piaget/piaget/internal/numeric"
-	"github.com/piaget/piaget/internal/schema"
+	"github.com/piaget/piaget/internal/model"
 )
 
-// MaxOutcomes is the most outcomes, over all states and actions, that an [Unfolding] works out.
-const MaxOutcomes = 1 << 21
+// An Unfolding is a model as a finite decision problem, whose states are the situations that its rules tell
+// apart. It has Starts, and the Outcomes of each action in each state. One unfolding is for one goroutine.
+type Unfolding struct{ *model.Unfolding }
 
-// ErrTooLarge says that an unfolding has reached [MaxOutcomes].
-var ErrTooLarge = fmt.Errorf("the rules unfold into more than %d outcomes, too many to plan over: leave out the sensors that do not matter", MaxOutcomes)
+type (
+	// An Outcome is one way in which an action, or a reset, can turn out in an [Unfolding].
+	Outcome = model.Outcome
+	// Grounds are what the outcomes of an action in a state rest on.
+	Grounds = model.Grounds
+	// A Move is a remembered step among the states of an unfolding.
+	Move = model.Move
+	// A Choice is one rule of a policy.
+	Choice = model.Choice
+)
 
-// An Unfolding is a model as a finite decision problem. A state is a value for each hidden element
-// and for each last output that is sure or that some rule reads. An observation is a value for each
-// output. Both are numbered from 0 as they are met, and outcomes are worked out when first asked for.
-//
-// Only results that a rule has met are given a probability. One unfolding is for one goroutine.
-type Unfolding struct {
-	model       *Model
-	actions     [][]experience.Value
-	reading     *hidden.Reading
-	scales      map[int]schema.Scale
-	joint       *hidden.Joint
-	read        []bool    // by feature
-	reward, end int       // outputs, or -1
-	rewards     []float64 // by value of that output
-	graded      bool
-
-	states, observations numbering
-	outcomes             [][][]Outcome // by state, then action
-	size                 int           // outcomes so far
-	situation            []experience.Value
-}
-
-// An Outcome is one way in which an action, or a reset, can turn out.
-type Outcome struct {
-	Probability, Reward float64
-	// End says that the episode terminates.
-	End bool
-	// Observation is what is seen, and Next the state that follows.
-	Observation, Next int
-}
+// ErrTooLarge says that an unfolding has too many outcomes to plan over.
+var ErrTooLarge = model.ErrTooLarge
 
 // Unfold returns the decision problem of choosing among some actions, each a value for every input.
-// It is made from the remembered steps: without them, asking for outcomes gives [ErrNoSteps].
-func (m *Model) Unfold(actions [][]string) *Unfolding {
-	u := &Unfolding{model: m, reward: m.output(experience.Reward), end: m.output(experience.Terminated)}
-	for _, action := range actions {
-		u.actions = append(u.actions, m.values(0, action))
-	}
-	u.reading = m.reading()
-	u.gradeRewards()
-	settings := columnSettings(m.layout, m.vocabularies, true)
-	var graded []int
-	if u.graded {
-		graded = []int{u.reward}
-	}
-	u.joint, u.scales = u.reading.Joint(settings, graded), settings.Scales
-	u.read = u.joint.Reads(m.theory)
-	u.situation = make([]experience.Value, len(u.read))
-	return u
-}
+func (m *Model) Unfold(actions [][]string) *Unfolding { return &Unfolding{m.inner.Unfold(actions)} }
 
-// values looks up the symbols of consecutive columns.
-func (m *Model) values(column int, symbols []string) []experience.Value {
-	values := make([]experience.Value, len(symbols))
-	for i, symbol := range symbols {
-		values[i] = m.vocabularies[column+i].Value(symbol)
-	}
-	return values
-}
+// State returns the state that the named episode is likeliest to be in, by a tracker of the same model.
+func (u *Unfolding) State(t *Tracker, episode string) int { return u.Unfolding.State(t.inner, episode) }
 
-// States returns the number of states met so far.
-func (u *Unfolding) States() int { return len(u.states.items) }
-
-// Observation returns the number of a step's outputs.
-func (u *Unfolding) Observation(outputs []string) int {
-	return u.observation(u.model.values(u.model.theory.Inputs, outputs))
-}
-
-// Outputs is the inverse of Observation. A symbol that the model has never seen comes back as missing.
-func (u *Unfolding) Outputs(observation int) []string {
-	outputs := make([]string, len(u.joint.Trees))
-	for j, v := range u.observations.items[observation] {
-		outputs[j] = u.model.vocabularies[u.model.theory.Inputs+j].Symbol(v)
-	}
-	return outputs
-}
-
-// Starts returns the outcomes of a reset. What is seen there is as in the remembered episodes.
-func (u *Unfolding) Starts() ([]Outcome, error) {
-	theory, resets := u.model.theory, u.model.resets()
-	var starts []Outcome
-	var start func(k int, p float64)
-	start = func(k int, p float64) {
-		switch {
-		case u.size > MaxOutcomes:
-		case k < len(theory.Elements):
-			for v, share := range odds(theory.Elements[k].Start, 1) {
-				u.situation[theory.Feature(hidden.Hidden, k)] = v
-				start(k+1, p*share)
-			}
-		case len(resets) == 0:
-			u.size++
-			starts = append(starts, u.outcome(p, u.of(hidden.Hidden)))
-		default:
-			for _, row := range resets {
-				for j, column := range u.model.memory.Columns[theory.Inputs:] {
-					u.of(hidden.Result)[j] = column[row]
-				}
-				starts = u.update(starts, p/float64(len(resets)), nil)
-			}
-		}
-	}
-	clear(u.situation)
-	start(0, 1)
-	return u.gather(starts)
-}
-
-// resets returns the remembered rows that hold what was seen at a reset.
-func (m *Model) resets() (rows []int) {
-	for _, run := range m.memory.Runs {
-		if m.memory.IsReset(run.From, m.theory.Inputs) && !m.memory.IsBlank(run.From) {
-			rows = append(rows, run.From)
-		}
-	}
-	return rows
-}
-
-// Outcomes returns the ways in which an action can turn out in a state. Do not change them.
-func (u *Unfolding) Outcomes(state, action int) (outcomes []Outcome, err error) {
-	for len(u.outcomes) <= state {
-		u.outcomes = append(u.outcomes, make([][]Outcome, len(u.actions)))
-	}
-	if u.outcomes[state][action] == nil {
-		u.enter(state, action)
-		u.outcomes[state][action], err = u.gather(u.foresee())
-	}
-	return u.outcomes[state][action], err
-}
-
-// enter sets the situation in which an action is taken.
-func (u *Unfolding) enter(state, action int) {
-	copy(u.situation, u.actions[action])
-	values := u.states.items[state]
-	copy(u.of(hidden.Hidden), values[copy(u.of(hidden.Previous), values):])
-}
-
-// of returns the situation's values of one kind.
-func (u *Unfolding) of(kind hidden.Kind) []experience.Value {
-	theory, n := u.model.theory, len(u.joint.Trees)
-	if kind == hidden.Hidden {
-		n = len(theory.Elements)
-	}
-	return u.situation[theory.Feature(kind, 0):][:n]
-}
-
-func (u *Unfolding) outcome(p float64, elements []experience.Value) Outcome {
-	results := u.of(hidden.Result)
-	o := Outcome{Probability: p, Observation: u.observation(results), Next: u.state(results, elements)}
-	if u.end >= 0 {
-		o.End = experience.Ends(u.model.vocabularies[u.model.theory.Inputs+u.end].Symbol(results[u.end]))
-	}
-	if u.reward >= 0 && int(results[u.reward]) < len(u.rewards) && numeric.Finite(u.rewards[results[u.reward]]) {
-		o.Reward = u.rewards[results[u.reward]]
-	}
-	return o
-}
-
-// state returns the state after some outputs.
-func (u *Unfolding) state(outputs, elements []experience.Value) int {
-	values := slices.Concat(outputs, elements)
-	for j := range outputs {
-		if !u.read[u.model.theory.Feature(hidden.Previous, j)] {
-			values[j] = experience.Missing
-		}
-	}
-	return u.states.number(values)
-}
-
-// gather joins the outcomes that are the same.
-func (u *Unfolding) gather(outcomes []Outcome) ([]Outcome, error) {
-	if err := u.model.CheckSteps(); err != nil {
-		return nil, err
-	}
-	if u.size > MaxOutcomes {
-		return nil, ErrTooLarge
-	}
-	slices.SortStableFunc(outcomes, func(a, b Outcome) int {
-		return slices.Compare([]int{a.Observation, a.Next}, []int{b.Observation, b.Next})
-	})
-	joined := outcomes[:0]
-	for _, o := range outcomes {
-		if last := len(joined) - 1; last >= 0 && joined[last].Observation == o.Observation && joined[last].Next == o.Next {
-			joined[last].Probability += o.Probability
-			joined[last].Reward += (o.Reward - joined[last].Reward) * o.Probability / joined[last].Probability
-		} else {
-			joined = append(joined, o)
-		}
-	}
-	return joined, nil
+// Belief yields each state that the named episode may be in, with its probability, by a tracker of the same model.
+func (u *Unfolding) Belief(t *Tracker, episode string) iter.Seq2[int, float64] {
+	return u.Unfolding.Belief(t.inner, episode)
 }

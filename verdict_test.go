@@ -9,11 +9,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/rule"
 	"github.com/piaget/piaget/world/builtin"
 	"github.com/piaget/piaget/world/mealy"
 )
 
-func judged(t testing.TB, steps []piaget.Step) (*piaget.Model, piaget.Verdict) {
+func judged(t testing.TB, steps []piaget.Step) (*piaget.Model, rule.Verdict) {
 	learner := must(piaget.NewLearner(simple, piaget.Options{}))
 	model := feed(t, learner, steps)
 	return model, learner.Verdict()
@@ -21,14 +22,14 @@ func judged(t testing.TB, steps []piaget.Step) (*piaget.Model, piaget.Verdict) {
 
 func TestTheVerdictAgreesWithErrorsOnFreshSteps(t *testing.T) {
 	t.Parallel()
-	grades := map[piaget.Grade]bool{}
+	grades := map[rule.Grade]bool{}
 	for seed := range uint64(seeds(2)) {
 		for _, size := range [][2]int{{4, 60}, {4, 500}, {8, 150}, {8, 400}, {8, 1000}, {15, 500}, {15, 4000}} {
 			truth := must(mealy.Random(size[0], 3, 3, seed))
 			model, verdict := judged(t, machine(truth).episodes(size[1], seed))
 			errors := float64(wrong(model, machine(truth).episodes(2000, seed+50))) / 2000
-			good := verdict.Grade == piaget.Explained || verdict.Grade == piaget.MostlyExplained
-			if good && errors > 0.2 || verdict.Grade == piaget.Explained && errors > 0.05 || verdict.Grade != piaget.Explained && errors == 0 {
+			good := verdict.Grade == rule.Explained || verdict.Grade == rule.MostlyExplained
+			if good && errors > 0.2 || verdict.Grade == rule.Explained && errors > 0.05 || verdict.Grade != rule.Explained && errors == 0 {
 				t.Errorf("%v, seed %d: %.2f of fresh steps are wrong, and\n%s", size, seed, errors, verdict)
 			}
 			grades[verdict.Grade] = true
@@ -47,7 +48,7 @@ func TestRulesLearnedByHeartAreNotCalledGood(t *testing.T) {
 	}
 	learner := must(piaget.NewLearner(simple, piaget.Options{Noise: new(0.0)}))
 	model := feed(t, learner, steps)
-	if verdict := learner.Verdict(); wrong(model, steps) > 0 || verdict.Grade != piaget.Unconfirmed {
+	if verdict := learner.Verdict(); wrong(model, steps) > 0 || verdict.Grade != rule.Unconfirmed {
 		t.Errorf("%s\n%s", verdict, model.Explain())
 	}
 }
@@ -104,7 +105,7 @@ func TestMeasurementsOfPureNoiseAreNotExplained(t *testing.T) {
 	}
 	learner := must(piaget.NewLearner(piaget.Layout{Outputs: []string{"white", "walk"}, Numbers: []string{"white", "walk"}}, piaget.Options{}))
 	feed(t, learner, steps)
-	if verdict := learner.Verdict(); verdict.Grade != piaget.Unexplained {
+	if verdict := learner.Verdict(); verdict.Grade != rule.Unexplained {
 		t.Error(verdict)
 	}
 }
@@ -116,8 +117,8 @@ func TestASummaryFitsItsRoom(t *testing.T) {
 	}
 	large := learn(t, simple, machine(must(mealy.Random(15, 4, 3, 1))).episodes(4000, 1)).Explain()
 	long := strings.Repeat("né", 150)
-	large.Changes = slices.Repeat([]piaget.Shift{{Column: long, Step: 7, Before: long + " " + long, After: "y"}}, 30)
-	large.Exceptions = slices.Repeat([]piaget.Exception{{Column: "output", What: "read 9"}}, 100)
+	large.Changes = slices.Repeat([]rule.Shift{{Column: long, Step: 7, Before: long + " " + long, After: "y"}}, 30)
+	large.Exceptions = slices.Repeat([]rule.Exception{{Column: "output", What: "read 9"}}, 100)
 	for _, room := range []int{25, 40, 70} {
 		text := large.Summary(room)
 		lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")

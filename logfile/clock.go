@@ -66,7 +66,8 @@ func (c *clock) interval(r row, episode string) (since moment) {
 			continue
 		}
 		if value, kind := parseTime(cell, order); kind != unreadable {
-			if now[order], c.kind = value, kind; kind != fullDate {
+			now[order], c.kind = value, kind
+			if kind != fullDate {
 				now = moment{value, value}
 				break
 			}
@@ -75,7 +76,8 @@ func (c *clock) interval(r row, episode string) (since moment) {
 	c.prefer(!math.IsNaN(now[dayFirst]), !math.IsNaN(now[monthFirst]))
 	latest := c.latest(episode)
 	for order := range since {
-		if since[order] = now[order] - latest[order]; c.kind == timeOfDay && since[order] < -secondsADay/2 {
+		since[order] = now[order] - latest[order]
+		if c.kind == timeOfDay && since[order] < -secondsADay/2 {
 			since[order] += secondsADay
 		}
 	}
@@ -93,7 +95,8 @@ func (c *clock) prefer(dayFits, monthFits bool) {
 func (c *clock) latest(episode string) *moment {
 	latest := c.recent[episode]
 	if latest == nil {
-		if latest = c.older[episode]; latest == nil {
+		latest = c.older[episode]
+		if latest == nil {
 			latest = &moment{math.NaN(), math.NaN()}
 		}
 		if len(c.recent) == mostTimed {
@@ -138,11 +141,13 @@ func (c *clock) tick(r row, episode string) (gap bool, lost int) {
 		c.offBeat = c.offBeat[:0]
 		return false, 0
 	case interval < 0 || interval == 0 && c.period > 0:
-		if c.disordered++; c.disordered <= mostNamed {
+		c.disordered++
+		if c.disordered <= mostNamed {
 			c.table.notef(r.line, "time %s is not later than that of the episode's previous row; sort the rows, or name the episode column with --episode", quote(cell))
 		}
 	case interval > c.period && c.period > 0:
-		if c.gaps++; c.gaps == 1 {
+		c.gaps++
+		if c.gaps == 1 {
 			c.firstGap = r.line
 		}
 	}
@@ -154,7 +159,8 @@ func (c *clock) tick(r row, episode string) (gap bool, lost int) {
 	if c.kind == fullDate && interval-c.period == secondsAnHour && springsForward(c.choose(*c.latest(episode))) {
 		lost = 0
 	}
-	if c.offBeat = append(c.offBeat, interval); len(c.offBeat) == 2*fewestBeats {
+	c.offBeat = append(c.offBeat, interval)
+	if len(c.offBeat) == 2*fewestBeats {
 		was := c.spell(c.period)
 		c.period, _ = usualPeriod(c.offBeat)
 		c.offBeat = c.offBeat[:0]
@@ -224,7 +230,8 @@ func (c *clock) survey(cs columns, visit func(since moment)) {
 		if grouping >= 0 {
 			episode = r.cells[grouping]
 		}
-		if visit(c.interval(r, episode)); cs.endsEpisode(r) {
+		visit(c.interval(r, episode))
+		if cs.endsEpisode(r) {
 			c.end(episode)
 		}
 	}

@@ -99,11 +99,13 @@ func newCommaShape(rows []row, column int) commaShape {
 		if _, ok := spellNumber(cell, ','); ok {
 			plain++
 		} else if _, fraction, ok := strings.Cut(cell, ","); ok {
-			if marked++; marked == 1 {
+			marked++
+			if marked == 1 {
 				s.first = sighting{cell, r.line}
 			}
 			s.thousands, s.decimals = s.thousands && thousands.MatchString(cell), s.decimals && hasDecimalComma(cell)
-			if fraction, _ = cutDigits(fraction); len(fraction) > 1 {
+			fraction, _ = cutDigits(fraction)
+			if len(fraction) > 1 {
 				zeroFirst, zeroLast = zeroFirst || fraction[0] == '0', zeroLast || strings.HasSuffix(fraction, "0")
 			}
 			values[cell], widths[len(fraction)] = true, true

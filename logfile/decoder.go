@@ -183,7 +183,8 @@ func (d *decoder) number(f *field, cell string) (string, error) {
 		d.saidThousands = true
 		t.notef(line, "%s in column %s is read as %s; if the mark groups thousands, save the log without it", quote(cell), quote(f.Name), number)
 	case !d.saidComma && hasDecimalComma(cell):
-		if d.saidComma = true; t.commas == undecided {
+		d.saidComma = true
+		if t.commas == undecided {
 			t.commas = marksDecimals
 		}
 		t.notef(line, "commas in numbers are read as decimal marks, so %s is %s", quote(cell), number)

@@ -73,14 +73,17 @@ func (cs columns) findClock(t *table, rows []row, claims []claim) {
 // holdsTimes allows for a row of units and one of totals.
 func holdsTimes(name string, rows []row, column int) (isTime, manyStamps bool) {
 	const mostOthers = 2
-	times, others, stamps := 0, 0, map[string]bool{}
+	times := 0
+	others := 0
+	stamps := map[string]bool{}
 	for _, r := range rows {
 		cell := r.cells[column]
 		if cell == "" || meansMissing(cell) {
 			continue
 		}
 		if isTime, isStamp := looksLikeTime(name, cell); isTime {
-			if times++; isStamp && len(stamps) <= fewValues {
+			times++
+			if isStamp && len(stamps) <= fewValues {
 				stamps[cell] = true
 			}
 		} else if others++; others > mostOthers {
@@ -102,7 +105,8 @@ func (cs columns) findLaterClock(t *table, wanted string) {
 	}
 	for i, found := 0, cs.pick(Time); i < len(cs) && !found; i++ {
 		isTime, isStamp := looksLikeTime(cs[i].Name, t.ahead[0].cells[i])
-		if found = cs[i].Role == "" && isStamp || cs[i].Role == SetAside && isTime; found {
+		found = cs[i].Role == "" && isStamp || cs[i].Role == SetAside && isTime
+		if found {
 			cs[i] = Column{Name: cs[i].Name, Role: Time}
 		}
 	}

@@ -65,7 +65,8 @@ func (k *keyed) add(name string) int {
 
 func (k *keyed) read() (row, error) {
 	cells, line, err := k.record()
-	if k.rows++; len(k.awaited) > 0 && (err == io.EOF || k.rows == surveyRows) {
+	k.rows++
+	if len(k.awaited) > 0 && (err == io.EOF || k.rows == surveyRows) {
 		k.notef(0, "no row so far has a value for %s, which the model uses; if the log has another name for it, rename that", list(k.awaited))
 		k.awaited = nil
 	}

@@ -117,7 +117,8 @@ func (p *parquetFile) record() (_ []cell, line int, err error) {
 	size, place := 0, 0
 	for _, v := range p.row[0] {
 		l := p.leaves[v.Column()]
-		if place++; v.RepetitionLevel() == 0 {
+		place++
+		if v.RepetitionLevel() == 0 {
 			place = 0
 		}
 		if l.spell == nil || l.list && v.IsNull() {
@@ -130,7 +131,8 @@ func (p *parquetFile) record() (_ []cell, line int, err error) {
 		if !v.IsNull() {
 			c.value = l.spell(v)
 		}
-		if size += len(c.value); size > maxRowBytes {
+		size += len(c.value)
+		if size > maxRowBytes {
 			return nil, 0, p.table.tooLong(p.number)
 		} else if p.cells = append(p.cells, c); len(p.cells) > maxColumns {
 			return nil, 0, p.table.tooWide(p.number)

@@ -102,7 +102,9 @@ func unscaled(v parquet.Value) string {
 
 // half converts from IEEE 754's 16 bits.
 func half(bits uint16) float64 {
-	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
+	sign := 1 - 2*float64(bits>>15)
+	exponent := int(bits >> 10 & 31)
+	fraction := float64(bits & 1023)
 	switch exponent {
 	case 0:
 		return sign * math.Ldexp(fraction, -24)

@@ -48,7 +48,8 @@ func vetPages(t *table, file *io.SectionReader, metadata *format.FileMetaData) e
 			}
 			start := cmp.Or(column.MetaData.DictionaryPageOffset, column.MetaData.DataPageOffset)
 			largest, err := v.largestPage(io.NewSectionReader(file, start, column.MetaData.TotalCompressedSize), column.MetaData.Codec)
-			if total += largest; err != nil {
+			total += largest
+			if err != nil {
 				return err
 			} else if largest > maxPageBytes || total > maxPagesBytes {
 				return t.errorf(0, "its pages unpack to more than the limit of %d MiB each, or %d GiB across the columns; write it with smaller pages or row groups",
@@ -94,7 +95,8 @@ func (v *vetting) largestPage(column io.Reader, codec format.CompressionCodec) (
 			return 0, err
 		}
 		values := max(page.Data.N, page.Dictionary.N, page.DataV2.N)
-		if largest = max(largest, int64(page.Packed), int64(page.Unpacked), 8*int64(values)); largest > maxPageBytes {
+		largest = max(largest, int64(page.Packed), int64(page.Unpacked), 8*int64(values))
+		if largest > maxPageBytes {
 			return largest, nil
 		}
 		v.packed.Reset()

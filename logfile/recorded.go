@@ -16,7 +16,9 @@ func recordedInputs(t *table) (int, error) {
 		return 0, err
 	}
 	learned := len(names) - 2
-	inputs, acted, steps := learned, learned, 0
+	inputs := learned
+	acted := learned
+	steps := 0
 	for i, r := range rows {
 		cells := r.cells[1 : len(names)-1]
 		if i == 0 || r.cells[0] != rows[i-1].cells[0] {
@@ -25,7 +27,8 @@ func recordedInputs(t *table) (int, error) {
 			}
 			continue
 		}
-		if steps++; slices.Contains(cells, "") {
+		steps++
+		if slices.Contains(cells, "") {
 			acted = min(acted, slices.Index(cells, ""))
 		}
 	}

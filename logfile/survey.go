@@ -104,12 +104,14 @@ func newProfile(rows []row, column int, spell func(string) (string, bool)) *prof
 		value := r.cells[column]
 		if number, ok := spell(value); ok {
 			value = number
-			if p.numbers++; p.counts[value] == 0 {
+			p.numbers++
+			if p.counts[value] == 0 {
 				p.distinctNumbers++
 			}
 			p.fractions = p.fractions || strings.Contains(number, ".")
 		} else if value != "" && !meansMissing(value) {
-			if p.words++; p.words == 1 {
+			p.words++
+			if p.words == 1 {
 				p.firstWord = sighting{value, r.line}
 			}
 		}
@@ -123,7 +125,8 @@ func newProfile(rows []row, column int, spell func(string) (string, bool)) *prof
 		if value == "" {
 			continue
 		}
-		if p.counts[value]++; p.counts[value] == 1 {
+		p.counts[value]++
+		if p.counts[value] == 1 {
 			p.values = append(p.values, sighting{value, r.line})
 			if 2*i >= len(rows) {
 				p.late++

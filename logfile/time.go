@@ -104,7 +104,9 @@ func (s *timeScanner) date(order dateOrder) float64 {
 			s.failed = true
 		}
 	}
-	day, month, year := parts[0], parts[1], parts[2]
+	day := parts[0]
+	month := parts[1]
+	year := parts[2]
 	switch {
 	case widths[0] == 4:
 		year, day = day, year

@@ -58,7 +58,8 @@ func openTraces(t *table, lines *lines, w wish) error {
 	line, _ := lines.read(maxRowBytes) // it has been peeked at
 	parts := tracesHeader.FindStringSubmatch(line)
 	s := &traces{lines: lines, declared: parts[1], ofTrace: attributes(parts[2], "trace_attribute"), ofSymbol: attributes(parts[3], "attribute")}
-	if t.header.line = lines.number; len(s.ofTrace)+len(s.ofSymbol) > maxColumns {
+	t.header.line = lines.number
+	if len(s.ofTrace)+len(s.ofSymbol) > maxColumns {
 		return t.tooWide(t.header.line)
 	}
 	if err := s.findColumns(w.needed); err != nil {
@@ -106,7 +107,8 @@ func (s *traces) findColumns(needed []string) error {
 		}
 		s.first, size = append(s.first, t), size+len(t.label)+len(t.symbols)
 		for symbol := range strings.FieldsSeq(t.symbols) {
-			if symbols++; strings.IndexByte(symbol, '/') > 0 {
+			symbols++
+			if strings.IndexByte(symbol, '/') > 0 {
 				answered++
 			}
 		}
@@ -155,7 +157,8 @@ func (s *traces) cutValues(word string, n, line int) (rest string, values []stri
 	if n == 0 || i < 0 {
 		return word, nil, nil
 	}
-	if values = strings.SplitN(word[i+1:], ",", n+1); len(values) != n {
+	values = strings.SplitN(word[i+1:], ",", n+1)
+	if len(values) != n {
 		return "", nil, s.table.errorf(line, "%s does not have the %d values that the header names; correct one or the other", quote(word), n)
 	}
 	return word[:i], values, nil
@@ -180,7 +183,8 @@ func (s *traces) read() (row, error) {
 	}
 	symbol, values, err := s.cutValues(symbol, len(s.ofSymbol), t.line)
 	last := t.symbols == ""
-	if s.cells = append(s.cells[:0], s.name, symbol); s.outputs {
+	s.cells = append(s.cells[:0], s.name, symbol)
+	if s.outputs {
 		s.cells = append(s.cells, output)
 	}
 	if last { // a label tells of the whole trace, and of none of its beginnings
@@ -208,7 +212,8 @@ func (s *traces) nextTrace() (err error) {
 		}
 		return err
 	}
-	if s.count++; s.count == 1 {
+	s.count++
+	if s.count == 1 {
 		s.label = s.current.label
 	} else if !s.labelled && s.current.label != s.label {
 		s.noteOnce("the labels differ from here on, and are passed over, since they did not in the first traces that were learned from")

@@ -125,7 +125,8 @@ func (a *Audit) follow(log *logfile.Reader, checker *piaget.Checker) error {
 		if step.Line > 0 {
 			cells, hidden = append(append(cells[:0], step.Inputs...), step.Outputs...), checker.Hidden(hidden[:0], step.Episode)
 			for k, v := range hidden {
-				if cells = append(cells, ""); v >= 0 {
+				cells = append(cells, "")
+				if v >= 0 {
 					cells[len(cells)-1] = a.explanation.Hidden[k].Values[v]
 				}
 			}
@@ -147,7 +148,8 @@ func (a *Audit) follow(log *logfile.Reader, checker *piaget.Checker) error {
 func (a *Audit) add(step piaget.Step, time string, cells []string) {
 	width := a.timeline.width
 	a.recent.add(step.Episode, step.Line, time, cells)
-	if a.timeline.add(cells); a.timeline.width > width {
+	a.timeline.add(cells)
+	if a.timeline.width > width {
 		a.places = halve(a.places, func(first, _ place) place { return first })
 		a.troubled = halve(a.troubled, func(a, b bool) bool { return a || b })
 	}
@@ -156,8 +158,10 @@ func (a *Audit) add(step piaget.Step, time string, cells []string) {
 	}
 	// The start of a long incident would be forgotten by its end.
 	for _, r := range a.open[step.Episode] {
-		if r.length++; r.length == rowsFrom && a.excerpts < mostKept {
-			if r.rows = a.recent.around(step.Episode, r.from, rowsBefore, rowsFrom); r.rows != nil {
+		r.length++
+		if r.length == rowsFrom && a.excerpts < mostKept {
+			r.rows = a.recent.around(step.Episode, r.from, rowsBefore, rowsFrom)
+			if r.rows != nil {
 				a.excerpts++
 			}
 		}
@@ -214,7 +218,8 @@ func (a *Audit) locate(r *record) {
 	for ; last != nil && (last.line != r.LastLine || r.size() == 1) && last.number > r.from; last = a.recent.before(last) {
 		r.length--
 	}
-	if r.last = (place{log: r.first.log, line: r.LastLine}); last != nil {
+	r.last = (place{log: r.first.log, line: r.LastLine})
+	if last != nil {
 		r.to, r.last.time = last.number, last.time()
 	} else {
 		r.to = max(r.from, a.nearest(r.last))
@@ -235,7 +240,8 @@ func (a *Audit) keep(r *record) {
 	if at < mostKept && r.rows == nil {
 		r.rows = a.recent.around(r.Episode, r.from, rowsBefore, rowsFrom)
 	}
-	if a.kept = slices.Insert(a.kept, at, r); len(a.kept) > mostKept {
+	a.kept = slices.Insert(a.kept, at, r)
+	if len(a.kept) > mostKept {
 		r, a.kept = a.kept[mostKept], a.kept[:mostKept]
 		for bucket := r.from / a.timeline.width; bucket <= r.to/a.timeline.width; bucket++ {
 			*reach(&a.troubled, bucket) = true

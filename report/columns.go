@@ -14,7 +14,8 @@ func Columns(columns []logfile.Column) string {
 		pace := ""
 		for _, c := range columns {
 			if c.Role == role {
-				if names = append(names, c.Name); c.Pace != "" {
+				names = append(names, c.Name)
+				if c.Pace != "" {
 					pace = ", " + c.Pace
 				}
 			}

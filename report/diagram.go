@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/rule"
 )
 
 // A diagram is a model as panels of nodes and arrows, in no drawing language yet.
@@ -42,13 +43,14 @@ type arrow struct {
 func newDiagram(e piaget.Explanation) diagram {
 	var d diagram
 	if e.Gist != nil {
-		if d = plans("g", "Plan", *e.Gist); e.Steps == 0 {
+		d = plans("g", "Plan", *e.Gist)
+		if e.Steps == 0 {
 			return d
 		}
 	}
 	d = append(d, overview(e))
 	for k, element := range e.Hidden {
-		if element.Kind != piaget.Mode {
+		if element.Kind != rule.Mode {
 			d = append(d, states(fmt.Sprint("h", k), element))
 		}
 	}
@@ -67,12 +69,12 @@ func (p *panel) connect(from, to string, dashed bool, label string) {
 }
 
 // causes returns a rule's conditions, and the terms of its relations as if they were conditions too.
-func causes(rule piaget.Rule) []piaget.Condition {
-	causes := slices.Concat(rule.Action, rule.Context)
-	for _, expectation := range rule.Expect {
+func causes(r piaget.Rule) []rule.Condition {
+	causes := slices.Concat(r.Action, r.Context)
+	for _, expectation := range r.Expect {
 		if expectation.Relation != nil {
 			for _, term := range expectation.Relation.Terms {
-				causes = append(causes, piaget.Condition{Column: term.Column, Source: term.Source})
+				causes = append(causes, rule.Condition{Column: term.Column, Source: term.Source})
 			}
 		}
 	}
@@ -100,9 +102,9 @@ func overview(e piaget.Explanation) panel {
 		rules = append(rules, m.Rules...)
 	}
 	wordings, read := map[string][]string{}, map[string]bool{}
-	for _, rule := range rules {
-		for _, expectation := range rule.Expect {
-			wordings[expectation.Column] = append(wordings[expectation.Column], rule.When()+" -> "+expectation.String())
+	for _, r := range rules {
+		for _, expectation := range r.Expect {
+			wordings[expectation.Column] = append(wordings[expectation.Column], r.When()+" -> "+expectation.String())
 		}
 	}
 	for _, control := range e.Controls {
@@ -110,13 +112,13 @@ func overview(e piaget.Explanation) panel {
 			rules, wordings[control.Column] = append(rules, sw.Rule), append(wordings[control.Column], sw.Text)
 		}
 	}
-	for _, rule := range rules {
-		for _, condition := range causes(rule) {
+	for _, r := range rules {
+		for _, condition := range causes(r) {
 			read[condition.Column] = true
 		}
 	}
 	for _, element := range e.Hidden {
-		if element.Kind == piaget.Mode {
+		if element.Kind == rule.Mode {
 			add(element.Name, elementShape, wordings[element.Name]...)
 		} else {
 			add(element.Name, elementShape)
@@ -134,14 +136,14 @@ func overview(e piaget.Explanation) panel {
 		p.nodes = append(p.nodes, node{idleNode, outputShape, []string{"No rule found", list(idle)}})
 	}
 
-	for _, rule := range rules {
-		for _, condition := range causes(rule) {
-			for _, expectation := range rule.Expect {
+	for _, r := range rules {
+		for _, condition := range causes(r) {
+			for _, expectation := range r.Expect {
 				switch from, to := ids[condition.Column], ids[expectation.Column]; {
 				case from == "":
-				case condition.Source == piaget.Previous:
+				case condition.Source == rule.Previous:
 					p.connect(from, to, true, "previous")
-				case condition.Source != piaget.Hidden:
+				case condition.Source != rule.Hidden:
 					p.connect(from, to, false, "")
 				}
 			}
@@ -163,7 +165,7 @@ func states(id string, element piaget.Element) panel {
 		ids[value] = fmt.Sprint(id, "v", v)
 		p.nodes = append(p.nodes, node{ids[value], valueShape, []string{readable(value)}})
 	}
-	lead := func(from, when string, expectation piaget.Expectation) {
+	lead := func(from, when string, expectation rule.Expectation) {
 		if to, ok := ids[expectation.Value]; ok && to != from {
 			p.connect(from, to, false, when)
 		}
@@ -177,13 +179,13 @@ func states(id string, element piaget.Element) panel {
 		p.nodes = append(p.nodes, node{id: id + "start", shape: startShape})
 		lead(id+"start", "start", element.Start)
 	}
-	for _, rule := range element.Updates {
+	for _, r := range element.Updates {
 		sources := element.Values
-		if at := slices.IndexFunc(rule.Context, func(c piaget.Condition) bool { return c.Column == element.Name }); at >= 0 {
-			sources, rule.Context = rule.Context[at].Values, slices.Delete(slices.Clone(rule.Context), at, at+1)
+		if at := slices.IndexFunc(r.Context, func(c rule.Condition) bool { return c.Column == element.Name }); at >= 0 {
+			sources, r.Context = r.Context[at].Values, slices.Delete(slices.Clone(r.Context), at, at+1)
 		}
 		for _, source := range sources {
-			lead(ids[source], rule.When(), rule.Expect[0])
+			lead(ids[source], r.When(), r.Expect[0])
 		}
 	}
 	return p

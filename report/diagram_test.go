@@ -9,14 +9,15 @@ import (
 	"testing"
 
 	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/rule"
 )
 
-func is(column string, source piaget.Source, values ...string) []piaget.Condition {
-	return []piaget.Condition{{Column: column, Source: source, Values: values}}
+func is(column string, source rule.Source, values ...string) []rule.Condition {
+	return []rule.Condition{{Column: column, Source: source, Values: values}}
 }
 
-func gives(column, value string) []piaget.Expectation {
-	return []piaget.Expectation{{Column: column, Value: value}}
+func gives(column, value string) []rule.Expectation {
+	return []rule.Expectation{{Column: column, Value: value}}
 }
 
 // latch has every kind of arrow. One action and the name of an output are the caller's.
@@ -24,17 +25,17 @@ func latch(action, lamp string) piaget.Explanation {
 	return piaget.Explanation{
 		Inputs: []string{"key"}, Outputs: []string{lamp, "echo", "dice"},
 		Rules: []piaget.Rule{
-			{Action: is("key", piaget.Input, "look"), Context: is("h", piaget.Hidden, "set"), Expect: gives(lamp, "on")},
-			{Context: is(lamp, piaget.Previous, "on"), Expect: gives("echo", "yes")},
+			{Action: is("key", rule.Input, "look"), Context: is("h", rule.Hidden, "set"), Expect: gives(lamp, "on")},
+			{Context: is(lamp, rule.Previous, "on"), Expect: gives("echo", "yes")},
 		},
 		Hidden: []piaget.Element{{
-			Name: "h", Values: []string{"clear", "set"}, Start: piaget.Expectation{Value: "clear"}, Episodes: 3,
-			Decides: []piaget.Influence{{Column: lamp}},
+			Name: "h", Values: []string{"clear", "set"}, Start: rule.Expectation{Value: "clear"}, Episodes: 3,
+			Decides: []rule.Influence{{Column: lamp}},
 			Updates: []piaget.Rule{
-				{Action: is("key", piaget.Input, action), Expect: gives("h", "set")},
-				{Action: is("key", piaget.Input, "tap"), Context: is("h", piaget.Hidden, "set"), Expect: gives("h", "clear")},
-				{Action: is("key", piaget.Input, "look"), Expect: []piaget.Expectation{{Column: "h", Unchanged: true}}},
-				{Action: is("key", piaget.Input, "shake"), Expect: []piaget.Expectation{{Column: "h", Chance: []piaget.Odds{{Value: "set", Share: 0.75}, {Value: "clear", Share: 0.25}}}}},
+				{Action: is("key", rule.Input, action), Expect: gives("h", "set")},
+				{Action: is("key", rule.Input, "tap"), Context: is("h", rule.Hidden, "set"), Expect: gives("h", "clear")},
+				{Action: is("key", rule.Input, "look"), Expect: []rule.Expectation{{Column: "h", Unchanged: true}}},
+				{Action: is("key", rule.Input, "shake"), Expect: []rule.Expectation{{Column: "h", Chance: []rule.Odds{{Value: "set", Share: 0.75}, {Value: "clear", Share: 0.25}}}}},
 			},
 		}},
 	}

@@ -82,7 +82,8 @@ func wrap(lines []string) (wrapped []string) {
 
 // dotLabel centres a single line, and sets several flush left.
 func dotLabel(lines ...string) string {
-	if lines = label(lines, dotEscaper.Replace); len(lines) > 1 {
+	lines = label(lines, dotEscaper.Replace)
+	if len(lines) > 1 {
 		lines = append(lines, "")
 	}
 	return `"` + strings.Join(lines, `\l`) + `"`

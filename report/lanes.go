@@ -81,7 +81,9 @@ func (t *timeline) drawLine(c *chart, l *lane, levels []float64) {
 	for bucket, s := range append(slices.Clip(l.spreads), spread{}) {
 		x := t.rowsOf(bucket).low + t.rowsOf(bucket).half()
 		if s.n > 0 {
-			highs, means, lows = append(highs, point{x, s.high}), append(means, point{x, s.mean}), append(lows, point{x, s.low})
+			highs = append(highs, point{x, s.high})
+			means = append(means, point{x, s.mean})
+			lows = append(lows, point{x, s.low})
 		} else if highs != nil {
 			bands, means, highs, lows = append(bands, between(highs, lows)), append(means, point{x, math.NaN()}), nil, nil
 		}

@@ -27,7 +27,8 @@ func planClaims(d gist.Description) (all claims) {
 		for _, a := range s.Arcs {
 			leads = append(leads, a.Target()+" ("+a.String()+")")
 		}
-		if all = append(all, claim{When: fmt.Sprint(i+1, ". ", readable(s.When())), Then: readable(s.Controller)}); leads != nil {
+		all = append(all, claim{When: fmt.Sprint(i+1, ". ", readable(s.When())), Then: readable(s.Controller)})
+		if leads != nil {
 			all[i].Evidence = "leads to " + strings.Join(leads, ", or ")
 		}
 	}
@@ -126,10 +127,14 @@ func mapCharts(d gist.Description, atlas gist.Atlas) (charts grid) {
 // mapChart draws a map with the executions behind it. The state's edges are placed as from their mean start.
 func mapChart(m gist.Map, executions []gist.Trajectory, allowed span) chart {
 	c := chart{XTitle: "steps in the state", YTitle: "change in " + readable(m.Sensor)}
-	highs, typical, lows := []point{{}}, []point{{}}, []point{{}}
+	highs := []point{{}}
+	typical := []point{{}}
+	lows := []point{{}}
 	for _, p := range m.Course {
 		x := float64(p.Ticks)
-		highs, typical, lows = append(highs, point{x, p.High}), append(typical, point{x, p.Typical}), append(lows, point{x, p.Low})
+		highs = append(highs, point{x, p.High})
+		typical = append(typical, point{x, p.Typical})
+		lows = append(lows, point{x, p.Low})
 	}
 	var trails [][]point
 	var start spread
@@ -159,7 +164,8 @@ func mapChart(m gist.Map, executions []gist.Trajectory, allowed span) chart {
 			beyond = append(beyond, box(c.x, zone))
 		}
 	}
-	if c.draw("beyond", 0, beyond...); beyond != nil {
+	c.draw("beyond", 0, beyond...)
+	if beyond != nil {
 		c.Legend = append(c.Legend, key{Kind: "beyond", Name: "another state, from a typical start"})
 	}
 	return c

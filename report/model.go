@@ -9,6 +9,7 @@ import (
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/rule"
 )
 
 // A Model is a block that shows a plan, or else rules and hidden elements, in little room.
@@ -139,7 +140,8 @@ func ruleSections(e piaget.Explanation, steps *sample) (blocks []Block) {
 	if len(e.Unpredictable) > 0 && e.Steps > 0 {
 		var all claims
 		for _, x := range e.Unpredictable {
-			if all = append(all, claim{When: x.String()}); x.Chance == nil {
+			all = append(all, claim{When: x.String()})
+			if x.Chance == nil {
 				all[len(all)-1].When = readable(x.Column) + " was never seen"
 			}
 		}
@@ -174,7 +176,7 @@ func hiddenSection(e piaget.Explanation) []Block {
 		}
 		c := card{readable(element.Name), "is " + element.Meaning, []Block{facts}}
 		// A mode's updates are among the controls, and a delay's would join every value to every other.
-		if element.Kind != piaget.Mode && element.Kind != piaget.Delay {
+		if element.Kind != rule.Mode && element.Kind != rule.Delay {
 			c.Blocks, drawn = append(c.Blocks, states("h", element).drawing()), true
 		}
 		blocks = append(blocks, c)
@@ -192,7 +194,7 @@ func hiddenSection(e piaget.Explanation) []Block {
 }
 
 // measurementSection lists fewer rules of each measurement, the more measurements there are.
-func measurementSection(measurements []piaget.Measurement) []Block {
+func measurementSection(measurements []rule.Measurement) []Block {
 	const room, few = 1500, 16
 	blocks := []Block{Heading("Measurements"), aside("A prediction's bounds held 95% of the values in training. An envelope is the limit that a check holds it to.")}
 	total := 0

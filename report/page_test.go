@@ -10,6 +10,7 @@ import (
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/report"
+	"github.com/piaget/piaget/rule"
 )
 
 const markup = `"><script>&`
@@ -21,7 +22,7 @@ func markedUpPlot() report.Plot {
 
 func TestTextStaysTextInAPage(t *testing.T) {
 	plan := piaget.Explanation{Gist: &gist.Description{States: []gist.State{{Controller: markup}}}}
-	rules := piaget.Explanation{Unpredictable: []piaget.Expectation{{Column: markup}}}
+	rules := piaget.Explanation{Unpredictable: []rule.Expectation{{Column: markup}}}
 	for _, block := range []report.Block{
 		report.Heading(markup), report.Paragraph(markup), report.Code(markup), report.Table{{markup, markup}, {markup}}, markedUpPlot(),
 		report.Model{Explanation: plan}, report.Model{Explanation: rules}, report.Fold{Blocks: []report.Block{report.Fold{Summary: markup}}},

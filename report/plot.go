@@ -24,9 +24,9 @@ var pens = []struct {
 	color     color.NRGBA
 	dash, gap float64
 }{
-	{color.NRGBA{0x88, 0x88, 0x88, 0xff}, 2, 3},
-	{color.NRGBA{0xe0, 0x6c, 0x00, 0xff}, 7, 4},
-	{color.NRGBA{0x1e, 0x88, 0xd2, 0xff}, 0, 0},
+	{color.NRGBA{R: 0x88, G: 0x88, B: 0x88, A: 0xff}, 2, 3},
+	{color.NRGBA{R: 0xe0, G: 0x6c, B: 0x00, A: 0xff}, 7, 4},
+	{color.NRGBA{R: 0x1e, G: 0x88, B: 0xd2, A: 0xff}, 0, 0},
 }
 
 func (p Plot) layout() (string, any, error) {
@@ -77,7 +77,7 @@ func (p Plot) render(s sheet) ([]byte, error) {
 		return nil, err
 	}
 	const margin, lineHeight = 12.0, 1.5 * textSize
-	grid, left := color.NRGBA{0xdd, 0xdd, 0xdd, 0xff}, 0.0
+	grid, left := color.NRGBA{R: 0xdd, G: 0xdd, B: 0xdd, A: 0xff}, 0.0
 	for _, t := range c.YTicks {
 		left = max(left, 0.6*textSize*float64(utf8.RuneCountInString(t.Text)))
 	}
@@ -95,7 +95,7 @@ func (p Plot) render(s sheet) ([]byte, error) {
 		}
 	}
 
-	s.fill(box(span{0, sheetWidth}, span{0, sheetHeight}), color.NRGBA{0xff, 0xff, 0xff, 0xff})
+	s.fill(box(span{0, sheetWidth}, span{0, sheetHeight}), color.NRGBA{R: 0xff, G: 0xff, B: 0xff, A: 0xff})
 	s.write(c.YTitle, point{margin, margin + textSize}, 0)
 	s.write(c.XTitle, point{across(0.5), y.high + 2*lineHeight}, 0.5)
 	s.stroke([]point{{x.low, y.high}, {x.high, y.high}}, ink, 0.6, 0, 0)

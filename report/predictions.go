@@ -28,7 +28,8 @@ type Predictions struct {
 // been opened with the model's layout.
 func (p *Predictions) Write(w *csv.Writer, model *piaget.Model, log *logfile.Reader) error {
 	err := p.writeRows(w, model, log)
-	if w.Flush(); err != nil {
+	w.Flush()
+	if err != nil {
 		return err
 	}
 	return w.Error()
@@ -69,7 +70,8 @@ func (p *Predictions) writeRows(w *csv.Writer, model *piaget.Model, log *logfile
 		} else if err != nil {
 			return err
 		}
-		if row = row[:0]; p.Files {
+		row = row[:0]
+		if p.Files {
 			row = append(row, p.cell(log.Name()))
 		}
 		row = append(row, strconv.Itoa(line))

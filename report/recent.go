@@ -86,11 +86,13 @@ func (r *recent) before(later *row) *row {
 func (r *recent) around(episode string, number, before, from int) (rows []row) {
 	earlier := 0
 	for at := r.last(episode); at != nil && (at.number >= number || earlier < before); at = r.before(at) {
-		if rows = append(rows, *at); at.number < number {
+		rows = append(rows, *at)
+		if at.number < number {
 			earlier++
 		}
 	}
-	if slices.Reverse(rows); earlier == len(rows) || rows[earlier].number != number {
+	slices.Reverse(rows)
+	if earlier == len(rows) || rows[earlier].number != number {
 		return nil
 	}
 	rows = slices.Clone(rows[:min(len(rows), earlier+from)])

@@ -27,7 +27,8 @@ func regionCharts(d gist.Description, atlas gist.Atlas) (charts []Block) {
 	cuts, symbolic := map[string][]gist.Bound{}, false
 	for _, s := range d.States {
 		for _, b := range s.Bounds {
-			if symbolic = symbolic || b.Relation == "=" || b.Relation == "!="; b.Relation != "<" {
+			symbolic = symbolic || b.Relation == "=" || b.Relation == "!="
+			if b.Relation != "<" {
 				continue
 			}
 			cutOn, cuts[b.Sensor] = lists.Including(cutOn, b.Sensor), append(cuts[b.Sensor], b)
@@ -86,7 +87,8 @@ func plane(d gist.Description, atlas gist.Atlas, x, y string) chart {
 			middle.X, middle.Y = middle.X+c.x.share(p.x)/share(len(outline)), middle.Y+c.y.share(p.y)/share(len(outline))
 			across, up = across.with(float64(c.x.share(p.x))), up.with(float64(c.y.share(p.y)))
 		}
-		if middle.Text = stateName(d, i); min(across.half(), up.half()) > smallest {
+		middle.Text = stateName(d, i)
+		if min(across.half(), up.half()) > smallest {
 			c.Labels = append(c.Labels, middle)
 		}
 	}
@@ -164,7 +166,8 @@ func overTime(d gist.Description, atlas gist.Atlas, cuts []gist.Bound) chart {
 	}
 	c.XTicks, c.YTicks = c.x.ticks(7), c.y.ticks(6)
 	c.Legend = []key{{Kind: "trails", Name: "a trial"}, {Kind: "level", Name: "the edge of a state"}}
-	if c.draw("late", 0, late...); late != nil {
+	c.draw("late", 0, late...)
+	if late != nil {
 		c.Legend = append(c.Legend, key{Kind: "late", Name: "too late to reach the goal"})
 	}
 	return c

@@ -32,7 +32,9 @@ func abridge(items []string, most int) []string {
 // list names the first few of a user's columns or values.
 func list(names []string) string {
 	const most, longest, room = 12, 60, 120 // names, and characters in one and in all
-	shown, fitting, length := make([]string, len(names)), 0, 0
+	shown := make([]string, len(names))
+	fitting := 0
+	length := 0
 	for i, name := range names {
 		shown[i] = terminal.Shorten(readable(name), longest)
 		length += utf8.RuneCountInString(shown[i]) + len(", ")

@@ -64,7 +64,8 @@ func (s *sample) atWork(c piaget.Control) []Block {
 				seen++
 			}
 		}
-		if shown = append(shown, status); seen == 0 {
+		shown = append(shown, status)
+		if seen == 0 {
 			return nil
 		}
 	}

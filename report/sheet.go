@@ -29,7 +29,7 @@ type sheet interface {
 
 const sheetWidth, sheetHeight, textSize = 468.0, 306.0, 11.0
 
-var ink = color.NRGBA{0x11, 0x11, 0x11, 0xff}
+var ink = color.NRGBA{R: 0x11, G: 0x11, B: 0x11, A: 0xff}
 
 type svgSheet struct{ strings.Builder }
 
@@ -104,7 +104,8 @@ func (s *pngSheet) stroke(line []point, c color.NRGBA, width, dash, gap float64)
 			continue
 		}
 		for ; start < length; start += dash + gap {
-			if piece(span{start, start + dash}); start+dash > length {
+			piece(span{start, start + dash})
+			if start+dash > length {
 				break
 			}
 		}

@@ -85,7 +85,8 @@ func (a *Audit) when(r *record) string {
 	if r.LastLine != r.FirstLine {
 		where = fmt.Sprintf("lines %d to %d", r.FirstLine, r.LastLine)
 	}
-	if where = a.inLog(r.first, where); r.Episode != "" {
+	where = a.inLog(r.first, where)
+	if r.Episode != "" {
 		where += " of episode " + shortened(r.Episode)
 	}
 	if r.last.time != r.first.time && r.last.time != "" {
@@ -147,7 +148,8 @@ func (a *Audit) closeUp(r *record, involved []int) strip {
 	t, rows := newTimeline(lists.Pick(a.columns, involved)), share(len(r.rows))
 	var during alarm
 	for _, row := range r.rows {
-		if t.add(lists.Pick(row.cells(), involved)); row.number < r.from {
+		t.add(lists.Pick(row.cells(), involved))
+		if row.number < r.from {
 			during.From += 1 / rows
 		} else if row.number <= r.to {
 			during.Width += 1 / rows
@@ -188,7 +190,8 @@ func (a *Audit) excerpt(r *record, involved []int) (header []string, rows []stor
 	}
 
 	timed := r.first.time != ""
-	if header = []string{"line"}; timed {
+	header = []string{"line"}
+	if timed {
 		header = append(header, "time")
 	}
 	for _, c := range lists.Pick(a.columns, columns) {

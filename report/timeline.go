@@ -99,7 +99,8 @@ func (t *timeline) add(cells []string) {
 // halve merges each pair of buckets.
 func halve[T any](buckets []T, merge func(a, b T) T) []T {
 	for i := 0; i < len(buckets); i += 2 {
-		if buckets[i/2] = buckets[i]; i+1 < len(buckets) {
+		buckets[i/2] = buckets[i]
+		if i+1 < len(buckets) {
 			buckets[i/2] = merge(buckets[i], buckets[i+1])
 		}
 	}
@@ -124,7 +125,8 @@ func (l *lane) add(bucket int, cell string) {
 	}
 	v := slices.Index(l.symbols, cell)
 	if v < 0 {
-		if v = len(l.symbols); v < mostCounted {
+		v = len(l.symbols)
+		if v < mostCounted {
 			l.symbols = append(l.symbols, strings.Clone(cell))
 		}
 	}

@@ -8,8 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/piaget/piaget/internal/numeric"
 	"pgregory.net/rapid"
+
+	"github.com/piaget/piaget/internal/numeric"
 )
 
 func TestATimelineSumsUpEachBucketExactly(t *testing.T) {

@@ -62,7 +62,8 @@ func (t *Tally) Add(e Event) {
 	if e == experience.Missing {
 		return
 	}
-	if t.Last = e; e == experience.Unseen {
+	t.Last = e
+	if e == experience.Unseen {
 		return
 	}
 	const few = 128

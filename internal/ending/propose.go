@@ -58,7 +58,8 @@ func bounds(episodes []Tally, condition, e Event) (found []Invariant) {
 	histogram, lacking := map[int]int{}, 0
 	for i := range episodes {
 		if episodes[i].Count(e) == 0 {
-			if lacking++; condition != experience.Missing && convincing*lacking > len(episodes) {
+			lacking++
+			if condition != experience.Missing && convincing*lacking > len(episodes) {
 				return nil // as with most pairs of events
 			}
 		}

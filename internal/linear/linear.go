@@ -83,7 +83,8 @@ func newSearch(task Task) *search {
 		centred, mean := cells[i*n:][:n], 0.0
 		if n > 0 && task.Ones != nil {
 			mean = floats.Dot(column, task.Ones) / floats.Dot(task.Ones, task.Ones)
-			if floats.AddScaledTo(centred, column, -mean, task.Ones); floats.Dot(centred, centred) < 1e-20*floats.Dot(column, column) {
+			floats.AddScaledTo(centred, column, -mean, task.Ones)
+			if floats.Dot(centred, centred) < 1e-20*floats.Dot(column, column) {
 				clear(centred) // a constant, but for rounding
 			}
 		} else if n > 0 { // going by the first value keeps a constant column exactly constant
@@ -158,7 +159,9 @@ func (s *search) extend(terms []int) Relation {
 }
 
 func (s *search) solve(terms []int) Relation {
-	b, target, n := s.basisOf(terms), len(s.Terms), len(s.Target)
+	b := s.basisOf(terms)
+	target := len(s.Terms)
+	n := len(s.Target)
 	r := Relation{Constant: s.means[target], Terms: b.terms, Weights: make([]float64, len(b.terms))}
 	for i, axis := range slices.Backward(b.axes) {
 		sum := axis[target]

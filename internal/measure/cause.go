@@ -48,7 +48,9 @@ func (q *inquiry) findCauses(sw *Switch) []candidate {
 		return nil
 	}
 	if test, ok := q.between(ranked); ok {
-		sw.Causes, sw.Between, sw.explained = []Cause{{Tests: []Test{test}}}, true, 1
+		sw.Causes = []Cause{{Tests: []Test{test}}}
+		sw.Between = true
+		sw.explained = 1
 		return ranked
 	}
 	// A delayed reading can mimic several plain tests, and once chosen stands in their way. So they go first.
@@ -131,7 +133,8 @@ func (q *inquiry) echoes(column int) bool {
 		for i, change := range changes {
 			changes[i] = math.Abs(change)
 		}
-		if changes = sortedKnown(changes); len(changes) == 0 {
+		changes = sortedKnown(changes)
+		if len(changes) == 0 {
 			return 0
 		}
 		return quantile(changes, p)

@@ -132,7 +132,8 @@ func (st *study) control(column int, others []int) Control {
 		for _, to := range values {
 			sw := Switch{From: from, To: to}
 			rows, happens := st.chances(column, &sw)
-			if sw.Count, sw.Chances = happens.count(rows), len(rows); from != to && sw.Count > 0 {
+			sw.Count, sw.Chances = happens.count(rows), len(rows)
+			if from != to && sw.Count > 0 {
 				st.explain(&sw, column, others)
 				c.Switches = append(c.Switches, sw)
 			}
@@ -221,7 +222,8 @@ func (st *study) omens(column int, sw *Switch) (gauges []Gauge) {
 		case st.Control(g.Column) != nil:
 			gauges = append(gauges, Gauge{Kind: Expected, Column: g.Column})
 		default:
-			if g.Lag = 1; test.Compares() {
+			g.Lag = 1
+			if test.Compares() {
 				gauges = append(gauges, Gauge{Kind: Change, Column: g.Column, Lag: 1})
 			}
 			gauges = slices.Concat(gauges, []Gauge{g}, st.symbols(column, false), st.given(st.amounts(column, false)))
@@ -235,7 +237,9 @@ func (st *study) usualStep(g Gauge, rows []int32) float64 {
 	if g.Timer() || st.symbolic(g) {
 		return 1
 	}
-	earlier, sum, n := g.earlier(), 0.0, 1e-9
+	earlier := g.earlier()
+	sum := 0.0
+	n := 1e-9
 	for _, row := range sample(rows, 1024) {
 		if step := math.Abs(st.at(g, int(row)) - st.at(earlier, int(row))); known(step) {
 			sum, n = sum+step, n+1

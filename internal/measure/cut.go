@@ -63,7 +63,8 @@ func (st *study) cut(rows []int32, e event, g Gauge) (candidate, bool) {
 		if e(int(rows[i])) {
 			result = 2
 		}
-		if task.Target.Rows = append(task.Target.Rows, result); known(x) {
+		task.Target.Rows = append(task.Target.Rows, result)
+		if known(x) {
 			task.Rows, events = append(task.Rows, int32(i)), events+int(result-1)
 		}
 	}
@@ -83,7 +84,9 @@ func (st *study) cut(rows []int32, e event, g Gauge) (candidate, bool) {
 	}
 	hits, passed := tally(c.Test)
 	if hits*n < events*passed {
-		c.Test, hits, passed = c.Not(), events-hits, n-passed
+		c.Test = c.Not()
+		hits = events - hits
+		passed = n - passed
 	}
 	c.Test = st.plainly(c.Test)
 	// A threshold may lie among the values that are rounded to one reading, which then goes either way.
@@ -100,7 +103,9 @@ func (st *study) cut(rows []int32, e event, g Gauge) (candidate, bool) {
 		allHits, all := tally(st.inclusive(strict))
 		on, onHits := all-sure, allHits-sureHits
 		if mixed := onHits > 0 && onHits < on; (mixed || reading == c.Threshold && on < 4) && on <= 8*events && saving(allHits, sure+onHits, events, n) >= saving(hits, passed, events, n) {
-			c.Test, hits, passed = strict, allHits, sure+onHits
+			c.Test = strict
+			hits = allHits
+			passed = sure + onHits
 		}
 	}
 	// Rows at which the gauge is unknown are credited as the others, lest a shorter lag win by them alone.

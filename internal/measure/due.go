@@ -21,7 +21,8 @@ func (sw *Switch) due(s *Series, row int, slack func(Gauge) float64) (most float
 			x := s.at(test.Gauge, row)
 			past := float64(plainly)
 			if test.Compares() || !known(x) {
-				if past = math.Abs(x-test.Threshold) / cause.Steps[j]; test.Timer() && test.passes(x) == test.Rising() {
+				past = math.Abs(x-test.Threshold) / cause.Steps[j]
+				if test.Timer() && test.passes(x) == test.Rising() {
 					past++
 				}
 			}
@@ -93,8 +94,11 @@ func (l *Laws) expect(c *Control, s *Series, row int) (value, probability float6
 		if sw := &c.Switches[i]; sw.From == from {
 			odds := cmp.Or(sw.Odds.find(s, row), &Odds{sw.Count, sw.Chances})
 			p := (float64(odds.Events) + 0.25) / (float64(odds.Rows) + 0.5)
-			if stays -= p; p > probability {
-				value, probability, by = sw.To, p, sw
+			stays -= p
+			if p > probability {
+				value = sw.To
+				probability = p
+				by = sw
 			}
 		}
 	}

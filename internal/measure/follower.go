@@ -29,7 +29,8 @@ func (l *Laws) Follow() *Follower {
 	const fewestKept = 8 // rows
 	pattern := &Follower{laws: l, kept: fewestKept, series: Series{derived: map[Gauge][]float64{}}}
 	for g := range l.gauges {
-		if pattern.kept = max(pattern.kept, g.Lag+2); g.Timer() {
+		pattern.kept = max(pattern.kept, g.Lag+2)
+		if g.Timer() {
 			g.Lag = 0
 			pattern.series.derived[g] = nil
 		}

@@ -110,12 +110,14 @@ func (p *problem) dividedBy(whole *fit, rows []int32, test Test) *division {
 		}
 	}
 	for side, rows := range d.rows {
-		if d.fits[side] = p.relate(rows); d.fits[side].Support < fewestRows {
+		d.fits[side] = p.relate(rows)
+		if d.fits[side].Support < fewestRows {
 			return nil
 		}
 	}
 	share := float64(d.fits[0].Support+d.fits[1].Support) / float64(whole.Support) // missing values may have cost some rows
-	if d.saved = share*p.bits(whole) - p.bits(d.fits[0]) - p.bits(d.fits[1]) - d.price(); share < 0.8 {
+	d.saved = share*p.bits(whole) - p.bits(d.fits[0]) - p.bits(d.fits[1]) - d.price()
+	if share < 0.8 {
 		return nil
 	}
 	return d
@@ -135,9 +137,12 @@ func (p *problem) sharpened(d *division, rows []int32) Test {
 		}
 	}
 	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
-	best, sum, most := 0, 0.0, math.Inf(-1)
+	best := 0
+	sum := 0.0
+	most := math.Inf(-1)
 	for i := 1; i < len(points); i++ {
-		if sum += points[i-1].lead; sum > most && points[i-1].x < points[i].x {
+		sum += points[i-1].lead
+		if sum > most && points[i-1].x < points[i].x {
 			best, most = i, sum
 		}
 	}

@@ -24,7 +24,10 @@ func (p *problem) calibrate(tree *Tree[Relation]) {
 			n, fitted := float64(r.Support), float64(len(r.Terms)+1)
 			widening := math.Sqrt((n + fitted) / max(n-fitted, 1))
 			low, high, share := interval(p.errors[r], float64(percent)/100, p.Columns[p.column].Grain)
-			r.Low, r.High, held, rows = widening*low, widening*high, held+share*n, rows+n
+			r.Low = widening * low
+			r.High = widening * high
+			held = held + share*n
+			rows = rows + n
 		}
 		if held <= tolerated*rows {
 			return
@@ -47,7 +50,9 @@ func interval(sorted []float64, wanted, grain float64) (low, high, share float64
 	for _, from := range starts {
 		for _, to := range ends {
 			if other := float64(to-from) / n; other > wanted-0.015 && math.Abs(other-wanted) < math.Abs(share-wanted)-0.002 {
-				low, high, share = sorted[from], sorted[to-1], other
+				low = sorted[from]
+				high = sorted[to-1]
+				share = other
 			}
 		}
 	}

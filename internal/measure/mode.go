@@ -106,7 +106,8 @@ func (p *problem) clusters(contexts *Tree[Relation], target Gauge, rows []int32)
 		readings := p.read(target, rows, nil)
 		if threshold, ok := valley(readings, p.Columns[p.column].Grain); ok {
 			for i, x := range readings {
-				if values[rows[i]] = 1; x > threshold {
+				values[rows[i]] = 1
+				if x > threshold {
 					values[rows[i]] = 2
 				}
 				counts[int(values[rows[i]])]++
@@ -158,7 +159,9 @@ func (p *problem) byMode(contexts *Tree[Relation], rows []int32, values []float6
 func valley(values []float64, grain float64) (threshold float64, ok bool) {
 	sorted := slices.Sorted(slices.Values(sample(values, 1<<12)))
 	n, mean := len(sorted), stat.Mean(sorted, nil)
-	lower, most, below := 0, 0.0, 0.0
+	lower := 0
+	most := 0.0
+	below := 0.0
 	for i := 1; i < n; i++ {
 		below += sorted[i-1] - mean
 		if apart := below * below / float64(i*(n-i)); apart > most {

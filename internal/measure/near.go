@@ -49,7 +49,8 @@ func (st *study) findNeighbours() {
 		for other, column := range st.Columns {
 			// Slow columns look alike by luck, so that counts for less than moving together.
 			likeness[other] = max(math.Abs(floats.Dot(now[c], now[other]))/4, math.Abs(floats.Dot(changes[c], changes[other])), math.Abs(floats.Dot(changes[c], before[other])))
-			if order[other] = other; other == c || column.Role == Given && len(column.Values) > 2 && !column.Ordered {
+			order[other] = other
+			if other == c || column.Role == Given && len(column.Values) > 2 && !column.Ordered {
 				likeness[other] = 2
 			}
 		}

@@ -43,7 +43,9 @@ func (st *study) interlock(sw, opposite *Switch, column int) {
 		}
 		causes := append([][]Test{{st.plainly(test.Not())}}, sw.causes()...)
 		if wrong, explained := q.judge(causes); wrong < sw.Exceptions {
-			sw.Causes, sw.Exceptions, sw.explained = append(sw.Causes, Cause{Tests: causes[0]}), wrong, explained
+			sw.Causes = append(sw.Causes, Cause{Tests: causes[0]})
+			sw.Exceptions = wrong
+			sw.explained = explained
 		}
 	}
 }

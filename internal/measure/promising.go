@@ -67,9 +67,13 @@ func (p *problem) contrasts(rows []int32, values []float64) (found []candidate) 
 					all[class[i]]++
 				}
 			}
-			c, passed, n := candidate{Test: Test{Gauge: g, Op: Is, Threshold: v}}, 0, 0
+			c := candidate{Test: Test{Gauge: g, Op: Is, Threshold: v}}
+			passed := 0
+			n := 0
 			for i := range all {
-				c.saved, passed, n = c.saved-eventBits(passing[i], all[i]), passed+passing[i], n+all[i]
+				c.saved = c.saved - eventBits(passing[i], all[i])
+				passed = passed + passing[i]
+				n = n + all[i]
 			}
 			c.saved += eventBits(passed, n)
 			found = append(found, c)
@@ -137,7 +141,9 @@ func (m moments) less(o moments) moments {
 
 // spread is the root mean square of the points' distances from their line.
 func (m moments) spread() float64 {
-	xx, xy, yy := m.xx-m.x*m.x/m.n, m.xy-m.x*m.y/m.n, m.yy-m.y*m.y/m.n
+	xx := m.xx - m.x*m.x/m.n
+	xy := m.xy - m.x*m.y/m.n
+	yy := m.yy - m.y*m.y/m.n
 	if xx > 1e-9*m.xx {
 		yy -= xy * xy / xx
 	}

@@ -162,7 +162,9 @@ func (p *problem) excess(own, other era) float64 {
 
 // changeOver returns the row, between two, from which a later law fits better than an earlier one.
 func (p *problem) changeOver(earlier, later Law, from, to int) int {
-	best, sum, most := from, 0.0, 0.0
+	best := from
+	sum := 0.0
+	most := 0.0
 	for row := from; row < to; row++ {
 		if lead := p.misfitAt(later, row) - p.misfitAt(earlier, row); known(lead) {
 			sum += lead

@@ -190,7 +190,8 @@ func (p *problem) fit(rows []int32, target Gauge, terms []Gauge) *fit {
 
 	// Each number keeps only the digits that matter, so that the relation is printed as it is used.
 	precision := max(solved.Spread, p.Columns[p.column].Grain) / 16
-	if f.Spread = solved.Spread; target.Kind == Change {
+	f.Spread = solved.Spread
+	if target.Kind == Change {
 		f.Terms = []Term{{p.previous(), 1}}
 	}
 	for i, term := range solved.Terms {

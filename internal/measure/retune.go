@@ -42,7 +42,8 @@ func (q *inquiry) retune(sw *Switch, candidates []candidate) {
 			continue
 		}
 		eras, cost := q.eras(whole, starts)
-		if cost += float64(len(starts)) * naming; eras != nil && cost < least {
+		cost += float64(len(starts)) * naming
+		if eras != nil && cost < least {
 			*sw, least = eras[len(eras)-1], cost
 		}
 	}

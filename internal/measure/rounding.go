@@ -59,7 +59,8 @@ func (w *Watcher) coarse() bool {
 	told := false
 	for _, c := range w.measurements {
 		if r := &w.roundings[c]; r.n >= telling {
-			if told = true; r.grainAt(0) > w.laws.Columns[c].Grain {
+			told = true
+			if r.grainAt(0) > w.laws.Columns[c].Grain {
 				return true
 			}
 		}
@@ -87,7 +88,8 @@ func (w *Watcher) noteDigits(f *Follower) {
 	}
 	coarse := w.coarse()
 	for _, c := range w.measurements {
-		if w.slacks[c] = 0; coarse || w.roundings[c].n >= telling {
+		w.slacks[c] = 0
+		if coarse || w.roundings[c].n >= telling {
 			w.slacks[c] = w.roundings[c].slack(&w.laws.Columns[c])
 		}
 	}

@@ -59,7 +59,10 @@ func roughSaving(events, others []float64, symbols bool) float64 {
 			totals[class]++
 		}
 	}
-	best, hits, passed, n := 0.0, 0, 0, totals[0]+totals[1]
+	best := 0.0
+	hits := 0
+	passed := 0
+	n := totals[0] + totals[1]
 	for bin := range counts[0] {
 		if symbols {
 			hits, passed = 0, 0

@@ -120,7 +120,8 @@ func (s *Series) at(g Gauge, row int) float64 {
 	if int(s.depth[row]) < g.Lag {
 		return missing
 	}
-	switch row -= g.Lag; g.Kind {
+	row -= g.Lag
+	switch g.Kind {
 	case Value:
 		return s.values[g.Column][row]
 	case Change:
@@ -149,7 +150,8 @@ func (s *Series) read(g Gauge, rows []int32, into []float64) []float64 {
 		column = s.derive(g)
 	}
 	for i, row := range rows {
-		if into[i] = missing; s.depth[row] >= lag {
+		into[i] = missing
+		if s.depth[row] >= lag {
 			into[i] = column[row-lag]
 		}
 	}
@@ -183,7 +185,8 @@ func (s *Series) tick(g Gauge, timer []float64, row int) float64 {
 	}
 	step := 1.0
 	if g.Kind == Running && s.values[g.Other][row] != g.Is {
-		if step = 0; !known(s.values[g.Other][row]) {
+		step = 0
+		if !known(s.values[g.Other][row]) {
 			return missing
 		}
 	}

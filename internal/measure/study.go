@@ -100,7 +100,8 @@ func (st *study) forecast(c int) {
 		{targets: itsValue},
 	}
 	for i, p := range problems {
-		if p.study, p.column = st, c; i != 2 || len(p.symbols)+len(p.terms) > 0 {
+		p.study, p.column = st, c
+		if i != 2 || len(p.symbols)+len(p.terms) > 0 {
 			st.Forecasts = append(st.Forecasts, Law{Column: c, Tree: p.solve()})
 			p.calibrate(st.Forecasts[len(st.Forecasts)-1].Tree)
 		}

@@ -122,7 +122,8 @@ func quantile(sorted []float64, p float64) float64 {
 
 // median returns the middle of the known values, or NaN.
 func median(values []float64) float64 {
-	if values = sortedKnown(values); len(values) == 0 {
+	values = sortedKnown(values)
+	if len(values) == 0 {
 		return missing
 	}
 	return quantile(values, 0.5)

@@ -52,7 +52,9 @@ func (d *drinkMachine) Step(action []string) (world.Outcome, error) {
 	if _, err := d.spec.Indices(action); err != nil {
 		return world.Outcome{}, err
 	}
-	light, can, reward := "off", "no", -stepCost
+	light := "off"
+	can := "no"
+	reward := -stepCost
 	switch action[0] {
 	case "insert":
 		d.coin = d.works // a broken machine swallows it

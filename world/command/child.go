@@ -48,7 +48,9 @@ func startChild(ctx context.Context, argv []string, timeout time.Duration) (*chi
 	defer stdout.Close()
 
 	c := &child{ctx: ctx, timeout: timeout, cmd: exec.Command(argv[0], argv[1:]...), input: input, output: output, exited: make(chan struct{})}
-	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = stdin, stdout, &c.words
+	c.cmd.Stdin = stdin
+	c.cmd.Stdout = stdout
+	c.cmd.Stderr = &c.words
 	c.cmd.WaitDelay = grace / 4 // a process that it left behind may hold its standard error open
 	if c.family, err = startFamily(c.cmd); err != nil {
 		input.Close()

@@ -99,14 +99,16 @@ func (p *parser) entry() error {
 func (p *parser) discount() error {
 	const least = 1e-9
 	var ok bool
-	if p.Discount, ok = p.number(least, 1); !ok {
+	p.Discount, ok = p.number(least, 1)
+	if !ok {
 		return p.unexpected("a discount above 0 and at most 1")
 	}
 	return nil
 }
 
 func (p *parser) values() error {
-	if p.costs = p.accept("cost"); !p.costs && !p.accept("reward") {
+	p.costs = p.accept("cost")
+	if !p.costs && !p.accept("reward") {
 		return p.unexpected("reward or cost")
 	}
 	return nil
@@ -207,7 +209,9 @@ func (p *parser) begin() error {
 			return fmt.Errorf("a line %q must come before all T, O and R entries", needed+": ...")
 		}
 	}
-	p.States, p.Actions, p.Observations = p.states.names, p.actions.names, p.observations.names
+	p.States = p.states.names
+	p.Actions = p.actions.names
+	p.Observations = p.observations.names
 	if len(p.States) > mostRows/len(p.Actions) {
 		return fmt.Errorf("%d states times %d actions is over the limit of %d", len(p.States), len(p.Actions), mostRows)
 	}

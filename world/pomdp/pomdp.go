@@ -75,7 +75,8 @@ func (p *Process) draw(state, action int, rng *rand.Rand) Result {
 func (o odds) draw(rng *rand.Rand) int {
 	left := rng.Float64()
 	for _, c := range o {
-		if left -= c.p; left < 0 {
+		left -= c.p
+		if left < 0 {
 			return c.of
 		}
 	}

@@ -28,14 +28,18 @@ func (s *scanner) take() string {
 	for {
 		trimmed := strings.TrimLeftFunc(s.rest, unicode.IsSpace)
 		lines += strings.Count(s.rest[:len(s.rest)-len(trimmed)], "\n")
-		if s.rest = trimmed; !strings.HasPrefix(s.rest, "#") {
+		s.rest = trimmed
+		if !strings.HasPrefix(s.rest, "#") {
 			break
 		}
 		s.rest = s.rest[until(s.rest, func(r rune) bool { return r == '\n' || r == '\r' }):]
 	}
-	if s.word = ""; s.rest != "" {
+	s.word = ""
+	if s.rest != "" {
 		end := max(1, until(s.rest, func(r rune) bool { return r == ':' || r == '#' || unicode.IsSpace(r) }))
-		s.word, s.rest, s.line = s.rest[:end], s.rest[end:], s.line+lines
+		s.word = s.rest[:end]
+		s.rest = s.rest[end:]
+		s.line = s.line + lines
 	}
 	return taken
 }

@@ -18,7 +18,8 @@ func (p *parser) place(axes ...*axis) ([]int, error) {
 		if err != nil {
 			return nil, err
 		}
-		if at = append(at, i); len(at) == len(axes) || !p.accept(":") {
+		at = append(at, i)
+		if len(at) == len(axes) || !p.accept(":") {
 			break
 		}
 	}
@@ -126,7 +127,8 @@ func span[T any](all []T, i int) []T {
 }
 
 func (p *parser) spend(numbers int) error {
-	if p.written += numbers; p.written > mostWritten {
+	p.written += numbers
+	if p.written > mostWritten {
 		return fmt.Errorf("with each * and uniform spelled out, the file has over the limit of %d numbers", mostWritten)
 	}
 	return nil

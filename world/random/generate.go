@@ -54,7 +54,8 @@ func drawTransformation(parents int, s Settings, rng *rand.Rand) Transformation 
 	}
 	slices.Sort(t.Parents)
 	for {
-		if t.table = drawInts(cases, s.Values, rng); everyParentMatters(t.table, s.Values) {
+		t.table = drawInts(cases, s.Values, rng)
+		if everyParentMatters(t.table, s.Values) {
 			return t
 		}
 	}

@@ -107,7 +107,8 @@ func (b *battle) Tick(action []string) (won, lost bool) {
 	default:
 		b.squad.speed = 0
 	}
-	if b.opponent.speed = 0; b.sighted > nerveTicks && unscaled > contactRange && b.opponent.strength > 0 {
+	b.opponent.speed = 0
+	if b.sighted > nerveTicks && unscaled > contactRange && b.opponent.strength > 0 {
 		b.opponent.move(fleeSpeed*b.Speeds, bearing)
 	}
 	return b.opponent.strength == 0, b.squad.strength == 0 && b.opponent.strength > 0

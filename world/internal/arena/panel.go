@@ -90,7 +90,9 @@ func (p *Panel) end(sensor world.Sensor) {
 }
 
 func (p *Panel) values() []string {
-	values, text, from := make([]string, len(p.ends)), string(p.text), 0
+	values := make([]string, len(p.ends))
+	text := string(p.text)
+	from := 0
 	for i, to := range p.ends {
 		values[i], from = text[from:to], to
 	}

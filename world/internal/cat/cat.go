@@ -125,12 +125,15 @@ func (r *room) push() {
 	if r.within(r.block, contactRange) {
 		length := pushSpeed * r.Speeds * tickSeconds
 		step := cmplx.Rect(length, cmplx.Phase(r.block-r.jean.at))
-		r.block, r.jean.at, r.moved = r.block+step, r.jean.at+step, r.moved+length
+		r.block = r.block + step
+		r.jean.at = r.jean.at + step
+		r.moved = r.moved + length
 	}
 }
 
 func (r *room) moveCat() {
-	if r.fleeing = max(r.fleeing-1, 0); r.fleeing == fleeTicks && r.cat.speed <= wanderSpeed*r.Speeds {
+	r.fleeing = max(r.fleeing-1, 0)
+	if r.fleeing == fleeTicks && r.cat.speed <= wanderSpeed*r.Speeds {
 		r.cat.heading = cmplx.Phase(r.cat.at - r.jean.at)
 	}
 	r.cat.speed = wanderSpeed * r.Speeds

@@ -1,0 +1,138 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/numeric"
+)
+
+const (
+	// incidentReach is the most rows of an episode from one finding to the next of the same incident.
+	incidentReach = 6
+	// mostFindings is the number after which an incident takes only those of a column or rule that is new to it.
+	mostFindings = 32
+)
+
+// A incidentBuilder sorts the findings of one episode into incidents, one for each cause.
+type incidentBuilder struct {
+	rows   int // of the episode so far
+	open   []*openIncident
+	blamed []string // the columns of earlier incidents
+}
+
+// An openIncident may still grow.
+type openIncident struct {
+	Incident
+	began, latest int // rows of the episode
+	columns       []string
+	sources       []string // that its first finding may follow from
+	averaged      bool     // a running mean has shown it
+	missing       bool     // it is one of missing data
+	told          bool     // it has been reported as it stands
+}
+
+// home returns the open incident that a finding belongs to, or nil if it has a cause of its own.
+func (d *incidentBuilder) home(f Finding) *openIncident {
+	var effectOf, alongside, lively *openIncident
+	for _, i := range d.open {
+		waiting := d.rows-i.latest > incidentReach // on a reading that has jumped, or on a running mean
+		if i.missing != f.missing || waiting && !f.awaited && (f.sudden || f.Column != i.columns[0]) {
+			continue
+		}
+		if slices.Contains(i.columns, f.Column) {
+			return i
+		}
+		lively = i
+		young := d.rows-i.began <= incidentReach
+		follows := slices.ContainsFunc(f.sources, func(source string) bool { return slices.Contains(i.columns, source) })
+		switch {
+		case follows && (young || !f.sudden), young && slices.Contains(i.sources, f.Column):
+			effectOf = i
+		case d.rows == i.began || f.Line == i.FirstLine:
+			alongside = i
+		}
+	}
+	if effectOf == nil && alongside == nil && f.weak {
+		return lively
+	}
+	return cmp.Or(effectOf, alongside)
+}
+
+// add files a finding. It returns the incident if that is a new one.
+func (d *incidentBuilder) add(f Finding) (opened *openIncident) {
+	i := d.home(f)
+	if i == nil && f.weak || f.counted && slices.Contains(d.blamed, f.Column) {
+		return nil
+	}
+	if i == nil {
+		i = &openIncident{Incident: Incident{FirstLine: f.Line}, began: d.rows, sources: f.sources, missing: f.missing}
+		d.open, opened = append(d.open, i), i
+	}
+	if len(i.Findings) > 0 && d.rows > i.began && !f.sudden && f.Column != i.Findings[0].Column {
+		f.Weight = min(f.Weight, i.Findings[0].Weight) // what comes after is no likelier to be the cause
+	}
+	i.FirstLine, i.LastLine = min(i.FirstLine, f.Line), max(i.LastLine, f.Line)
+	i.latest, i.told = d.rows, false
+	i.averaged = i.averaged || f.averaged
+	if f.weak && !slices.Contains(i.columns, f.Column) { // that keeps the incident open, and accuses no other column
+		return nil
+	}
+	i.columns = lists.Including(i.columns, f.Column)
+	if len(i.Findings) >= mostFindings && (f.weak || i.hasEnoughLike(f)) {
+		i.More++
+		return opened
+	}
+	f.Seen = strings.Clone(f.Seen) // it may be cut from a long line
+	i.Findings = append(i.Findings, f)
+	return opened
+}
+
+// over reports whether an incident has been quiet for long enough. It is not over, however quiet, while a
+// reading that jumped in it is still shifted.
+func (d *incidentBuilder) over(i *openIncident, shifted string) bool {
+	quiet := d.rows - i.latest
+	if i.averaged && quiet < 2*incidentReach {
+		return false
+	}
+	return quiet >= incidentReach && (i.missing || i.columns[0] != shifted)
+}
+
+// hasEnoughLike reports whether the incident has a finding's rule already, or several others of its column.
+func (i *openIncident) hasEnoughLike(f Finding) bool {
+	const mostRules = 8
+	others := 0
+	for _, other := range i.Findings[mostFindings:] {
+		others += numeric.Count(other.Column == f.Column)
+	}
+	return others >= mostRules || slices.ContainsFunc(i.Findings, f.sameRule)
+}
+
+// tell appends the incident as it stands, unless that is old news.
+func (i *openIncident) tell(incidents []Incident, open bool) []Incident {
+	if i.told {
+		return incidents
+	}
+	told := i.Incident
+	told.Open = open
+	told.Findings = slices.SortedStableFunc(slices.Values(i.Findings), func(a, b Finding) int { return cmp.Compare(b.Weight, a.Weight) })
+	i.told, i.Again = true, true
+	return append(incidents, told)
+}
+
+// close appends the incidents that are over.
+func (d *incidentBuilder) close(incidents []Incident, over func(*openIncident) bool) []Incident {
+	d.open = slices.DeleteFunc(d.open, func(i *openIncident) bool {
+		if !over(i) {
+			return false
+		}
+		incidents = i.tell(incidents, false)
+		for _, column := range i.columns {
+			d.blamed = lists.Including(d.blamed, column)
+		}
+		return true
+	})
+	return incidents
+}

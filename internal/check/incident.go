@@ -1,0 +1,100 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/piaget/piaget/internal/phrase"
+)
+
+// A Finding is one cell of a log that is not as a model expects.
+type Finding struct {
+	Line     int    `json:"line"`
+	Column   string `json:"column"`
+	Expected string `json:"expected"`
+	Seen     string `json:"seen"`
+	// Rule is the rule or invariant that broke.
+	Rule string `json:"rule"`
+	// Weight says how surely this is the fault and not an effect of it: roughly the bits of surprise.
+	Weight float64 `json:"weight"`
+
+	// counted says that it rests on counts over the whole episode, which any earlier fault in its column upsets.
+	counted bool
+	// sources are the columns in which a fault may have led to it, unless it is too sudden for that.
+	sources []string
+	sudden  bool
+	// awaited says that it may follow long after a reading's jump: it is the jump back, or a control that is misled.
+	awaited bool
+	// averaged says that it rests on a running mean, and so on earlier rows too.
+	averaged bool
+	// weak says that it shows only that a fault goes on, and missing that it is one of missing data.
+	weak, missing bool
+}
+
+func (f Finding) sameRule(other Finding) bool {
+	return f.Column == other.Column && f.Rule == other.Rule
+}
+
+// String returns the finding as one line, without its rule.
+func (f Finding) String() string {
+	return fmt.Sprintf("line %d, %s: expected %s, saw %s", f.Line, phrase.Quote(f.Column), phrase.Printable(f.Expected), phrase.Printable(f.Seen))
+}
+
+// An Incident is findings in one episode that have one cause. Several may be under way at once.
+type Incident struct {
+	// Number counts a checker's incidents from 1, in the order in which they began.
+	Number int `json:"-"`
+	// File is for a caller that checks several logs to fill in.
+	File      string `json:"file,omitempty"`
+	Episode   string `json:"episode"`
+	FirstLine int    `json:"first_line"`
+	LastLine  int    `json:"last_line"`
+	// Findings holds the likeliest culprit first.
+	Findings []Finding `json:"findings"`
+	// More is the number of findings left out of a long incident. They are like some that it has.
+	More int `json:"more,omitempty"`
+	// Open says that the incident was reported early. If it grows it is reported Again, in full.
+	Open  bool `json:"open,omitempty"`
+	Again bool `json:"again,omitempty"`
+}
+
+// Leading returns the first finding of each column, and of the first few rules that broke.
+func (i Incident) Leading() (leading []Finding) {
+	const few = 5
+	for _, f := range i.Findings {
+		newColumn := !slices.ContainsFunc(leading, func(other Finding) bool { return other.Column == f.Column })
+		if newColumn || len(leading) < few && !f.weak && !slices.ContainsFunc(leading, f.sameRule) {
+			leading = append(leading, f)
+		}
+	}
+	return leading
+}
+
+// String returns a heading, and then each rule that broke with its first finding.
+func (i Incident) String() string {
+	var text strings.Builder
+	if i.FirstLine == i.LastLine {
+		fmt.Fprintf(&text, "Line %d", i.FirstLine)
+	} else {
+		fmt.Fprintf(&text, "Lines %d to %d", i.FirstLine, i.LastLine)
+	}
+	if i.Episode != "" {
+		text.WriteString(" of episode " + phrase.Quote(i.Episode))
+	}
+	if i.File != "" {
+		text.WriteString(" in " + phrase.Printable(i.File))
+	}
+	if i.Open {
+		text.WriteString(", so far")
+	}
+	text.WriteString("\n")
+	shown := i.Leading()
+	for _, f := range shown {
+		fmt.Fprintf(&text, "  %s\n    %s\n", f, f.Rule)
+	}
+	if more := len(i.Findings) + i.More - len(shown); more > 0 {
+		fmt.Fprintf(&text, "  and %s\n", phrase.Plural(more, "more finding"))
+	}
+	return text.String()
+}

@@ -1,0 +1,133 @@
+package check
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/explain"
+	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/model"
+	"github.com/piaget/piaget/internal/phrase"
+)
+
+// A lawInspector finds measurements outside their envelopes, and statuses that go against their controls.
+type lawInspector struct {
+	tracker      *model.Tracker
+	watcher      *measure.Watcher
+	envelopes    map[envelopeKey]string
+	knownSources map[sourcesKey][]string
+	// doubtful lists the columns of the latest step that no rule should go by.
+	doubtful []int
+}
+
+type envelopeKey struct {
+	relation *measure.Relation
+	limits   measure.Span
+}
+
+func newLawInspector(t *model.Tracker, falseAlarms float64) *lawInspector {
+	return &lawInspector{tracker: t, watcher: t.Model.Laws.Watch(falseAlarms), envelopes: map[envelopeKey]string{}, knownSources: map[sourcesKey][]string{}}
+}
+
+// envelope words a breach's relation, with the limits that it was held to.
+func (l *lawInspector) envelope(b measure.Breach) string {
+	key := envelopeKey{b.Relation, b.Limits}
+	if text, ok := l.envelopes[key]; ok {
+		return text
+	}
+	for _, law := range l.tracker.Model.Laws.Invariants {
+		if law.Column != b.Subject {
+			continue
+		}
+		for tests, r := range law.Tree.Leaves {
+			if r == b.Relation {
+				rule := l.tracker.Measurements.Envelope(law.Column, tests, r, b.Limits)
+				l.envelopes[key] = rule.String() + " " + rule.Evidence()
+			}
+		}
+	}
+	return l.envelopes[key]
+}
+
+// inspect looks at a step before the tracker moves on.
+func (l *lawInspector) inspect(step experience.Step, report func(Finding)) {
+	laws, m := l.tracker.Measurements, l.tracker.Model
+	f := laws.See(step, l.tracker.Filter)
+	l.doubtful = l.doubtful[:0]
+	for c := range m.Vocabularies {
+		if symbol := model.Cell(step, c); math.IsNaN(f.Value(c)) && explain.Measured(laws.Laws, c) && !m.IsEmpty(c, symbol) {
+			name := laws.ColumnName(c)
+			report(Finding{Line: step.Line, Column: name, Expected: "a number", Seen: symbol, Rule: phrase.Quote(name) + " is a measurement", Weight: certainBits, sudden: true})
+		}
+	}
+	shifted := f.Shifted()
+	for i, b := range l.watcher.Check(f, step.Line) {
+		finding := Finding{
+			Line: step.Line, Column: laws.ColumnName(b.Column), Seen: model.Cell(step, b.Column), Weight: min(b.Surprise/math.Ln2, certainBits) - float64(i),
+			sources: l.sources(b),
+			sudden:  b.Sudden || b.Fault == measure.Stuck, awaited: b.Switch != nil || b.Back, weak: !b.Certain, averaged: b.Drift != 0,
+		}
+		finding.Expected, finding.Rule = l.words(b, explain.ParseNumber(finding.Seen))
+		if shifted >= 0 { // what is found while a reading is off most likely follows from that
+			finding.Weight /= 4
+		}
+		if b.Fault == measure.Stuck { // it outranks what it upset before it was noticed
+			finding.Line, finding.Weight = b.Line, certainBits+1
+		}
+		report(finding)
+		l.doubtful = append(l.doubtful, b.Column)
+	}
+	for c := range m.Vocabularies {
+		if l.watcher.Borderline(f, c) {
+			l.doubtful = append(l.doubtful, c)
+		}
+	}
+	f.Advance()
+}
+
+// sources names the columns in which a fault may have led to a breach.
+func (l *lawInspector) sources(b measure.Breach) []string {
+	key := sourcesKey{b.Column, b.Relation, b.Switch}
+	if _, ok := l.knownSources[key]; !ok {
+		names := []string{}
+		for _, c := range l.watcher.Sources(b) {
+			names = append(names, l.tracker.Measurements.ColumnName(c))
+		}
+		l.knownSources[key] = names
+	}
+	return l.knownSources[key]
+}
+
+type sourcesKey struct {
+	column   int
+	relation *measure.Relation
+	sw       *measure.Switch
+}
+
+// words returns what a breach's law expected, and the law.
+func (l *lawInspector) words(b measure.Breach, seen float64) (expected, rule string) {
+	w := l.tracker.Measurements.Wording
+	name := phrase.Quote(w.ColumnName(b.Column))
+	if b.Fault == measure.Stuck {
+		return "a new reading", fmt.Sprintf("%s reads the same for at most %s", name, phrase.Plural(b.Longest, "row"))
+	}
+	expected = w.Expected(b.Column, b.Expected, seen)
+	switch {
+	case b.Drift < 0:
+		return expected + " on average", l.envelope(b) + " on average, but it keeps running low"
+	case b.Drift > 0:
+		return expected + " on average", l.envelope(b) + " on average, but it keeps running high"
+	case b.Rounded:
+		return expected, l.envelope(b) + ", with room for this log's rounding"
+	case b.Relation != nil && b.Tightened:
+		return expected, l.envelope(b) + ", by the tighter limit for a fault under way"
+	case b.Relation != nil:
+		return expected, l.envelope(b)
+	}
+	sw := w.Switches(b.Subject, b.Switch)[b.Cause]
+	if b.Subject != b.Column {
+		name += " shows " + phrase.Quote(w.ColumnName(b.Subject)) + ", which"
+	}
+	return expected, fmt.Sprintf("%s %s %s", name, sw.Text, sw.Evidence())
+}

@@ -1,0 +1,65 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/phrase"
+)
+
+// A stall is a status's keeping one value. Where the model cannot say when it should switch, no one row is
+// wrong, and only the length shows that a busy status has stopped.
+type stall struct {
+	value      experience.Value
+	rows, line int // its length, and where it began until that is reported
+}
+
+// watchStalls counts the rows for which each status has kept its value for no reason that the model knows.
+// The tracker has been told the step's inputs.
+func (r *ruleInspector) watchStalls(step experience.Step, outputs []experience.Value, report func(Finding)) {
+	if len(r.busy) == 0 {
+		return
+	}
+	m, stalls := r.tracker.Model, r.stalls[step.Episode]
+	if stalls == nil || step.Gap {
+		stalls = make([]stall, len(r.busy))
+		r.stalls[step.Episode] = stalls
+	}
+	for i, j := range r.busy {
+		s := &stalls[i]
+		v := outputs[j]
+		c := len(step.Inputs) + j
+		if v != s.value {
+			*s = stall{value: v, line: step.Line}
+		}
+		stays := m.Census.Columns[c].Stays
+		if v == experience.Missing || int(v) > len(stays) || r.explainsStay(j, v) {
+			continue
+		}
+		s.rows++
+		if limit := stays[v-1].Limit(); limit > 0 && s.rows > limit {
+			name := m.Layout.Outputs[j]
+			report(Finding{
+				Line: cmp.Or(s.line, step.Line), Column: name, Expected: "a change", Seen: step.Outputs[j], Weight: certainBits,
+				Rule: fmt.Sprintf("%s stays %s for at most %s [%d in training]", phrase.Quote(name), phrase.Quote(step.Outputs[j]), phrase.Plural(limit, "row"), stays[v-1].Longest),
+			})
+			s.line = 0
+		}
+	}
+}
+
+// explainsStay reports whether something else tells if an output should still have its value: a control
+// with a cause for each way to leave it, or a rule that goes by what is done to the system.
+func (r *ruleInspector) explainsStay(output int, v experience.Value) bool {
+	m := r.tracker.Model
+	if c := len(m.Layout.Inputs) + output; r.lawful[output] {
+		values := m.Laws.Columns[c].Values
+		return int(v) > len(values) || !slices.ContainsFunc(m.Laws.Control(c).Switches, func(sw measure.Switch) bool {
+			return sw.From == values[v-1] && sw.Causes == nil
+		})
+	}
+	return r.driven[output] && !r.tracker.Filter.Predict(output).Decider.Chance
+}

@@ -1,0 +1,50 @@
+package check
+
+// What a checker can tell of an episode between its steps.
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+)
+
+// Open yields the Number of each incident that has begun in the named episode, and is not over yet.
+func (c *Checker) Open(episode string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		place, ok := c.episodes[episode]
+		if !ok {
+			return
+		}
+		for _, i := range place.Value.(*checked).open {
+			if !yield(i.Number) {
+				return
+			}
+		}
+	}
+}
+
+// Hidden appends what each element of [Explanation.Hidden] is believed to be before the named episode's
+// next step: a place among its Values, or -1 if it is in doubt.
+func (c *Checker) Hidden(values []int, episode string) []int {
+	const sure = 0.8
+	t := c.rules.tracker
+	t.TurnTo(episode)
+	for k, e := range c.model.Theory.Elements {
+		v := e.Size()
+		for v > 0 && t.Filter.Belief(k, experience.Value(v)) < sure {
+			v--
+		}
+		values = append(values, v-1)
+	}
+	if t.Measurements != nil {
+		for _, m := range t.Measurements.Laws.Modes {
+			last := t.Measurements.Blank.Last(m.Column)
+			if f := t.Measurements.Episodes[episode]; f != nil {
+				last = f.Last(m.Column)
+			}
+			values = append(values, slices.Index(t.Measurements.Laws.Columns[m.Column].Values, last))
+		}
+	}
+	return values
+}

@@ -1,0 +1,156 @@
+// Package explain turns a theory and its laws into the plain data of package rule, in the log's own words.
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/phrase"
+	"github.com/piaget/piaget/internal/schema"
+	"github.com/piaget/piaget/rule"
+)
+
+func (w Wording) Symbols(column string) []string {
+	if c := slices.Index(w.Layout.Columns(), column); c >= 0 && !Measured(w.Laws, c) {
+		return w.Vocabularies[c].Symbols()
+	}
+	return nil
+}
+
+// Wording turns a theory's numbers back into the log's own words.
+type Wording struct {
+	Layout       experience.Layout
+	Vocabularies []*experience.Vocabulary
+	Theory       *hidden.Theory
+	Laws         *measure.Laws
+}
+
+func (w Wording) Name(feature int) string {
+	switch kind, i := w.Theory.Split(feature); kind {
+	case hidden.Input:
+		return w.Layout.Inputs[i]
+	case hidden.Hidden:
+		return w.unclaimed(fmt.Sprint("hidden", i+1))
+	default:
+		return w.Layout.Outputs[i]
+	}
+}
+
+// unclaimed returns a name, marked if need be so that no column has it.
+func (w Wording) unclaimed(name string) string {
+	for slices.Contains(w.Layout.Inputs, name) || slices.Contains(w.Layout.Outputs, name) {
+		name += "'"
+	}
+	return name
+}
+
+// Unused reports whether an output is the end of the episode, has never been true, and is not all
+// there is. It then says only that the world was given the chance, and is left out of what people read.
+func (w Wording) Unused(output int) bool {
+	return output > 0 && w.Layout.Outputs[output] == experience.Terminated &&
+		!slices.ContainsFunc(w.Vocabularies[len(w.Layout.Inputs)+output].Symbols(), experience.Ends)
+}
+
+// size returns the number of a feature's values.
+func (w Wording) size(feature int) int {
+	if kind, k := w.Theory.Split(feature); kind == hidden.Hidden {
+		return w.Theory.Elements[k].Size()
+	}
+	return w.vocabulary(feature).Len()
+}
+
+func (w Wording) vocabulary(feature int) *experience.Vocabulary {
+	return w.Vocabularies[w.Column(feature)]
+}
+
+// Column returns the place of a feature's column among the inputs and outputs.
+func (w Wording) Column(feature int) int {
+	kind, i := w.Theory.Split(feature)
+	if kind != hidden.Input {
+		i += w.Theory.Inputs
+	}
+	return i
+}
+
+func (w Wording) Symbol(feature int, v experience.Value) string {
+	kind, k := w.Theory.Split(feature)
+	if kind != hidden.Hidden {
+		return w.vocabulary(feature).Symbol(v)
+	}
+	switch _, ago := w.delay(k); {
+	case ago > 0:
+		source, from := w.copies(k)
+		if from[v] == experience.Missing {
+			return phrase.None
+		}
+		return w.Symbol(source, from[v])
+	case w.size(feature) > 2:
+		return fmt.Sprint("s", v-1)
+	case v == 1:
+		return rule.ValueClear
+	}
+	return rule.ValueSet
+}
+
+func (w Wording) Condition(c schema.Condition) rule.Condition {
+	kind, _ := w.Theory.Split(c.Feature)
+	condition := rule.Condition{Column: w.Name(c.Feature), Source: [...]rule.Source{rule.Input, rule.Previous, rule.Result, rule.Hidden}[kind]}
+	for _, v := range c.Values {
+		condition.Values = append(condition.Values, w.Symbol(c.Feature, v))
+	}
+	if kind != hidden.Hidden && Measured(w.Laws, w.Column(c.Feature)) {
+		return w.banded(condition, w.Laws.Thresholds[w.Column(c.Feature)], c.Values)
+	}
+	const long = 4
+	if size := w.size(c.Feature); len(c.Values) >= long && 2*(size-len(c.Values)) < len(c.Values) {
+		for v := experience.Value(1); int(v) <= size; v++ {
+			if !slices.Contains(c.Values, v) {
+				condition.Except = append(condition.Except, w.Symbol(c.Feature, v))
+			}
+		}
+	}
+	if kind != hidden.Hidden {
+		slices.SortFunc(condition.Values, compareSymbols)
+		slices.SortFunc(condition.Except, compareSymbols)
+	}
+	return condition
+}
+
+func (w Wording) Expectation(target int, e *schema.Expectation) rule.Expectation {
+	expectation := rule.Expectation{Column: w.Name(target)}
+	if e.Chance {
+		for kind, n := range e.Kinds {
+			expectation.Chance = append(expectation.Chance, rule.Odds{Value: w.Symbol(target, kind.Value), By: kind.By, Share: float64(n) / float64(e.Support)})
+		}
+		return expectation
+	}
+	expectation.Exceptions = e.Exceptions()
+	expectation.By, expectation.Unchanged = e.By(), e.Relative() && e.By() == 0
+	if !e.Relative() && e.Support > 0 {
+		expectation.Value = w.Symbol(target, e.Counts[0].Value)
+	}
+	return expectation
+}
+
+// Rule words a decider of the tree that predicts a feature.
+func (w Wording) Rule(target int, context schema.Context, decider *schema.Schema) rule.Rule {
+	r := rule.Rule{Context: []rule.Condition{}, Action: []rule.Condition{}, Support: decider.Support}
+	for _, c := range slices.SortedFunc(slices.Values(context), func(a, b schema.Condition) int { return a.Feature - b.Feature }) {
+		if condition := w.Condition(c); condition.Source == rule.Input {
+			r.Action = append(r.Action, condition)
+		} else {
+			r.Context = append(r.Context, condition)
+		}
+	}
+	r.Expect = []rule.Expectation{w.Expectation(target, &decider.Expectation)}
+	return r
+}
+
+// compareSymbols puts numbers in their order, after all other symbols in that of the alphabet.
+func compareSymbols(a, b string) int {
+	return cmp.Or(cmp.Compare(ParseNumber(a), ParseNumber(b)), cmp.Compare(a, b))
+}

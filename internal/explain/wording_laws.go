@@ -1,0 +1,186 @@
+package explain
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/internal/phrase"
+	"github.com/piaget/piaget/rule"
+)
+
+// Expected words the values that a column should have held, with enough digits to leave out the one seen.
+func (w Wording) Expected(column int, s measure.Span, seen float64) string {
+	step := (s.High - s.Low) / 20
+	switch {
+	case math.IsNaN(step):
+		return "another course"
+	case step == 0:
+		return w.Spell(column, s.Low)
+	}
+	for (seen < s.Low || seen > s.High) && seen >= measure.Round(s.Low, step) && seen <= measure.Round(s.High, step) {
+		step /= 10
+	}
+	return numeric.Spell(measure.Round(s.Low, step)) + " to " + numeric.Spell(measure.Round(s.High, step))
+}
+
+// ParseNumber is [numeric.Parse], but takes a number that is too large to work with for a missing one.
+func ParseNumber(text string) float64 {
+	const largest = 1e150 // whose square is still finite
+	if x := numeric.Parse(text); math.Abs(x) < largest {
+		return x
+	}
+	return math.NaN()
+}
+
+// Measured reports whether a column is a measurement, under laws that may be nil.
+func Measured(laws *measure.Laws, column int) bool {
+	return laws != nil && laws.Columns[column].Measured()
+}
+
+// Lawful reports whether it is the laws that predict an output.
+func (w Wording) Lawful(output int) bool {
+	return w.Laws != nil && w.Laws.Predicts(len(w.Layout.Inputs)+output)
+}
+
+// elementOf returns the feature of the hidden element that one of the laws' columns is, or -1.
+func (w Wording) elementOf(c int) int {
+	if k := c - len(w.Laws.Thresholds); k >= 0 {
+		return w.Theory.Feature(hidden.Hidden, k)
+	}
+	return -1
+}
+
+// ColumnName names one of the laws' columns.
+func (w Wording) ColumnName(c int) string {
+	switch inputs, columns := len(w.Layout.Inputs), len(w.Vocabularies); {
+	case c < inputs:
+		return w.Layout.Inputs[c]
+	case c < columns:
+		return w.Layout.Outputs[c-inputs]
+	case w.elementOf(c) < 0:
+		return w.unclaimed(fmt.Sprint("mode", c-columns+1))
+	}
+	return w.Name(w.elementOf(c))
+}
+
+// valueName spells the i-th value of one of the laws' columns.
+func (w Wording) valueName(c, i int) string {
+	if m := w.Laws.Mode(c); m != nil {
+		return modeValues(m)[i]
+	} else if c >= len(w.Vocabularies) {
+		return w.Symbol(w.elementOf(c), experience.Value(i+1))
+	}
+	return w.Vocabularies[c].Symbol(experience.Value(i + 1))
+}
+
+// Spell words a value of one of the laws' columns. It is the inverse of [lawTracker.number].
+func (w Wording) Spell(c int, x float64) string {
+	if i := slices.Index(w.Laws.Columns[c].Values, x); i >= 0 {
+		return w.valueName(c, i)
+	}
+	return numeric.Spell(x)
+}
+
+// Reads words a gauge.
+func (w Wording) Reads(g measure.Gauge) string {
+	name := phrase.Quote(w.ColumnName(g.Column))
+	switch g.Kind {
+	case measure.Age:
+		return "rows since " + name + " switched"
+	case measure.Running:
+		return fmt.Sprintf("rows with %s = %s since %s switched", phrase.Quote(w.ColumnName(g.Other)), phrase.Quote(w.Spell(g.Other, g.Is)), name)
+	case measure.Expected:
+		return "expected " + name
+	case measure.Change:
+		name = "change in " + name
+	case measure.Difference:
+		name = "(" + name + " - " + phrase.Quote(w.ColumnName(g.Other)) + ")"
+	}
+	switch g.Lag {
+	case 0:
+		return name
+	case 1:
+		return "previous " + name
+	}
+	return fmt.Sprintf("%s %d rows earlier", name, g.Lag)
+}
+
+func (w Wording) source(g measure.Gauge) rule.Source {
+	switch {
+	case g.Column >= len(w.Vocabularies):
+		return rule.Hidden
+	case g.Lag > 0 || g.Kind == measure.Expected:
+		return rule.Previous
+	case g.Column < len(w.Layout.Inputs):
+		return rule.Input
+	}
+	return rule.Result
+}
+
+func (w Wording) Test(t measure.Test) rule.Condition {
+	c := rule.Condition{Column: w.ColumnName(t.Column), Source: w.source(t.Gauge), Reads: w.Reads(t.Gauge), Op: string(t.Op), Values: []string{numeric.Spell(t.Threshold)}}
+	if !t.Compares() {
+		c.Values[0] = w.Spell(t.Column, t.Threshold)
+	}
+	return c
+}
+
+// banded rewords a condition on a measurement's bands as a comparison, where it is one.
+func (w Wording) banded(c rule.Condition, thresholds []measure.Test, bands []experience.Value) rule.Condition {
+	if bands[0] == experience.Missing && len(bands) > 1 { // what was done with a missing value is of little interest
+		bands, c.Values = bands[1:], c.Values[1:]
+	}
+	first, last := int(bands[0]), int(bands[len(bands)-1])
+	if first == 0 || last-first >= len(bands) || first == 1 && last > len(thresholds) {
+		return c
+	}
+	c.Reads, c.Op = phrase.Quote(c.Column), string(measure.Is)
+	if c.Source == rule.Previous {
+		c.Reads = "previous " + c.Reads
+	}
+	switch {
+	case first == 1:
+		c.Op, c.Values = string(thresholds[last-1].Not().Op), []string{numeric.Spell(thresholds[last-1].Threshold)}
+	case last > len(thresholds):
+		c.Op, c.Values = string(thresholds[first-2].Op), []string{numeric.Spell(thresholds[first-2].Threshold)}
+	default:
+		c.Values = []string{numeric.Spell(thresholds[first-2].Threshold) + ".." + numeric.Spell(thresholds[last-1].Threshold)}
+	}
+	return c
+}
+
+// given returns a rule with some tests for its action and context, and nothing expected yet.
+func (w Wording) given(tests []measure.Test, support int) rule.Rule {
+	r := rule.Rule{Context: []rule.Condition{}, Action: []rule.Condition{}, Support: support}
+	for i, t := range tests {
+		if slices.ContainsFunc(tests[i+1:], func(later measure.Test) bool {
+			return later.Gauge == t.Gauge && (later.Op == measure.Is || later.Compares() && t.Compares() && later.Rising() == t.Rising())
+		}) {
+			continue // that one says it all
+		}
+		c := w.Test(t)
+		if t.Op == measure.IsNot {
+			left := slices.DeleteFunc(slices.Clone(w.Laws.Columns[t.Column].Values), func(v float64) bool {
+				return slices.Contains(tests, measure.Test{Gauge: t.Gauge, Op: t.Op, Threshold: v})
+			})
+			if len(left) == 1 {
+				c = w.Test(measure.Test{Gauge: t.Gauge, Op: measure.Is, Threshold: left[0]})
+			}
+		}
+		if slices.ContainsFunc(slices.Concat(r.Action, r.Context), func(other rule.Condition) bool {
+			return other.Reads == c.Reads && other.Op == c.Op && other.Values[0] == c.Values[0]
+		}) {
+			continue
+		} else if c.Source == rule.Input {
+			r.Action = append(r.Action, c)
+		} else {
+			r.Context = append(r.Context, c)
+		}
+	}
+	return r
+}

@@ -1,0 +1,124 @@
+package model
+
+import (
+	"math"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/explain"
+	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/numeric"
+)
+
+// A Census counts what a [Checker] has to know of the training log, so that it needs none of the steps.
+// The longest stretches that it has met outlast the memory of them.
+type Census struct {
+	Rows    int            `json:"rows"`
+	Columns []columnCensus `json:"columns"`
+	// LongestGap is the most rows that were missing at once.
+	LongestGap int `json:"longest_gap,omitempty"`
+}
+
+type columnCensus struct {
+	// Once is the number of symbols that came just once.
+	Once int `json:"once,omitempty"`
+	// Dropouts is the number of stretches of empty cells, and LongestDropout the rows of the longest.
+	Dropouts       int `json:"dropouts,omitempty"`
+	LongestDropout int `json:"longest_dropout,omitempty"`
+	// Stays holds, for each value of a status, how long it was kept.
+	Stays []experience.Stays `json:"stays,omitempty"`
+}
+
+// NoteGap counts the rows that are missing before a step.
+func (c *Census) NoteGap(step experience.Step) { c.LongestGap = max(c.LongestGap, step.Lost) }
+
+// With returns the census brought up to date with a table, which some words describe.
+func (c Census) With(table *experience.Table, w explain.Wording) Census {
+	const mostStatusValues = 8
+	c.Rows = table.Len()
+	c.Columns = lists.Reach(slices.Clone(c.Columns), len(table.Columns)-1)
+	for i, column := range table.Columns {
+		counts, size := &c.Columns[i], w.Vocabularies[i].Len()
+		counts.Once = SeenOnce(column, size)
+		dropouts := dropoutsOf(table, w, i)
+		counts.Dropouts = max(counts.Dropouts, dropouts.Count)
+		counts.LongestDropout = max(counts.LongestDropout, dropouts.Longest)
+		earlier := counts.Stays
+		counts.Stays = nil
+		if i < len(w.Layout.Inputs) || size < 2 || size > mostStatusValues || explain.Measured(w.Laws, i) {
+			continue
+		}
+		counts.Stays = staysOf(table, i, size)
+		for v := range min(len(earlier), size) {
+			counts.Stays[v].Longest = max(counts.Stays[v].Longest, earlier[v].Longest)
+		}
+	}
+	return c
+}
+
+func SeenOnce(column []experience.Value, size int) (once int) {
+	counts := make([]int, size+1)
+	for _, v := range column {
+		counts[v]++
+	}
+	for _, n := range counts[1:] {
+		once += numeric.Count(n == 1)
+	}
+	return once
+}
+
+// dropoutsOf sums up a column's stretches of empty cells. The time before a sensor was fitted is none of them.
+func dropoutsOf(table *experience.Table, w explain.Wording, column int) experience.Stays {
+	var before, after experience.Stays // its first value
+	stays, empty := &before, emptiness(table, w, column)
+	for _, run := range table.Runs {
+		rows := 0
+		for row := run.From; row < run.To; row++ {
+			switch {
+			case !empty(row):
+				rows, stays = 0, &after
+			case row > run.From || !table.IsReset(row, len(w.Layout.Inputs)):
+				rows++
+				stays.Note(rows)
+			}
+		}
+	}
+	const late = 64 // rows
+	if stays == &before || before.Longest <= max(late, Tolerated(after.Longest)) && before.Count <= late {
+		return experience.Stays{Count: before.Count + after.Count, Longest: max(before.Longest, after.Longest)}
+	}
+	return after
+}
+
+// emptiness returns a test of whether a column holds no value at a row.
+func emptiness(table *experience.Table, w explain.Wording, column int) func(row int) bool {
+	described := &measure.Column{}
+	if w.Laws != nil {
+		described = &w.Laws.Columns[column]
+	}
+	if table.Measures != nil && table.Measures[column] != nil {
+		return func(row int) bool { return math.IsNaN(described.Reading(table.Measures[column][row])) }
+	}
+	empty := []bool{true}
+	for _, symbol := range w.Vocabularies[column].Symbols() {
+		empty = append(empty, described.IsCode(symbol))
+	}
+	return func(row int) bool { return empty[table.Columns[column][row]] }
+}
+
+// staysOf sums up, for each of a column's so many values, how long it was kept.
+func staysOf(table *experience.Table, column, size int) []experience.Stays {
+	stays, values := make([]experience.Stays, size+1), table.Columns[column]
+	for _, run := range table.Runs {
+		rows := 0
+		for row := run.From; row < run.To; row++ {
+			if rows > 0 && values[row] != values[row-1] {
+				rows = 0
+			}
+			rows++
+			stays[values[row]].Note(rows)
+		}
+	}
+	return stays[1:]
+}

@@ -1,0 +1,40 @@
+package model
+
+import (
+	"github.com/piaget/piaget/internal/explain"
+	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/rule"
+)
+
+// Explain returns the model's rules and hidden elements.
+func (m *Model) Explain() rule.Explanation {
+	layout, words := m.Layout.Clone(), m.Wording()
+	e := rule.Explanation{
+		Inputs: append([]string{}, layout.Inputs...), Steps: m.Steps, Remembered: m.RememberedRows(),
+		Rules: words.OutputRules(), Hidden: []rule.Element{}, Unpredictable: []rule.Expectation{},
+		Episodes: words.Invariants(m.Endings), Changes: words.Shifts(), Verdict: words.Warning(),
+	}
+	if m.Gist != nil {
+		plan := m.Gist.Describe()
+		e.Gist = &plan
+	}
+	for j, o := range m.Theory.Outputs {
+		if words.Unused(j) {
+			continue
+		}
+		e.Outputs = append(e.Outputs, layout.Outputs[j])
+		if explain.Ruleless(o.Tree) && !words.Lawful(j) {
+			odds := o.Tree.Expectation
+			odds.Chance = true
+			e.Unpredictable = append(e.Unpredictable, words.Expectation(m.Theory.Feature(hidden.Result, j), &odds))
+		}
+	}
+	for k := range m.Theory.Elements {
+		e.Hidden = append(e.Hidden, words.Element(k))
+	}
+	if m.Laws != nil {
+		e.Controls, e.Measurements, e.Hidden = words.Controls(), words.Measurements(), append(e.Hidden, words.Modes()...)
+		e.Changes, e.Exceptions = append(e.Changes, words.Retunings()...), words.Exceptions()
+	}
+	return e
+}

@@ -1,0 +1,82 @@
+// Package model holds what has been learned: how it is stepped through a log, unfolded for planning, and saved.
+package model
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/gist"
+	"github.com/piaget/piaget/internal/ending"
+	"github.com/piaget/piaget/internal/explain"
+	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/measure"
+)
+
+// WithGist returns the model with another gist.
+func (m *Model) WithGist(g *gist.Gist) *Model {
+	with := *m
+	with.Gist = g
+	if m.detached != nil && g != m.Gist { // the steps file has the other gist's trials
+		with.detached = &detachedSteps{summary: m.detached.summary, cause: m.detached.cause}
+	}
+	return &with
+}
+
+// A Model is what a [Learner] has learned. It never changes, and goroutines may share it.
+type Model struct {
+	Layout       experience.Layout
+	Vocabularies []*experience.Vocabulary // inputs, then outputs
+	Settings     Settings
+	Theory       *hidden.Theory
+	Laws         *measure.Laws // or nil, if there is no measurement
+	Endings      []ending.Invariant
+	Census       Census
+	Memory       *experience.Table
+	detached     *detachedSteps // or nil, if memory holds the remembered steps
+	Steps        int
+	Gist         *gist.Gist // or nil
+	Task         Task
+}
+
+// Settings are the options that stay with a model.
+type Settings struct {
+	Noise     *float64 `json:"noise,omitempty"`
+	MaxHidden int      `json:"max_hidden,omitempty"`
+	Memory    int      `json:"memory,omitempty"`
+}
+
+func (s Settings) Validate() error {
+	const leastMemory = 64
+	if s.Noise != nil && !(*s.Noise >= 0 && *s.Noise < 0.5) {
+		return errors.New("noise must be at least 0 and below 0.5")
+	}
+	if s.Memory != 0 && s.Memory < leastMemory {
+		return fmt.Errorf("memory must hold at least %d steps", leastMemory)
+	}
+	return nil
+}
+
+// Symbols returns the values that a column has held, in order of appearance. A measurement has none.
+func (m *Model) Symbols(column string) []string { return m.Wording().Symbols(column) }
+
+func (m *Model) Wording() explain.Wording {
+	return explain.Wording{Layout: m.Layout, Vocabularies: m.Vocabularies, Theory: m.Theory, Laws: m.Laws}
+}
+
+// Output returns the place of an output, named in any letter case, or -1.
+func (m *Model) Output(name string) int { return lists.IndexFold(m.Layout.Outputs, name) }
+
+// Reading has the theory read the remembered steps.
+func (m *Model) Reading() *hidden.Reading {
+	return hidden.Read(m.Theory, m.Memory, Sizes(m.Vocabularies), nil)
+}
+
+// A Task is what a plan is for. The zero value is to earn reward.
+type Task struct {
+	// Goal is a condition on the sensors, to be met as soon and as surely as possible.
+	Goal string `json:"goal,omitempty"`
+	// Discount is what a reward keeps of its worth for each step that it lies ahead. Zero states none.
+	Discount float64 `json:"discount,omitempty"`
+}

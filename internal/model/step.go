@@ -1,0 +1,62 @@
+package model
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/explain"
+)
+
+// Tolerated returns how many rows in a row may be missing, if the longest such stretch in training had so many.
+func Tolerated(longest int) int {
+	if longest == 0 {
+		return 0
+	}
+	return 2*longest + 1
+}
+
+// Cell returns a step's value in a column, of the inputs and then the outputs.
+func Cell(step experience.Step, column int) string {
+	if column < len(step.Inputs) {
+		return step.Inputs[column]
+	}
+	return step.Outputs[column-len(step.Inputs)]
+}
+
+// IsEmpty reports whether a cell is empty, or holds one of its column's codes for no reading. A word is
+// one too in a measurement that had such holes in training.
+func (m *Model) IsEmpty(column int, symbol string) bool {
+	switch {
+	case symbol == "" || m.Laws == nil:
+		return symbol == ""
+	case explain.Measured(m.Laws, column) && m.Census.Columns[column].Dropouts > 0:
+		return math.IsNaN(m.Laws.Columns[column].Reading(explain.ParseNumber(symbol)))
+	}
+	return m.Laws.Columns[column].IsCode(symbol)
+}
+
+// BlankReset reports whether a step, as an episode's first, would be a reset at which nothing is seen.
+func BlankReset(step experience.Step) bool { return len(step.Inputs) > 0 && Blank(step) }
+
+func Blank(step experience.Step) bool {
+	filled := func(symbol string) bool { return symbol != "" }
+	return !slices.ContainsFunc(step.Inputs, filled) && !slices.ContainsFunc(step.Outputs, filled)
+}
+
+func CheckShape(layout experience.Layout, step experience.Step) error {
+	if len(step.Inputs) != len(layout.Inputs) || len(step.Outputs) != len(layout.Outputs) {
+		return fmt.Errorf("the step has %d inputs and %d outputs, and the model has %d and %d",
+			len(step.Inputs), len(step.Outputs), len(layout.Inputs), len(layout.Outputs))
+	}
+	return nil
+}
+
+func Sizes(vocabularies []*experience.Vocabulary) []int {
+	sizes := make([]int, len(vocabularies))
+	for c, vocabulary := range vocabularies {
+		sizes[c] = vocabulary.Len()
+	}
+	return sizes
+}

@@ -1,0 +1,80 @@
+package rule
+
+import (
+	"github.com/piaget/piaget/gist"
+)
+
+// An Explanation is a model as plain data, in the log's own words.
+type Explanation struct {
+	// Subject is set by [Explanation.About].
+	Subject string   `json:"about,omitempty"`
+	Inputs  []string `json:"inputs"`
+	Outputs []string `json:"outputs"`
+	// Steps is the number learned from. Supports count the Remembered ones among them.
+	Steps      int `json:"steps"`
+	Remembered int `json:"remembered"`
+	// Verdict is set by [Model.Explain] only where the rules leave most to chance. See also [Learner.Verdict].
+	Verdict *Verdict `json:"verdict,omitempty"`
+	// Rules predict the outputs. The most telling come first.
+	Rules  []Rule    `json:"rules"`
+	Hidden []Element `json:"hidden"`
+	// Controls say what makes statuses switch, where measurements or timers do.
+	Controls []Control `json:"controls,omitempty"`
+	// Measurements say how each continuous output moves, and what holds of it.
+	Measurements []Measurement `json:"measurements,omitempty"`
+	// Unpredictable holds the outputs for which no rule was found.
+	Unpredictable []Expectation `json:"unpredictable"`
+	// Episodes says what holds of an episode by its end.
+	Episodes []Invariant `json:"episodes,omitempty"`
+	// Changes say where the system changed for good, the earliest first.
+	Changes []Shift `json:"changes,omitempty"`
+	// Exceptions are the stretches of the log that were left out of the rules and limits.
+	Exceptions []Exception `json:"exceptions,omitempty"`
+	// Gist is the plan for reaching a goal, if there is one.
+	Gist *gist.Description `json:"gist,omitempty"`
+}
+
+// An Element is a hidden element: something that the system remembers and no column shows.
+type Element struct {
+	Name string `json:"name"`
+	Kind Kind   `json:"kind"`
+	// Meaning says in a phrase what the element is.
+	Meaning string `json:"meaning"`
+	// Values are a delay's symbols, "clear" and "set" if there are two, and otherwise s0, s1 and so on.
+	Values []string `json:"values"`
+	// Start is the value at an episode's start, as seen in so many Episodes.
+	Start    Expectation `json:"start"`
+	Episodes int         `json:"episodes"`
+	// Updates give the value after a step.
+	Updates []Rule `json:"updates"`
+	// Decides lists the outputs and other elements that depend on it.
+	Decides []Influence `json:"decides"`
+}
+
+// An Influence is a column or element that depends on a hidden element.
+type Influence struct {
+	Column string `json:"column"`
+	// Action limits the influence to some inputs' values.
+	Action []Condition `json:"action"`
+}
+
+// A Kind is a familiar sort of hidden element.
+type Kind string
+
+// The kinds of element.
+const (
+	Switch   Kind = "switch"   // two values, set by some steps and cleared by others: a latch
+	Toggle   Kind = "toggle"   // two values, of which some action gives the other
+	Counter  Kind = "counter"  // moves on at some actions
+	Timer    Kind = "timer"    // is started by some actions, and moves on at all others
+	Delay    Kind = "delay"    // holds a column's value from some steps ago
+	Sequence Kind = "sequence" // follows a series of actions, as a combination lock does
+	Mode     Kind = "mode"     // shows only in how a measurement behaves; its updates are a [Control]
+	State    Kind = "state"    // none of these
+)
+
+// The values of a hidden element that has two.
+const (
+	ValueClear = "clear"
+	ValueSet   = "set"
+)

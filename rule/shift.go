@@ -1,0 +1,66 @@
+package rule
+
+// What the log held that the rules do not: earlier behaviour, and exceptions.
+
+import (
+	"fmt"
+
+	"github.com/piaget/piaget/internal/phrase"
+)
+
+// A Shift is a lasting change in the system, in the midst of the steps that were learned from.
+// The rules are those in force after it.
+type Shift struct {
+	Column string `json:"column"`
+	// Step counts from 1, and is about where the new behaviour began. Line is its [Step.Line], or 0.
+	Step int `json:"step"`
+	Line int `json:"line"`
+	// Before and After word the behaviour on either side, as in "turns off when temp rises above 70".
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// String says on three lines when the column changed, from what, and to what.
+func (s Shift) String() string { return s.section().String() }
+
+func (s Shift) section() section {
+	return section{phrase.Quote(s.Column) + " changed at about " + Place(s.Step, s.Line), [][]string{{"before", s.Before}, {"after", s.After}}}
+}
+
+// Place words a step, with its line if that is known.
+func Place(step, line int) string {
+	if line > 0 {
+		return fmt.Sprintf("step %d (line %d)", step, line)
+	}
+	return fmt.Sprint("step ", step)
+}
+
+// An Exception is a stretch of the training log that was left out of the rules and limits.
+type Exception struct {
+	Column string `json:"column"`
+	// FirstLine and LastLine are 0 if they are not known.
+	FirstLine int `json:"first_line"`
+	LastLine  int `json:"last_line"`
+	// What is a phrase such as "turned on 25 rows late" or "read 912.4".
+	What string `json:"what"`
+}
+
+// String returns the exception as one line.
+func (x Exception) String() string {
+	text := phrase.Quote(x.Column) + " " + x.What
+	switch {
+	case x.LastLine > x.FirstLine:
+		return fmt.Sprintf("lines %d to %d: %s", x.FirstLine, x.LastLine, text)
+	case x.FirstLine > 0:
+		return fmt.Sprintf("line %d: %s", x.FirstLine, text)
+	}
+	return text
+}
+
+func exceptionsSection(exceptions []Exception) section {
+	s := section{title: "Exceptions in training, left out of the rules and limits"}
+	for _, x := range exceptions {
+		s.rows = append(s.rows, []string{x.String()})
+	}
+	return s
+}
