@@ -1,7 +1,7 @@
-// Package bits holds the code lengths by which every part of a model is judged.
+// Package bits holds the code lengths for minimum description length (MDL; Rissanen, 1978), in bits.
 //
-// A distinction stands exactly when it shortens the description of the model plus that of the
-// experience under the model. All lengths are in bits.
+// A distinction stands if it shortens the description of the model plus that of the data given the model.
+// Some prices lean on purpose. Those of schema trees and hidden elements are in priors.go, with their reasons.
 package bits
 
 import (
@@ -15,7 +15,7 @@ func Choice(n int) float64 { return math.Log2(float64(max(n, 1))) }
 // Orders is the cost of naming one order of n things.
 func Orders(n int) float64 { return Rising(1, n) }
 
-// Rising is log2 of a·(a+1)·…·(a+n-1), the term from which adaptive codes are made.
+// Rising is log2 of the rising factorial a·(a+1)·…·(a+n-1), of which Dirichlet-multinomial codes are made.
 func Rising(a float64, n int) float64 {
 	if n <= 12 {
 		product := 1.0

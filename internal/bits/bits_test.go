@@ -38,8 +38,8 @@ func TestBothCodesOfResultsAreDistributions(t *testing.T) {
 		for _, count := range counts {
 			spread += code.Spread(count)
 		}
-		sure += math.Exp2(-code.Sure(n, counts[0]))
-		unsure += math.Exp2(-code.Unsure(n, spread))
+		sure += math.Exp2(-code.Rule(n, counts[0]))
+		unsure += math.Exp2(-code.Dirichlet(n, spread))
 	})
 	if math.Abs(sure-1) > 1e-9 || math.Abs(unsure-1) > 1e-9 {
 		t.Errorf("the probabilities sum to %v and %v", sure, unsure)
@@ -64,7 +64,8 @@ func TestPartitionsTakeEnoughBitsToBeToldApart(t *testing.T) {
 		}
 		place(append(sizes[:len(sizes):len(sizes)], 1), left-1)
 	}
-	if place(nil, values); total > 1 || total < 0.5 {
+	place(nil, values)
+	if total > 1 || total < 0.5 {
 		t.Errorf("the probabilities sum to %v", total)
 	}
 }

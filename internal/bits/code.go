@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// A Doubt says how readily results are put down to noise or to chance.
+// A Doubt is a noise model: it says how readily results are put down to noise or to chance.
 type Doubt struct {
 	// Noise is the share of results that break a true rule. At 0 no rule has an exception.
 	Noise float64
@@ -38,8 +38,8 @@ func NewCode(values int, doubt Doubt) *Code {
 	}
 }
 
-// Sure is the cost of n results under a rule that the given number of them follow.
-func (c *Code) Sure(n, following int) float64 {
+// Rule is the cost of n results under a rule that the given number of them follow.
+func (c *Code) Rule(n, following int) float64 {
 	cost := float64(following) * c.Hit
 	if following < n {
 		cost += float64(n-following) * c.Miss
@@ -47,38 +47,38 @@ func (c *Code) Sure(n, following int) float64 {
 	return cost
 }
 
-// Spread is what a value seen count times adds to the spread that [Code.Unsure] takes.
+// Spread is the term of a value seen count times. [Code.Dirichlet] takes the sum over all values.
 func (c *Code) Spread(count int) float64 { return c.spread.of(count) }
 
-// Unsure is the cost of n results drawn by chance, with odds that are learned on the way.
-func (c *Code) Unsure(n int, spread float64) float64 { return c.total.of(n) - spread }
+// Dirichlet is the cost of n results drawn by chance: their marginal likelihood under a symmetric
+// Dirichlet prior that weighs as much as one result.
+func (c *Code) Dirichlet(n int, spread float64) float64 { return c.total.of(n) - spread }
 
-// diverse is like Unsure, for odds that start out expecting as many kinds as there are. Without it the
+// diverse is like Dirichlet, with a heavier prior that expects as many kinds as there are. Without it the
 // values of a long tail are so dear that any division of them seems to pay.
 func (c *Code) diverse(n, kinds int, spread float64) float64 {
-	const few, naming = 12, 4
+	const few = 12
 	if kinds <= few {
 		return math.Inf(1)
 	}
 	k := float64(kinds)
 	weight := k / math.Log1p(float64(n)/k) // of the prior, in results
-	return naming + Rising(weight, n) - k*math.Log2(weight) - spread
+	return otherPrior + Rising(weight, n) - k*math.Log2(weight) - spread
 }
 
-// Leaf is the cost of n results of so many kinds, and of the shortest account of them: chance, or a rule that expects
-// their commonest value or no change. Results that all agree make a rule, whichever is shorter.
+// Leaf is the cost of n results of so many kinds under the shorter of two models, that model included:
+// chance, or a rule that expects their commonest value or no change. Results that all agree make a rule.
 func (c *Code) Leaf(n, kinds, commonest, unchanged int, spread float64) (cost float64, sure bool) {
-	rule := c.Sure(n, max(commonest, unchanged))
+	rule := c.Rule(n, max(commonest, unchanged))
 	if exceptions := n - commonest; exceptions > 1 && c.Noise > 0 { // noise may favour a few values, such as a time-out
-		favoured := c.Unsure(exceptions, spread-c.Spread(commonest)) - float64(exceptions)*c.other
-		rule = min(rule, 1+c.Sure(n, commonest)+favoured)
+		favoured := c.Dirichlet(exceptions, spread-c.Spread(commonest)) - float64(exceptions)*c.other
+		rule = min(rule, 1+c.Rule(n, commonest)+favoured)
 	}
 	// Learning the odds is dear where there are many values and all come up alike.
-	even := 4 + float64(n)*c.any
-	rule, chance := c.Name+rule, c.Chance+min(c.Unsure(n, spread), c.diverse(n, kinds, spread), even)
-	// Among many rules some meet more noise than their share, so a near miss gets the benefit of the doubt.
+	even := otherPrior + float64(n)*c.any
+	rule, chance := c.Name+rule, c.Chance+min(c.Dirichlet(n, spread), c.diverse(n, kinds, spread), even)
 	following := max(commonest, unchanged)
-	return 1 + min(rule, chance), following == n || rule <= chance || rule <= chance+8 && 10*following >= 9*n
+	return 1 + min(rule, chance), following == n || rule <= chance || rule <= chance+nearMiss && 10*following >= 9*n
 }
 
 // A rising gives [Rising] for one first factor, from a table where n is small.

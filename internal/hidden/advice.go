@@ -2,7 +2,7 @@ package hidden
 
 // An agent that experiments holds a machine of its own, to choose its tests by. Each of that machine's
 // rare states rests on a few steps that were chosen to show it, which the search here would put down
-// to noise. So the machine is offered as one more draft, and bits decide between the two.
+// to noise. So the machine is offered as one more candidate, and bits decide between the two.
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -29,41 +30,38 @@ type Advice struct {
 // Weigh is [Reflect] with advice. It also returns the length of the theory that follows the advice, against
 // that of the one that it finds itself. Where it takes the advice, it returns that other one too.
 func Weigh(ctx context.Context, r *Reading, advice Advice, settings Settings, rng *rand.Rand) (best *Reading, unadvised *Theory, ratio float64) {
-	const (
-		tested        = 0.9 // the advice has passed tests that were made for it, and the other theory has not
-		exceptionBits = 12  // more for each, where nothing speaks for noise
-		manyRows      = 1 << 14
-	)
+	const manyRows = 1 << 14
 	if r.hasGaps() {
 		return Reflect(ctx, r, settings, rng), nil, 1
 	}
 	r = r.withGaps(false)
 	if advice.Exact && advice.Proven && r.Table.Len() > manyRows { // a search would be slow, and has had its chance
-		if advised := r.follow(ctx, advice, settings, rng); advised.exactly {
-			return advised.finish(), r.Theory, tested
+		if advised := r.follow(ctx, advice, settings, rng); advised.exact {
+			return advised.finish(), r.Theory, bits.AdviceShare
 		}
 	}
 	own := r.reflect(ctx, settings, rng)
 	if own == nil { // it was cut short, and only advice that gives every step is sure to do no worse
-		if advised := r.follow(ctx, advice, settings, rng); advised.exactly {
-			return advised.finish(), r.Theory, tested
+		if advised := r.follow(ctx, advice, settings, rng); advised.exact {
+			return advised.finish(), r.Theory, bits.AdviceShare
 		}
 		return r, nil, 1
 	}
-	advised, bits := own.reading.follow(ctx, advice, settings, rng), own.bits()
-	if n := own.exceptions(); advised.exactly && advice.Settled && n > 0 {
-		bits = math.Inf(1)
-	} else if advised.exactly {
-		bits += exceptionBits * float64(n)
+	advised, ownBits := own.reading.follow(ctx, advice, settings, rng), own.bits()
+	if n := own.exceptions(); advised.exact && advice.Settled && n > 0 {
+		ownBits = math.Inf(1)
+	} else if advised.exact {
+		ownBits += bits.AdviceException * float64(n)
 	}
-	if ratio = tested * advised.bits() / bits; ratio <= 1 {
+	ratio = bits.AdviceShare * advised.bits() / ownBits
+	if ratio <= 1 {
 		return advised.finish(), own.finish().Theory, ratio
 	}
 	return own.finish(), nil, ratio
 }
 
-// follow returns the draft whose elements are the advice, divided as far as that saves bits.
-func (r *Reading) follow(ctx context.Context, advice Advice, settings Settings, rng *rand.Rand) *draft {
+// follow returns the candidate whose elements are the advice, divided as far as that saves bits.
+func (r *Reading) follow(ctx context.Context, advice Advice, settings Settings, rng *rand.Rand) *candidate {
 	table := r.Table
 	values, against := advice.Trace(table)
 	if advice.Exact && advice.Settled && slices.Contains(against, true) { // they are from before the system changed
@@ -74,34 +72,36 @@ func (r *Reading) follow(ctx context.Context, advice Advice, settings Settings, 
 			return table.Stamps[row].Standing
 		}))
 	}
-	s := newStudy(r, settings, rng)
-	d := s.inherit()
-	d.features, d.elements = d.features[:d.Feature(Hidden, 0)], nil
+	s := newSearch(r, settings, rng)
+	c := s.inherit()
+	c.features, c.elements = c.features[:c.Feature(Hidden, 0)], nil
 	s.relevant = make([][]int, s.Outputs) // the last step's outputs could only blur it
-	d.set(0, &element{Recipe: Recipe{Drivers: d.inputs(), Blind: true}}, renumber(values))
+	c.set(0, &element{Recipe: Recipe{Drivers: c.inputs(), InputOnly: true}}, renumber(values))
 	grow := func() {
-		for j := range d.outputs {
-			d.outputs[j] = schema.Grow(d.outputTask(j))
+		for j := range c.outputs {
+			c.outputs[j] = schema.Grow(c.outputTask(j))
 		}
 	}
-	s.exactly = advice.Exact && (s.Noise == nil || s.strict())
-	if grow(); !s.exactly || d.exceptions() > 0 {
-		for j, tree := range d.outputs {
-			s.doubts[j] = s.doubt(tree)
+	s.exact = advice.Exact && (s.Noise == nil || s.strict())
+	grow()
+	if !s.exact || c.exceptions() > 0 {
+		for j, tree := range c.outputs {
+			s.noiseModels[j] = s.noiseModelOf(tree)
 		}
-		s.exactly = false
+		s.exact = false
 		grow()
 	}
-	if d.anticipateAll(); s.Thorough && d.elements[0] != nil {
-		return d.factored(ctx, d.elements[0].version)
+	c.anticipateAll()
+	if s.Thorough && c.elements[0] != nil {
+		return c.factored(ctx, c.elements[0].version)
 	}
-	return d
+	return c
 }
 
 // exceptions counts the results and updates that are not the ones expected.
-func (d *draft) exceptions() (n int) {
-	trees := slices.Clone(d.outputs)
-	for _, e := range d.live {
+func (c *candidate) exceptions() (n int) {
+	trees := slices.Clone(c.outputs)
+	for _, e := range c.live {
 		if e.update != nil {
 			trees = append(trees, e.update)
 		}

@@ -22,8 +22,9 @@ type Verdict struct {
 	Expected Value
 }
 
-// doubt is the share of a belief that a fault puts in question, and past which a descent is a guess.
-const doubt = 0.5
+// faultShare is the share of a belief that a fault spreads over all values. It is also the probability of
+// an unsupported descent past which a tree is not relied on.
+const faultShare = 0.5
 
 // Judge returns the verdict on an output's result, given the inputs.
 func (t *Tracker) Judge(output int, v Value, rarity Rarity) Verdict {
@@ -31,24 +32,26 @@ func (t *Tracker) Judge(output int, v Value, rarity Rarity) Verdict {
 	if d := t.decide(tree); d != nil {
 		return Verdict{rarity(d, v, earlier), d, d.Expected(earlier)}
 	}
-	verdict := Verdict{Rarity: t.untrodden(tree)}
-	if verdict.Rarity > doubt {
+	verdict := Verdict{Rarity: t.unsupported(tree)}
+	if verdict.Rarity > faultShare {
 		return Verdict{Rarity: 1}
 	}
 	t.descend(tree)
 	most := 0.0
-	for _, w := range t.ways {
-		verdict.Rarity += w.weight * rarity(w.decider, v, earlier)
-		if w.weight > most {
-			verdict.Decider, verdict.Expected, most = w.decider, w.decider.Expected(earlier), w.weight
+	for _, d := range t.descents {
+		verdict.Rarity += d.weight * rarity(d.decider, v, earlier)
+		if d.weight > most {
+			verdict.Decider = d.decider
+			verdict.Expected = d.decider.Expected(earlier)
+			most = d.weight
 		}
 	}
 	return verdict
 }
 
-// untrodden returns the probability that the descent of a tree meets a value for which it has no branch,
+// unsupported returns the probability that the descent of a tree meets a value for which it has no branch,
 // or ends in a decider that has too little support to go by.
-func (t *Tracker) untrodden(s *schema.Schema) (p float64) {
+func (t *Tracker) unsupported(s *schema.Schema) (p float64) {
 	if s == nil || s.IsDecider() && s.Support < schema.RealSupport {
 		return 1
 	} else if s.IsDecider() {
@@ -56,12 +59,12 @@ func (t *Tracker) untrodden(s *schema.Schema) (p float64) {
 	}
 	kind, k := t.theory.Split(s.Feature)
 	if v := t.situation[s.Feature]; kind != Hidden || v != experience.Missing {
-		return t.untrodden(s.Child(v))
+		return t.unsupported(s.Child(v))
 	}
 	for v, belief := range t.beliefs[k] {
 		if belief > 0 {
 			t.situation[s.Feature] = Value(v)
-			p += belief * t.untrodden(s.Child(Value(v)))
+			p += belief * t.unsupported(s.Child(Value(v)))
 		}
 	}
 	t.situation[s.Feature] = experience.Missing
@@ -70,23 +73,23 @@ func (t *Tracker) untrodden(s *schema.Schema) (p float64) {
 
 // AdvanceWarily is Deduce and Advance for a step with some suspect outputs. Either such a result was
 // recorded wrongly or the system is not where it was thought to be, so nothing is deduced from it, and
-// the elements tied to it are doubted until later steps settle them. So are those whose update is a guess.
+// the elements tied to it are made uncertain until later steps settle them. So are those whose update is unsupported.
 func (t *Tracker) AdvanceWarily(outputs []Value, suspects []int) {
 	for _, j := range suspects {
 		outputs[j] = experience.Missing
 	}
-	t.telling = append(t.telling[:0], outputs...)
+	t.evidence = append(t.evidence[:0], outputs...)
 	for j, o := range t.theory.Outputs {
-		if t.decide(o.Tree) == nil && t.untrodden(o.Tree) > doubt {
-			t.telling[j] = experience.Missing
+		if t.decide(o.Tree) == nil && t.unsupported(o.Tree) > faultShare {
+			t.evidence[j] = experience.Missing
 		}
 	}
-	t.Deduce(t.telling)
+	t.Deduce(t.evidence)
 	copy(t.of(Result), outputs)
-	var doubted []int
+	var uncertain []int
 	for k, e := range t.theory.Elements {
-		if t.untrodden(e.Update) > doubt {
-			doubted = append(doubted, k)
+		if t.unsupported(e.Update) > faultShare {
+			uncertain = append(uncertain, k)
 		}
 	}
 	for _, j := range suspects {
@@ -96,11 +99,11 @@ func (t *Tracker) AdvanceWarily(outputs []Value, suspects []int) {
 		if _, ok := t.tied[j]; !ok {
 			t.tied[j] = t.theory.tiedTo(j)
 		}
-		doubted = union(doubted, t.tied[j])
+		uncertain = union(uncertain, t.tied[j])
 	}
 	t.Advance()
-	for _, k := range doubted {
-		t.loosen(k, doubt)
+	for _, k := range uncertain {
+		t.diffuse(k, faultShare)
 	}
 	for j, v := range outputs {
 		if v == experience.Missing { // which as a previous value would mean an episode's start
@@ -124,7 +127,8 @@ func (t *Theory) tiedTo(output int) (elements []int) {
 				continue
 			}
 			tied = append(tied, slices.DeleteFunc(links, func(f int) bool { return !t.is(Hidden)(f) })...)
-			elements, grown = append(elements, k), true
+			elements = append(elements, k)
+			grown = true
 		}
 	}
 	return elements

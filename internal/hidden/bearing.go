@@ -16,7 +16,7 @@ func (t *Theory) Chancy() bool {
 }
 
 // BearingOn reports, for each feature, whether it can make a difference to the forecasts of an output:
-// those that its tree reads, those that they depend on, and the results that betray a chancy element.
+// those that its tree reads, those that they depend on, and the results that reveal a stochastic element.
 func (t *Theory) BearingOn(output int) []bool {
 	bearing := make([]bool, t.Feature(Hidden, len(t.Elements)))
 	var mark func(feature int)
@@ -64,7 +64,8 @@ func (t *Tracker) Summary(summary []Value, marked []bool) []Value {
 		if !marked[t.theory.Feature(Hidden, k)] {
 			continue
 		}
-		if summary = append(summary, v); v == experience.Missing {
+		summary = append(summary, v)
+		if v == experience.Missing {
 			for _, p := range t.beliefs[k] {
 				summary = append(summary, Value(math.Round(p*grades)))
 			}
@@ -82,8 +83,9 @@ func (t *Tracker) Settled(output int) bool {
 	}
 	t.descend(tree)
 	weights := map[*schema.Schema]float64{}
-	for _, w := range t.ways {
-		if weights[w.decider] += w.weight; weights[w.decider] >= sure {
+	for _, d := range t.descents {
+		weights[d.decider] += d.weight
+		if weights[d.decider] >= sure {
 			return true
 		}
 	}
@@ -96,10 +98,10 @@ func (t *Tracker) Possible(output int) (values []Value) {
 	o := &t.theory.Outputs[output]
 	shares := make([]float64, o.Size+1)
 	t.descend(o.Tree)
-	for _, w := range t.ways {
-		for v, n := range w.decider.Results(t.of(Previous)[output]) {
-			if int(v) <= o.Size && (w.decider.Chance || v == w.decider.Expected(t.of(Previous)[output])) {
-				shares[v] += w.weight * float64(n) / float64(w.decider.Support)
+	for _, d := range t.descents {
+		for v, n := range d.decider.Results(t.of(Previous)[output]) {
+			if int(v) <= o.Size && (d.decider.Chance || v == d.decider.Expected(t.of(Previous)[output])) {
+				shares[v] += d.weight * float64(n) / float64(d.decider.Support)
 			}
 		}
 	}

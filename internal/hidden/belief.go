@@ -10,14 +10,14 @@ import (
 	"github.com/piaget/piaget/internal/schema"
 )
 
-// A way is one descent of a tree, with the guesses that it makes and their probability.
-type way struct {
+// A descent is one path down a tree, with the values that it assumes and their probability.
+type descent struct {
 	decider  *schema.Schema
 	weight   float64
-	from, to int // in guesses
+	from, to int // in assumptions
 }
 
-type guess struct {
+type assumption struct {
 	element int
 	value   Value
 }
@@ -55,8 +55,8 @@ func (t *Tracker) Belief(element int, v Value) float64 {
 	return 0
 }
 
-// loosen moves a share of an element's belief to all its values, by how often each is held.
-func (t *Tracker) loosen(k int, share float64) {
+// diffuse moves a share of an element's belief to all its values, by how often each is held.
+func (t *Tracker) diffuse(k int, share float64) {
 	held, steps := t.theory.Elements[k].Held, 0
 	for _, n := range held {
 		steps += n + 1
@@ -68,13 +68,17 @@ func (t *Tracker) loosen(k int, share float64) {
 	t.of(Hidden)[k] = experience.Missing
 }
 
-// settle normalises a belief and rules out its negligible values. It returns the only one left, or Missing.
-func settle(belief []float64) Value {
-	least, sum, left := negligible*slices.Max(belief), 0.0, 0
+// normalise normalises a belief and rules out its negligible values. It returns the only one left, or Missing.
+func normalise(belief []float64) Value {
+	least := negligible * slices.Max(belief)
+	sum := 0.0
+	left := 0
 	var only Value
 	for v, p := range belief {
 		if p > least {
-			sum, left, only = sum+p, left+1, Value(v)
+			sum += p
+			left++
+			only = Value(v)
 		} else {
 			belief[v] = 0
 		}
@@ -96,17 +100,19 @@ func (t *Tracker) decide(s *schema.Schema) *schema.Schema {
 	return s
 }
 
-// descend finds the ways down a tree.
+// descend finds the descents of a tree.
 func (t *Tracker) descend(tree *schema.Schema) {
-	t.ways, t.guesses, t.read = t.ways[:0], t.guesses[:0], t.read[:0]
+	t.descents = t.descents[:0]
+	t.assumptions = t.assumptions[:0]
+	t.read = t.read[:0]
 	t.branch(tree, 1)
 }
 
 func (t *Tracker) branch(s *schema.Schema, weight float64) {
 	if s.IsDecider() {
-		from := len(t.guesses)
-		t.guesses = append(t.guesses, t.assuming...)
-		t.ways = append(t.ways, way{s, weight, from, len(t.guesses)})
+		from := len(t.assumptions)
+		t.assumptions = append(t.assumptions, t.assuming...)
+		t.descents = append(t.descents, descent{s, weight, from, len(t.assumptions)})
 		return
 	}
 	v := t.situation[s.Feature]
@@ -115,7 +121,8 @@ func (t *Tracker) branch(s *schema.Schema, weight float64) {
 		if v == experience.Missing {
 			for v, p := range t.beliefs[k] {
 				if p*weight > negligible*negligible {
-					t.situation[s.Feature], t.assuming = Value(v), append(t.assuming, guess{k, Value(v)})
+					t.situation[s.Feature] = Value(v)
+					t.assuming = append(t.assuming, assumption{k, Value(v)})
 					t.branch(s, p*weight)
 					t.situation[s.Feature], t.assuming = experience.Missing, t.assuming[:len(t.assuming)-1]
 				}

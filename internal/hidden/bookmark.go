@@ -22,10 +22,12 @@ func (t *Tracker) Mark(old Bookmark) Bookmark {
 // Resume returns to a place.
 func (t *Tracker) Resume(b Bookmark) {
 	t.begun = true
-	copy(t.of(Hidden), b.values[copy(t.of(Previous), b.values):])
+	outputs := copy(t.of(Previous), b.values)
+	copy(t.of(Hidden), b.values[outputs:])
 	for k, v := range t.of(Hidden) {
 		if v == experience.Missing {
-			b.beliefs = b.beliefs[copy(t.beliefs[k], b.beliefs):]
+			used := copy(t.beliefs[k], b.beliefs)
+			b.beliefs = b.beliefs[used:]
 		}
 	}
 }

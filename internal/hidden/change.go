@@ -1,6 +1,6 @@
 package hidden
 
-// Noticing that the system has changed.
+// Change-point detection, by a likelihood-ratio test for one change in a Bernoulli rate.
 
 import (
 	"cmp"
@@ -9,38 +9,36 @@ import (
 	"github.com/piaget/piaget/internal/bits"
 )
 
-// turned reports whether a focus's results changed once and for all, and notes at which step.
-func (d *draft) turned(f focus) bool {
-	if d.watchful && f.decider.Exceptions() >= 4 {
-		rows := slices.DeleteFunc(slices.Clone(d.reading.Rows), func(row int32) bool { return !d.within(f, row) })
-		d.changed = d.reading.turningPoint(rows, func(row int32) bool { return d.fails(f, row) })
+// focusChanged reports whether a focus's results changed once and for all, and notes at which step.
+func (c *candidate) focusChanged(f focus) bool {
+	if c.detectsChange && f.decider.Exceptions() >= 4 {
+		rows := slices.DeleteFunc(slices.Clone(c.reading.Rows), func(row int32) bool { return !c.within(f, row) })
+		c.changedAt = c.reading.rateChange(rows, func(row int32) bool { return c.fails(f, row) })
 	}
-	return d.changed > 0
+	return c.changedAt > 0
 }
 
-// upheaval returns the step from which the reading's theory was surprised far more often, or 0. That
-// shows a change even where the new results betray their own era, and so leave no decider unstable.
-// Only steps that the theory was not learned from can tell, since it does better on the others anyway.
-func (r *Reading) upheaval(learned int) int {
+// changePoint returns the step from which the reading's theory was surprised far more often, or 0. That
+// shows a change even where the trees can tell the eras apart by the results, and so stay stable.
+// Only steps that the theory was not learned from count, since it does better on the others anyway.
+func (r *Reading) changePoint(learned int) int {
 	fresh := slices.DeleteFunc(slices.Clone(r.Rows), func(row int32) bool { return r.Table.Stamps[row].Number <= learned })
-	if step := r.turningPoint(fresh, func(row int32) bool { return r.surprised[row] }); step > 0 && r.Upset(step-1) {
+	if step := r.rateChange(fresh, func(row int32) bool { return r.surprised[row] }); step > 0 && r.Upset(step-1) {
 		return step
 	}
 	return 0
 }
 
-// plain reports whether a draft explains everything by the actions and deterministic elements alone.
+// deterministic reports whether a candidate explains everything by the actions and deterministic elements alone.
 // A change could not pass for that.
-func (d *draft) plain() bool {
-	return !slices.ContainsFunc(d.outputs, d.sighted) && !slices.ContainsFunc(d.outputs, unstable) && !slices.ContainsFunc(d.since(0), d.patch)
+func (c *candidate) deterministic() bool {
+	return !slices.ContainsFunc(c.outputs, c.autoregressive) && !slices.ContainsFunc(c.outputs, unstable) && !slices.ContainsFunc(c.since(0), c.approximate)
 }
 
-// turningPoint returns the step at which some rows' rate of failure changed once and for all, or 0.
+// rateChange returns the step at which some rows' rate of failure changed once and for all, or 0.
 // A rate that changes back and forth is left for a hidden element to explain.
-func (r *Reading) turningPoint(rows []int32, fails func(row int32) bool) int {
+func (r *Reading) rateChange(rows []int32, fails func(row int32) bool) int {
 	const (
-		sure          = 32 // bits that a turn must save
-		suggestive    = 14 // and that another must, to cast doubt on it
 		leastSteps    = 16
 		leastEpisodes = 3
 		early         = 64 // steps of an episode
@@ -54,8 +52,8 @@ func (r *Reading) turningPoint(rows []int32, fails func(row int32) bool) int {
 	for i, row := range rows {
 		failed[i] = fails(row)
 	}
-	at, saved := turn(failed)
-	if saved < sure || min(at, len(rows)-at) < leastSteps {
+	at, saved := bestSplit(failed)
+	if saved < bits.ChangePoint || min(at, len(rows)-at) < leastSteps {
 		return 0
 	}
 	// A burst in one episode is no change. Nor is what comes early in many episodes that run side by side.
@@ -69,12 +67,13 @@ func (r *Reading) turningPoint(rows []int32, fails func(row int32) bool) int {
 			break
 		}
 	}
-	_, before := turn(failed[:at])
-	_, after := turn(failed[at:])
-	if max(before, after) > max(suggestive, saved/10) || len(episodes) < min(leastEpisodes, 1+len(table.Runs)/(4*leastEpisodes)) {
+	_, before := bestSplit(failed[:at])
+	_, after := bestSplit(failed[at:])
+	if max(before, after) > max(bits.SecondChangePoint, saved/10) || len(episodes) < min(leastEpisodes, 1+len(table.Runs)/(4*leastEpisodes)) {
 		return 0
 	}
-	// The turn is known only to within a few failures. A new step taken for an old one does no harm.
+	// The change is placed late, since it is known only to within a few failures.
+	// A new step taken for an old one does no harm.
 	failing := failed[at:]
 	if failed[at-1] {
 		failing = failed[:at]
@@ -84,8 +83,8 @@ func (r *Reading) turningPoint(rows []int32, fails func(row int32) bool) int {
 	return table.Stamps[rows[at]].Number
 }
 
-// turn returns the place that best divides a series into two with steady rates, and the bits that saves.
-func turn(failed []bool) (at int, saved float64) {
+// bestSplit returns the place that best divides a series into two with steady rates, and the bits that saves.
+func bestSplit(failed []bool) (at int, saved float64) {
 	all := 0
 	for _, f := range failed {
 		if f {

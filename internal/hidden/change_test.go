@@ -12,15 +12,16 @@ func TestUpheavalIsJudgedOnStepsNotLearnedFrom(t *testing.T) {
 		memory, r := experience.NewMemory(&experience.Table{}), &Reading{}
 		for row := range steps {
 			memory.Add("", nil, nil, row+1, 0)
-			r.Rows, r.surprised = append(r.Rows, int32(row)), append(r.surprised, row+1 >= step && row%4 == 0)
+			r.Rows = append(r.Rows, int32(row))
+			r.surprised = append(r.surprised, row+1 >= step && row%4 == 0)
 		}
 		r.Table = memory.Recall()
 		return r
 	}
-	if got := surprisedFrom(learned).upheaval(learned); got != 0 {
+	if got := surprisedFrom(learned).changePoint(learned); got != 0 {
 		t.Errorf("a theory that fits only what it has seen was taken for a change at step %d", got)
 	}
-	if got := surprisedFrom(2500).upheaval(learned); got < 2500 || got > 2550 {
+	if got := surprisedFrom(2500).changePoint(learned); got < 2500 || got > 2550 {
 		t.Errorf("a change at step 2500 was placed at %d", got)
 	}
 }

@@ -1,5 +1,7 @@
 package hidden
 
+// Lag selection: which earlier values say something about a result, and delay lines that hold them.
+
 import (
 	"cmp"
 	"slices"
@@ -18,41 +20,46 @@ type clue struct {
 // clues asks whether the recent past says anything about an unstable decider's results, by growing
 // a tree on earlier steps' features. It returns the features that helped: they are likely to drive
 // whatever hidden element is at work.
-func (d *draft) clues(f focus) []clue {
+func (c *candidate) clues(f focus) []clue {
 	const sampled, farthest, narrow = 1024, 32, 8
 	var rows []int32
-	for _, row := range slices.Backward(d.reading.Rows) {
-		if len(rows) < sampled && d.within(f, row) {
+	for _, row := range slices.Backward(c.reading.Rows) {
+		if len(rows) < sampled && c.within(f, row) {
 			rows = append(rows, row)
 		}
 	}
 	slices.Reverse(rows)
-	task := d.outputTask(f.output)
+	task := c.outputTask(f.output)
 	present := slices.Concat(task.Actions, task.Context)
-	result := d.Feature(Result, f.output)
+	result := c.Feature(Result, f.output)
 
-	table := d.reading.Table
+	table := c.reading.Table
 	heads := make([]int32, len(rows)) // the first row of each row's run
 	for i, row := range rows {
 		heads[i] = int32(table.Runs[table.RunOf(int(row))].From)
 	}
 	sample := func(feature, ago int) schema.Variable {
-		v := schema.Variable{Rows: make([]Value, len(rows)), Size: d.features[feature].Size}
+		v := schema.Variable{Rows: make([]Value, len(rows)), Size: c.features[feature].Size}
 		for i, row := range rows {
-			if row -= int32(ago); row >= heads[i] {
-				v.Rows[i] = d.features[feature].Rows[row]
+			row -= int32(ago)
+			if row >= heads[i] {
+				v.Rows[i] = c.features[feature].Rows[row]
 			}
 		}
 		return v
 	}
-	task.Target, task.Earlier = sample(result, 0), nil
-	task.Rows, task.Weights, task.Features, task.Context = nil, nil, nil, nil
+	task.Target = sample(result, 0)
+	task.Earlier = nil
+	task.Rows = nil
+	task.Weights = nil
+	task.Features = nil
+	task.Context = nil
 	for i := range rows {
 		task.Rows = append(task.Rows, int32(i))
 	}
 	sources := map[int]clue{} // by feature of the task
 	offer := func(v schema.Variable) {
-		if len(task.Features) >= d.Inputs {
+		if len(task.Features) >= c.Inputs {
 			task.Context = append(task.Context, len(task.Features))
 		}
 		task.Features = append(task.Features, v)
@@ -69,10 +76,10 @@ func (d *draft) clues(f focus) []clue {
 	sources[len(task.Features)] = clue{feature: result}
 	offer(lag(task.Target, []experience.Run{{To: len(rows)}}))
 	offerPast(present, 1)
-	for _, feature := range present[d.Inputs:min(len(present), d.Inputs+narrow)] {
+	for _, feature := range present[c.Inputs:min(len(present), c.Inputs+narrow)] {
 		offer(sample(feature, 0))
 	}
-	columns := slices.Concat(task.Actions, d.relevant[f.output])
+	columns := slices.Concat(task.Actions, c.relevant[f.output])
 	for ago := 2; ago <= farthest; ago++ {
 		offerPast(columns[:min(len(columns), narrow)], ago)
 	}
@@ -81,8 +88,8 @@ func (d *draft) clues(f focus) []clue {
 	tree := schema.Grow(task)
 	var clues []clue
 	for _, feature := range tree.Features() {
-		if c, ok := sources[feature]; ok {
-			clues = append(clues, c)
+		if past, ok := sources[feature]; ok {
+			clues = append(clues, past)
 		}
 	}
 	if len(clues) == 1 {
@@ -92,33 +99,33 @@ func (d *draft) clues(f focus) []clue {
 	return clues
 }
 
-// delayed returns the best draft with a line of elements that hand a feature's value on from step to
+// delayed returns the best candidate with a line of elements that hand a feature's value on from step to
 // step, or nil if that saves no bits.
-func (d *draft) delayed(clues []clue) *draft {
+func (c *candidate) delayed(clues []clue) *candidate {
 	const mostFillings = 4
 	if len(clues) == 0 {
 		return nil
 	}
-	c := clues[0]
-	if c.ago < 2 || !c.decisive || len(d.hiddenFeatures())+c.ago > d.MaxElements || d.features[c.feature].Size >= MaxValues {
+	past := clues[0]
+	if past.ago < 2 || !past.decisive || len(c.hiddenFeatures())+past.ago > c.MaxElements || c.features[past.feature].Size >= MaxValues {
 		return nil
 	}
-	best := d
-	for filling := range min(d.features[c.feature].Size, mostFillings) + 1 { // what the line holds at first
-		var line []supposition
-		for v := d.features[c.feature]; len(line) < c.ago; {
-			v = lag(v, d.reading.Table.Runs)
+	best := c
+	for filling := range min(c.features[past.feature].Size, mostFillings) + 1 { // what the line holds at first
+		var line []proposal
+		for v := c.features[past.feature]; len(line) < past.ago; {
+			v = lag(v, c.reading.Table.Runs)
 			filled := slices.Clone(v.Rows)
 			for row, value := range filled {
 				filled[row] = cmp.Or(value, Value(filling))
 			}
-			line = append(line, supposition{&element{Recipe: Recipe{Drivers: []int{c.feature}}}, renumber(filled)})
+			line = append(line, proposal{&element{Recipe: Recipe{Drivers: []int{past.feature}}}, renumber(filled)})
 		}
-		if r := d.revised(nil, line...); r.bits() < best.bits() {
+		if r := c.revised(nil, line...); r.bits() < best.bits() {
 			best = r
 		}
 	}
-	if best == d {
+	if best == c {
 		return nil
 	}
 	return best

@@ -24,13 +24,13 @@ const (
 )
 
 // Of compares two values. It is missing if either is.
-func (c *Comparison) Of(a, b Value) Value {
+func (comparison *Comparison) Of(a, b Value) Value {
 	switch {
-	case a == experience.Missing || b == experience.Missing || int(a) > len(c.RanksA) || int(b) > len(c.RanksB):
+	case a == experience.Missing || b == experience.Missing || int(a) > len(comparison.RanksA) || int(b) > len(comparison.RanksB):
 		return experience.Missing
-	case c.RanksA[a-1] == c.RanksB[b-1]:
+	case comparison.RanksA[a-1] == comparison.RanksB[b-1]:
 		return Same
-	case c.Ordered && c.RanksA[a-1] < c.RanksB[b-1]:
+	case comparison.Ordered && comparison.RanksA[a-1] < comparison.RanksB[b-1]:
 		return Below
 	}
 	return Above

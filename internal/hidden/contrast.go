@@ -87,12 +87,14 @@ func (r *Reading) Contrasts(table *experience.Table, inherited int) (contrasts [
 		for context, decider := range o.Tree.Deciders(nil) {
 			cases = append(cases, Case{Context: context, trials: trials[decider]})
 		}
-		if cases = differing(cases, r.Theory.suspected); len(cases) == 0 {
+		cases = differing(cases, r.Theory.suspected)
+		if len(cases) == 0 {
 			continue
 		}
 		// The search placed the change late on purpose, so the eras are counted again.
 		first := onset(cases)
-		if cases = differing(cases, first.Number); len(cases) > 0 {
+		cases = differing(cases, first.Number)
+		if len(cases) > 0 {
 			contrasts = append(contrasts, Contrast{j, first, cases})
 		}
 	}
@@ -127,7 +129,6 @@ func (o Output) kind(decider *schema.Schema, earlier, v Value) schema.Kind {
 
 // differing returns the cases whose results differ before and from a step, if together they leave no doubt.
 func differing(cases []Case, step int) (found []Case) {
-	const suggestive, sure = 8, 24 // bits that a case must save, and all of them
 	total := 0.0
 	for _, c := range cases {
 		c.Before, c.After = map[schema.Kind]int{}, map[schema.Kind]int{}
@@ -138,12 +139,12 @@ func differing(cases []Case, step int) (found []Case) {
 				c.After[t.result]++
 			}
 		}
-		if saved := c.saved(); saved > suggestive {
+		if saved := c.saved(); saved > bits.ChangedRule {
 			found = append(found, c)
 			total += saved
 		}
 	}
-	if total < sure {
+	if total < bits.ChangedRules {
 		return nil
 	}
 	slices.SortStableFunc(found, func(a, b Case) int { return cmp.Compare(b.saved(), a.saved()) })
@@ -180,6 +181,6 @@ func onset(cases []Case) experience.Stamp {
 	for i, t := range trials {
 		missed[i] = t.missed
 	}
-	at, _ := turn(missed)
+	at, _ := bestSplit(missed)
 	return *trials[at].step
 }

@@ -21,12 +21,14 @@ func mix(hash, value uint64) uint64 {
 	return high ^ low
 }
 
-// survey notes what no draft can change about each row.
-func (s *study) survey() {
+// hashRows notes what no candidate can change about each row.
+func (s *search) hashRows() {
 	table := s.reading.Table
-	s.hashes, s.ends = make([]uint64, table.Len()), make([]bool, table.Len())
+	s.hashes = make([]uint64, table.Len())
+	s.ends = make([]bool, table.Len())
 	for _, run := range table.Runs {
-		s.hashes[run.To-1], s.ends[run.To-1] = 1<<32, true
+		s.hashes[run.To-1] = 1 << 32
+		s.ends[run.To-1] = true
 	}
 	for _, feature := range s.reading.Features[:s.Feature(Hidden, 0)] {
 		for row, v := range feature.Rows {
@@ -36,24 +38,26 @@ func (s *study) survey() {
 }
 
 // task returns the task of predicting an output from the inputs alone, on the distinct rows.
-func (d *draft) task(output int) schema.Task {
-	if d.distinct == nil {
-		d.distinct = d.distinguish()
+func (c *candidate) task(output int) schema.Task {
+	if c.distinct == nil {
+		c.distinct = c.foldRows()
 	}
-	task := d.reading.Task(output)
-	task.Features, task.Rows, task.Weights = d.features, d.distinct.rows, d.distinct.weights
+	task := c.reading.Task(output)
+	task.Features = c.features
+	task.Rows = c.distinct.rows
+	task.Weights = c.distinct.weights
 	return task
 }
 
-func (d *draft) distinguish() *distinct {
+func (c *candidate) foldRows() *distinct {
 	var paths [][]Value
-	for k := range d.live {
-		paths = append(paths, d.path(k).Rows)
+	for k := range c.live {
+		paths = append(paths, c.path(k).Rows)
 	}
-	found, first := &distinct{weights: make([]int32, len(d.hashes))}, map[uint64]int32{}
-	for _, row := range d.reading.Rows {
-		hash, next := d.hashes[row], row
-		if !d.ends[row] {
+	found, first := &distinct{weights: make([]int32, len(c.hashes))}, map[uint64]int32{}
+	for _, row := range c.reading.Rows {
+		hash, next := c.hashes[row], row
+		if !c.ends[row] {
 			next++
 		}
 		for _, path := range paths {
@@ -61,7 +65,9 @@ func (d *draft) distinguish() *distinct {
 		}
 		like, ok := first[hash]
 		if !ok {
-			like, first[hash], found.rows = row, row, append(found.rows, row)
+			like = row
+			first[hash] = row
+			found.rows = append(found.rows, row)
 		}
 		found.weights[like]++
 	}

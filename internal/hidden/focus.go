@@ -16,15 +16,15 @@ type focus struct {
 	decider *schema.Schema
 	bits    float64 // that an explanation might save
 
-	worst bool // of its output's foci
-	much  bool // of its output is unexplained
-	clues []clue
+	worst         bool // it has the most bits of its output's foci
+	largeResidual bool // much of its output is unexplained
+	clues         []clue
 }
 
 // foci returns the unstable deciders, those with most to explain first.
-func (d *draft) foci() []focus {
+func (c *candidate) foci() []focus {
 	var foci []focus
-	for j, tree := range d.outputs {
+	for j, tree := range c.outputs {
 		for context, decider := range tree.Deciders(nil) {
 			if decider.Exceptions() == 0 {
 				continue
@@ -44,23 +44,23 @@ func (d *draft) foci() []focus {
 }
 
 // within reports whether a row has a result for a focus's decider.
-func (d *draft) within(f focus, row int32) bool {
-	return d.features[d.Feature(Result, f.output)].Rows[row] != experience.Missing &&
-		d.outputs[f.output].DecideRow(d.features, int(row)) == f.decider
+func (c *candidate) within(f focus, row int32) bool {
+	return c.features[c.Feature(Result, f.output)].Rows[row] != experience.Missing &&
+		c.outputs[f.output].DecideRow(c.features, int(row)) == f.decider
 }
 
 // fails reports whether a row within a focus has another result than its decider expects.
-func (d *draft) fails(f focus, row int32) bool {
-	earlier := d.features[d.Feature(Previous, f.output)].Rows[row]
-	return d.features[d.Feature(Result, f.output)].Rows[row] != f.decider.Expected(earlier)
+func (c *candidate) fails(f focus, row int32) bool {
+	earlier := c.features[c.Feature(Previous, f.output)].Rows[row]
+	return c.features[c.Feature(Result, f.output)].Rows[row] != f.decider.Expected(earlier)
 }
 
 // exception returns a row at which a focus's decider is wrong. It is picked at random, with a leaning
 // to the inputs under which its results are most mixed, where noise is least likely to be the cause.
-func (d *draft) exception(f focus) int {
-	task := d.task(f.output)
+func (c *candidate) exception(f focus) int {
+	task := c.task(f.output)
 	inputs := func(row int32) (hash uint64) {
-		for _, input := range d.features[:d.Inputs] {
+		for _, input := range c.features[:c.Inputs] {
 			hash = mix(hash, uint64(input.Rows[row]))
 		}
 		return hash
@@ -68,8 +68,9 @@ func (d *draft) exception(f focus) int {
 	var rows []int32
 	steps, wrong := map[uint64]float64{}, map[uint64]float64{}
 	for _, row := range task.Rows {
-		if d.within(f, row) {
-			if steps[inputs(row)] += float64(task.Weights[row]); d.fails(f, row) {
+		if c.within(f, row) {
+			steps[inputs(row)] += float64(task.Weights[row])
+			if c.fails(f, row) {
 				wrong[inputs(row)] += float64(task.Weights[row])
 				rows = append(rows, row)
 			}
@@ -78,18 +79,19 @@ func (d *draft) exception(f focus) int {
 	best, most := noRow, 0.0
 	for _, row := range rows {
 		n, w := steps[inputs(row)], wrong[inputs(row)]
-		if promise := (min(w, n-w) + 0.01) / (n + 4) * (1 + d.rng.Float64()/2); promise > most {
-			best, most = int(row), promise
+		if promise := (min(w, n-w) + 0.01) / (n + 4) * (1 + c.rng.Float64()/2); promise > most {
+			best = int(row)
+			most = promise
 		}
 	}
 	return best
 }
 
 // used returns the elements in a context.
-func (d *draft) used(context schema.Context) []int {
+func (c *candidate) used(context schema.Context) []int {
 	var elements []int
 	for _, condition := range context {
-		if kind, k := d.Split(condition.Feature); kind == Hidden {
+		if kind, k := c.Split(condition.Feature); kind == Hidden {
 			elements = append(elements, k)
 		}
 	}
@@ -97,22 +99,22 @@ func (d *draft) used(context schema.Context) []int {
 	return elements
 }
 
-// part returns some elements with all that act together with them: in one rule, or on one another.
-func (d *draft) part(elements []int) []int {
-	var bonds [][]int
-	for _, tree := range d.outputs {
+// component returns some elements with all that act together with them: in one rule, or on one another.
+func (c *candidate) component(elements []int) []int {
+	var links [][]int
+	for _, tree := range c.outputs {
 		for context := range tree.Deciders(nil) {
-			bonds = append(bonds, d.used(context))
+			links = append(links, c.used(context))
 		}
 	}
-	for k, e := range d.live {
-		bonds = append(bonds, append(d.reads(e.update), k))
+	for k, e := range c.live {
+		links = append(links, append(c.reads(e.update), k))
 	}
 	for size := 0; size < len(elements); {
 		size = len(elements)
-		for _, bond := range bonds {
-			if slices.ContainsFunc(bond, func(k int) bool { return slices.Contains(elements, k) }) {
-				elements = union(elements, bond)
+		for _, link := range links {
+			if slices.ContainsFunc(link, func(k int) bool { return slices.Contains(elements, k) }) {
+				elements = union(elements, link)
 			}
 		}
 	}

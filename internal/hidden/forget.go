@@ -86,7 +86,8 @@ func only(table *experience.Table, keep func(row int) bool) *experience.Table {
 func (r *Reading) situation(s *schema.Schema, row int, hash uint64) uint64 {
 	for hash = mix(hash, 0); !s.IsDecider(); {
 		v := r.Features[s.Feature].Rows[row]
-		hash, s = mix(hash, uint64(v)), s.Likeliest(v)
+		hash = mix(hash, uint64(v))
+		s = s.Likeliest(v)
 	}
 	return hash
 }

@@ -50,7 +50,8 @@ func cut(table *experience.Table, theory *Theory) (*experience.Table, []bool) {
 				if to == run.From {
 					to = run.To
 				}
-				table.Runs, run = append(table.Runs, experience.Run{From: run.From, To: to, Starts: run.Starts}), experience.Run{From: to, To: run.To}
+				table.Runs = append(table.Runs, experience.Run{From: run.From, To: to, Starts: run.Starts})
+				run = experience.Run{From: to, To: run.To}
 			}
 		}
 	}

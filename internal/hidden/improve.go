@@ -1,65 +1,71 @@
 package hidden
 
+// Greedy structure search: the first revision that saves bits is taken, until none does.
+
 import (
 	"context"
 	"slices"
+
+	"github.com/piaget/piaget/internal/bits"
 )
 
-// improve revises a draft for as long as that saves bits.
-func (d *draft) improve(ctx context.Context) *draft {
+// improve revises a candidate for as long as that saves bits.
+func (c *candidate) improve(ctx context.Context) *candidate {
 	for {
-		var better *draft
-		for _, revise := range [...]func(context.Context) *draft{d.polish, d.accommodate, d.economise} {
-			if better == nil && ctx.Err() == nil && d.changed == 0 {
+		var better *candidate
+		for _, revise := range [...]func(context.Context) *candidate{c.refineElements, c.explainResiduals, c.shrink} {
+			if better == nil && ctx.Err() == nil && c.changedAt == 0 {
 				better = revise(ctx)
 			}
 		}
 		if better == nil {
-			return d
+			return c
 		}
-		d = better
+		c = better
 	}
 }
 
-// extend gives a thorough search a head start: a machine is quicker to extend before it is divided.
-func (d *draft) extend(ctx context.Context) *draft {
-	if live := d.since(0); d.Thorough && len(live) == 1 && !d.patch(live[0]) && d.path(live[0]).Size >= 4 {
-		d.Thorough = false
-		d = d.improve(ctx)
-		d.Thorough = true
-		clear(d.tried)
+// warmStart gives a thorough search a head start: a machine is quicker to extend before it is divided.
+func (c *candidate) warmStart(ctx context.Context) *candidate {
+	if live := c.since(0); c.Thorough && len(live) == 1 && !c.approximate(live[0]) && c.path(live[0]).Size >= 4 {
+		c.Thorough = false
+		c = c.improve(ctx)
+		c.Thorough = true
+		clear(c.tried)
 	}
-	return d
+	return c
 }
 
-// accommodate returns a draft that explains some unstable decider better, or nil.
-func (d *draft) accommodate(ctx context.Context) *draft {
+// explainResiduals returns a candidate that explains some unstable decider better, or nil.
+func (c *candidate) explainResiduals(ctx context.Context) *candidate {
 	const (
 		mostPerOutput = 3   // foci that fail, before the output is left unpredictable
 		mostClueless  = 3   // of all outputs, with nothing to suggest a hidden element
-		much          = 0.1 // unexplained bits a step
+		large         = 0.1 // unexplained bits a step
 	)
-	foci := d.foci()
-	unexplained := make([]float64, d.Outputs)
+	foci := c.foci()
+	unexplained := make([]float64, c.Outputs)
 	for _, f := range foci {
 		unexplained[f.output] += f.bits
 	}
-	failed, clueless := make([]int, d.Outputs), 0
+	failed, clueless := make([]int, c.Outputs), 0
 	for _, f := range foci {
-		if failed[f.output]++; failed[f.output] > mostPerOutput || ctx.Err() != nil {
+		failed[f.output]++
+		if failed[f.output] > mostPerOutput || ctx.Err() != nil {
 			continue
 		}
-		read := d.reads(d.outputs[f.output])
-		if !d.untried(f.output, f.context, f.decider.Support, d.versionsOf(read)) {
+		read := c.reads(c.outputs[f.output])
+		if !c.untried(f.output, f.context, f.decider.Support, c.versionsOf(read)) {
 			clueless++
 			continue
 		}
-		f.worst, f.much = failed[f.output] == 1, unexplained[f.output] > much*float64(len(d.reading.Rows))
-		if f.much || len(read) == 0 || d.Inputs > 1 {
-			f.clues = d.clues(f)
+		f.worst = failed[f.output] == 1
+		f.largeResidual = unexplained[f.output] > large*float64(len(c.reading.Rows))
+		if f.largeResidual || len(read) == 0 || c.Inputs > 1 {
+			f.clues = c.clues(f)
 		}
 		promising := len(read) > 0 || len(f.clues) > 0 || clueless < mostClueless
-		if better := d.explain(ctx, f, promising); better != nil || d.changed > 0 {
+		if better := c.explain(ctx, f, promising); better != nil || c.changedAt > 0 {
 			return better
 		}
 		clueless++
@@ -67,75 +73,75 @@ func (d *draft) accommodate(ctx context.Context) *draft {
 	return nil
 }
 
-// explain tries the ways to explain a focus, the plainest first, and returns the first draft that
+// explain tries the ways to explain a focus, the plainest first, and returns the first candidate that
 // saves bits, or nil.
-func (d *draft) explain(ctx context.Context, f focus, promising bool) *draft {
-	if better := d.delayed(f.clues); better != nil {
+func (c *candidate) explain(ctx context.Context, f focus, promising bool) *candidate {
+	if better := c.delayed(f.clues); better != nil {
 		return better
 	}
-	attempts := d.attempts(f)
+	attempts := c.attempts(f)
 	for i, a := range attempts {
 		if promising {
-			if better := d.try(ctx, a); better != nil {
+			if better := c.try(ctx, a); better != nil {
 				return better
 			}
 		}
-		if i == 0 && d.turned(f) {
+		if i == 0 && c.focusChanged(f) {
 			return nil // no element should be made up to explain that
 		}
 	}
 	return nil
 }
 
-// chances is the number of attempts with chance that a search may make, unless it goes on gaining.
-// They are by far the slowest.
-const chances = 18
+// mostHMMs is the number of small HMMs that a search may fit, unless it goes on gaining. They are by far
+// the slowest attempts.
+const mostHMMs = 18
 
-// try returns the draft that an attempt leads to, or nil if it saves no bits.
-func (d *draft) try(ctx context.Context, a attempt) *draft {
-	hopeless := blindSpot{a.target, a.Chance}
+// try returns the candidate that an attempt leads to, or nil if it saves no bits.
+func (c *candidate) try(ctx context.Context, a attempt) *candidate {
+	end := deadEnd{a.target, a.Chance}
 	switch {
 	case ctx.Err() != nil,
-		a.Chance && d.chances <= 0,
-		a.Blind && (d.sightedOnly || d.blindSpots[hopeless]),
-		len(a.replaces) == 0 && len(d.hiddenFeatures()) >= d.MaxElements,
-		len(a.replaces) > 0 && !d.untried(a.Recipe, d.versionsOf(a.replaces), a.effort, a.modest):
+		a.Chance && c.hmmsLeft <= 0,
+		a.InputOnly && (c.autoregressiveOnly || c.deadEnds[end]),
+		len(a.replaces) == 0 && len(c.hiddenFeatures()) >= c.MaxElements,
+		len(a.replaces) > 0 && !c.untried(a.Recipe, c.versionsOf(a.replaces), a.effort, a.modest):
 		return nil
 	}
 	if a.Chance {
-		d.chances--
+		c.hmmsLeft--
 	}
-	s, ok := d.deduce(ctx, a)
+	s, ok := c.solve(ctx, a)
 	if !ok || ctx.Err() != nil {
 		return nil
 	}
-	r := d.revised(a.replaces, s)
-	if d.Thorough || len(a.replaces) > 1 {
+	r := c.revised(a.replaces, s)
+	if c.Thorough || len(a.replaces) > 1 {
 		r = r.factored(ctx, s.version)
 	}
-	least := 1.0 // bits saved; more where much is unexplained, or crumbs would keep the search going
-	if kind, j := d.Split(a.target); kind == Result {
-		least += d.outputs[j].Bits() / 1000
+	least := bits.LeastGain
+	if kind, j := c.Split(a.target); kind == Result {
+		least += c.outputs[j].Bits() * bits.LeastGainShare
 	}
-	if r.bits() > d.bits()-least {
+	if r.bits() > c.bits()-least {
 		const large = 8 // values: such a machine has looked at every focus
-		if a.Blind && (r.bits() > 1.2*d.bits() && d.echoed() || len(a.replaces) == 0 && slices.Max(s.values) > large) {
-			d.blindSpots[hopeless] = true
+		if a.InputOnly && (r.bits() > 1.2*c.bits() && c.readsSensors() || len(a.replaces) == 0 && slices.Max(s.values) > large) {
+			c.deadEnds[end] = true
 		}
 		return nil
 	}
-	if r.bits() < d.bits()-32 {
-		d.chances = max(d.chances, chances/3)
+	if r.bits() < c.bits()-32 {
+		c.hmmsLeft = max(c.hmmsLeft, mostHMMs/3)
 	}
 	if !a.Chance && !a.modest && len(a.replaces) > 0 { // the search has done all that it can for these
-		d.untried(a.Recipe, r.versionsOf(r.since(s.version)), a.effort, a.modest)
+		c.untried(a.Recipe, r.versionsOf(r.since(s.version)), a.effort, a.modest)
 	}
 	return r
 }
 
-// A blindSpot is a kind of attempt that is not worth making again: it came out far worse than a tree
+// A deadEnd is a kind of attempt that is not worth making again: it came out far worse than a tree
 // that reads the sensors, or built a large machine in vain.
-type blindSpot struct {
+type deadEnd struct {
 	target int
 	chance bool
 }

@@ -33,28 +33,28 @@ type Joint struct {
 // Where an element is left to chance, the theory's own trees are kept: they were grown on its values
 // as hindsight gave them, which a reading lacks.
 func (r *Reading) Joint(settings Settings, other []int) *Joint {
-	joint, chancy := r.Theory.Apart(), r.Theory.Chancy()
-	if len(r.Rows) == 0 || chancy && other == nil {
+	joint, stochastic := r.Theory.Apart(), r.Theory.Chancy()
+	if len(r.Rows) == 0 || stochastic && other == nil {
 		return joint
 	}
 	joint.Comparisons, joint.Margins = settings.Comparisons, map[int]*schema.Schema{}
-	d := newStudy(r.latest(settings), settings, nil).inherit()
-	for j, task := range d.jointTasks() {
+	c := newSearch(r.latest(settings), settings, nil).inherit()
+	for j, task := range c.jointTasks() {
 		if slices.Contains(other, j) {
 			task.Scale = nil
-		} else if chancy {
+		} else if stochastic {
 			continue
 		}
 		_, contradicted := repeats(task)
 		task.Exact = !contradicted
-		tree := d.growJoint(task)
+		tree := c.growJoint(task)
 		joint.Trees[j] = tree
-		if own := d.Feature(Previous, j); task.Exact && slices.Contains(d.sensors, own) {
+		if own := c.Feature(Previous, j); task.Exact && slices.Contains(c.sensors, own) {
 			joint.Settled = append(joint.Settled, own)
 		}
-		result := func(feature int) bool { return slices.ContainsFunc(joint.Sources(r.Theory, feature), d.is(Result)) }
+		result := func(feature int) bool { return slices.ContainsFunc(joint.Sources(r.Theory, feature), c.is(Result)) }
 		if contradicted && slices.ContainsFunc(tree.Features(), result) {
-			task.Context = d.outputTask(j).Context
+			task.Context = c.outputTask(j).Context
 			joint.Margins[j] = schema.Grow(task)
 		}
 	}
@@ -87,18 +87,16 @@ func (r *Reading) latest(settings Settings) *Reading {
 	return &latest
 }
 
-// growJoint grows a tree that compares two columns only if that makes it far shorter. A comparison has
-// so few values that it often fits by coincidence.
-func (d *draft) growJoint(task schema.Task) *schema.Schema {
-	const share, leastBits = 0.8, 16
+// growJoint grows a tree that compares two columns only if that makes it far shorter.
+func (c *candidate) growJoint(task schema.Task) *schema.Schema {
 	across := func(feature int) bool {
-		i := feature - len(d.features)
-		return i >= 0 && d.Comparisons[i].Across
+		i := feature - len(c.features)
+		return i >= 0 && c.Comparisons[i].Across
 	}
 	tree := schema.Grow(task)
 	if slices.ContainsFunc(tree.Features(), across) {
 		task.Context = slices.DeleteFunc(slices.Clone(task.Context), across)
-		if plain := schema.Grow(task); tree.Bits() > min(share*plain.Bits(), plain.Bits()-leastBits) {
+		if plain := schema.Grow(task); tree.Bits() > min(bits.ComparisonShare*plain.Bits(), plain.Bits()-bits.ComparisonBits) {
 			return plain
 		}
 	}
@@ -106,31 +104,34 @@ func (d *draft) growJoint(task schema.Task) *schema.Schema {
 }
 
 // actedRows returns the distinct rows at which an action was taken.
-func (d *draft) actedRows() []int32 {
-	return slices.DeleteFunc(slices.Clone(d.task(0).Rows), func(row int32) bool { return d.reading.Table.IsReset(int(row), d.Inputs) })
+func (c *candidate) actedRows() []int32 {
+	return slices.DeleteFunc(slices.Clone(c.task(0).Rows), func(row int32) bool { return c.reading.Table.IsReset(int(row), c.Inputs) })
 }
 
 // jointTasks returns, for each output, the task of predicting it with the earlier ones in view.
-func (d *draft) jointTasks() (tasks []schema.Task) {
-	features, rows := slices.Clone(d.features), d.actedRows()
-	for _, c := range d.Comparisons {
-		compared := schema.Variable{Rows: make([]Value, len(d.ends)), Size: int(Below)}
+func (c *candidate) jointTasks() (tasks []schema.Task) {
+	features, rows := slices.Clone(c.features), c.actedRows()
+	for _, comparison := range c.Comparisons {
+		compared := schema.Variable{Rows: make([]Value, len(c.ends)), Size: int(Below)}
 		for _, row := range rows {
-			compared.Rows[row] = c.Of(features[c.A].Rows[row], features[c.B].Rows[row])
+			compared.Rows[row] = comparison.Of(features[comparison.A].Rows[row], features[comparison.B].Rows[row])
 		}
 		features = append(features, compared)
 	}
-	for j := range d.outputs {
-		task := d.outputTask(j)
+	for j := range c.outputs {
+		task := c.outputTask(j)
 		for earlier := range j {
-			task.Context = append(task.Context, d.Feature(Result, earlier))
+			task.Context = append(task.Context, c.Feature(Result, earlier))
 		}
-		for i, c := range d.Comparisons {
-			if slices.Contains(task.Context, c.A) && slices.Contains(task.Context, c.B) {
-				task.Context = append(task.Context, len(d.features)+i)
+		for i, comparison := range c.Comparisons {
+			if slices.Contains(task.Context, comparison.A) && slices.Contains(task.Context, comparison.B) {
+				task.Context = append(task.Context, len(c.features)+i)
 			}
 		}
-		task.Features, task.Rows, task.Choices, task.Doubt = features, rows, d.choices+j, bits.Doubt{}
+		task.Features = features
+		task.Rows = rows
+		task.Choices = c.choices + j
+		task.Doubt = bits.Doubt{}
 		tasks = append(tasks, task)
 	}
 	return tasks
@@ -139,7 +140,9 @@ func (d *draft) jointTasks() (tasks []schema.Task) {
 // repeats returns the share of a task's steps that are like an earlier one in all that may be read,
 // or else reports that two such steps had different results.
 func repeats(task schema.Task) (share float64, contradicted bool) {
-	results, features, steps := map[uint64]Value{}, slices.Concat(task.Actions, task.Context), 0
+	results := map[uint64]Value{}
+	features := slices.Concat(task.Actions, task.Context)
+	steps := 0
 	for _, row := range task.Rows {
 		hash, v := uint64(0), task.Target.Rows[row]
 		if v == experience.Missing {
@@ -151,7 +154,8 @@ func repeats(task schema.Task) (share float64, contradicted bool) {
 		if other, ok := results[hash]; ok && other != v {
 			return 0, true
 		}
-		results[hash], steps = v, steps+int(task.Weights[row])
+		results[hash] = v
+		steps += int(task.Weights[row])
 	}
 	return float64(steps-len(results)) / float64(max(steps, 1)), false
 }

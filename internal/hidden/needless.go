@@ -1,8 +1,8 @@
 package hidden
 
-// An agent meets rare results on purpose, and a slip shows in several outputs at once. An element can
-// shorten the account of either, as a die that is thrown at every step, without remembering anything.
-// To a plan it does harm, so for planning an element has to save bits in the joint as well.
+// Pruning for planning. An agent meets rare results on purpose, and a slip shows in several outputs at once.
+// An element can shorten the code of either as a memoryless common cause. That harms a plan, so for
+// planning an element has to save bits in the joint distribution as well.
 
 import (
 	"context"
@@ -11,17 +11,17 @@ import (
 	"github.com/piaget/piaget/internal/schema"
 )
 
-// transparent reports whether the last step's outputs have always settled the next, with enough
+// fullyObserved reports whether the last step's outputs have always settled the next, with enough
 // repeats to tell. Then nothing speaks for hidden state, or for a change.
-func (d *draft) transparent() bool {
+func (c *candidate) fullyObserved() bool {
 	const enough = 1.0 / 32
-	if !d.Planning {
+	if !c.Planning {
 		return false
 	}
-	rows, most := d.actedRows(), 0.0
-	for j := range d.outputs {
-		task := d.task(j)
-		task.Rows, task.Context = rows, d.sensors
+	rows, most := c.actedRows(), 0.0
+	for j := range c.outputs {
+		task := c.task(j)
+		task.Rows, task.Context = rows, c.sensors
 		share, contradicted := repeats(task)
 		if contradicted {
 			return false
@@ -31,44 +31,44 @@ func (d *draft) transparent() bool {
 	return most >= enough
 }
 
-// exact returns a transparent draft with a rule for every result, however rare, since none is noise.
-func (d *draft) exact() *draft {
-	for j := range d.outputs {
-		task := d.outputTask(j)
+// withExactTrees returns a transparent candidate with a rule for every result, however rare, since none is noise.
+func (c *candidate) withExactTrees() *candidate {
+	for j := range c.outputs {
+		task := c.outputTask(j)
 		task.Exact, task.Doubt = true, bits.Doubt{}
-		d.outputs[j] = schema.Grow(task)
+		c.outputs[j] = schema.Grow(task)
 	}
-	return d
+	return c
 }
 
-// needed returns the draft without the elements that a joint can do without.
-func (d *draft) needed(ctx context.Context) *draft {
-	if !d.Planning || ctx.Err() != nil || len(d.since(0)) == 0 {
-		return d
+// withoutNeedless returns the candidate without the elements that a joint can do without.
+func (c *candidate) withoutNeedless(ctx context.Context) *candidate {
+	if !c.Planning || ctx.Err() != nil || len(c.since(0)) == 0 {
+		return c
 	}
-	least := d.jointBits()
-	for k := range d.elements {
-		if d.elements[k] != nil && ctx.Err() == nil {
-			without := d.revised([]int{k})
+	least := c.jointBits()
+	for k := range c.elements {
+		if c.elements[k] != nil && ctx.Err() == nil {
+			without := c.revised([]int{k})
 			if cost := without.jointBits(); cost <= least {
-				d, least = without, cost
+				c, least = without, cost
 			}
 		}
 	}
-	if live := d.since(0); len(live) > 1 && ctx.Err() == nil { // they may stand in for one another
-		if bare := d.revised(live); bare.jointBits() <= least {
+	if live := c.since(0); len(live) > 1 && ctx.Err() == nil { // they may stand in for one another
+		if bare := c.revised(live); bare.jointBits() <= least {
 			return bare
 		}
 	}
-	return d
+	return c
 }
 
-func (d *draft) jointBits() (total float64) {
-	for _, task := range d.jointTasks() {
-		total += d.growJoint(task).Bits()
+func (c *candidate) jointBits() (total float64) {
+	for _, task := range c.jointTasks() {
+		total += c.growJoint(task).Bits()
 	}
-	for k, e := range d.live {
-		total += d.elementBits(k, e)
+	for k, e := range c.live {
+		total += c.elementBits(k, e)
 	}
 	return total
 }

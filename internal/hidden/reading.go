@@ -17,7 +17,7 @@ type Reading struct {
 	Rows []int32
 
 	sizes     []int
-	doubted   []bool // by element: its value was at some point in doubt
+	uncertain []bool // by element: its value was at some point in doubt
 	surprised []bool // by row
 }
 
@@ -28,7 +28,7 @@ const longestLost = 40
 // if not nil, is called at each row before the tracker has seen its outputs.
 func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row int, t *Tracker)) *Reading {
 	table, gaps := cut(table, theory)
-	r := &Reading{Theory: theory, Table: table, sizes: sizes, surprised: make([]bool, table.Len()), doubted: make([]bool, len(theory.Elements))}
+	r := &Reading{Theory: theory, Table: table, sizes: sizes, surprised: make([]bool, table.Len()), uncertain: make([]bool, len(theory.Elements))}
 	for c, column := range table.Columns {
 		r.Features = append(r.Features, schema.Variable{Rows: column, Size: sizes[c]})
 	}
@@ -46,7 +46,8 @@ func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row i
 	tracker, step := NewTracker(theory), make([]Value, len(table.Columns))
 	r.Rows = make([]int32, 0, table.Len())
 	for _, run := range table.Runs {
-		if tracker.Start(); !run.Starts {
+		tracker.Start()
+		if !run.Starts {
 			tracker.Join()
 		}
 		lost := !run.Starts
@@ -68,7 +69,7 @@ func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row i
 			for k, path := range paths {
 				value, p := tracker.Likeliest(k)
 				path.Rows[row] = value
-				r.doubted[k] = r.doubted[k] || p < 1
+				r.uncertain[k] = r.uncertain[k] || p < 1
 			}
 			tracker.Advance()
 			if counts && !lost && !(gaps[row] && theory.Gaps) {
@@ -88,7 +89,8 @@ func (r *Reading) Upset(learned int) bool {
 		if stamp.Number > learned {
 			age = 1
 		}
-		if steps[age]++; r.surprised[row] {
+		steps[age]++
+		if r.surprised[row] {
 			surprises[age]++
 		}
 	}

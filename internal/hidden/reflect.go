@@ -1,5 +1,7 @@
 package hidden
 
+// The outer loop: bring a theory up to date with the steps, improve it, and start again if the system changed.
+
 import (
 	"context"
 	"math"
@@ -40,119 +42,122 @@ type Settings struct {
 // the theory that it was given, and otherwise the reading as it is.
 func Reflect(ctx context.Context, r *Reading, settings Settings, rng *rand.Rand) *Reading {
 	gaps := r.hasGaps()
-	d := r.withGaps(gaps).reflect(ctx, settings, rng)
-	if d == nil {
+	c := r.withGaps(gaps).reflect(ctx, settings, rng)
+	if c == nil {
 		return r
 	}
 	if !gaps {
-		return d.finish()
+		return c.finish()
 	}
 	// If an empty input stands for an unknown one, taking it for an action leads to made-up states. So
 	// it is taken for one only if the theory found without it then explains the steps as well as before.
-	unexplained, found := d.unexplained(), d.finish()
-	bold := newStudy(found.withGaps(false), settings, rng).resume(ctx)
+	unexplained, found := c.unexplained(), c.finish()
+	asAction := newSearch(found.withGaps(false), settings, rng).resume(ctx)
 	switch {
-	case bold == nil && r.Theory.blank():
+	case asAction == nil && r.Theory.blank():
 		return found
-	case bold == nil: // the two have not had an equal chance
+	case asAction == nil: // the two have not had an equal chance
 		return r
-	case bold.unexplained() > 1.1*unexplained || slices.ContainsFunc(bold.since(0), bold.patch) && !slices.ContainsFunc(d.since(0), d.patch):
+	case asAction.unexplained() > 1.1*unexplained || slices.ContainsFunc(asAction.since(0), asAction.approximate) && !slices.ContainsFunc(c.since(0), c.approximate):
 		return found
 	}
-	return bold.improve(ctx).finish()
+	return asAction.improve(ctx).finish()
 }
 
-// reflect returns the best draft that it finds, looking again if the system turns out to have changed.
-// It returns nil if it was cut short with a draft that may be worse than the reading's theory: one whose
+// reflect returns the best candidate that it finds, looking again if the system turns out to have changed.
+// It returns nil if it was cut short with a candidate that may be worse than the reading's theory: one whose
 // elements were yet to be deduced again or found anew, or that had begun to do without old steps.
-func (r *Reading) reflect(ctx context.Context, settings Settings, rng *rand.Rand) *draft {
+func (r *Reading) reflect(ctx context.Context, settings Settings, rng *rand.Rand) *candidate {
 	whole := slices.ContainsFunc(r.Theory.Elements, func(e Element) bool { return e.Whole })
-	for changed, round := 0, 0; !r.Theory.abandons(ctx); round++ {
-		switch doubtful := func(s experience.Stamp) bool { return s.Standing != experience.Sound }; {
+	for changed, round := 0, 0; !r.Theory.cancelled(ctx); round++ {
+		doubtful := func(s experience.Stamp) bool { return s.Standing != experience.Sound }
+		switch {
 		case round == 2: // a review could not account for the change, so all that came before has to go
 			r = r.suspecting(changed).trusting()
 		case round == 1 || slices.ContainsFunc(r.Table.Stamps, doubtful):
-			r = newStudy(r.suspecting(changed), settings, rng).review(ctx)
+			r = newSearch(r.suspecting(changed), settings, rng).review(ctx)
 		}
-		s := newStudy(r, settings, rng)
-		s.watchful = round < 2
-		d := s.resume(ctx)
-		if d == nil {
+		s := newSearch(r, settings, rng)
+		s.detectsChange = round < 2
+		c := s.resume(ctx)
+		if c == nil {
 			break
 		}
-		if d.transparent() {
-			return d.revised(d.since(0)).exact()
+		if c.fullyObserved() {
+			return c.revised(c.since(0)).withExactTrees()
 		}
-		d = d.search(ctx)
-		if s.changed == 0 && round == 0 && !d.plain() && ctx.Err() == nil {
-			s.changed = r.upheaval(settings.Learned)
+		c = c.optimise(ctx)
+		if s.changedAt == 0 && round == 0 && !c.deterministic() && ctx.Err() == nil {
+			s.changedAt = r.changePoint(settings.Learned)
 		}
-		if (whole || round > 0) && r.Theory.abandons(ctx) {
+		if (whole || round > 0) && r.Theory.cancelled(ctx) {
 			break
 		}
-		if s.changed == 0 {
-			return d.reconsider(ctx).rid(ctx).needed(ctx)
+		if s.changedAt == 0 {
+			return c.restarted(ctx).withoutSuspects(ctx).withoutNeedless(ctx)
 		}
-		changed = s.changed
+		changed = s.changedAt
 	}
 	return nil
 }
 
-// abandons reports whether a search from the theory is to be given up. A blank theory has nothing to
+// cancelled reports whether a search from the theory is to be given up. A blank theory has nothing to
 // lose, and gets its trees however late it is.
-func (t *Theory) abandons(ctx context.Context) bool { return ctx.Err() != nil && !t.blank() }
+func (t *Theory) cancelled(ctx context.Context) bool { return ctx.Err() != nil && !t.blank() }
 
 // blank reports whether the theory has no rule.
 func (t *Theory) blank() bool {
 	return !slices.ContainsFunc(t.Outputs, func(o Output) bool { return !o.Tree.IsDecider() })
 }
 
-// inherit returns the theory that the study starts from, as a draft whose trees have no bits yet.
-func (s *study) inherit() *draft {
+// inherit returns the theory that the search starts from, as a candidate whose trees have no bits yet.
+func (s *search) inherit() *candidate {
 	r := s.reading
-	d := &draft{study: s, features: slices.Clone(r.Features)}
+	c := &candidate{search: s, features: slices.Clone(r.Features)}
 	for j, o := range r.Theory.Outputs {
-		d.outputs, s.doubts[j] = append(d.outputs, o.Tree), s.doubt(o.Tree)
+		c.outputs = append(c.outputs, o.Tree)
+		s.noiseModels[j] = s.noiseModelOf(o.Tree)
 	}
 	for _, e := range r.Theory.Elements {
 		s.versions++
-		d.elements = append(d.elements, &element{Recipe: e.Recipe, update: e.Update, version: s.versions})
+		c.elements = append(c.elements, &element{Recipe: e.Recipe, update: e.Update, version: s.versions})
 	}
-	return d
+	return c
 }
 
-// resume returns that draft brought up to date with the steps, or nil if ctx is done first.
-func (s *study) resume(ctx context.Context) *draft {
-	d := s.inherit()
-	// The tracker knew only the past. Where it was in doubt, hindsight may do better.
-	for k, e := range d.live {
+// resume returns that candidate brought up to date with the steps, or nil if ctx is done first.
+func (s *search) resume(ctx context.Context) *candidate {
+	c := s.inherit()
+	// The tracker only filtered. Where it was uncertain, smoothing over the whole run may do better.
+	for k, e := range c.live {
 		if ctx.Err() != nil {
 			return nil
 		}
 		if e.Whole { // it is found anew, and has to beat the others again
-			d.elements[k] = nil
-		} else if s.reading.doubted[k] {
-			if again, ok := d.deduce(ctx, attempt{Recipe: e.Recipe, row: noRow, replaces: []int{k}}); ok {
+			c.elements[k] = nil
+		} else if s.reading.uncertain[k] {
+			if again, ok := c.solve(ctx, attempt{Recipe: e.Recipe, row: noRow, replaces: []int{k}}); ok {
 				again.update = e.update
-				d.set(k, again.element, renamed(again.values, d.path(k)))
+				c.set(k, again.element, renamed(again.values, c.path(k)))
 			} else { // the tracker's values will not do: they were corrected by the very results they predict
-				d.features[d.Feature(Hidden, k)].Rows, d.distinct = d.played(k, d.features), nil
+				c.features[c.Feature(Hidden, k)].Rows = c.simulated(k, c.features)
+				c.distinct = nil
 			}
 		}
 	}
-	for j := range d.outputs {
-		if s.reading.Theory.abandons(ctx) {
+	for j := range c.outputs {
+		if s.reading.Theory.cancelled(ctx) {
 			return nil
 		}
-		d.outputs[j] = d.grow(d.outputTask(j))
-		if doubt := s.doubt(d.outputs[j]); math.Abs(math.Log(doubt.Noise/s.doubts[j].Noise)) > 1 && unstable(d.outputs[j]) {
-			s.doubts[j] = doubt
-			d.outputs[j] = d.grow(d.outputTask(j))
+		c.outputs[j] = c.grow(c.outputTask(j))
+		if noiseModel := s.noiseModelOf(c.outputs[j]); math.Abs(math.Log(noiseModel.Noise/s.noiseModels[j].Noise)) > 1 && unstable(c.outputs[j]) {
+			s.noiseModels[j] = noiseModel
+			c.outputs[j] = c.grow(c.outputTask(j))
 		}
-		d.widen(j)
+		c.widen(j)
 	}
-	d.anticipateAll()
-	return d
+	c.anticipateAll()
+	return c
 }
 
 // renamed returns an element's values under the numbers that they mostly had before, so that the
@@ -171,7 +176,8 @@ func renamed(values []Value, old schema.Variable) []Value {
 				best = name
 			}
 		}
-		names[v], taken[best] = Value(best), true
+		names[v] = Value(best)
+		taken[best] = true
 	}
 	for row, v := range values {
 		values[row] = names[v]
@@ -179,27 +185,28 @@ func renamed(values []Value, old schema.Variable) []Value {
 	return values
 }
 
-// reconsider returns the best of a draft and up to two made from scratch, of which the second leans on
-// the sensors from the outset. With chance about, or sensors that echo the hidden state, elements
-// that were supposed on little evidence can stand in the way of simpler ones.
-func (d *draft) reconsider(ctx context.Context) *draft {
+// restarted returns the best of a candidate and up to two searches from scratch, of which the second reads
+// the sensors from the outset. With chance about, or sensors that echo the hidden state, elements that
+// were added on little evidence can be a local optimum.
+func (c *candidate) restarted(ctx context.Context) *candidate {
 	const mostRows = 1 << 12
-	d.watchful, d.again = false, true
-	for _, d.sightedOnly = range []bool{false, true} {
+	c.detectsChange, c.restarting = false, true
+	for _, autoregressiveOnly := range []bool{false, true} {
+		c.autoregressiveOnly = autoregressiveOnly
 		if ctx.Err() != nil {
 			break
 		}
-		live := d.since(0)
-		chancy := slices.ContainsFunc(live, func(k int) bool { return d.elements[k].Chance }) && len(live) > 1
-		if len(live) == 0 || d.reading.Table.Len() > mostRows || !d.echoed() && (!chancy || d.sightedOnly) {
+		live := c.since(0)
+		stochastic := slices.ContainsFunc(live, func(k int) bool { return c.elements[k].Chance }) && len(live) > 1
+		if len(live) == 0 || c.reading.Table.Len() > mostRows || !c.readsSensors() && (!stochastic || c.autoregressiveOnly) {
 			break
 		}
-		d.chances = chances
-		clear(d.tried)
-		clear(d.blindSpots)
-		if fresh := d.revised(live).improve(ctx); fresh.bits() < d.bits() {
-			d = fresh
+		c.hmmsLeft = mostHMMs
+		clear(c.tried)
+		clear(c.deadEnds)
+		if fresh := c.revised(live).improve(ctx); fresh.bits() < c.bits() {
+			c = fresh
 		}
 	}
-	return d
+	return c
 }

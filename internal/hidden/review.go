@@ -43,73 +43,76 @@ func (r *Reading) trusting() *Reading {
 
 // review returns the reading with those suspect steps set aside that the sound ones speak against.
 // It starts afresh each time, so a verdict reached on few steps does not stick.
-func (s *study) review(ctx context.Context) *Reading {
+func (s *search) review(ctx context.Context) *Reading {
 	stamps := s.reading.Table.Stamps
 	eras := make([]Value, len(stamps))
 	for row, stamp := range stamps {
-		if eras[row] = newEra; stamp.Standing != experience.Sound {
+		eras[row] = newEra
+		if stamp.Standing != experience.Sound {
 			eras[row] = oldEra
 		}
 	}
-	d := s.inherit()
-	inherited := d.since(0)
-	s.era = d.Feature(Hidden, len(d.elements))
-	d.set(len(d.elements), &element{update: &schema.Schema{}}, eras)
-	d.features[s.era].Size = int(newEra)
+	c := s.inherit()
+	inherited := c.since(0)
+	s.era = c.Feature(Hidden, len(c.elements))
+	c.set(len(c.elements), &element{update: &schema.Schema{}}, eras)
+	c.features[s.era].Size = int(newEra)
 
 	// A change to one transition may touch several elements of a part, so each part is taken whole.
-	var wholes []supposition
+	var wholes []proposal
 	for left := slices.Clone(inherited); len(left) > 0; {
-		part, recipe := d.part(left[:1:1]), Recipe{Drivers: []int{s.era}, Blind: true}
-		left = slices.DeleteFunc(left, func(k int) bool { return slices.Contains(part, k) })
-		for _, k := range part {
-			e := d.elements[k]
-			recipe.Drivers = union(recipe.Drivers, slices.DeleteFunc(slices.Clone(e.Drivers), d.is(Hidden)))
-			recipe.Chance, recipe.Blind = recipe.Chance || e.Chance, recipe.Blind && e.Blind
+		component, recipe := c.component(left[:1:1]), Recipe{Drivers: []int{s.era}, InputOnly: true}
+		left = slices.DeleteFunc(left, func(k int) bool { return slices.Contains(component, k) })
+		for _, k := range component {
+			e := c.elements[k]
+			recipe.Drivers = union(recipe.Drivers, slices.DeleteFunc(slices.Clone(e.Drivers), c.is(Hidden)))
+			recipe.Chance = recipe.Chance || e.Chance
+			recipe.InputOnly = recipe.InputOnly && e.InputOnly
 		}
 		if !recipe.Chance {
-			if whole, ok := d.deduce(ctx, attempt{Recipe: recipe, row: noRow, replaces: part}); ok {
+			if whole, ok := c.solve(ctx, attempt{Recipe: recipe, row: noRow, replaces: component}); ok {
 				wholes = append(wholes, whole)
 				continue
 			}
 		}
-		inherited = slices.DeleteFunc(inherited, func(k int) bool { return slices.Contains(part, k) }) // they stay
+		inherited = slices.DeleteFunc(inherited, func(k int) bool { return slices.Contains(component, k) }) // they stay
 	}
 	for _, k := range inherited {
-		d.elements[k] = nil
+		c.elements[k] = nil
 	}
-	first := d.versions + 1
+	first := c.versions + 1
 	for _, whole := range wholes {
-		d.set(len(d.elements), whole.element, whole.values)
+		c.set(len(c.elements), whole.element, whole.values)
 	}
 	against := make([]bool, len(stamps))
-	for _, k := range d.since(first) {
-		d.anticipate(k)
-		d.markAstray(k, against)
+	for _, k := range c.since(first) {
+		c.anticipate(k)
+		c.markDiverging(k, against)
 	}
-	for j := range d.outputs {
+	for j := range c.outputs {
 		if ctx.Err() != nil { // half a review would set the wrong steps aside
 			return s.reading
 		}
-		task := d.outputTask(j)
-		if !d.sighted(d.outputs[j]) { // new results may betray their era, and should not get to stand in for it
-			task = d.blinded(task)
+		task := c.outputTask(j)
+		if !c.autoregressive(c.outputs[j]) { // new results may reveal their era, and should not get to stand in for it
+			task = c.withoutSensors(task)
 		}
-		d.outputs[j] = d.grow(task)
-		d.markOverruled(j, against)
+		c.outputs[j] = c.grow(task)
+		c.markOverruled(j, against)
 	}
 	overruled, old := 0, 0
 	for row, era := range eras {
 		if era == oldEra {
-			if old++; against[row] {
+			old++
+			if against[row] {
 				overruled++
 			}
 		}
 	}
-	if 2*overruled > old && d.unrelated(d.since(first)) {
+	if 2*overruled > old && c.unrelated(c.since(first)) {
 		return s.reading.trusting()
 	}
-	d.markOdds(eras, against)
+	c.markOdds(eras, against)
 	return s.reading.Of(s.reading.Table.Judged(func(row int) experience.Standing {
 		if against[row] && eras[row] == oldEra {
 			return experience.SetAside
@@ -118,46 +121,46 @@ func (s *study) review(ctx context.Context) *Reading {
 	}))
 }
 
-// nowadays returns the features as they would be had every step been taken in the new era.
-func (d *draft) nowadays() []schema.Variable {
-	features := slices.Clone(d.features)
-	features[d.era].Rows = slices.Repeat([]Value{newEra}, len(d.ends))
+// inNewEra returns the features as they would be had every step been taken in the new era.
+func (c *candidate) inNewEra() []schema.Variable {
+	features := slices.Clone(c.features)
+	features[c.era].Rows = slices.Repeat([]Value{newEra}, len(c.ends))
 	return features
 }
 
-// markAstray marks the rows at which an element would nowadays have another value.
-func (d *draft) markAstray(k int, marks []bool) {
-	if slices.Contains(d.elements[k].update.Features(), d.era) {
-		for row, v := range d.played(k, d.nowadays()) {
-			marks[row] = marks[row] || v != d.path(k).Rows[row]
+// markDiverging marks the rows at which an element would nowadays have another value.
+func (c *candidate) markDiverging(k int, marks []bool) {
+	if slices.Contains(c.elements[k].update.Features(), c.era) {
+		for row, v := range c.simulated(k, c.inNewEra()) {
+			marks[row] = marks[row] || v != c.path(k).Rows[row]
 		}
 	}
 }
 
 // markOverruled marks the rows whose result would nowadays come under another rule.
-func (d *draft) markOverruled(output int, marks []bool) {
-	features, tree := d.nowadays(), d.outputs[output]
+func (c *candidate) markOverruled(output int, marks []bool) {
+	features, tree := c.inNewEra(), c.outputs[output]
 	for row := range marks {
-		then, now := tree.DecideRow(d.features, row), tree.DecideRow(features, row)
+		then, now := tree.DecideRow(c.features, row), tree.DecideRow(features, row)
 		marks[row] = marks[row] || then != now && !then.Agrees(&now.Expectation)
 	}
 }
 
 // markOdds marks the rows that speak only for the odds of chance results, once new steps have shown
 // what those results may be.
-func (d *draft) markOdds(eras []Value, marks []bool) {
+func (c *candidate) markOdds(eras []Value, marks []bool) {
 	const leastSteps = 8
 	fresh := map[*schema.Schema]int{}
 	for row, era := range eras {
-		for _, tree := range d.outputs {
+		for _, tree := range c.outputs {
 			if era == newEra {
-				fresh[tree.DecideRow(d.features, row)]++
+				fresh[tree.DecideRow(c.features, row)]++
 			}
 		}
 	}
 	for row := range marks {
-		marks[row] = marks[row] || !slices.ContainsFunc(d.outputs, func(tree *schema.Schema) bool {
-			decider := tree.DecideRow(d.features, row)
+		marks[row] = marks[row] || !slices.ContainsFunc(c.outputs, func(tree *schema.Schema) bool {
+			decider := tree.DecideRow(c.features, row)
 			return !decider.Chance || fresh[decider] < leastSteps
 		})
 	}
@@ -165,55 +168,55 @@ func (d *draft) markOdds(eras []Value, marks []bool) {
 
 // unrelated reports whether the old steps and their elements do next to nothing to shorten the
 // account of the new ones, once there are enough of those to tell.
-func (d *draft) unrelated(wholes []int) bool {
+func (c *candidate) unrelated(wholes []int) bool {
 	const leastBits, share = 64, 0.8
 	within := func(task schema.Task, era Value) float64 {
-		task.Rows = slices.DeleteFunc(slices.Clone(task.Rows), func(row int32) bool { return d.features[d.era].Rows[row] != era })
+		task.Rows = slices.DeleteFunc(slices.Clone(task.Rows), func(row int32) bool { return c.features[c.era].Rows[row] != era })
 		return schema.Grow(task).Bits()
 	}
 	added, alone := 0.0, 0.0
-	for j, tree := range d.outputs {
-		task := d.outputTask(j)
+	for j, tree := range c.outputs {
+		task := c.outputTask(j)
 		added += tree.Bits() - within(task, oldEra)
-		task.Context = d.sensors
+		task.Context = c.sensors
 		alone += within(task, newEra)
 	}
 	for _, k := range wholes {
-		added += d.elements[k].update.Bits() - within(d.updateTask(k), oldEra)
+		added += c.elements[k].update.Bits() - within(c.updateTask(k), oldEra)
 	}
 	return alone > leastBits && added > share*alone
 }
 
-// rid returns a draft made from the sound steps alone, if those are plenty and the suspect ones seem
-// to have muddled this one. Otherwise it returns the draft itself.
-func (d *draft) rid(ctx context.Context) *draft {
+// withoutSuspects returns a candidate made from the sound steps alone, if those are plenty and the suspect ones seem
+// to have misled this one. Otherwise it returns the candidate itself.
+func (c *candidate) withoutSuspects(ctx context.Context) *candidate {
 	sound := 0
-	for _, stamp := range d.reading.Table.Stamps {
+	for _, stamp := range c.reading.Table.Stamps {
 		if stamp.Standing == experience.Sound {
 			sound++
 		}
 	}
-	if all := d.reading.Table.Len(); sound == all || 4*sound < all || d.plain() || ctx.Err() != nil {
-		return d
+	if all := c.reading.Table.Len(); sound == all || 4*sound < all || c.deterministic() || ctx.Err() != nil {
+		return c
 	}
-	rival := newStudy(d.reading.trusting(), d.Settings, d.rng).resume(ctx)
+	rival := newSearch(c.reading.trusting(), c.Settings, c.rng).resume(ctx)
 	if rival != nil {
-		rival = rival.search(ctx)
+		rival = rival.optimise(ctx)
 	}
 	if ctx.Err() != nil {
-		return d
+		return c
 	}
-	if rival.plain() || len(rival.since(0)) < len(d.since(0)) && rival.unexplained() <= d.unexplained() {
+	if rival.deterministic() || len(rival.since(0)) < len(c.since(0)) && rival.unexplained() <= c.unexplained() {
 		return rival
 	}
-	return d
+	return c
 }
 
 // unexplained returns the bits that the results leave open at an average step.
-func (d *draft) unexplained() float64 {
+func (c *candidate) unexplained() float64 {
 	total := 0.0
-	for _, f := range d.foci() {
+	for _, f := range c.foci() {
 		total += f.bits
 	}
-	return total / float64(len(d.reading.Rows))
+	return total / float64(len(c.reading.Rows))
 }

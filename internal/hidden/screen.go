@@ -1,7 +1,7 @@
 package hidden
 
-// In a wide log, trying every sensor for every output takes time that grows with the square of the
-// columns. The pairs are therefore screened first, 64 rows to a machine word.
+// Feature screening by chi-squared tests. In a wide log, trying every sensor for every output takes time
+// that grows with the square of the columns, so the pairs are screened first, 64 rows to a machine word.
 
 import (
 	"math/bits"
@@ -39,7 +39,7 @@ func planes(v schema.Variable, rows, ago int) []plane {
 	return all
 }
 
-// associated reports whether two variables go together more than luck would have it, by a chi-squared
+// associated reports whether two variables go together more than chance would have it, by a chi-squared
 // test that one unrelated pair in a thousand passes.
 func associated(a, b []plane, rows float64) bool {
 	const threshold = 11
@@ -59,13 +59,14 @@ func associated(a, b []plane, rows float64) bool {
 
 // screen lists for each output the sensors worth trying for it, its own first: in a wide log, those
 // that go with it one or two steps later.
-func (s *study) screen() {
+func (s *search) screen() {
 	const mostRows = 1 << 14
 	features, rows := s.reading.Features, min(s.reading.Table.Len()-1, mostRows)
 	var last, beforeLast [][]plane
 	if len(s.sensors) > wide {
 		for _, sensor := range s.sensors {
-			last, beforeLast = append(last, planes(features[sensor], rows, 0)), append(beforeLast, planes(features[sensor], rows, 1))
+			last = append(last, planes(features[sensor], rows, 0))
+			beforeLast = append(beforeLast, planes(features[sensor], rows, 1))
 		}
 	}
 	s.relevant = make([][]int, s.Outputs)
@@ -84,18 +85,18 @@ func (s *study) screen() {
 
 // widen gives an output's tree, if it has found something but not everything, the sensors that were
 // screened out. They may matter in just a few contexts.
-func (d *draft) widen(j int) {
-	tree := d.outputs[j]
-	if len(d.relevant[j]) == len(d.sensors) || tree.IsDecider() || !unstable(tree) {
+func (c *candidate) widen(j int) {
+	tree := c.outputs[j]
+	if len(c.relevant[j]) == len(c.sensors) || tree.IsDecider() || !unstable(tree) {
 		return
 	}
-	task := d.outputTask(j)
-	task.Context = slices.Concat(task.Context, slices.DeleteFunc(slices.Clone(d.sensors), func(f int) bool { return slices.Contains(d.relevant[j], f) }))
-	if wider := d.grow(task); wider.Bits() < tree.Bits() {
-		d.outputs[j] = wider
+	task := c.outputTask(j)
+	task.Context = slices.Concat(task.Context, slices.DeleteFunc(slices.Clone(c.sensors), func(f int) bool { return slices.Contains(c.relevant[j], f) }))
+	if wider := c.grow(task); wider.Bits() < tree.Bits() {
+		c.outputs[j] = wider
 		for _, f := range wider.Features() {
-			if d.is(Previous)(f) && !slices.Contains(d.relevant[j], f) {
-				d.relevant[j] = append(d.relevant[j], f)
+			if c.is(Previous)(f) && !slices.Contains(c.relevant[j], f) {
+				c.relevant[j] = append(c.relevant[j], f)
 			}
 		}
 	}

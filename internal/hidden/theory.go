@@ -1,8 +1,13 @@
-// Package hidden holds CALM's synthetic elements (section 6 of the paper): small variables that no
-// sensor reports, supposed because they make the outputs predictable.
+// Package hidden learns CALM's synthetic elements (section 6 of the paper): small latent variables that
+// make the outputs predictable.
 //
-// A [Theory] is a schematic tree for each output and for each element's update. [Reflect] improves
-// one on remembered steps, and a [Tracker] follows an episode with it.
+// A [Theory] is a dynamic Bayesian network whose conditional distributions are schema trees: one for each
+// output and for each element's update. [Reflect] improves one on remembered steps, by greedy structure
+// search under MDL, and a [Tracker] filters an episode with it.
+//
+// The searches for an element's values are in the packages below this one. They only propose: a value for
+// each row. Trees are then grown on it, and the candidate theory stands if it saves bits. The list of
+// proposals is in attempts.go.
 package hidden
 
 import (
@@ -119,8 +124,8 @@ type Recipe struct {
 	Drivers []int `json:"drivers"`
 	// Chance says that updates could be left to chance.
 	Chance bool `json:"chance,omitempty"`
-	// Blind says that it had to explain the results without help from the last step's outputs.
-	Blind bool `json:"blind,omitempty"`
+	// InputOnly says that it had to explain the results without help from the last step's outputs.
+	InputOnly bool `json:"blind,omitempty"`
 	// Whole says that it was supposed to be all of the system's state.
 	Whole bool `json:"whole,omitempty"`
 }

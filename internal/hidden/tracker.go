@@ -1,5 +1,7 @@
 package hidden
 
+// Filtering with a fully factored belief, as in Boyen and Koller (1998): each element has its own marginal.
+
 import (
 	"math"
 	"slices"
@@ -15,23 +17,23 @@ import (
 type Tracker struct {
 	theory *Theory
 	// situation has a value for each feature. An element in doubt is Missing there, and has a belief.
-	situation []Value
-	beliefs   [][]float64 // by element, then value
-	trust     []float64   // by output: that the elements behind it have not slipped
-	novel     bool        // the inputs hold a value never seen
-	begun     bool        // the episode has had a step
+	situation   []Value
+	beliefs     [][]float64 // by element, then value
+	reliability []float64   // by output: the probability that the elements behind it have not slipped
+	novel       bool        // the inputs hold a value never seen
+	begun       bool        // the episode has had a step
 
 	tied map[int][]int // by output, as [Theory.tiedTo] has been asked
 
 	// Scratch space.
-	after    []Value
-	next     [][]float64
-	weighed  []Value // as forecasts
-	telling  []Value // the outputs from which something can be deduced
-	ways     []way
-	guesses  []guess // those of all the ways
-	assuming []guess // those on the way down
-	read     []int   // the elements met on the ways
+	after       []Value
+	next        [][]float64
+	weighed     []Value // as forecasts
+	evidence    []Value // the outputs from which something can be deduced
+	descents    []descent
+	assumptions []assumption // those of all the descents
+	assuming    []assumption // those on the way down
+	read        []int        // the elements met on the descents
 }
 
 // NewTracker returns a tracker at the start of an episode.
@@ -51,7 +53,7 @@ func NewTracker(theory *Theory) *Tracker {
 			slip = max(slip, theory.Elements[k].Slip)
 		}
 		const lasting = 3 // steps that a slip tends to upset
-		t.trust = append(t.trust, math.Pow(1-slip, lasting))
+		t.reliability = append(t.reliability, math.Pow(1-slip, lasting))
 	}
 	t.Start()
 	return t
@@ -77,9 +79,9 @@ func (t *Tracker) Start() {
 		}
 		t.of(Hidden)[k] = experience.Missing
 		if start.Support < convincing {
-			t.loosen(k, 1/float64(start.Support+1))
+			t.diffuse(k, 1/float64(start.Support+1))
 		}
-		t.of(Hidden)[k] = settle(belief)
+		t.of(Hidden)[k] = normalise(belief)
 	}
 }
 
@@ -90,7 +92,7 @@ func (t *Tracker) Join() {
 		t.of(Previous)[j] = experience.Unseen
 	}
 	for k := range t.theory.Elements {
-		t.loosen(k, 1)
+		t.diffuse(k, 1)
 	}
 }
 
@@ -105,7 +107,8 @@ func (t *Tracker) Act(inputs []Value) {
 	t.novel = false
 	for i, v := range inputs {
 		t.novel = t.novel || v == experience.Unseen
-		if t.situation[i] = v; v == experience.Missing && t.theory.Gaps && t.begun {
+		t.situation[i] = v
+		if v == experience.Missing && t.theory.Gaps && t.begun {
 			t.situation[i] = experience.Unseen
 		}
 	}
@@ -123,22 +126,24 @@ type Forecast struct {
 func (t *Tracker) Predict(output int) Forecast {
 	o, earlier := &t.theory.Outputs[output], t.of(Previous)[output]
 	var f Forecast
-	if f.Decider = t.decide(o.Tree); f.Decider != nil {
+	f.Decider = t.decide(o.Tree)
+	if f.Decider != nil {
 		f.Value = f.Decider.Expected(earlier)
 		f.Probability = o.probability(f.Decider, f.Value, earlier)
 	} else {
 		t.descend(o.Tree)
 		t.weighed = t.weighed[:0]
-		for _, w := range t.ways {
-			f = t.better(f, o, w.decider.Expected(earlier), earlier)
-			for _, c := range w.decider.Counts[:min(3, len(w.decider.Counts))] {
-				if w.decider.Chance {
+		for _, d := range t.descents {
+			f = t.better(f, o, d.decider.Expected(earlier), earlier)
+			for _, c := range d.decider.Counts[:min(3, len(d.decider.Counts))] {
+				if d.decider.Chance {
 					f = t.better(f, o, c.Value, earlier)
 				}
 			}
 		}
 	}
-	if f.Probability *= t.trust[output]; f.Value == experience.Missing {
+	f.Probability *= t.reliability[output]
+	if f.Value == experience.Missing {
 		f.Probability = 0
 	}
 	if t.novel { // an action never tried may as well do anything
@@ -147,17 +152,18 @@ func (t *Tracker) Predict(output int) Forecast {
 	return f
 }
 
-// better returns the forecast of v along the present ways, if that is likelier than f.
+// better returns the forecast of v along the present descents, if that is likelier than f.
 func (t *Tracker) better(f Forecast, o *Output, v, earlier Value) Forecast {
 	if slices.Contains(t.weighed, v) {
 		return f
 	}
 	t.weighed = append(t.weighed, v)
 	other, most := Forecast{Value: v}, 0.0
-	for _, w := range t.ways {
-		p := w.weight * o.probability(w.decider, v, earlier)
-		if other.Probability += p; p > most {
-			other.Decider, most = w.decider, p
+	for _, d := range t.descents {
+		p := d.weight * o.probability(d.decider, v, earlier)
+		other.Probability += p
+		if p > most {
+			other.Decider, most = d.decider, p
 		}
 	}
 	if other.Probability > f.Probability {
@@ -166,13 +172,14 @@ func (t *Tracker) better(f Forecast, o *Output, v, earlier Value) Forecast {
 	return f
 }
 
-// probability leaves half a result's worth of room for those that a decider has not met. Where it
-// leaves the result to chance, it also doubts the lead of those that it happened to meet most.
+// probability is the smoothed estimate of a result: half a pseudo-count is spread over all values. Where
+// the decider leaves the result to chance, each value that it has met gets one more.
 func (o *Output) probability(decider *schema.Schema, v, earlier Value) float64 {
 	const room = 0.5
 	seen, support := float64(decider.Seen(v, earlier)), float64(decider.Support)
 	if decider.Chance {
-		seen, support = seen+min(seen, 1), support+float64(len(decider.Counts)+len(decider.Changes))
+		seen += min(seen, 1)
+		support += float64(len(decider.Counts) + len(decider.Changes))
 	}
 	return (seen + room/float64(o.Size+1)) / (support + room)
 }
@@ -190,50 +197,50 @@ func (t *Tracker) Deduce(outputs []Value) (surprised bool) {
 		if d := t.decide(o.Tree); d != nil && d.Expected(earlier) == v {
 			continue
 		}
-		p := t.weigh(o, v, earlier)
-		surprised = surprised || !t.novel && p < surprising && slices.ContainsFunc(t.ways, func(w way) bool { return !w.decider.Chance })
+		p := t.likelihood(o, v, earlier)
+		surprised = surprised || !t.novel && p < surprising && slices.ContainsFunc(t.descents, func(d descent) bool { return !d.decider.Chance })
 		if p < unlikely && len(t.read) > 0 {
 			for _, k := range t.read {
-				t.loosen(k, t.theory.Elements[k].Slip)
+				t.diffuse(k, t.theory.Elements[k].Slip)
 			}
-			t.weigh(o, v, earlier)
+			t.likelihood(o, v, earlier)
 		}
-		t.reweigh()
+		t.updateBeliefs()
 	}
 	return surprised
 }
 
-// weigh finds the ways to a result, and returns its probability.
-func (t *Tracker) weigh(o *Output, v, earlier Value) (total float64) {
+// likelihood finds the descents to a result, and returns its probability.
+func (t *Tracker) likelihood(o *Output, v, earlier Value) (total float64) {
 	t.descend(o.Tree)
-	for i := range t.ways {
-		t.ways[i].weight *= o.probability(t.ways[i].decider, v, earlier)
-		total += t.ways[i].weight
+	for i := range t.descents {
+		t.descents[i].weight *= o.probability(t.descents[i].decider, v, earlier)
+		total += t.descents[i].weight
 	}
 	return total
 }
 
-// reweigh sets the beliefs by the weights of the ways.
-func (t *Tracker) reweigh() {
+// updateBeliefs sets the beliefs by the weights of the descents.
+func (t *Tracker) updateBeliefs() {
 	for _, k := range t.read {
 		if t.of(Hidden)[k] == experience.Missing {
 			clear(t.next[k])
-			for _, w := range t.ways {
-				t.carry(k, w, w.weight)
+			for _, d := range t.descents {
+				t.carry(k, d, d.weight)
 			}
 			t.beliefs[k], t.next[k] = t.next[k], t.beliefs[k]
-			t.of(Hidden)[k] = settle(t.beliefs[k])
+			t.of(Hidden)[k] = normalise(t.beliefs[k])
 		}
 	}
 }
 
-// carry adds weight to an element's next belief, at the value that the element has along a way.
-func (t *Tracker) carry(k int, w way, weight float64) {
+// carry adds weight to an element's next belief, at the value that the element has along a descent.
+func (t *Tracker) carry(k int, d descent, weight float64) {
 	if v := t.of(Hidden)[k]; v != experience.Missing {
 		t.next[k][v] += weight
 		return
 	}
-	for _, g := range t.guesses[w.from:w.to] {
+	for _, g := range t.assumptions[d.from:d.to] {
 		if g.element == k {
 			t.next[k][g.value] += weight
 			return
@@ -250,30 +257,32 @@ func (t *Tracker) Advance() {
 	for k := range t.theory.Elements {
 		update := t.theory.Elements[k].Update
 		if d := t.decide(update); d != nil && d.Exceptions() == 0 {
-			if t.after[k] = d.Expected(hidden[k]); t.after[k] == experience.Missing {
+			t.after[k] = d.Expected(hidden[k])
+			if t.after[k] == experience.Missing {
 				copy(t.next[k], t.beliefs[k])
 			}
 			continue
 		}
 		t.descend(update)
 		clear(t.next[k])
-		for _, w := range t.ways {
-			each := w.weight / float64(max(w.decider.Support, 1))
-			if w.decider.Unchanged > 0 || w.decider.Support == 0 {
-				t.carry(k, w, each*float64(max(w.decider.Unchanged, 1)))
+		for _, d := range t.descents {
+			each := d.weight / float64(max(d.decider.Support, 1))
+			if d.decider.Unchanged > 0 || d.decider.Support == 0 {
+				t.carry(k, d, each*float64(max(d.decider.Unchanged, 1)))
 			}
-			for _, c := range w.decider.Counts {
+			for _, c := range d.decider.Counts {
 				t.next[k][c.Value] += each * float64(c.N)
 			}
 		}
-		t.after[k] = settle(t.next[k])
+		t.after[k] = normalise(t.next[k])
 	}
-	t.begun, t.beliefs, t.next = true, t.next, t.beliefs
+	t.begun = true
+	t.beliefs, t.next = t.next, t.beliefs
 	copy(hidden, t.after)
 	copy(t.of(Previous), t.of(Result))
 	if t.novel {
 		for k := range t.theory.Elements {
-			t.loosen(k, 0.1)
+			t.diffuse(k, 0.1)
 		}
 	}
 }

@@ -1,6 +1,6 @@
 package hidden
 
-// Growing a draft's trees.
+// Growing a candidate's trees.
 
 import (
 	"slices"
@@ -10,66 +10,71 @@ import (
 )
 
 // outputTask is the task of predicting an output from every feature worth trying.
-func (d *draft) outputTask(j int) schema.Task {
-	task := d.task(j)
-	if slices.Contains(d.Given, j) {
+func (c *candidate) outputTask(j int) schema.Task {
+	task := c.task(j)
+	if slices.Contains(c.Given, j) {
 		return schema.Task{Target: task.Target}
 	}
-	task.Context = slices.Concat(d.hiddenFeatures(), d.relevant[j])
-	if own := d.Feature(Previous, j); slices.Contains(d.relevant[j], own) {
-		task.Earlier, task.Scale = d.features[own].Rows, d.Scales[j]
+	task.Context = slices.Concat(c.hiddenFeatures(), c.relevant[j])
+	if own := c.Feature(Previous, j); slices.Contains(c.relevant[j], own) {
+		task.Earlier, task.Scale = c.features[own].Rows, c.Scales[j]
 	}
-	task.Choices, task.Doubt = d.choices, d.doubts[j]
-	if task.Exact = d.exactly; d.exactly {
+	task.Choices, task.Doubt = c.choices, c.noiseModels[j]
+	task.Exact = c.exact
+	if c.exact {
 		task.Doubt = bits.Doubt{}
 	}
 	return task
 }
 
-// grow grows an output's tree. The last step's outputs often echo the hidden state, and can lure a
-// greedy search away from it, so a tree that reads both has to beat one that does without them.
-func (d *draft) grow(task schema.Task) *schema.Schema {
-	const preference = 8 // bits
+// grow grows an output's tree. One that reads the last step's outputs has to beat one that does without them.
+func (c *candidate) grow(task schema.Task) *schema.Schema {
 	tree := schema.Grow(task)
-	if d.sighted(tree) && len(d.hiddenFeatures()) > 0 {
-		if blind := schema.Grow(d.blinded(task)); blind.Bits() < tree.Bits()+preference {
-			return blind
+	if c.autoregressive(tree) && len(c.hiddenFeatures()) > 0 {
+		if inputOnly := schema.Grow(c.withoutSensors(task)); inputOnly.Bits() < tree.Bits()+bits.InputOnly {
+			return inputOnly
 		}
 	}
 	return tree
 }
 
-// blinded returns a task without the last step's outputs.
-func (d *draft) blinded(task schema.Task) schema.Task {
-	task.Context, task.Earlier = slices.DeleteFunc(slices.Clone(task.Context), d.is(Previous)), nil
+// withoutSensors returns a task without the last step's outputs.
+func (c *candidate) withoutSensors(task schema.Task) schema.Task {
+	task.Context = slices.DeleteFunc(slices.Clone(task.Context), c.is(Previous))
+	task.Earlier = nil
 	return task
 }
 
-// sighted reports whether a tree goes by the last step's outputs.
-func (d *draft) sighted(tree *schema.Schema) bool {
+// autoregressive reports whether a tree goes by the last step's outputs.
+func (c *candidate) autoregressive(tree *schema.Schema) bool {
 	for _, s := range tree.Excited(nil) {
-		if s.Relative() || !s.IsDecider() && d.is(Previous)(s.Feature) {
+		if s.Relative() || !s.IsDecider() && c.is(Previous)(s.Feature) {
 			return true
 		}
 	}
 	return false
 }
 
-// echoed reports whether there are several sensors, and some tree goes by them.
-func (d *draft) echoed() bool { return len(d.sensors) > 1 && slices.ContainsFunc(d.outputs, d.sighted) }
+// readsSensors reports whether there are several sensors, and some tree goes by them.
+func (c *candidate) readsSensors() bool {
+	return len(c.sensors) > 1 && slices.ContainsFunc(c.outputs, c.autoregressive)
+}
 
 // updateTask is the task of predicting an element's next value from its own and its drivers.
-func (d *draft) updateTask(k int) schema.Task {
-	task := d.task(0)
-	task.Choices, task.Doubt, task.Exact = d.choices, d.updateDoubt(), d.exactly
-	task.Target, task.Earlier = d.next(k, task.Rows), d.path(k).Rows
-	candidates := d.elements[k].Drivers
-	if d.elements[k].Chance { // its values were drawn with the results in view, and may betray a further driver
-		candidates = slices.Concat(candidates, d.hiddenFeatures(), d.sensors)
+func (c *candidate) updateTask(k int) schema.Task {
+	task := c.task(0)
+	task.Choices = c.choices
+	task.Doubt = c.updateNoiseModel()
+	task.Exact = c.exact
+	task.Target = c.next(k, task.Rows)
+	task.Earlier = c.path(k).Rows
+	drivers := c.elements[k].Drivers
+	if c.elements[k].Chance { // its values were drawn with the results in view, and may reveal a further driver
+		drivers = slices.Concat(drivers, c.hiddenFeatures(), c.sensors)
 	}
-	task.Context = []int{d.Feature(Hidden, k)}
-	for _, f := range candidates {
-		if f >= d.Inputs && !slices.Contains(task.Context, f) {
+	task.Context = []int{c.Feature(Hidden, k)}
+	for _, f := range drivers {
+		if f >= c.Inputs && !slices.Contains(task.Context, f) {
 			task.Context = append(task.Context, f)
 		}
 	}
@@ -78,38 +83,38 @@ func (d *draft) updateTask(k int) schema.Task {
 
 // anticipate grows the trees that give an element its values: the paper's abstract anticipation.
 // The element's drivers become the inputs and whatever else its update turns out to need.
-func (d *draft) anticipate(k int) {
-	e, own := *d.elements[k], d.Feature(Hidden, k)
-	e.update = schema.Grow(d.updateTask(k))
+func (c *candidate) anticipate(k int) {
+	e, own := *c.elements[k], c.Feature(Hidden, k)
+	e.update = schema.Grow(c.updateTask(k))
 	e.Drivers = union(
-		slices.DeleteFunc(slices.Clone(e.Drivers), func(f int) bool { return f >= d.Inputs }),
+		slices.DeleteFunc(slices.Clone(e.Drivers), func(f int) bool { return f >= c.Inputs }),
 		slices.DeleteFunc(e.update.Features(), func(f int) bool { return f == own }))
 
-	start := schema.Task{Target: d.features[own], Doubt: d.updateDoubt()}
-	for _, run := range d.reading.Table.Runs {
+	start := schema.Task{Target: c.features[own], Doubt: c.updateNoiseModel()}
+	for _, run := range c.reading.Table.Runs {
 		if run.Starts {
 			start.Rows = append(start.Rows, int32(run.From))
 		}
 	}
 	e.start = schema.Grow(start)
-	d.elements[k] = &e
+	c.elements[k] = &e
 }
 
-func (d *draft) anticipateAll() {
-	for k := range d.live {
-		d.anticipate(k)
+func (c *candidate) anticipateAll() {
+	for k := range c.live {
+		c.anticipate(k)
 	}
-	d.dropUnread()
+	c.dropUnread()
 }
 
-// played returns the values that an element's update alone gives it, from its first in each run.
-func (d *draft) played(k int, features []schema.Variable) []Value {
-	path := slices.Clone(d.path(k).Rows)
+// simulated returns the values that an element's update alone gives it, from its first in each run.
+func (c *candidate) simulated(k int, features []schema.Variable) []Value {
+	path := slices.Clone(c.path(k).Rows)
 	features = slices.Clone(features)
-	features[d.Feature(Hidden, k)].Rows = path
+	features[c.Feature(Hidden, k)].Rows = path
 	for row := range path {
-		if !d.ends[row] {
-			path[row+1] = d.elements[k].update.DecideRow(features, row).Expected(path[row])
+		if !c.ends[row] {
+			path[row+1] = c.elements[k].update.DecideRow(features, row).Expected(path[row])
 		}
 	}
 	return path

@@ -1,6 +1,6 @@
 package hidden
 
-// Where moves and sightings are both left to chance, as in a slippery maze, no small element explains
+// Where moves and occurrences are both left to chance, as in a slippery maze, no small element explains
 // much alone, and supposing one after another yields a slow patchwork. So for planning, one element
 // for the whole state is proposed as well.
 
@@ -11,57 +11,59 @@ import (
 	"github.com/piaget/piaget/internal/hidden/internal/markov"
 )
 
-// search returns the best draft that it finds, with small elements or one for the whole state. Once
+// optimise returns the best candidate that it finds, with small elements or one for the whole state. Once
 // the steps are many, small ones are worked on only while they are ahead and need no chance.
-func (d *draft) search(ctx context.Context) *draft {
+func (c *candidate) optimise(ctx context.Context) *candidate {
 	const few = 1 << 12 // rows
 	if ctx.Err() != nil {
-		return d
+		return c
 	}
-	p := d.poseWhole()
+	p := c.wholeProblem()
 	if p == nil {
-		return d.extend(ctx).improve(ctx)
+		return c.warmStart(ctx).improve(ctx)
 	}
-	many := len(d.ends) > few
+	many := len(c.ends) > few
 	if many {
-		d.chances = 0
+		c.hmmsLeft = 0
 	}
-	values, luck := markov.Find(ctx, *p, d.rng)
+	values, bitsBack := markov.Fit(ctx, *p, c.rng)
 	if values == nil || ctx.Err() != nil {
-		return d.extend(ctx).improve(ctx)
+		return c.warmStart(ctx).improve(ctx)
 	}
-	recipe := Recipe{Drivers: union(d.inputs(), d.results()), Chance: true, Blind: true, Whole: true}
-	whole := d.revised(d.since(0), supposition{&element{Recipe: recipe, luck: luck}, renumber(values)})
-	d.watchful = false // a rule that lacks some of the state fails at another rate whenever an agent changes its ways
-	if !many || d.bits() < whole.bits() && !slices.ContainsFunc(d.since(0), d.patch) {
-		d = d.extend(ctx).improve(ctx)
+	recipe := Recipe{Drivers: union(c.inputs(), c.results()), Chance: true, InputOnly: true, Whole: true}
+	whole := c.revised(c.since(0), proposal{&element{Recipe: recipe, bitsBack: bitsBack}, renumber(values)})
+	c.detectsChange = false // a rule that lacks some of the state fails at another rate whenever an agent changes its ways
+	if !many || c.bits() < whole.bits() && !slices.ContainsFunc(c.since(0), c.approximate) {
+		c = c.warmStart(ctx).improve(ctx)
 	}
-	if whole.bits() < d.bits() {
-		d = whole
+	if whole.bits() < c.bits() {
+		c = whole
 	}
-	return d.remind(ctx)
+	return c.withRewardMemory(ctx)
 }
 
-// poseWhole returns the problem of finding the whole state, or nil if there is no call for that or
+// wholeProblem returns the problem of finding the whole state, or nil if there is no call for that or
 // the system shows too much for it.
-func (d *draft) poseWhole() *markov.Problem {
+func (c *candidate) wholeProblem() *markov.Problem {
 	const leastRows, mostKinds = 256, 512
-	if !d.Planning || d.strict() || d.MaxElements < 1 || len(d.reading.Rows) < leastRows || d.plain() {
+	if !c.Planning || c.strict() || c.MaxElements < 1 || len(c.reading.Rows) < leastRows || c.deterministic() {
 		return nil
 	}
 	kinds := func(features []int, most int) []int32 {
-		if numbers, ok := d.combine(features, most); ok && int(slices.Max(numbers)) < most {
+		if numbers, ok := c.combine(features, most); ok && int(slices.Max(numbers)) < most {
 			return numbers
 		}
 		return nil
 	}
-	actions, results, seen := kinds(d.inputs(), mostKinds), kinds(d.results(), mostKinds), kinds(d.sensors, markov.MostStates)
+	actions := kinds(c.inputs(), mostKinds)
+	results := kinds(c.results(), mostKinds)
+	seen := kinds(c.sensors, markov.MostStates)
 	if actions == nil || results == nil || seen == nil {
 		return nil
 	}
-	p := &markov.Problem{Runs: d.reading.Table.Runs, Actions: d.masked(actions), Results: d.masked(results), Plain: renumber(seen)}
-	if k := slices.IndexFunc(d.reading.Theory.Elements, func(e Element) bool { return e.Whole }); k >= 0 {
-		p.Start = d.reading.Features[d.Feature(Hidden, k)].Rows
+	p := &markov.Problem{Runs: c.reading.Table.Runs, Actions: c.masked(actions), Results: c.masked(results), Observed: renumber(seen)}
+	if k := slices.IndexFunc(c.reading.Theory.Elements, func(e Element) bool { return e.Whole }); k >= 0 {
+		p.Start = c.reading.Features[c.Feature(Hidden, k)].Rows
 	}
 	return p
 }
@@ -76,24 +78,24 @@ func (f Frame) results() []int {
 }
 
 // masked returns a number for each row, with those of the rows that do not count made one that says nothing.
-func (d *draft) masked(numbers []int32) []int32 {
+func (c *candidate) masked(numbers []int32) []int32 {
 	masked := make([]int32, len(numbers))
-	for _, row := range d.reading.Rows {
+	for _, row := range c.reading.Rows {
 		masked[row] = numbers[row] + 1
 	}
 	return masked
 }
 
-// remind returns the draft with a memory of what was seen, if that explains a verdict. To carry a
+// withRewardMemory returns the candidate with a memory of what was seen, if that explains a verdict. To carry a
 // clue a long way, one element for the whole state would need a twin for each state on the way.
-func (d *draft) remind(ctx context.Context) *draft {
+func (c *candidate) withRewardMemory(ctx context.Context) *candidate {
 	const mostTries, effort = 2, 4
-	foci := slices.DeleteFunc(d.foci(), func(f focus) bool { return !f.decider.Chance || !slices.Contains(d.Verdicts, f.output) })
+	foci := slices.DeleteFunc(c.foci(), func(f focus) bool { return !f.decider.Chance || !slices.Contains(c.Verdicts, f.output) })
 	for _, f := range foci[:min(len(foci), mostTries)] {
-		a := attempt{Recipe: Recipe{Drivers: d.sensors}, target: d.Feature(Result, f.output), row: d.exception(f), effort: effort, modest: true}
-		if better := d.try(ctx, a); better != nil {
+		a := attempt{Recipe: Recipe{Drivers: c.sensors}, target: c.Feature(Result, f.output), row: c.exception(f), effort: effort, modest: true}
+		if better := c.try(ctx, a); better != nil {
 			return better
 		}
 	}
-	return d
+	return c
 }

@@ -57,17 +57,21 @@ const unknownChange Value = 1
 // changes returns how a variable on the scale changed at some rows, as a variable of its own, with
 // the amount that each of its values stands for.
 func (s Scale) changes(earlier, results []Value, rows []int32) (Variable, []int) {
-	changes, amounts, values := make([]Value, len(results)), make([]int, unknownChange+1), map[int]Value{}
+	changes := make([]Value, len(results))
+	amounts := make([]int, unknownChange+1)
+	values := map[int]Value{}
 	for _, row := range rows {
 		by, ok := s.Between(earlier[row], results[row])
-		if changes[row] = unknownChange; !ok {
+		changes[row] = unknownChange
+		if !ok {
 			continue
 		}
 		if values[by] == 0 {
 			if len(amounts) > 2*len(s)+1 { // more than evenly spaced numbers could have
 				continue
 			}
-			values[by], amounts = Value(len(amounts)), append(amounts, by)
+			values[by] = Value(len(amounts))
+			amounts = append(amounts, by)
 		}
 		changes[row] = values[by]
 	}
@@ -118,11 +122,8 @@ func (t *changeTally) cost(values *bits.Code) (float64, bool) {
 	code := *t.code
 	code.Chance, code.Name = values.Chance, values.Name
 	cost, sure := code.Leaf(t.n, t.kinds, t.commonest, 0, t.spread)
-	return cost + changePrice + float64(t.unknown)*values.Name, sure
+	return cost + bits.ChangePrice + float64(t.unknown)*values.Name, sure
 }
-
-// changePrice settles a tie in favour of a value, or of "unchanged".
-const changePrice = 0.5
 
 // expectChanges returns the decider that expects the changes of some rows.
 func (g *grower) expectChanges(t *changeTally, rows []int32) Expectation {

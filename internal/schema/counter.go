@@ -95,7 +95,10 @@ func (c *counter) valuesBy(feature Variable, rows []int32) []cell {
 		c.slot = make([]int32, feature.Size+1)
 	}
 	width := 2 * len(c.results)
-	slot, table, local, weights := c.slot, c.table[:0], c.local[:len(rows)], c.weights[:len(rows)]
+	slot := c.slot
+	table := c.table[:0]
+	local := c.local[:len(rows)]
+	weights := c.weights[:len(rows)]
 	c.values = c.values[:0]
 	for i, row := range rows {
 		v := feature.Rows[row]
@@ -122,7 +125,8 @@ func (c *counter) read(counts []int32) tally {
 	for i, v := range c.results {
 		if n := int(counts[2*i] + counts[2*i+1]); n > 0 {
 			t.counts = append(t.counts, Count{v, n})
-			t.n, t.kinds = t.n+n, t.kinds+1
+			t.n += n
+			t.kinds++
 			t.commonest = max(t.commonest, n)
 			t.unchanged += int(counts[2*i+1])
 			t.spread += c.code.Spread(n)

@@ -139,7 +139,8 @@ func (e *Expectation) link(size int, scale Scale) error {
 		if len(scale) == 0 || c.N <= 0 {
 			return errors.New("a schema expects a change that cannot be")
 		}
-		total, e.scale = total+c.N, scale
+		total += c.N
+		e.scale = scale
 	}
 	for _, c := range e.Counts {
 		if c.Value == experience.Missing || int(c.Value) > size || c.N <= 0 {
@@ -153,8 +154,8 @@ func (e *Expectation) link(size int, scale Scale) error {
 	return nil
 }
 
-// surprise is the cost of one more result.
-func (e *Expectation) surprise(v, earlier Value, code *bits.Code) float64 {
+// surprisal is the cost of one more result.
+func (e *Expectation) surprisal(v, earlier Value, code *bits.Code) float64 {
 	switch {
 	case e.Chance:
 		return -math.Log2((float64(e.Seen(v, earlier)) + 0.1) / float64(e.Support))

@@ -1,7 +1,8 @@
 package schema
 
-// Trees grow by the three methods of section 5 of the paper: differentiate, adjust and integrate.
-// The paper applies them one step at a time. We apply them to all the steps in memory, so that an
+// Top-down induction of a multiway decision tree, with MDL as the splitting and stopping rule (Quinlan and
+// Rivest, 1989). Its steps are the three methods of section 5 of the CALM paper: differentiate, adjust and
+// integrate. The paper applies them one step at a time. We apply them to all the steps in memory, so that an
 // early choice made on little evidence is not kept for ever.
 
 import (
@@ -41,7 +42,7 @@ type Task struct {
 
 	Doubt bits.Doubt
 	// Exact says that the features settle the target, so that every exception calls for a distinction
-	// whether or not that saves bits. The doubt must have no noise.
+	// whether or not that saves bits. The noise model must have no noise.
 	Exact bool
 }
 
@@ -55,7 +56,8 @@ func (t *Task) weight(row int32) int {
 // Grow returns the tree with the fewest bits that it can find for a task.
 func Grow(task Task) *Schema {
 	g := &grower{Task: task, code: bits.NewCode(task.Target.Size, task.Doubt)}
-	if g.rater = g.code; task.Exact {
+	g.rater = g.code
+	if task.Exact {
 		const prohibitive = 1e6
 		g.code = bits.NewCode(task.Target.Size, bits.Doubt{Chance: prohibitive})
 	}
@@ -102,9 +104,8 @@ func (g *grower) grow(rows []int32, undefined []int, root bool) *Schema {
 		tries = slices.Insert(tries, 0, ranked[action].feature)
 	}
 	for i, feature := range slices.Compact(tries) {
-		const preference = 4 // bits by which a later try must beat a tree that begins with the action
 		s := g.differentiate(rows, feature, undefined)
-		if s != nil && s.bits < best.bits && (i == 0 || best.IsDecider() || s.bits+preference < best.bits) {
+		if s != nil && s.bits < best.bits && (i == 0 || best.IsDecider() || s.bits+bits.ActionFirst < best.bits) {
 			best = s
 		}
 	}
@@ -217,7 +218,8 @@ func divide(rows []int32, feature Variable) []part {
 		if n > 0 {
 			parts = append(parts, part{Branch{Values: []Value{Value(v)}}, sorted[from : from+n : from+n]})
 		}
-		next[v], from = from, from+n
+		next[v] = from
+		from += n
 	}
 	for _, row := range rows {
 		v := feature.Rows[row]

@@ -112,11 +112,15 @@ func TestOneCounterexampleDifferentiatesOnlyWithoutNoise(t *testing.T) {
 	task := drawn(200, repeat(2, 40), func([]Value, *rand.Rand) Value { return 1 })
 	task.Features = append(task.Features, Variable{make([]Value, 200), 1})
 	task.Context = append(task.Context, 40)
-	task.Target.Size, task.Target.Rows[7], task.Features[40].Rows[7] = 2, 2, 1
-	if task.Doubt.Noise = 0.005; dump(Grow(task)) != "1" {
+	task.Target.Size = 2
+	task.Target.Rows[7] = 2
+	task.Features[40].Rows[7] = 1
+	task.Doubt.Noise = 0.005
+	if dump(Grow(task)) != "1" {
 		t.Error("with noise:", dump(Grow(task)))
 	}
-	if task.Doubt = (bits.Doubt{Chance: 64}); dump(Grow(task)) != "f40(0:1, 1:2)" {
+	task.Doubt = (bits.Doubt{Chance: 64})
+	if dump(Grow(task)) != "f40(0:1, 1:2)" {
 		t.Error("without noise:", dump(Grow(task)))
 	}
 }
@@ -124,11 +128,13 @@ func TestOneCounterexampleDifferentiatesOnlyWithoutNoise(t *testing.T) {
 func TestWeightsStandForRepeatedRows(t *testing.T) {
 	task := drawn(2000, []int{3, 2, 2}, func(f []Value, rng *rand.Rand) Value { return 1 + (f[0]*f[1]+Value(rng.IntN(int(f[2]))))%3 })
 	weighted, first := task, map[[4]Value]int32{}
-	weighted.Rows, weighted.Weights = nil, make([]int32, 2000)
+	weighted.Rows = nil
+	weighted.Weights = make([]int32, 2000)
 	for _, row := range task.Rows {
 		key := [4]Value{task.Features[0].Rows[row], task.Features[1].Rows[row], task.Features[2].Rows[row], task.Target.Rows[row]}
 		if _, ok := first[key]; !ok {
-			first[key], weighted.Rows = row, append(weighted.Rows, row)
+			first[key] = row
+			weighted.Rows = append(weighted.Rows, row)
 		}
 		weighted.Weights[first[key]]++
 	}

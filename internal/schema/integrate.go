@@ -1,5 +1,7 @@
 package schema
 
+// Value grouping, the paper's integration: sibling branches are merged where that saves bits.
+
 import (
 	"slices"
 
@@ -27,7 +29,8 @@ func (g *grower) integrate(parts []part, undefined []int) []part {
 			for _, v := range group.values {
 				p.rows = append(p.rows, deciders[v].rows...)
 			}
-			if p.Schema = g.adjust(group.tally, p.rows); p.Schema.Chance {
+			p.Schema = g.adjust(group.tally, p.rows)
+			if p.Schema.Chance {
 				p.Schema = g.grow(p.rows, undefined, false) // together they may support a distinction
 			}
 		}
@@ -39,7 +42,7 @@ func (g *grower) integrate(parts []part, undefined []int) []part {
 // join adds p to its siblings, as part of one whose subtree already accounts for p's results if it can.
 func (g *grower) join(siblings []part, p part) []part {
 	for i, sibling := range siblings {
-		if sibling.Schema.IsDecider() || !g.accounts(sibling.Schema, p) {
+		if sibling.Schema.IsDecider() || !g.explains(sibling.Schema, p) {
 			continue
 		}
 		rows := slices.Concat(sibling.rows, p.rows)
@@ -61,7 +64,8 @@ func (g *grower) refit(s *Schema, rows []int32) *Schema {
 	for _, p := range divide(rows, g.Features[s.Feature]) {
 		child := s.Likeliest(p.Values[0])
 		into := &parts[slices.IndexFunc(s.Branches, func(b Branch) bool { return b.Schema == child })]
-		into.Values, into.rows = append(into.Values, p.Values...), append(into.rows, p.rows...)
+		into.Values = append(into.Values, p.Values...)
+		into.rows = append(into.rows, p.rows...)
 	}
 	for i, b := range s.Branches {
 		parts[i].Schema = g.refit(b.Schema, parts[i].rows)
@@ -69,15 +73,16 @@ func (g *grower) refit(s *Schema, rows []int32) *Schema {
 	return g.assemble(s.Feature, parts)
 }
 
-// accounts reports whether a schema codes a part's results in fewer bits than the part's own does.
-func (g *grower) accounts(s *Schema, p part) bool {
+// explains reports whether a schema codes a part's results in fewer bits than the part's own does.
+func (g *grower) explains(s *Schema, p part) bool {
 	left := p.Schema.bits
 	for _, row := range p.rows {
 		earlier := experience.Missing
 		if g.Earlier != nil {
 			earlier = g.Earlier[row]
 		}
-		if left -= float64(g.weight(row)) * s.DecideRow(g.Features, int(row)).surprise(g.Target.Rows[row], earlier, g.code); left < 0 {
+		left -= float64(g.weight(row)) * s.DecideRow(g.Features, int(row)).surprisal(g.Target.Rows[row], earlier, g.code)
+		if left < 0 {
 			return false
 		}
 	}

@@ -1,5 +1,7 @@
 package schema
 
+// Lookahead, for parity-like targets on which no single split gains anything.
+
 import (
 	"slices"
 
@@ -52,7 +54,7 @@ func (g *grower) rateTogether(rows []int32, set []int) (float64, bool) {
 	leaves := g.counter.together(g.Features, rows, set, combinations)
 	if changes := g.counter.changes; changes != nil {
 		for i, leaf := range changes.together(g.Features, rows, set, combinations) {
-			leaves[i] = min(leaves[i], leaf+changePrice)
+			leaves[i] = min(leaves[i], leaf+bits.ChangePrice)
 		}
 	}
 	cost := float64(len(set))*g.naming + bits.Choice(combinations)
@@ -75,11 +77,19 @@ func (c *counter) together(features []Variable, rows []int32, set []int, combina
 		table[at*width+int(c.local[i])] += c.weights[i]
 	}
 	for counts := range slices.Chunk(table, width) {
-		n, kinds, commonest, unchanged, spread, leaf := 0, 0, 0, 0, 0.0, 0.0
+		n := 0
+		kinds := 0
+		commonest := 0
+		unchanged := 0
+		spread := 0.0
+		leaf := 0.0
 		for i := 0; i < width; i += 2 {
 			count := int(counts[i] + counts[i+1])
-			n, commonest, unchanged = n+count, max(commonest, count), unchanged+int(counts[i+1])
-			kinds, spread = kinds+min(count, 1), spread+c.code.Spread(count)
+			n += count
+			commonest = max(commonest, count)
+			unchanged += int(counts[i+1])
+			kinds += min(count, 1)
+			spread += c.code.Spread(count)
 		}
 		if n > 0 {
 			leaf, _ = c.code.Leaf(n, kinds, commonest, unchanged, spread)

@@ -6,9 +6,6 @@ import (
 	"github.com/piaget/piaget/internal/bits"
 )
 
-// mostNoise is the largest share of exceptions that is ever taken for noise unless it is declared.
-const mostNoise = 0.05
-
 // Noise returns the share of exceptions that best fits the tree's deciders. Each of them either has
 // about that share, or pays for a share of its own.
 func (s *Schema) Noise() float64 {
@@ -18,12 +15,12 @@ func (s *Schema) Noise() float64 {
 		deciders = append(deciders, d)
 		steps += d.Support
 	}
-	best, least := mostNoise, math.Inf(1)
-	for noise := mostNoise; noise > min(0.25/float64(steps+1), 0.001); noise /= 1.25 {
+	best, least := bits.MostNoise, math.Inf(1)
+	for noise := bits.MostNoise; noise > min(0.25/float64(steps+1), 0.001); noise /= 1.25 {
 		code, cost := bits.NewCode(2, bits.Doubt{Noise: noise}), 0.0
 		for _, d := range deciders {
 			following := d.Support - d.Exceptions()
-			cost += min(code.Sure(d.Support, following), 2+code.Unsure(d.Support, code.Spread(following)+code.Spread(d.Exceptions())))
+			cost += min(code.Rule(d.Support, following), 2+code.Dirichlet(d.Support, code.Spread(following)+code.Spread(d.Exceptions())))
 		}
 		if cost <= least {
 			best, least = noise, cost

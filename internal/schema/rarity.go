@@ -1,5 +1,7 @@
 package schema
 
+// Tail probabilities of results, for anomaly detection, by empirical Bayes over all the deciders.
+
 import (
 	"math"
 
@@ -11,41 +13,42 @@ const RealSupport = 10
 
 // A Rarity estimates how seldom the deciders of some trees will meet a result.
 //
-// A decider's own counts cannot tell a rule that is exact from one that has been lucky, so its peers
-// are asked too: it is taken to be like one of them, and the likelier so the better that explains its record.
+// A decider's own counts cannot tell a rule that is exact from one that has been lucky, so the other
+// deciders' rates of exceptions serve as its prior.
 type Rarity struct {
-	spotless float64 // steps of the deciders that met no stray result
-	spotted  []record
-	lapses   map[int]float64 // by support
-	known    map[meeting]float64
+	cleanSteps float64 // steps of the deciders that met no rare result
+	peers      []record
+	bySupport  map[int]float64 // by support
+	known      map[query]float64
 }
 
-// A meeting is a result of a decider that leaves it to chance, whose odds may be thousands long.
-type meeting struct {
+// A query is a result of a decider that leaves it to chance. Answers are cached, since such a decider
+// may have thousands of results.
+type query struct {
 	decider    *Schema
 	v, earlier Value
 }
 
-// A record is a decider's steps, and the share of them with a stray result.
+// A record is a decider's steps, and the share of them with a rare result.
 type record struct{ steps, share float64 }
 
 // NewRarity returns the estimate for the deciders of some trees.
 func NewRarity(trees []*Schema) *Rarity {
-	r := &Rarity{lapses: map[int]float64{}, known: map[meeting]float64{}}
+	r := &Rarity{bySupport: map[int]float64{}, known: map[query]float64{}}
 	for _, tree := range trees {
 		for _, d := range tree.Deciders(nil) {
-			if steps := float64(d.Support); d.strays() > 0 {
-				r.spotted = append(r.spotted, record{steps, float64(d.strays()) / steps})
+			if steps := float64(d.Support); d.rareResults() > 0 {
+				r.peers = append(r.peers, record{steps, float64(d.rareResults()) / steps})
 			} else {
-				r.spotless += steps
+				r.cleanSteps += steps
 			}
 		}
 	}
 	return r
 }
 
-// strays counts the exceptions or, where results are left to chance, those too few to have settled odds.
-func (e *Expectation) strays() (n int) {
+// rareResults counts the exceptions or, where results are left to chance, those too few to have settled odds.
+func (e *Expectation) rareResults() (n int) {
 	if !e.Chance {
 		return e.Exceptions()
 	}
@@ -68,7 +71,7 @@ func (r *Rarity) Of(d *Schema, v, earlier Value) float64 {
 	if !d.Relative() {
 		earlier = experience.Missing
 	}
-	key := meeting{d, v, earlier}
+	key := query{d, v, earlier}
 	p, ok := r.known[key]
 	if !ok {
 		if len(r.known) == 1<<18 {
@@ -82,8 +85,8 @@ func (r *Rarity) Of(d *Schema, v, earlier Value) float64 {
 
 func (r *Rarity) ofChance(d *Schema, v, earlier Value) float64 {
 	seen, rarer := d.Seen(v, earlier), 0
-	if seen == 0 && d.strays() == 0 {
-		return r.lapse(d.Support)
+	if seen == 0 && d.rareResults() == 0 {
+		return r.afterCleanRun(d.Support)
 	}
 	for _, times := range d.Kinds {
 		if times <= seen+1 {
@@ -98,20 +101,21 @@ func (r *Rarity) OfException(d *Schema) float64 {
 	if d.Exceptions() > 0 {
 		return float64(d.Exceptions()+1) / float64(d.Support+1)
 	}
-	return r.lapse(d.Support)
+	return r.afterCleanRun(d.Support)
 }
 
-// lapse returns the probability of a stray result after so many steps without one.
-func (r *Rarity) lapse(support int) float64 {
-	p, ok := r.lapses[support]
+// afterCleanRun returns the probability of a rare result after so many steps without one.
+func (r *Rarity) afterCleanRun(support int) float64 {
+	p, ok := r.bySupport[support]
 	if !ok {
-		total := r.spotless
-		for _, peer := range r.spotted {
+		total := r.cleanSteps
+		for _, peer := range r.peers {
 			likeness := peer.steps * math.Pow(1-peer.share, float64(support))
-			p, total = p+likeness*peer.share, total+likeness
+			p += likeness * peer.share
+			total += likeness
 		}
 		p /= total
-		r.lapses[support] = p
+		r.bySupport[support] = p
 	}
 	return p
 }

@@ -101,7 +101,8 @@ func (s *Schema) Context(features []Variable, row int) Context {
 	var context Context
 	for !s.IsDecider() {
 		v := features[s.Feature].Rows[row]
-		context, s = append(context, Condition{s.Feature, []Value{v}}), s.Likeliest(v)
+		context = append(context, Condition{s.Feature, []Value{v}})
+		s = s.Likeliest(v)
 	}
 	return context
 }
@@ -165,7 +166,9 @@ func (s *Schema) Features() []int {
 func (s *Schema) WithoutOdds() *Schema {
 	even := *s
 	if s.Chance {
-		even.Counts, even.Changes, even.Support = slices.Clone(s.Counts), slices.Clone(s.Changes), len(s.Counts)+len(s.Changes)
+		even.Counts = slices.Clone(s.Counts)
+		even.Changes = slices.Clone(s.Changes)
+		even.Support = len(s.Counts) + len(s.Changes)
 		for i := range even.Changes {
 			even.Changes[i].N = 1
 		}
@@ -208,7 +211,9 @@ func (s *Schema) Link(sizes []int, size int, scale Scale) error {
 func (s *Schema) link() {
 	const mostGuesses = 16
 	s.broadest = slices.SortedStableFunc(slices.Values(s.Branches), func(a, b Branch) int { return len(b.Values) - len(a.Values) })
-	s.broadest, s.route, s.values = s.broadest[:min(len(s.broadest), mostGuesses)], nil, 0
+	s.broadest = s.broadest[:min(len(s.broadest), mostGuesses)]
+	s.route = nil
+	s.values = 0
 	for _, b := range s.Branches {
 		s.values += len(b.Values)
 		for _, v := range b.Values {

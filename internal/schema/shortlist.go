@@ -1,5 +1,7 @@
 package schema
 
+// Feature racing by successive halving: many features are rated on few rows, and the best on more.
+
 import (
 	"slices"
 
@@ -9,8 +11,8 @@ import (
 // shortlisted is the number of features that are always rated on all the rows.
 const shortlisted = 16
 
-// shortlist thins out many features in heats, each on four times the rows and a quarter of the
-// features of the one before. The first few features go through, as do those with many values, whose
+// shortlist thins out many features in rounds, each on four times the rows and a quarter of the
+// features of the one before. The first few features always pass, as do those with many values, whose
 // worth a small sample cannot show.
 func (g *grower) shortlist(rows []int32, features []int) []int {
 	const seeded, manyValues = 8, 8

@@ -61,7 +61,8 @@ func (t *tally) plus(other *tally, code *bits.Code) tally {
 	both := tally{n: t.n + other.n, kinds: t.kinds, commonest: t.commonest, unchanged: t.unchanged + other.unchanged, spread: t.spread}
 	for _, c := range other.counts {
 		_, n := t.count(c.Value)
-		both.kinds, both.commonest = both.kinds+1-min(n, 1), max(both.commonest, n+c.N)
+		both.kinds = both.kinds + 1 - min(n, 1)
+		both.commonest = max(both.commonest, n+c.N)
 		both.spread += code.Spread(n+c.N) - code.Spread(n)
 	}
 	return both
@@ -70,7 +71,8 @@ func (t *tally) plus(other *tally, code *bits.Code) tally {
 func (t *tally) absorb(other *tally, code *bits.Code) {
 	counts := t.counts
 	both := t.plus(other, code)
-	if both.changes = t.changes; t.changes != nil {
+	both.changes = t.changes
+	if t.changes != nil {
 		t.changes.absorb(&other.changes.tally, t.changes.code)
 		t.changes.unknown += other.changes.unknown
 	}

@@ -1,8 +1,8 @@
 package schema
 
-// This file differentiates by a measured feature: it finds the feature and threshold that best tell
-// results apart. It is the search of Jean's Experimental State Splitting (section 4.1 of that paper),
-// at the prices of the schema trees.
+// A decision stump: one sorted sweep for each numeric feature finds the threshold that best tells results
+// apart. It is the search of Jean's Experimental State Splitting (section 4.1 of that paper), at the prices
+// of the schema trees.
 
 import (
 	"cmp"
@@ -57,7 +57,8 @@ type CutTask struct {
 // or no feature varies. Among equal cuts a threshold is preferred to a symbol, since it can be refined.
 func BestCut(task CutTask) (cut Cut, score float64, ok bool) {
 	s := cutSearch{CutTask: task, code: bits.NewCode(task.Target.Size, task.Doubt), least: math.Inf(1)}
-	s.all, s.passing = make([]int, task.Target.Size+1), make([]int, task.Target.Size+1)
+	s.all = make([]int, task.Target.Size+1)
+	s.passing = make([]int, task.Target.Size+1)
 	for _, row := range task.Rows {
 		s.all[task.Target.Rows[row]]++
 	}
@@ -72,7 +73,8 @@ func BestCut(task CutTask) (cut Cut, score float64, ok bool) {
 			}
 		}
 	}
-	if score = whole - s.least; !task.Purest {
+	score = whole - s.least
+	if !task.Purest {
 		score -= 1 + bits.Choice(readable) + bits.Choice(s.places)
 	}
 	return s.best, score, readable > 0
@@ -118,7 +120,8 @@ func (s *cutSearch) scan(f int) bool {
 		}
 		cut, ok := Cut{f, x, true, x, x}, passed < len(s.Rows)
 		if !feature.Symbols {
-			if ok = i < len(s.points); ok {
+			ok = i < len(s.points)
+			if ok {
 				cut, ok = between(f, x, s.points[i].x, feature.Thresholds)
 			}
 		}
@@ -128,7 +131,9 @@ func (s *cutSearch) scan(f int) bool {
 		places++
 		const rounding = 1e-9
 		if cost := s.costApart(); cost < s.least-rounding {
-			s.best, s.least, improved = cut, cost, true
+			s.best = cut
+			s.least = cost
+			improved = true
 		}
 	}
 	if improved {
@@ -162,10 +167,15 @@ func (s *cutSearch) costApart() float64 {
 
 // cost returns the bits of a decider for some counts of the results, or under Purest their entropy.
 func (s *cutSearch) cost(count func(result int) int) float64 {
-	n, kinds, commonest, sum := 0, 0, 0, 0.0
+	n := 0
+	kinds := 0
+	commonest := 0
+	sum := 0.0
 	for v := range s.all {
 		c := count(v)
-		n, kinds, commonest = n+c, kinds+min(c, 1), max(commonest, c)
+		n += c
+		kinds += min(c, 1)
+		commonest = max(commonest, c)
 		if !s.Purest {
 			sum += s.code.Spread(c)
 		} else if c > 0 {

@@ -18,7 +18,8 @@ func cutTask(seed uint64, rule func(row [3]float64, rng *rand.Rand) bool) schema
 		if rule(row, rng) {
 			result = 2
 		}
-		task.Rows, task.Target.Rows = append(task.Rows, i), append(task.Target.Rows, result)
+		task.Rows = append(task.Rows, i)
+		task.Target.Rows = append(task.Target.Rows, result)
 		for f, x := range row {
 			task.Features[f].Rows = append(task.Features[f].Rows, x)
 		}

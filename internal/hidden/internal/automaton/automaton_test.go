@@ -17,14 +17,17 @@ func walk(rows, length, events, results int, step func(state, event int) (after,
 	var states []Value
 	for row, state := 0, 0; row < rows; row++ {
 		if row%length == 0 {
-			p.Runs, state = append(p.Runs, experience.Run{From: row, To: min(row+length, rows), Starts: true}), 0
+			p.Runs = append(p.Runs, experience.Run{From: row, To: min(row+length, rows), Starts: true})
+			state = 0
 		}
 		event := rng.IntN(events)
 		after, result := step(state, event)
-		p.Events, states, state = append(p.Events, int32(event)), append(states, Value(state+1)), after
+		p.Events = append(p.Events, int32(event))
+		states = append(states, Value(state+1))
+		state = after
 		p.Channels[0].Results = append(p.Channels[0].Results, Value(result+1))
 	}
-	p.Actions, p.Channels[0].Cues = p.Events, p.Events
+	p.Actions, p.Channels[0].Contexts = p.Events, p.Events
 	return p, states
 }
 
@@ -38,23 +41,23 @@ func alike(a, b []Value) bool {
 	return pairs.Len() == distinct(a) && pairs.Len() == distinct(b)
 }
 
-func TestDetermineFindsTheTrueStates(t *testing.T) {
+func TestLearnDFAFindsTheTrueStates(t *testing.T) {
 	for name, step := range map[string]func(state, event int) (int, int){
 		"latch":   func(s, e int) (int, int) { return []int{0, 1, s}[e], s },
 		"counter": func(s, e int) (int, int) { return (s + min(e, 1)) % 7, s / 6 },
 		"jumble":  func(s, e int) (int, int) { return (s*s*(e+1) + 3*s + e + 1) % 11, (s + e) % 3 },
 	} {
 		p, states := walk(6000, 30, 3, 3, step)
-		if got := Determine(t.Context(), p, 24, rand.New(rand.NewPCG(1, 1))); got == nil || !alike(got, states) {
+		if got := LearnDFA(t.Context(), p, 24, rand.New(rand.NewPCG(1, 1))); got == nil || !alike(got, states) {
 			t.Errorf("%s: got other states", name)
 		}
 	}
 }
 
-func TestSettleMergesTwinStates(t *testing.T) {
+func TestLocalSearchMergesTwinStates(t *testing.T) {
 	p, states := walk(2000, 20, 3, 2, func(s, e int) (int, int) { return []int{0, 1, s & 1}[e] | (s&2 ^ 2), s & 1 })
 	p.Start, p.Focus = states, -1
-	if got := Determine(t.Context(), p, 0, nil); slices.Max(states) != 4 || slices.Max(got) != 2 {
+	if got := LearnDFA(t.Context(), p, 0, nil); slices.Max(states) != 4 || slices.Max(got) != 2 {
 		t.Errorf("%d states became %d", slices.Max(states), slices.Max(got))
 	}
 }
@@ -64,7 +67,8 @@ func TestFactorSeparatesTwoLatches(t *testing.T) {
 	p.Start = states
 	low, high := slices.Clone(states), slices.Clone(states)
 	for i, s := range states {
-		low[i], high[i] = (s-1)&1, (s-1)&2
+		low[i] = (s - 1) & 1
+		high[i] = (s - 1) & 2
 	}
 	first, second := Factor(p, rand.New(rand.NewPCG(1, 1)))
 	if first == nil || !(alike(first, low) && alike(second, high) || alike(first, high) && alike(second, low)) {
@@ -72,21 +76,23 @@ func TestFactorSeparatesTwoLatches(t *testing.T) {
 	}
 }
 
-func TestChainMatchesASumOverAllPaths(t *testing.T) {
+func TestHMMMatchesASumOverAllPaths(t *testing.T) {
 	p, _ := walk(9, 9, 2, 2, func(s, e int) (int, int) { return 1 - s, s })
 	trace, rng := newTrace(p), rand.New(rand.NewPCG(5, 5))
-	c := trace.chain(2, trace.eventful())
-	c.scatter(rng, 1)
+	h := trace.hmm(2, trace.eventful())
+	h.randomise(rng, 1)
 
-	total, entropy, firstHeld := 0.0, 0.0, 0.0
-	weights := make([]float64, 1<<len(c.keys))
+	total := 0.0
+	entropy := 0.0
+	firstHeld := 0.0
+	weights := make([]float64, 1<<len(h.keys))
 	for path := range weights {
 		weights[path] = 0.5
-		for tick, key := range c.keys {
-			value, s := path>>tick&1, c.sights[c.shows[tick]]
-			weights[path] *= c.results[s.cue].p[value*c.results[s.cue].width+int(s.result)]
-			if tick+1 < len(c.keys) {
-				weights[path] *= c.moves[key].p[value*2+path>>(tick+1)&1]
+		for tick, key := range h.keys {
+			value, s := path>>tick&1, h.observations[h.observed[tick]]
+			weights[path] *= h.emissions[s.context].p[value*h.emissions[s.context].width+int(s.result)]
+			if tick+1 < len(h.keys) {
+				weights[path] *= h.transitions[key].p[value*2+path>>(tick+1)&1]
 			}
 		}
 		total += weights[path]
@@ -97,19 +103,19 @@ func TestChainMatchesASumOverAllPaths(t *testing.T) {
 			firstHeld += share * float64(path>>1&1)
 		}
 	}
-	if got := c.deduce(); math.Abs(got+math.Log2(total)) > 1e-9 {
+	if got := h.eStep(); math.Abs(got+math.Log2(total)) > 1e-9 {
 		t.Errorf("the results take %v bits, want %v", got, -math.Log2(total))
 	}
-	if got := c.moves[c.keys[0]].counted(0, 1); math.Abs(got-firstHeld) > 1e-9 {
+	if got := h.transitions[h.keys[0]].counted(0, 1); math.Abs(got-firstHeld) > 1e-9 {
 		t.Errorf("the first value is deduced with probability %v, want %v", got, firstHeld)
 	}
 	const draws = 4000
 	mean := 0.0
 	for range draws {
-		_, luck := c.draw(rng)
-		mean += luck / draws
+		_, bitsBack := h.samplePath(rng)
+		mean += bitsBack / draws
 	}
 	if math.Abs(mean-entropy) > 0.15 {
-		t.Errorf("draws hold %v bits of luck, want %v", mean, entropy)
+		t.Errorf("draws hold %v bits to refund, want %v", mean, entropy)
 	}
 }

@@ -19,15 +19,15 @@ type count struct {
 }
 
 const (
-	sinceOdd   = -1 // the wobble's odd result
+	sinceOdd   = -1 // the conflict's odd result
 	sinceStart = -2
 	everyEvent = -1
 
 	longest = 200 // count that is told apart from larger ones
 )
 
-// counter returns the count that best tells a wobble's results apart, as a latch, if any is worth a try.
-func (m *machine) counter(w wobble, usual, odd []int, rng *rand.Rand) (latch, bool) {
+// counter returns the count that best tells a conflict's results apart, as a latch, if any is worth a try.
+func (m *machine) counter(cf conflict, usual, odd []int, rng *rand.Rand) (latch, bool) {
 	const mostEvents, mostStates, valueBits = 8, 400, 1.5
 	own := m.event[m.ticks[odd[0]]]
 	var events []int32
@@ -37,13 +37,14 @@ func (m *machine) counter(w wobble, usual, odd []int, rng *rand.Rand) (latch, bo
 		}
 	}
 	anchors, counted := slices.Concat(events, []int32{sinceOdd, sinceStart}), append(events, everyEvent)
-	seen := m.countsAt([2][]int{usual, odd}, w.odd, anchors, counted)
+	seen := m.countsAt([2][]int{usual, odd}, cf.odd, anchors, counted)
 
 	whole := bits.Entropy(len(usual), len(odd))
 	var best count
-	least := whole - max(whole/4, 2*splitBits)
+	least := whole - max(whole/4, 2*bits.Split)
 	consider := func(c count, cost float64) {
-		if cost += valueBits * float64(c.values); cost < least && c.values*(m.states-1) <= mostStates {
+		cost += valueBits * float64(c.values)
+		if cost < least && c.values*(m.states-1) <= mostStates {
 			best, least = c, cost
 		}
 	}
@@ -51,11 +52,13 @@ func (m *machine) counter(w wobble, usual, odd []int, rng *rand.Rand) (latch, bo
 		c := count{anchor: anchors[i/len(counted)], counted: counted[i%len(counted)]}
 		cost, rest := 0.0, [2]int{len(usual), len(odd)}
 		for n, results := range byCount[:longest] {
-			cost, rest = cost+bits.Entropy(results[0], results[1]), [2]int{rest[0] - results[0], rest[1] - results[1]}
+			cost += bits.Entropy(results[0], results[1])
+			rest = [2]int{rest[0] - results[0], rest[1] - results[1]}
 			c.values = n + 2
 			consider(c, cost+bits.Entropy(rest[0], rest[1]))
 		}
-		for c.wraps, c.values = true, 2; c.anchor < 0 && c.values <= longest/4; c.values++ {
+		c.wraps = true
+		for c.values = 2; c.anchor < 0 && c.values <= longest/4; c.values++ {
 			cost := bits.Entropy(byCount[longest][0], byCount[longest][1])
 			for remainder := range c.values {
 				var results [2]int
@@ -67,11 +70,11 @@ func (m *machine) counter(w wobble, usual, odd []int, rng *rand.Rand) (latch, bo
 			consider(c, cost)
 		}
 	}
-	return m.counting(best, w.odd), best.values > 0
+	return m.counting(best, cf.odd), best.values > 0
 }
 
-// countsAt tallies the sightings of each result, by anchor and counted event, then by count.
-func (t *trace) countsAt(sightings [2][]int, odd int32, anchors, counted []int32) [][longest + 1][2]int {
+// countsAt tallies the occurrences of each result, by anchor and counted event, then by count.
+func (t *trace) countsAt(occurrences [2][]int, odd int32, anchors, counted []int32) [][longest + 1][2]int {
 	const farthest = 1 << 10
 	seen := make([][longest + 1][2]int, len(anchors)*len(counted))
 	since, found := make([]int, t.events), make([]bool, len(anchors))
@@ -79,11 +82,11 @@ func (t *trace) countsAt(sightings [2][]int, odd int32, anchors, counted []int32
 	for i, anchor := range anchors[:len(anchors)-2] {
 		place[anchor] = i
 	}
-	for result, ticks := range sightings {
-		for _, sighting := range ticks {
+	for result, ticks := range occurrences {
+		for _, occurrence := range ticks {
 			clear(since)
 			clear(found)
-			all, head := 0, t.head(sighting)
+			all, head := 0, t.head(occurrence)
 			note := func(anchor int, known bool) {
 				if anchor < 0 || found[anchor] {
 					return
@@ -99,10 +102,10 @@ func (t *trace) countsAt(sightings [2][]int, odd int32, anchors, counted []int32
 					seen[anchor*len(counted)+i][n][result]++
 				}
 			}
-			tick := sighting - 1
-			for ; tick > max(head, sighting-farthest); tick-- {
+			tick := occurrence - 1
+			for ; tick > max(head, occurrence-farthest); tick-- {
 				symbol := t.ticks[tick]
-				if t.effect[symbol] == odd {
+				if t.emission[symbol] == odd {
 					note(len(anchors)-2, true)
 				}
 				if event := t.event[symbol]; event != wait {
@@ -127,7 +130,7 @@ func (m *machine) counting(c count, odd int32) latch {
 			switch starts := int(event) >= m.firstStart; {
 			case starts && c.anchor >= 0:
 				next = c.values - 1
-			case starts || event == c.anchor || c.anchor == sinceOdd && m.effect[symbol] == odd:
+			case starts || event == c.anchor || c.anchor == sinceOdd && m.emission[symbol] == odd:
 				next = 0
 			case event != c.counted && c.counted != everyEvent:
 			case c.wraps:

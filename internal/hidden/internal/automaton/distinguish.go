@@ -1,6 +1,6 @@
 package automaton
 
-// Ways to suppose a small element on top of a machine, such that a wobble goes away.
+// State splitting: ways to put a small element on top of a machine, such that a conflict goes away.
 
 import (
 	"math/rand/v2"
@@ -40,34 +40,34 @@ func (m *machine) key(k keying, state Value, symbol int32) int {
 
 // distinguish returns the path of the machine together with a further distinction, or nil if it
 // finds none. It goes round its ways of finding one, the likeliest to succeed first.
-func (m *machine) distinguish(w wobble, try int, rng *rand.Rand) []Value {
+func (m *machine) distinguish(cf conflict, try int, rng *rand.Rand) []Value {
 	const far, near = 1 << 12, 32 // ticks of history
 	path := m.path()
-	usual, odd := m.sightings(w, path, rng)
+	usual, odd := m.occurrences(cf, path, rng)
 	recall := func(k keying, length int) *histories { return m.recall(path, usual, odd, k, length) }
 	var h *histories
 	switch try % 9 {
 	case 0:
-		h = recall(byCell, far).handBack(far).sharpen()
+		h = recall(byCell, far).handBack(far).hillClimb()
 	case 1:
-		h = recall(bySymbol, far).handBack(far).sharpen()
+		h = recall(bySymbol, far).handBack(far).hillClimb()
 	case 2:
-		if l, ok := m.counter(w, usual, odd, rng); ok {
+		if l, ok := m.counter(cf, usual, odd, rng); ok {
 			return m.combine(path, l)
 		}
 		return nil
 	case 3:
-		h = recall(byCell, 8<<rng.IntN(4)).sharpen()
+		h = recall(byCell, 8<<rng.IntN(4)).hillClimb()
 	case 4:
-		return m.shadow(path, w, odd, rng)
+		return m.shadow(path, cf, odd, rng)
 	case 5:
-		h = recall(bySymbol, 8<<rng.IntN(4)).sharpen()
+		h = recall(bySymbol, 8<<rng.IntN(4)).hillClimb()
 	case 6:
 		h = recall(byCell, near).handBack(1 + rng.IntN(2))
 	case 7:
-		h = recall(byEvent, far).handBack(far).sharpen()
+		h = recall(byEvent, far).handBack(far).hillClimb()
 	default:
-		h = recall(byCell, near).handBack(2).sharpen()
+		h = recall(byCell, near).handBack(2).hillClimb()
 	}
 	return m.combine(path, h.latch())
 }
@@ -94,15 +94,15 @@ func (m *machine) combine(path []Value, l latch) []Value {
 	return combined
 }
 
-// sightings samples the ticks at which a wobble has each of its results.
-func (m *machine) sightings(w wobble, path []Value, rng *rand.Rand) (usual, odd []int) {
+// occurrences samples the ticks at which a conflict has each of its results.
+func (m *machine) occurrences(cf conflict, path []Value, rng *rand.Rand) (usual, odd []int) {
 	const most = 256
 	for tick, state := range path {
-		if int(state) == w.state {
-			switch m.effect[m.ticks[tick]] {
-			case w.usual:
+		if int(state) == cf.state {
+			switch m.emission[m.ticks[tick]] {
+			case cf.usual:
 				usual = append(usual, tick)
-			case w.odd:
+			case cf.odd:
 				odd = append(odd, tick)
 			}
 		}
@@ -124,11 +124,12 @@ func (t *trace) head(tick int) int {
 
 // shadow supposes that one state hides the others: that while the machine is in it, whatever the
 // others keep track of goes on as usual. The state is the one that the odd results lead back to.
-func (m *machine) shadow(path []Value, w wobble, odd []int, rng *rand.Rand) []Value {
-	hiding := Value(w.state)
+func (m *machine) shadow(path []Value, cf conflict, odd []int, rng *rand.Rand) []Value {
+	hiding := Value(cf.state)
 	for tick, back := odd[0], rng.IntN(3); back > 0 && path[tick-1] != origin; tick-- {
 		if path[tick-1] != hiding {
-			hiding, back = path[tick-1], back-1
+			hiding = path[tick-1]
+			back -= 1
 		}
 	}
 	if m.states < 3 {

@@ -1,8 +1,8 @@
 package automaton
 
-// A machine with many states often is several small elements in one. This is the cascade
-// decomposition of Hartmanis and Stearns: a grouping of the states that the transitions respect is
-// an element in its own right, and the place within the group is another.
+// The cascade decomposition of Hartmanis and Stearns (1966). A machine with many states often is several
+// small elements in one: a partition of the states that the transitions respect is an element in its own
+// right, and the place within a block is another.
 
 import (
 	"cmp"
@@ -15,7 +15,7 @@ import (
 func Factor(p *Problem, rng *rand.Rand) (first, second []Value) {
 	const tries = 12
 	t := newTrace(p)
-	m := t.follow(t.spread(p.Start))
+	m := t.fromPath(t.spread(p.Start))
 	var group, place []Value
 	least := 0
 	for try := 0; try < tries && !m.isRow(); try++ {
@@ -28,7 +28,9 @@ func Factor(p *Problem, rng *rand.Rand) (first, second []Value) {
 			continue // it would only chip off a state or two
 		}
 		if changes := m.changes(g, pl); group == nil || changes < least {
-			group, place, least = g, pl, changes
+			group = g
+			place = pl
+			least = changes
 		}
 	}
 	if group == nil {
@@ -161,7 +163,8 @@ func (m *machine) changes(group, place []Value) int {
 	}
 	changes := 0
 	for r := range rules {
-		if changes++; r.from != r.to {
+		changes++
+		if r.from != r.to {
 			changes += 2
 		}
 	}

@@ -1,5 +1,7 @@
 package automaton
 
+// State merging with determinisation, on a union-find structure.
+
 import "slices"
 
 // A folding is a machine with some of its states joined.
@@ -58,7 +60,7 @@ func (f *folding) join(a, b int, deep bool, barred []bool) *folding {
 	return f
 }
 
-// machine returns the folded machine, to be assessed.
+// machine returns the folded machine, to be evaluated.
 func (f *folding) machine() *machine {
 	for cell, after := range f.next {
 		f.next[cell] = Value(f.find(int(after)))

@@ -5,16 +5,16 @@ import "slices"
 // origin is the state that a run's head leaves, and that nothing enters.
 const origin = 0
 
-// A machine is a deterministic update for the element, with what it makes of a trace.
+// A machine is a deterministic update for the element, with its counts and its price on a trace.
 type machine struct {
 	*trace
 	states int     // with the origin
 	next   []Value // by state, then event
 
-	// These are set by assess.
-	visits []int32 // by state, then event
-	shown  []int32 // by state, then effect
-	bits   float64
+	// These are set by evaluate.
+	visits  []int32 // by state, then event
+	emitted []int32 // by state, then emission
+	bits    float64
 
 	walked []Value // the path, once asked for
 }
@@ -28,9 +28,9 @@ func (t *trace) idle(states int) *machine {
 	return m
 }
 
-// follow returns the machine that comes closest to taking a given path: each transition goes where
-// most of its visits went.
-func (t *trace) follow(path []Value) *machine {
+// fromPath returns the machine that comes closest to taking a given path: each transition goes where
+// most of its visits went, by Boyer-Moore majority vote.
+func (t *trace) fromPath(path []Value) *machine {
 	m := t.idle(int(slices.Max(path)) + 1)
 	lead := make([]int32, len(m.next))
 	for from, to := range t.runs {
@@ -46,10 +46,10 @@ func (t *trace) follow(path []Value) *machine {
 			}
 		}
 	}
-	return m.assess().tidy()
+	return m.evaluate().trim()
 }
 
-// changed returns a copy of the machine, to be altered and assessed.
+// changed returns a copy of the machine, to be altered and evaluated.
 func (m *machine) changed() *machine {
 	return &machine{trace: m.trace, states: m.states, next: slices.Clone(m.next)}
 }
@@ -74,8 +74,8 @@ func (m *machine) path() []Value {
 // An entry is a state and a symbol: how often they met, and the first entry of the state after.
 type entry struct{ count, row int32 }
 
-// assess runs the machine over the trace and prices it.
-func (m *machine) assess() *machine {
+// evaluate runs the machine over the trace and prices it.
+func (m *machine) evaluate() *machine {
 	symbols := len(m.event)
 	// A run's head leaves the origin, whatever state the run before ended in.
 	leaving := func(state, symbol int) int {
@@ -92,18 +92,18 @@ func (m *machine) assess() *machine {
 	}
 	m.tally(m.table)
 	m.visits = make([]int32, len(m.next))
-	m.shown = make([]int32, m.states*len(m.effects))
+	m.emitted = make([]int32, m.states*len(m.emissions))
 	for state := range m.states {
 		for symbol, e := range m.table[state*symbols:][:symbols] {
 			if e.count > 0 {
 				m.visits[leaving(state, symbol)*m.events+int(m.event[symbol])] += e.count
-				m.shown[leaving(state, symbol)*len(m.effects)+int(m.effect[symbol])] += e.count
+				m.emitted[leaving(state, symbol)*len(m.emissions)+int(m.emission[symbol])] += e.count
 			}
 		}
 	}
 	m.bits = m.transitionBits()
-	for c := range m.cues {
-		m.bits += min(m.cueBits(c))
+	for c := range m.contexts {
+		m.bits += min(m.emissionBits(c))
 	}
 	return m
 }
@@ -117,11 +117,15 @@ func (t *trace) tally(table []entry) {
 		return e.row
 	}
 	first, second := t.head(len(t.ticks)/3), t.head(2*len(t.ticks)/3)
-	a, b, c := t.ticks[:first], t.ticks[first:second], t.ticks[second:]
+	a := t.ticks[:first]
+	b := t.ticks[first:second]
+	c := t.ticks[second:]
 	var x, y, z int32
 	shared := min(len(a), len(b), len(c))
 	for i := range shared {
-		x, y, z = step(x, a[i]), step(y, b[i]), step(z, c[i])
+		x = step(x, a[i])
+		y = step(y, b[i])
+		z = step(z, c[i])
 	}
 	for i, rest := range [...][]int32{a, b, c} {
 		row := [...]int32{x, y, z}[i]
@@ -136,9 +140,9 @@ func (m *machine) visited(state int) bool {
 	return slices.ContainsFunc(m.visits[state*m.events:][:m.events], func(n int32) bool { return n > 0 })
 }
 
-// tidy drops the states that are never reached, and points each transition that is never taken
+// trim drops the states that are never reached, and points each transition that is never taken
 // where the others make likeliest.
-func (m *machine) tidy() *machine {
+func (m *machine) trim() *machine {
 	number := make([]Value, m.states)
 	var kept []int
 	for state := range m.states {
@@ -147,22 +151,22 @@ func (m *machine) tidy() *machine {
 			kept = append(kept, state)
 		}
 	}
-	tidy := &machine{trace: m.trace, states: len(kept), bits: m.bits}
+	trim := &machine{trace: m.trace, states: len(kept), bits: m.bits}
 	for _, state := range kept {
 		for _, after := range m.next[state*m.events:][:m.events] {
-			tidy.next = append(tidy.next, number[after])
+			trim.next = append(trim.next, number[after])
 		}
-		tidy.visits = append(tidy.visits, m.visits[state*m.events:][:m.events]...)
-		tidy.shown = append(tidy.shown, m.shown[state*len(m.effects):][:len(m.effects)]...)
+		trim.visits = append(trim.visits, m.visits[state*m.events:][:m.events]...)
+		trim.emitted = append(trim.emitted, m.emitted[state*len(m.emissions):][:len(m.emissions)]...)
 	}
-	habits, _ := tidy.habits()
-	for state := range tidy.states {
-		tidy.next[state*m.events+wait] = Value(state)
+	prior, _ := trim.prior()
+	for state := range trim.states {
+		trim.next[state*m.events+wait] = Value(state)
 		for event := wait + 1; event < m.events; event++ {
-			if cell := state*m.events + event; tidy.visits[cell] == 0 {
-				tidy.next[cell] = habits.likeliest(state, event)
+			if cell := state*m.events + event; trim.visits[cell] == 0 {
+				trim.next[cell] = prior.likeliest(state, event)
 			}
 		}
 	}
-	return tidy
+	return trim
 }

@@ -1,9 +1,9 @@
-// Package automaton finds the values of one synthetic element, step by step, and nothing else.
+// Package automaton infers the values of one hidden element, row by row, and nothing else.
 //
-// It sees experience as numbered events, which may change the element, and numbered cues, after
-// which a result may depend on it. [Determine] searches for a deterministic machine, and [Suppose]
-// for an element that is partly left to chance. Both work on flat tables, which are far quicker to
-// rescore than trees, and leave the last word to the trees that are grown on their answer.
+// It sees the data as numbered events, which may change the element, and numbered emission contexts, in
+// which a result may depend on it. [LearnDFA] searches for a deterministic machine, and [FitHMM] fits a
+// small hidden Markov model. Both work on flat tables, which are far quicker to rescore than trees, and
+// leave the last word to the trees that are grown on their answer.
 package automaton
 
 import (
@@ -31,17 +31,17 @@ type Problem struct {
 	Start []Value
 	// Most is the limit on the element's values, and Modest that on those added one distinction at a time.
 	Most, Modest int
-	// Gropes is the number of a deterministic search's last tries that may fit chains, which is slow.
-	Gropes int
+	// EMTries is how many of [LearnDFA]'s last tries may be made by fitting an HMM, which is slow.
+	EMTries int
 	// Chance is the price of leaving an update to chance.
 	Chance float64
 }
 
-// A Channel is an output. Its cues number, from 0, what its result may depend on besides the element.
+// A Channel is an output. Its contexts number, from 0, what its result may depend on besides the element.
 type Channel struct {
-	Cues    []int32
-	Results []Value
-	Code    *bits.Code
+	Contexts []int32
+	Results  []Value
+	Code     *bits.Code
 }
 
 // A trace is a problem as one sequence of symbols. A row takes one tick for each channel, of which
@@ -52,68 +52,70 @@ type trace struct {
 	rows     []int32 // each row's first tick
 	channels int
 
-	event, effect  []int32 // by symbol
-	events         int     // of which the first is wait
-	firstStart     int     // the events from here on start a run
-	action         []int32 // by event
-	actions        int
-	circumstantial bool // some action has several events
-	effects        []effect
-	cues           []cue
-	focus          int32 // a cue
+	event, emission []int32 // by symbol
+	events          int     // of which the first is wait
+	firstStart      int     // the events from here on start a run
+	action          []int32 // by event
+	actions         int
+	circumstantial  bool // some action has several events
+	emissions       []emission
+	contexts        []emissionContext
+	focus           int32 // a context
 
-	table []entry // scratch space for assessing machines
+	table []entry // scratch space for evaluating machines
 }
 
 const (
-	wait     = 0 // the event that changes nothing
-	noEffect = 0 // the effect of a tick that shows nothing
+	wait       = 0 // the event that changes nothing
+	noEmission = 0 // the emission of a tick that shows nothing
 )
 
-// An effect is a cue with one of its results.
-type effect struct {
-	cue int32
-	n   int
+// An emission is a context with one of its results.
+type emission struct {
+	context int32
+	n       int
 }
 
-type cue struct {
-	effects []int32
-	n       int
-	code    *bits.Code
+// An emissionContext is all that a channel's result depends on, besides the element.
+type emissionContext struct {
+	emissions []int32
+	n         int
+	code      *bits.Code
 }
 
 func newTrace(p *Problem) *trace {
-	t := &trace{channels: len(p.Channels), rows: make([]int32, len(p.Events)), effects: []effect{noEffect: {cue: -1}}}
+	t := &trace{channels: len(p.Channels), rows: make([]int32, len(p.Events)), emissions: []emission{noEmission: {context: -1}}}
 	for _, event := range p.Events {
 		t.firstStart = max(t.firstStart, int(event)+2)
 	}
 	t.events = t.firstStart + 1
 	t.ticks = make([]int32, 0, len(p.Events)*len(p.Channels)+len(p.Runs))
-	var cues, effects, symbols Pairs
+	var contexts, emissions, symbols Pairs
 
-	tick := func(event, effect int32) {
-		symbol := symbols.Number(effect, event)
+	tick := func(event, emission int32) {
+		symbol := symbols.Number(emission, event)
 		if int(symbol) == len(t.event) {
-			t.event, t.effect = append(t.event, event), append(t.effect, effect)
+			t.event = append(t.event, event)
+			t.emission = append(t.emission, emission)
 		}
 		t.ticks = append(t.ticks, symbol)
 	}
-	effectOf := func(channel, row int) int32 {
+	emissionOf := func(channel, row int) int32 {
 		c := &p.Channels[channel]
 		if c.Results[row] == experience.Missing {
-			return noEffect
+			return noEmission
 		}
-		id := cues.Number(int32(channel), c.Cues[row])
-		if int(id) == len(t.cues) {
-			t.cues = append(t.cues, cue{code: c.Code})
+		id := contexts.Number(int32(channel), c.Contexts[row])
+		if int(id) == len(t.contexts) {
+			t.contexts = append(t.contexts, emissionContext{code: c.Code})
 		}
-		e := 1 + effects.Number(id, int32(c.Results[row]))
-		if int(e) == len(t.effects) {
-			t.effects = append(t.effects, effect{cue: id})
-			t.cues[id].effects = append(t.cues[id].effects, e)
+		e := 1 + emissions.Number(id, int32(c.Results[row]))
+		if int(e) == len(t.emissions) {
+			t.emissions = append(t.emissions, emission{context: id})
+			t.contexts[id].emissions = append(t.contexts[id].emissions, e)
 		}
-		t.cues[id].n++
-		t.effects[e].n++
+		t.contexts[id].n++
+		t.emissions[e].n++
 		return e
 	}
 	for _, run := range p.Runs {
@@ -122,7 +124,7 @@ func newTrace(p *Problem) *trace {
 			start = t.events
 			t.events++
 		}
-		tick(int32(start), noEffect)
+		tick(int32(start), noEmission)
 		for row := run.From; row < run.To; row++ {
 			t.rows[row] = int32(len(t.ticks))
 			for channel := range p.Channels {
@@ -130,14 +132,15 @@ func newTrace(p *Problem) *trace {
 				if channel == len(p.Channels)-1 && row+1 < run.To {
 					event = p.Events[row] + 1
 				}
-				tick(event, effectOf(channel, row))
+				tick(event, emissionOf(channel, row))
 			}
 		}
 		t.ends = append(t.ends, len(t.ticks))
 	}
 	t.relate(p)
-	if t.focus = -1; p.Focus >= 0 {
-		t.focus = t.effects[t.effect[t.ticks[t.rows[p.Focus]]]].cue
+	t.focus = -1
+	if p.Focus >= 0 {
+		t.focus = t.emissions[t.emission[t.ticks[t.rows[p.Focus]]]].context
 	}
 	return t
 }
@@ -150,7 +153,8 @@ func (t *trace) relate(p *Problem) {
 	for row, event := range p.Events {
 		t.action[event+1] = acting + p.Actions[row]
 	}
-	t.actions, t.circumstantial = int(slices.Max(t.action))+1, !slices.Equal(p.Events, p.Actions)
+	t.actions = int(slices.Max(t.action)) + 1
+	t.circumstantial = !slices.Equal(p.Events, p.Actions)
 }
 
 // runs yields the first tick of each run, and the one after its last.

@@ -1,5 +1,7 @@
 package automaton
 
+// Parameter tying and hardening for a fitted HMM, by MDL.
+
 import (
 	"context"
 	"math"
@@ -8,103 +10,106 @@ import (
 	"github.com/piaget/piaget/internal/bits"
 )
 
-// simplify makes odds sure, or the same for all values, wherever that saves bits. Without it, the
-// errors in the fitted odds would show in the drawn values, and pass for rules.
-func (c *chain) simplify(ctx context.Context, chance float64) {
+// simplify makes a table's rows deterministic, or ties them, wherever that saves bits. Without it, the
+// estimation errors would show in the sampled path, and pass for rules.
+func (h *hmm) simplify(ctx context.Context, chance float64) {
 	const rounds, mostTests = 5, 32
-	cost, tests := c.deduce(), 0
-	try := func(o *odds, flag *bool) {
-		if *flag || o.fixed || ctx.Err() != nil {
+	cost, tests := h.eStep(), 0
+	try := func(table *cpt, flag *bool) {
+		if *flag || table.fixed || ctx.Err() != nil {
 			return
 		}
-		naming, misfit := o.bits(chance)
-		before := slices.Clone(o.p)
+		naming, dataBits := table.bits(chance)
+		before := slices.Clone(table.p)
 		*flag = true
-		o.refit()
-		simpler, worse := o.bits(chance)
-		saved, lost := naming-simpler, worse-misfit // the loss is at most this: deduction will adapt
+		table.reestimate()
+		simpler, worse := table.bits(chance)
+		saved, lost := naming-simpler, worse-dataBits // the loss is at most this: EM will adapt
 		if lost <= saved {
 			cost += max(lost, 0)
 			return
 		}
-		if o.loses(before) < 30*saved && tests < mostTests {
+		if table.loses(before) < 30*saved && tests < mostTests {
 			tests++
-			kept := c.clone()
-			if after := c.fit(rounds); after-cost < saved {
+			kept := h.clone()
+			if after := h.baumWelch(rounds); after-cost < saved {
 				cost = after
 				return
 			}
-			c.restore(kept)
+			h.restore(kept)
 		}
 		*flag = false
-		copy(o.p, before)
+		copy(table.p, before)
 	}
 	for range 2 {
-		for _, all := range [...][]odds{c.results, c.moves} {
+		for _, all := range [...][]cpt{h.emissions, h.transitions} {
 			for i := range all {
-				o := &all[i]
-				if !slices.Contains(o.sure, true) {
-					try(o, &o.tied)
+				table := &all[i]
+				if !slices.Contains(table.sure, true) {
+					try(table, &table.tied)
 				}
-				for value := range o.sure {
-					if !o.tied {
-						try(o, &o.sure[value])
+				for value := range table.sure {
+					if !table.tied {
+						try(table, &table.sure[value])
 					}
 				}
 			}
 		}
-		cost = c.fit(2 * rounds)
+		cost = h.baumWelch(2 * rounds)
 	}
-	for i := range c.moves {
-		c.moves[i].prior = 1e-9
+	for i := range h.transitions {
+		h.transitions[i].prior = 1e-9
 	}
 }
 
-// bits prices the odds, and the counts under them.
-func (o *odds) bits(chance float64) (naming, misfit float64) {
-	for value, sure := range o.sure {
+// bits prices the table, and the counts under it.
+func (table *cpt) bits(chance float64) (naming, dataBits float64) {
+	for value, sure := range table.sure {
 		n, outcomes := 0.0, 0
-		for i := range o.width {
-			misfit -= o.count[value*o.width+i] * math.Log2(o.p[value*o.width+i])
-			count := o.counted(value, i)
-			if n += count; count > 0.5 {
+		for i := range table.width {
+			dataBits -= table.count[value*table.width+i] * math.Log2(table.p[value*table.width+i])
+			count := table.counted(value, i)
+			n += count
+			if count > 0.5 {
 				outcomes++
 			}
 		}
-		if value > 0 && o.tied {
+		if value > 0 && table.tied {
 			continue
 		}
-		if naming += 1 + bits.Choice(o.width); !sure {
+		naming += 1 + bits.Choice(table.width)
+		if !sure {
 			naming += chance + float64(max(outcomes-1, 1))*math.Log2(n+2)/2
 		}
 	}
-	if !o.tied {
-		naming += splitBits
+	if !table.tied {
+		naming += bits.Split
 	}
-	return naming, misfit
+	return naming, dataBits
 }
 
-// loses is a mild measure of how far the odds have moved: the counts that have changed sides.
-func (o *odds) loses(before []float64) float64 {
+// loses estimates how far the table has moved: the expected counts that now go to another outcome.
+func (table *cpt) loses(before []float64) float64 {
 	moved := 0.0
-	for i, p := range o.p {
+	for i, p := range table.p {
 		if p < before[i] {
-			moved += o.count[i] * (1 - p/before[i])
+			moved += table.count[i] * (1 - p/before[i])
 		}
 	}
 	return moved
 }
 
-func (c *chain) clone() [][]float64 {
+func (h *hmm) clone() [][]float64 {
 	var kept [][]float64
-	for _, o := range slices.Concat(c.moves, c.results) {
-		kept = append(kept, slices.Concat(o.p, o.count))
+	for _, table := range slices.Concat(h.transitions, h.emissions) {
+		kept = append(kept, slices.Concat(table.p, table.count))
 	}
 	return kept
 }
 
-func (c *chain) restore(kept [][]float64) {
-	for i, o := range slices.Concat(c.moves, c.results) {
-		copy(o.count, kept[i][copy(o.p, kept[i]):])
+func (h *hmm) restore(kept [][]float64) {
+	for i, table := range slices.Concat(h.transitions, h.emissions) {
+		copy(table.p, kept[i])
+		copy(table.count, kept[i][len(table.p):])
 	}
 }

@@ -1,8 +1,9 @@
-// Package markov finds the whole hidden state of a small system that is ruled by chance.
+// Package markov infers the whole hidden state of a small stochastic system.
 //
-// It fits a hidden Markov model that takes actions. To get past the local optima of such fits, it
-// splits every state in two, fits again, merges the states and drops the arcs that do not pay, and
-// keeps the result if that saves bits. Like package automaton, it finds only values, step by step.
+// It fits a sparse hidden Markov model with actions by split-merge EM, as Petrov and others (2006) did for
+// grammars. To get past local optima it splits every state in two, runs Baum-Welch, merges the states and
+// drops the arcs that do not pay, and keeps the result if that saves bits. Like package automaton, it
+// returns only a value for each row.
 package markov
 
 import (
@@ -11,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/bits"
 )
 
 // A Value is a state. They count from 1.
@@ -21,65 +23,68 @@ type Problem struct {
 	Runs []experience.Run
 	// Actions and Results number, from 0, all that went into a step and all that came out.
 	Actions, Results []int32
-	// Plain holds the state before each step as far as it shows. Start holds a better guess, or is nil.
-	Plain, Start []Value
+	// Observed holds the state before each step as far as it shows. Start holds a better guess, or is nil.
+	Observed, Start []Value
 }
 
-// MostStates is the limit on the states, the plain ones included.
+// MostStates is the limit on the states, the observed ones included.
 const MostStates = 64
 
 const (
 	// mostWork ends the search, after about two seconds. It counts the arcs and states visited.
 	mostWork = 1e9
-	// The weight of the faint arcs that let a fit go somewhere new, and that only cover further steps.
-	loose, snug = 0.01, 1e-5
+	// Weights for smoothing: enough for EM to move to new arcs, or just enough that no step is impossible.
+	exploring, covering = 0.01, 1e-5
 )
 
-// Find returns a state that the system may well have been in before each row, or nil if it does no
-// better than the plain ones or ctx is done first. Where the results do not settle a state, it is drawn.
-// Coding the drawn states then costs more than coding the results needs, by the bits returned as luck.
-func Find(ctx context.Context, p Problem, rng *rand.Rand) (path []Value, luck float64) {
+// Fit returns the state before each row, drawn from the posterior, or nil if the model does no better than
+// the observed states or ctx is done first. Coding a drawn path costs more than coding the results needs.
+// The second result is that excess, which bits-back coding refunds.
+func Fit(ctx context.Context, p Problem, rng *rand.Rand) (path []Value, bitsBack float64) {
 	const longest, mostTicks = 256, 1 << 17 // in a stretch and in all, while searching
 	all := newSample(p)
 	some := all.cut(longest).thinned(mostTicks)
-	plain := some.following(all, p.Plain).loosened(snug).tidied(ctx)
-	best := plain
+	observed := some.fromPath(all, p.Observed).smoothed(covering).pruned(ctx)
+	best := observed
 	if p.Start != nil {
-		if m := some.following(all, p.Start).loosened(loose).hurry(ctx, batches/2).tidied(ctx); m.bits() < best.bits() {
+		if m := some.fromPath(all, p.Start).smoothed(exploring).stepwiseEM(ctx, batches/2).pruned(ctx); m.bits() < best.bits() {
 			best = m
 		}
 	}
-	if best = best.grown(ctx, rng); best == plain {
+	best = best.grown(ctx, rng)
+	if best == observed {
 		return nil, 0
 	}
-	best = best.shrunk(ctx).polished(ctx)
-	if best.sample = all.cut(longest); best.ticks > some.ticks {
-		best = best.loosened(snug).fit(ctx, 2, 0).fit(ctx, passes, thrift)
+	best = best.shrunk(ctx).overRelaxed(ctx)
+	best.sample = all.cut(longest)
+	if best.ticks > some.ticks {
+		best = best.smoothed(covering).baumWelch(ctx, 2, 0).baumWelch(ctx, passes, pruning)
 	}
 	if ctx.Err() != nil {
 		return nil, 0
 	}
 	path = make([]Value, len(p.Actions))
 	for i, run := range p.Runs {
-		luck += best.draw(all.stretches[i], path[run.From:run.To], rng)
+		bitsBack += best.samplePath(all.stretches[i], path[run.From:run.To], rng)
 	}
-	return path, luck
+	return path, bitsBack
 }
 
 // grown splits states for as long as that saves bits.
 func (m *model) grown(ctx context.Context, rng *rand.Rand) *model {
 	const few = 9 // states, which are quick to fit
-	loyalties := [...]float64{0.9, 0.5, 0.99}
-	for round, failed := 0, 0; failed < len(loyalties) && m.work < mostWork && ctx.Err() == nil; round++ {
-		loyalty := loyalties[round%len(loyalties)]
-		r := m.loosened(loose).split(loyalty, rng)
+	stickinesses := [...]float64{0.9, 0.5, 0.99}
+	for round, failed := 0, 0; failed < len(stickinesses) && m.work < mostWork && ctx.Err() == nil; round++ {
+		stickiness := stickinesses[round%len(stickinesses)]
+		r := m.smoothed(exploring).split(stickiness, rng)
 		for range failed { // some states pay only together
 			if r.states <= few {
-				r = r.split(loyalty, rng)
+				r = r.split(stickiness, rng)
 			}
 		}
-		r = r.hurry(ctx, batches*(1+failed)).tidied(ctx)
-		if failed++; r.bits() < m.bits()-stateBits {
+		r = r.stepwiseEM(ctx, batches*(1+failed)).pruned(ctx)
+		failed++
+		if r.bits() < m.bits()-bits.HMMState {
 			failed = 0
 		}
 		if r.bits() < m.bits()-1 {
@@ -89,8 +94,8 @@ func (m *model) grown(ctx context.Context, rng *rand.Rand) *model {
 	return m
 }
 
-// following returns the model for a sample that a path through all the rows suggests.
-func (s *sample) following(all *sample, path []Value) *model {
+// fromPath returns the model for a sample that a path through all the rows suggests.
+func (s *sample) fromPath(all *sample, path []Value) *model {
 	states := int(slices.Max(path)) + 1
 	counts := make([]map[[2]int32]float64, len(s.symbols))
 	for symbol := range counts {

@@ -9,7 +9,7 @@ import (
 	"github.com/piaget/piaget/experience"
 )
 
-// walk returns random steps of a system, and its true states. The last result is the plain state.
+// walk returns random steps of a system, and its true states. The last result is the observed state.
 func walk(episodes int, seed uint64, step func(state, action int, rng *rand.Rand) (next, result int)) (p Problem, states []int) {
 	const steps = 50
 	rng := rand.New(rand.NewPCG(seed, 0))
@@ -18,9 +18,11 @@ func walk(episodes int, seed uint64, step func(state, action int, rng *rand.Rand
 		state, result := 0, -1
 		for range steps {
 			action := rng.IntN(2)
-			states, p.Plain = append(states, state), append(p.Plain, Value(result+2))
+			states = append(states, state)
+			p.Observed = append(p.Observed, Value(result+2))
 			state, result = step(state, action, rng)
-			p.Actions, p.Results = append(p.Actions, int32(action)), append(p.Results, int32(result))
+			p.Actions = append(p.Actions, int32(action))
+			p.Results = append(p.Results, int32(result))
 		}
 	}
 	return p, states
@@ -30,7 +32,8 @@ const cells = 5
 
 // ring slips one move in ten, and shows only whether it is at its first cell.
 func ring(state, action int, rng *rand.Rand) (next, result int) {
-	if next = state; rng.IntN(10) > 0 {
+	next = state
+	if rng.IntN(10) > 0 {
 		next = (state + cells + 2*action - 1) % cells
 	}
 	return next, min(next, 1)
@@ -39,9 +42,9 @@ func ring(state, action int, rng *rand.Rand) (next, result int) {
 func TestFindsTheCellsOfASlipperyRing(t *testing.T) {
 	for seed := range uint64(3) {
 		p, truth := walk(150, seed, ring)
-		path, luck := Find(t.Context(), p, rand.New(rand.NewPCG(seed, 1)))
-		if path == nil || slices.Max(path) != cells || luck <= 0 {
-			t.Fatalf("seed %d: got %d rows and a luck of %v; want %d states, some drawn", seed, len(path), luck, cells)
+		path, bitsBack := Fit(t.Context(), p, rand.New(rand.NewPCG(seed, 1)))
+		if path == nil || slices.Max(path) != cells || bitsBack <= 0 {
+			t.Fatalf("seed %d: got %d rows and %v bits back; want %d states, some drawn", seed, len(path), bitsBack, cells)
 		}
 		var together [cells + 1][cells]int
 		for row, v := range path {
@@ -67,7 +70,7 @@ func TestFindsNothingWhereNothingIsHidden(t *testing.T) {
 	} {
 		for seed := range uint64(5) {
 			p, _ := walk(10+20*int(seed), seed, step)
-			if path, _ := Find(t.Context(), p, rand.New(rand.NewPCG(seed, 1))); path != nil {
+			if path, _ := Fit(t.Context(), p, rand.New(rand.NewPCG(seed, 1))); path != nil {
 				t.Errorf("%s, seed %d: found %d states", name, seed, slices.Max(path))
 			}
 		}
@@ -77,7 +80,7 @@ func TestFindsNothingWhereNothingIsHidden(t *testing.T) {
 func TestForwardSumsOverAllPaths(t *testing.T) {
 	p, _ := walk(20, 1, ring)
 	all := newSample(p)
-	m := all.following(all, p.Plain).loosened(loose).split(0.5, rand.New(rand.NewPCG(1, 1)))
+	m := all.fromPath(all, p.Observed).smoothed(exploring).split(0.5, rand.New(rand.NewPCG(1, 1)))
 	var sum func(state int32, symbols []int32) float64
 	sum = func(state int32, symbols []int32) (total float64) {
 		if len(symbols) == 0 {
@@ -91,7 +94,7 @@ func TestForwardSumsOverAllPaths(t *testing.T) {
 		return total
 	}
 	stretch := all.stretches[0][:7]
-	if got, want := m.deduce(stretch, nil), -math.Log2(sum(origin, stretch)); math.Abs(got-want) > 1e-4 {
+	if got, want := m.eStep(stretch, nil), -math.Log2(sum(origin, stretch)); math.Abs(got-want) > 1e-4 {
 		t.Errorf("the stretch takes %v bits, want %v", got, want)
 	}
 	uses := 0.0

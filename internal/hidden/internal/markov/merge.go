@@ -5,6 +5,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/piaget/piaget/internal/bits"
 )
 
 // A pair is two states, with the bits that merging them is likely to cost, less those it saves.
@@ -24,7 +26,7 @@ func (m *model) pairs() []pair {
 	k := m.states
 	visits, _ := m.visits()
 	lost, kept := make([]float64, k*k), slices.Repeat([]float64{1}, k*k)
-	m.pass(0, func(past, future []float64) {
+	m.emStep(0, func(past, future []float64) {
 		for i := origin + 1; i < k; i++ {
 			if past[i] < present {
 				continue
@@ -33,10 +35,11 @@ func (m *model) pairs() []pair {
 				if j <= i && past[j] >= present {
 					continue
 				}
-				share, at := (visits[i]+slip)/(visits[i]+visits[j]+2*slip), i*k+j
-				kept[at] *= max(1+(future[i]-future[j])*(share*past[j]-(1-share)*past[i]), slip)
+				share, at := (visits[i]+epsilon)/(visits[i]+visits[j]+2*epsilon), i*k+j
+				kept[at] *= max(1+(future[i]-future[j])*(share*past[j]-(1-share)*past[i]), epsilon)
 				if kept[at] < 1e-100 || kept[at] > 1e100 {
-					lost[at], kept[at] = lost[at]-math.Log2(kept[at]), 1
+					lost[at] -= math.Log2(kept[at])
+					kept[at] = 1
 				}
 			}
 			m.work += k
@@ -50,26 +53,27 @@ func (m *model) pairs() []pair {
 	for i := origin + 1; i < k; i++ {
 		for j := i + 1; j < k; j++ {
 			loss := lost[i*k+j] + lost[j*k+i] - math.Log2(kept[i*k+j]*kept[j*k+i])
-			pairs = append(pairs, pair{i, j, loss - stateBits - arcBits*min(degrees[i], degrees[j])})
+			pairs = append(pairs, pair{i, j, loss - bits.HMMState - arcBits*min(degrees[i], degrees[j])})
 		}
 	}
 	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(a.cost, b.cost) })
 	return pairs
 }
 
-// tidied returns the model without the arcs and states that plainly do not pay.
-func (m *model) tidied(ctx context.Context) *model {
+// pruned returns the model without the arcs and states that plainly do not pay.
+func (m *model) pruned(ctx context.Context) *model {
 	for {
-		m = m.fit(ctx, 3, thrift).merged() // which drops the states that have fallen out of use
+		m = m.baumWelch(ctx, 3, pruning).merged() // which drops the states that have fallen out of use
 		var chosen []pair
 		taken := make([]bool, m.states)
 		for _, p := range m.pairs() {
 			if p.cost < 0 && !taken[p.first] && !taken[p.second] {
-				chosen, taken[p.first], taken[p.second] = append(chosen, p), true, true
+				chosen = append(chosen, p)
+				taken[p.first], taken[p.second] = true, true
 			}
 		}
 		if chosen == nil || ctx.Err() != nil {
-			return m.fit(ctx, passes, thrift)
+			return m.baumWelch(ctx, passes, pruning)
 		}
 		m = m.merged(chosen...)
 	}
@@ -82,7 +86,7 @@ func (m *model) shrunk(ctx context.Context) *model {
 		var better *model
 		pairs := m.pairs()
 		for _, p := range pairs[:min(len(pairs), tries)] {
-			if r := m.merged(p).loosened(loose).hurry(ctx, batches/2).tidied(ctx); r.bits() < m.bits() {
+			if r := m.merged(p).smoothed(exploring).stepwiseEM(ctx, batches/2).pruned(ctx); r.bits() < m.bits() {
 				better = r
 				break
 			}

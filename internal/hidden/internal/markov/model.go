@@ -13,9 +13,9 @@ import (
 type model struct {
 	*sample
 	// states counts the origin too: state 0, from which each stretch is entered.
-	states int
-	arcs   [][]arc // by symbol
-	misfit float64 // the bits of the sample, at the last pass over it
+	states   int
+	arcs     [][]arc // by symbol
+	dataBits float64 // the bits of the sample, at the last pass over it
 }
 
 // An arc is a way from one state to another that shows a symbol.
@@ -23,21 +23,18 @@ type arc struct {
 	from, to int32
 	p        float64
 	count    float64 // of its uses in the whole sample
-	// A pass adds up its uses, and the nats that the results would lose without it.
+	// The E-step adds up its expected uses, and the nats that the results would lose without it.
 	uses, need float64
 }
 
 const origin = 0
 
-// slip is the probability of landing in a given state by no arc, so that no result is impossible.
-const slip = 1e-8
-
-// stateBits is the price of a state, apart from its arcs.
-const stateBits = 32
+// epsilon is the probability of landing in a given state by no arc, so that no result is impossible.
+const epsilon = 1e-8
 
 // bits is the length of the model's description with that of its sample.
 func (m *model) bits() float64 {
-	total := m.misfit + stateBits*float64(m.states)
+	total := m.dataBits + bits.HMMState*float64(m.states)
 	for a := range m.all {
 		total += 1 + bits.Choice(m.states) + math.Log2(1+a.count)/2
 	}
@@ -89,7 +86,8 @@ func (m *model) rebuilt(states int, build func(symbol int, add adder)) *model {
 	reached := make([]bool, states)
 	for symbol := range r.arcs {
 		build(symbol, func(from, to int32, count float64) {
-			r.arcs[symbol], reached[to] = append(r.arcs[symbol], arc{from: from, to: to, count: count}), true
+			r.arcs[symbol] = append(r.arcs[symbol], arc{from: from, to: to, count: count})
+			reached[to] = true
 		})
 	}
 	names := make([]int32, states)
@@ -135,10 +133,10 @@ func (m *model) merged(pairs ...pair) *model {
 	})
 }
 
-// split returns the model with a twin for as many states as there is room for, and the odds shaken. Loyalty is the
-// probability that a twin leads to a twin: near 1, being a twin is a memory that lasts.
-func (m *model) split(loyalty float64, rng *rand.Rand) *model {
-	const shake = 0.7
+// split returns the model with a twin for as many states as there is room for, and the parameters jittered.
+// Stickiness is the probability that a twin leads to a twin: near 1, being a twin is a memory that lasts.
+func (m *model) split(stickiness float64, rng *rand.Rand) *model {
+	const jitter = 0.7
 	states := rng.Perm(m.states - 1)[:max(min(m.states-1, MostStates+1-m.states), 0)]
 	forms := make([][]int32, m.states)
 	for state := range forms {
@@ -154,18 +152,18 @@ func (m *model) split(loyalty float64, rng *rand.Rand) *model {
 				for j, to := range tos {
 					share := 1 / float64(len(froms)*len(tos))
 					if len(froms) > 1 && len(tos) > 1 {
-						share = [...]float64{loyalty, 1 - loyalty}[i^j] / 2
+						share = [...]float64{stickiness, 1 - stickiness}[i^j] / 2
 					}
-					add(from, to, a.count*share*math.Exp(rng.NormFloat64()*shake))
+					add(from, to, a.count*share*math.Exp(rng.NormFloat64()*jitter))
 				}
 			}
 		}
 	})
 }
 
-// loosened returns the model with a faint arc for each symbol from every state to every one that its
+// smoothed returns the model with a faint arc for each symbol from every state to every one that its
 // result ever leads to. Fitting cannot bring back an arc that is not there.
-func (m *model) loosened(share float64) *model {
+func (m *model) smoothed(share float64) *model {
 	landings := make([]float64, m.results*m.states)
 	for symbol, arcs := range m.arcs {
 		for _, a := range arcs {
@@ -202,7 +200,8 @@ func (m *model) loosened(share float64) *model {
 func (m *model) visits() (visits []float64, all float64) {
 	visits = make([]float64, m.states)
 	for a := range m.all {
-		visits[a.to], all = visits[a.to]+a.count, all+a.count
+		visits[a.to] += a.count
+		all += a.count
 	}
 	return visits, all
 }

@@ -9,9 +9,9 @@ type sample struct {
 	actions, results int
 	ticks            int
 
-	turn          int       // the stretch that the next batch begins with
-	work          int       // done so far, in arcs and states visited
-	beliefs, odds []float64 // scratch space
+	turn                 int       // the stretch that the next batch begins with
+	work                 int       // done so far, in arcs and states visited
+	beliefs, likelihoods []float64 // scratch space
 }
 
 // A symbol is an action with a result.
@@ -40,7 +40,8 @@ func newSample(p Problem) *sample {
 			met := symbol{action: entrances + int(p.Actions[row]), result: entrances + int(p.Results[row])}
 			number := &numbers[met.action*s.results+met.result]
 			if *number == 0 {
-				*number, s.symbols = int32(len(s.symbols)), append(s.symbols, met)
+				*number = int32(len(s.symbols))
+				s.symbols = append(s.symbols, met)
 			}
 			stretch = append(stretch, *number)
 		}
@@ -70,7 +71,8 @@ func (s *sample) cut(longest int) *sample {
 	for _, stretch := range s.stretches {
 		entrance := stretch[0]
 		for piece := range slices.Chunk(stretch[1:], longest) {
-			stretches, entrance = append(stretches, append([]int32{entrance}, piece...)), joining
+			stretches = append(stretches, append([]int32{entrance}, piece...))
+			entrance = joining
 		}
 	}
 	return s.of(stretches)
@@ -81,8 +83,10 @@ func (s *sample) thinned(most int) *sample {
 	var stretches [][]int32
 	passed, kept := 0, 0
 	for _, stretch := range s.stretches {
-		if passed += len(stretch); kept*s.ticks < passed*most {
-			stretches, kept = append(stretches, stretch), kept+len(stretch)
+		passed += len(stretch)
+		if kept*s.ticks < passed*most {
+			stretches = append(stretches, stretch)
+			kept += len(stretch)
 		}
 	}
 	return s.of(stretches)

@@ -15,7 +15,7 @@ const (
 	keeps
 )
 
-// histories lead up to the two results of a wobble. The usual one is to go with a clear latch.
+// histories lead up to the two results of a conflict. The usual one is to go with a clear latch.
 type histories struct {
 	keying
 	all   []history
@@ -28,7 +28,7 @@ type history struct {
 	result role
 }
 
-// recall collects the histories of some sightings, each at most so many ticks long.
+// recall collects the histories of some occurrences, each at most so many ticks long.
 func (m *machine) recall(path []Value, usual, odd []int, k keying, length int) *histories {
 	h := &histories{keying: k, total: [2]int{len(usual), len(odd)}, roles: make([]role, m.keys(k))}
 	for key := range h.roles {
@@ -37,12 +37,13 @@ func (m *machine) recall(path []Value, usual, odd []int, k keying, length int) *
 	listed := make([]int, len(h.roles)) // by key: the history that last listed it, from 1
 	var keys []int32
 	for result, ticks := range [...][]int{usual, odd} {
-		for _, sighting := range ticks {
+		for _, occurrence := range ticks {
 			from := len(keys)
-			for tick, first := sighting-1, max(m.head(sighting), sighting-length); tick >= first; tick-- {
+			for tick, first := occurrence-1, max(m.head(occurrence), occurrence-length); tick >= first; tick-- {
 				key := m.key(k, path[tick], m.ticks[tick])
 				if listed[key] != len(h.all)+1 && m.event[m.ticks[tick]] != wait {
-					listed[key], keys = len(h.all)+1, append(keys, int32(key))
+					listed[key] = len(h.all) + 1
+					keys = append(keys, int32(key))
 				}
 			}
 			h.all = append(h.all, history{keys[from:], role(result)})
@@ -51,9 +52,9 @@ func (m *machine) recall(path []Value, usual, odd []int, k keying, length int) *
 	return h
 }
 
-// decider returns the place of the latest key from a place on that sets or clears, and what it does.
+// latest returns the place of the latest key from a place on that sets or clears, and what it does.
 // Where there is none, the latch is still clear.
-func (h *histories) decider(keys []int32, from int) (int, role) {
+func (h *histories) latest(keys []int32, from int) (int, role) {
 	for at := from; at < len(keys); at++ {
 		if role := h.roles[keys[at]]; role != keeps {
 			return at, role
@@ -72,7 +73,7 @@ func (h *histories) handBack(rounds int) *histories {
 	for round, settled := 1, false; !settled; round++ {
 		clear(handed)
 		for _, history := range h.all {
-			if at, _ := h.decider(history.keys, 0); at < len(history.keys) {
+			if at, _ := h.latest(history.keys, 0); at < len(history.keys) {
 				handed[history.keys[at]][history.result]++
 			}
 		}
@@ -94,9 +95,9 @@ func (h *histories) handBack(rounds int) *histories {
 	return h
 }
 
-// sharpen changes one key's role at a time while that makes the latch tell the results better.
+// hillClimb changes one key's role at a time while that makes the latch tell the results better.
 // Unlike handBack it is content with a latch that only makes a result likelier.
-func (h *histories) sharpen() *histories {
+func (h *histories) hillClimb() *histories {
 	const (
 		roleBits  = 3 // that a key must save to be given a role
 		mostMoves = 24
@@ -106,19 +107,21 @@ func (h *histories) sharpen() *histories {
 		clear(shifts)
 		var set [2]int // by result
 		for _, history := range h.all {
-			at, value := h.decider(history.keys, 0)
+			at, value := h.latest(history.keys, 0)
 			set[history.result] += int(value)
 			flip := 1 - 2*int(value)
 			for _, key := range history.keys[:min(at+1, len(history.keys))] {
 				shifts[key][1-value][history.result] += flip
 			}
 			if at < len(history.keys) {
-				if _, earlier := h.decider(history.keys, at+1); earlier != value {
+				if _, earlier := h.latest(history.keys, at+1); earlier != value {
 					shifts[history.keys[at]][keeps][history.result] += flip
 				}
 			}
 		}
-		bestKey, bestRole, least := -1, keeps, h.bits(set)-1e-6
+		bestKey := -1
+		bestRole := keeps
+		least := h.bits(set) - 1e-6
 		for key, byRole := range shifts {
 			for r, shift := range byRole {
 				if shift == [2]int{} {
@@ -131,7 +134,9 @@ func (h *histories) sharpen() *histories {
 					cost -= roleBits
 				}
 				if cost < least {
-					bestKey, bestRole, least = key, role(r), cost
+					bestKey = key
+					bestRole = role(r)
+					least = cost
 				}
 			}
 		}

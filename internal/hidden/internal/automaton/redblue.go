@@ -1,9 +1,8 @@
 package automaton
 
-// A machine whose states have no simple meaning is hard to reach by supposing one distinction at a
-// time. If many stretches start alike it can be built outwards from there instead, by merging
-// the states of their prefix tree in the red-blue manner of Lang, Pearlmutter and Price. One wrong
-// merge is never undone here, so the outcome is only a proposal, to be settled like any other.
+// Evidence-driven state merging in the red-blue framework (Lang, Pearlmutter and Price, 1998), with
+// contradictions priced and not forbidden. It reaches machines whose states have no simple meaning, if
+// many stretches start alike. A wrong merge is never undone here, so the outcome goes on to local search.
 
 import (
 	"cmp"
@@ -23,19 +22,19 @@ type prefix struct {
 
 type prefixTree struct {
 	*trace
-	nodes []prefix
-	worth []float64 // by effect: the bits by which it is unexpected
+	nodes     []prefix
+	surprisal []float64 // by emission: the bits by which it is unexpected
 }
 
-// leastRoots is the number of stretches from one state that it takes to unfold a machine.
+// leastRoots is the number of stretches from one state that a prefix tree needs.
 const leastRoots = 32
 
-// unfold returns a machine made by merging prefixes, or nil if that needs more than so many states.
-func (t *trace) unfold(most int) *machine {
-	const mostTicks, doubt = 1 << 15, 4
-	tree := &prefixTree{trace: t, nodes: make([]prefix, 1, min(len(t.rows), mostTicks)+1), worth: make([]float64, len(t.effects))}
-	for e, effect := range t.effects[1:] {
-		tree.worth[e+1] = math.Log2(float64(t.cues[effect.cue].n) / float64(effect.n))
+// mergePrefixes returns a machine made by merging prefixes, or nil if that needs more than so many states.
+func (t *trace) mergePrefixes(most int) *machine {
+	const mostTicks, tolerance = 1 << 15, 4
+	tree := &prefixTree{trace: t, nodes: make([]prefix, 1, min(len(t.rows), mostTicks)+1), surprisal: make([]float64, len(t.emissions))}
+	for e, emission := range t.emissions[1:] {
+		tree.surprisal[e+1] = math.Log2(float64(t.contexts[emission.context].n) / float64(emission.n))
 	}
 	var roots [][2]int
 	for from, to := range t.runs {
@@ -44,7 +43,7 @@ func (t *trace) unfold(most int) *machine {
 		}
 	}
 	if len(roots) < leastRoots {
-		roots = t.landmarks()
+		roots = t.synchronised()
 	}
 	if len(roots) < leastRoots {
 		return nil
@@ -69,20 +68,22 @@ func (t *trace) unfold(most int) *machine {
 		if blue == 0 {
 			break
 		}
-		best, evidence := int32(-1), float64(-doubt)
+		best, evidence := int32(-1), float64(-tolerance)
 		for _, node := range red {
-			if e := tree.likeness(node, blue, 0); e > evidence {
+			if e := tree.mergeEvidence(node, blue, 0); e > evidence {
 				best, evidence = node, e
 			}
 		}
 		if best >= 0 {
 			tree.nodes[blue].to = best
 			tree.fold(best, blue)
-		} else if red = append(red, blue); len(red) > most {
-			return nil
-		} else {
-			state[blue] = Value(len(red))
+			continue
 		}
+		red = append(red, blue)
+		if len(red) > most {
+			return nil
+		}
+		state[blue] = Value(len(red))
 	}
 
 	m := t.idle(len(red) + 1)
@@ -91,13 +92,13 @@ func (t *trace) unfold(most int) *machine {
 			m.next[int(state[node])*t.events+int(tree.nodes[edge].event)] = state[tree.nodes[edge].to]
 		}
 	}
-	return m.assess().tidy()
+	return m.evaluate().trim()
 }
 
-// landmarks stands in for resets. It finds a frequent series of symbols after which the next steps
-// always go the same way, so that it seems to leave the system in one state, and returns the stretches
-// that follow it. It lengthens the most promising series backwards, one symbol at a time.
-func (t *trace) landmarks() [][2]int {
+// synchronised stands in for resets. It looks for a synchronising sequence: a frequent series of symbols
+// after which the next steps always go the same way. It returns the stretches that follow it. The search
+// is a beam search that lengthens series backwards, one symbol at a time.
+func (t *trace) synchronised() [][2]int {
 	const longestSeries, longestStretch, breadth = 12, 40, 8
 	if t.channels > 1 {
 		return nil
@@ -109,8 +110,8 @@ func (t *trace) landmarks() [][2]int {
 		}
 	}
 	type series struct {
-		after []int // ticks
-		doubt float64
+		after        []int // ticks
+		disagreement float64
 	}
 	beam := []series{{after: all}}
 	for back := 1; back <= longestSeries && len(beam) > 0; back++ {
@@ -122,12 +123,15 @@ func (t *trace) landmarks() [][2]int {
 			}
 			for _, after := range bySymbol {
 				if len(after) >= leastRoots {
-					longer = append(longer, series{after, t.doubt(after)})
+					longer = append(longer, series{after, t.disagreement(after)})
 				}
 			}
 		}
-		slices.SortStableFunc(longer, func(a, b series) int { return cmp.Or(cmp.Compare(a.doubt, b.doubt), len(b.after)-len(a.after)) })
-		if beam = longer[:min(len(longer), breadth)]; len(beam) > 0 && beam[0].doubt == 0 {
+		slices.SortStableFunc(longer, func(a, b series) int {
+			return cmp.Or(cmp.Compare(a.disagreement, b.disagreement), len(b.after)-len(a.after))
+		})
+		beam = longer[:min(len(longer), breadth)]
+		if len(beam) > 0 && beam[0].disagreement == 0 {
 			var stretches [][2]int
 			for i, from := range beam[0].after {
 				to := min(from+longestStretch, t.ends[sort.SearchInts(t.ends, from+1)])
@@ -142,9 +146,9 @@ func (t *trace) landmarks() [][2]int {
 	return nil
 }
 
-// doubt is the share of some ticks from which the same two events led to other results than at first,
+// disagreement is the share of some ticks from which the same two events led to other results than at first,
 // or 0 if noise could account for that.
-func (t *trace) doubt(ticks []int) float64 {
+func (t *trace) disagreement(ticks []int) float64 {
 	first, differing := map[[2]int32][2]int32{}, 0
 	for _, tick := range ticks {
 		symbols := [2]int32(t.ticks[tick:])
@@ -155,7 +159,7 @@ func (t *trace) doubt(ticks []int) float64 {
 			differing++
 		}
 	}
-	if share := float64(differing) / float64(len(ticks)-len(first)+1); share > 4*t.cues[0].code.Noise {
+	if share := float64(differing) / float64(len(ticks)-len(first)+1); share > 4*t.contexts[0].code.Noise {
 		return share
 	}
 	return 0
@@ -187,8 +191,8 @@ func (p *prefixTree) add(from, to int) {
 	}
 }
 
-// likeness adds to so many bits of evidence those for the subtree of b being a copy of what follows a.
-func (p *prefixTree) likeness(a, b int32, evidence float64) float64 {
+// mergeEvidence adds to so many bits of evidence those for the subtree of b being a copy of what follows a.
+func (p *prefixTree) mergeEvidence(a, b int32, evidence float64) float64 {
 	const contradiction, hopeless = 12, -30
 	for theirs := p.nodes[b].child; theirs != 0 && evidence > hopeless; theirs = p.nodes[theirs].sibling {
 		ours := p.edge(a, p.nodes[theirs].event)
@@ -197,15 +201,15 @@ func (p *prefixTree) likeness(a, b int32, evidence float64) float64 {
 		}
 		before := evidence
 		for back := range int32(p.channels) {
-			x, y := p.effect[p.ticks[p.nodes[ours].tick-back]], p.effect[p.ticks[p.nodes[theirs].tick-back]]
+			x, y := p.emission[p.ticks[p.nodes[ours].tick-back]], p.emission[p.ticks[p.nodes[theirs].tick-back]]
 			if x == y {
-				evidence += p.worth[x]
-			} else if p.effects[x].cue == p.effects[y].cue {
+				evidence += p.surprisal[x]
+			} else if p.emissions[x].context == p.emissions[y].context {
 				evidence -= contradiction
 			}
 		}
 		if evidence >= before || evidence > 0 {
-			evidence = p.likeness(p.nodes[ours].to, theirs, evidence)
+			evidence = p.mergeEvidence(p.nodes[ours].to, theirs, evidence)
 		}
 	}
 	return evidence

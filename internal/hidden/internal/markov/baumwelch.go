@@ -1,6 +1,6 @@
 package markov
 
-// Expectation and maximisation, by forward and backward passes over sparse arcs.
+// Baum-Welch (Rabiner, 1989) over sparse arcs, with pruning, and two ways to speed it up.
 
 import (
 	"context"
@@ -9,10 +9,10 @@ import (
 	"slices"
 )
 
-// The usual effort of a fit, and the nats for which an arc has to be needed.
+// The usual effort of a fit, and the nats that an arc must save to escape pruning.
 const (
 	batches, passes = 100, 8
-	thrift          = 3
+	pruning         = 3
 )
 
 // forward fills the sample's scratch space with the belief before each tick of a stretch and after the
@@ -20,13 +20,13 @@ const (
 func (m *model) forward(stretch []int32) float64 {
 	k := m.states
 	m.beliefs = slices.Grow(m.beliefs[:0], (len(stretch)+1)*k)[:(len(stretch)+1)*k]
-	m.odds = slices.Grow(m.odds[:0], len(stretch))[:len(stretch)]
+	m.likelihoods = slices.Grow(m.likelihoods[:0], len(stretch))[:len(stretch)]
 	clear(m.beliefs)
 	m.beliefs[origin] = 1
 	cost, product := 0.0, 1.0
 	for tick, symbol := range stretch {
 		before, after := m.beliefs[tick*k:][:k], m.beliefs[(tick+1)*k:][:k]
-		sum, arcs := slip*float64(k-1), m.arcs[symbol]
+		sum, arcs := epsilon*float64(k-1), m.arcs[symbol]
 		for i := range arcs {
 			a := &arcs[i]
 			p := before[a.from] * a.p
@@ -35,30 +35,35 @@ func (m *model) forward(stretch []int32) float64 {
 		}
 		scale := 1 / sum
 		for state := origin + 1; state < len(after); state++ {
-			after[state] = (after[state] + slip) * scale
+			after[state] = (after[state] + epsilon) * scale
 		}
-		if m.odds[tick], product = sum, product*sum; product < 1e-200 {
-			cost, product = cost-math.Log2(product), 1
+		m.likelihoods[tick] = sum
+		product *= sum
+		if product < 1e-200 {
+			cost -= math.Log2(product)
+			product = 1
 		}
 		m.work += len(arcs) + k
 	}
 	return cost - math.Log2(product)
 }
 
-// deduce adds to each arc's uses and need in a stretch, and returns the bits of the stretch. Watch,
-// if not nil, is told at each tick how likely each state is by the past, and how well it fits the future.
-func (m *model) deduce(stretch []int32, watch func(past, future []float64)) float64 {
+// eStep adds to each arc's uses and need in a stretch by forward-backward, and returns the bits of the
+// stretch. Watch, if not nil, is given the forward and backward messages at each tick.
+func (m *model) eStep(stretch []int32, watch func(past, future []float64)) float64 {
 	const certain = 0.02 // keeps the need for an arc finite
 	cost, k := m.forward(stretch), m.states
 	ahead, here := slices.Repeat([]float64{1}, k), make([]float64, k)
 	for tick, symbol := range slices.Backward(stretch) {
-		belief, scale, stray := m.beliefs[tick*k:][:k], 1/m.odds[tick], 0.0
+		belief := m.beliefs[tick*k:][:k]
+		scale := 1 / m.likelihoods[tick]
+		stray := 0.0
 		for state := origin + 1; state < len(ahead); state++ {
 			ahead[state] *= scale
 			stray += ahead[state]
 		}
 		for state := range here {
-			here[state] = slip * stray
+			here[state] = epsilon * stray
 		}
 		arcs := m.arcs[symbol]
 		for i := range arcs {
@@ -77,34 +82,35 @@ func (m *model) deduce(stretch []int32, watch func(past, future []float64)) floa
 	return cost
 }
 
-func (m *model) forget() {
+func (m *model) resetCounts() {
 	for a := range m.all {
 		a.uses, a.need = 0, 0
 	}
 }
 
-// pass deduces the whole sample, and refits the odds. Arcs that are needed for less than the
-// thrift fade together, so the last that can do their job comes to be needed and stays.
-func (m *model) pass(thrift float64, watch func(past, future []float64)) {
+// emStep is one round of EM on the whole sample. Arcs that save fewer nats than the pruning threshold are
+// shrunk and not dropped, since several may do one job: as they fade, the last one's need rises, and it stays.
+func (m *model) emStep(pruning float64, watch func(past, future []float64)) {
 	const fastest, toll, unused = 0.3, 0.1, 0.01
-	m.forget()
-	m.misfit = 0
+	m.resetCounts()
+	m.dataBits = 0
 	for _, stretch := range m.stretches {
-		m.misfit += m.deduce(stretch, watch)
+		m.dataBits += m.eStep(stretch, watch)
 	}
 	for a := range m.all {
-		if a.count = a.uses; a.need < thrift {
-			a.count = a.count*max(fastest, a.need/thrift) - toll*(1-a.need/thrift)
+		a.count = a.uses
+		if a.need < pruning {
+			a.count = a.count*max(fastest, a.need/pruning) - toll*(1-a.need/pruning)
 		}
 	}
 	m.refit(unused)
 }
 
-// fit makes up to so many passes, and stops once they gain next to nothing.
-func (m *model) fit(ctx context.Context, passes int, thrift float64) *model {
+// baumWelch makes up to so many rounds of EM, and stops once they gain next to nothing.
+func (m *model) baumWelch(ctx context.Context, passes int, pruning float64) *model {
 	const settled = 2 // bits
 	for before := math.Inf(1); passes > 0 && ctx.Err() == nil; passes-- {
-		m.pass(thrift, nil)
+		m.emStep(pruning, nil)
 		now := m.bits()
 		if math.Abs(before-now) < settled {
 			break
@@ -114,9 +120,9 @@ func (m *model) fit(ctx context.Context, passes int, thrift float64) *model {
 	return m
 }
 
-// hurry refits the odds after each of so many small batches of stretches, which gets far in the time
-// of a few passes. Each symbol's arcs forget at the pace at which it comes up, so rare ones keep.
-func (m *model) hurry(ctx context.Context, batches int) *model {
+// stepwiseEM (Liang and Klein, 2009) updates the parameters after each of so many mini-batches, which gets
+// far in the time of a few passes. Each symbol has a step size of its own, so that rare ones are not forgotten.
+func (m *model) stepwiseEM(ctx context.Context, batches int) *model {
 	const (
 		batch  = 1024 // ticks
 		memory = 30   // uses of a symbol
@@ -124,15 +130,16 @@ func (m *model) hurry(ctx context.Context, batches int) *model {
 	)
 	met := make([]float64, len(m.symbols))
 	for ; batches > 0 && ctx.Err() == nil; batches-- {
-		m.forget()
+		m.resetCounts()
 		clear(met)
 		for ticks := 0; ticks < min(batch, m.ticks); {
 			stretch := m.stretches[m.turn%len(m.stretches)]
-			m.deduce(stretch, nil)
+			m.eStep(stretch, nil)
 			for _, symbol := range stretch {
 				met[symbol]++
 			}
-			m.turn, ticks = m.turn+stride, ticks+len(stretch)
+			m.turn += stride
+			ticks += len(stretch)
 		}
 		for symbol, arcs := range m.arcs {
 			if n := float64(m.symbols[symbol].n); met[symbol] > 0 {
@@ -150,13 +157,13 @@ func (m *model) hurry(ctx context.Context, batches int) *model {
 // stride is a prime, so going round the stretches by it mixes early and late ones and leaves none out.
 const stride = 1000003
 
-// polished returns the model fitted to the end. Passes only creep in a direction that the results say
-// little about, so it leaps on the way that the last two have gone, further each time that pays.
-func (m *model) polished(ctx context.Context) *model {
+// overRelaxed returns the model fitted to convergence by adaptive over-relaxed EM (Salakhutdinov and Roweis,
+// 2003): it extrapolates the last two rounds, further each time that pays.
+func (m *model) overRelaxed(ctx context.Context) *model {
 	const leaps, steepest = 12, 1.3
 	for leap, reach := 0, 2.0; leap < leaps && m.work < 2*mostWork && ctx.Err() == nil; leap++ {
 		before := m.clone()
-		r := m.fit(ctx, 2, 0).clone()
+		r := m.baumWelch(ctx, 2, 0).clone()
 		for symbol, arcs := range r.arcs {
 			if earlier := before.arcs[symbol]; len(earlier) == len(arcs) {
 				for i := range arcs {
@@ -164,25 +171,27 @@ func (m *model) polished(ctx context.Context) *model {
 				}
 			}
 		}
-		if r.refit(0); r.fit(ctx, 2, 0).bits() < m.bits() {
-			m, reach = r, 2*reach
+		r.refit(0)
+		if r.baumWelch(ctx, 2, 0).bits() < m.bits() {
+			m = r
+			reach = 2 * reach
 		} else {
 			reach /= 4
 		}
 	}
-	return m.tidied(ctx)
+	return m.pruned(ctx)
 }
 
-// draw fills in a state that may have come before each tick of a stretch but the first, and
-// returns the bits that chance put into them.
-func (m *model) draw(stretch []int32, path []Value, rng *rand.Rand) (luck float64) {
+// samplePath fills in the state before each tick of a stretch but the first, by forward filtering and
+// backward sampling. It returns the path's surprisal.
+func (m *model) samplePath(stretch []int32, path []Value, rng *rand.Rand) (bitsBack float64) {
 	m.forward(stretch)
 	k := m.states
 	weights, next := make([]float64, k), int32(origin)
 	for tick := len(stretch) - 1; tick > 0; tick-- {
 		last := tick == len(stretch)-1
 		for state := range weights {
-			weights[state] = slip
+			weights[state] = epsilon
 		}
 		for _, a := range m.arcs[stretch[tick]] {
 			if last || a.to == next {
@@ -198,7 +207,8 @@ func (m *model) draw(stretch []int32, path []Value, rng *rand.Rand) (luck float6
 		for next = origin + 1; int(next) < k-1 && left >= weights[next]; next++ {
 			left -= weights[next]
 		}
-		path[tick-1], luck = Value(next), luck-math.Log2(weights[next]/sum)
+		path[tick-1] = Value(next)
+		bitsBack -= math.Log2(weights[next] / sum)
 	}
-	return luck
+	return bitsBack
 }

@@ -1,7 +1,7 @@
 package automaton
 
-// Integration for machines: re-point transitions and merge states while that saves bits. One
-// backward pass estimates the gain of every such move at once, so that few need to be tried.
+// Hill climbing on machines, the paper's integration: redirect transitions and merge states while that
+// saves bits. One backward pass estimates the gain of every such move at once, so that few need to be tried.
 
 import (
 	"cmp"
@@ -10,8 +10,8 @@ import (
 	"slices"
 )
 
-// settle returns a machine that no single move improves.
-func (m *machine) settle(ctx context.Context) *machine {
+// localSearch returns a machine that no single move improves.
+func (m *machine) localSearch(ctx context.Context) *machine {
 	// Each try costs a pass over the trace. With very many actions there are too many to try one by one,
 	// so their transitions move together, for a few rounds.
 	const manyActions, triedAlone, mostRounds = 128, 24, 6
@@ -21,40 +21,41 @@ func (m *machine) settle(ctx context.Context) *machine {
 		// Each run's start is a matter of its own, and there may be thousands, so they move together.
 		starts := m.changed()
 		moves = slices.DeleteFunc(moves, func(mv move) bool {
-			own := mv.kind == repoint && mv.from > m.firstStart && mv.from < m.events
+			own := mv.kind == redirect && mv.from > m.firstStart && mv.from < m.events
 			if own && mv.gain > 0 {
 				starts.next[mv.from] = Value(mv.to)
 			}
 			return own
 		})
-		if !slices.Equal(starts.next, m.next) && starts.assess().bits < m.bits-1e-6 {
+		if !slices.Equal(starts.next, m.next) && starts.evaluate().bits < m.bits-1e-6 {
 			better = starts
 		}
 		if crowded && len(moves) > triedAlone {
-			better, moves = better.repointed(moves[triedAlone:]), moves[:triedAlone]
+			better = better.redirected(moves[triedAlone:])
+			moves = moves[:triedAlone]
 		}
 		for _, move := range moves {
-			if tried := move.apply(better); tried != nil && tried.assess().bits < better.bits-1e-6 {
+			if tried := move.apply(better); tried != nil && tried.evaluate().bits < better.bits-1e-6 {
 				better = tried
 			}
 		}
 		if better == m {
 			break
 		}
-		m = better.tidy()
+		m = better.trim()
 	}
 	return m
 }
 
-// repointed returns the machine after all the re-pointings that promise a gain, if together they bring one.
-func (m *machine) repointed(moves []move) *machine {
+// redirected returns the machine after all the redirections that promise a gain, if together they bring one.
+func (m *machine) redirected(moves []move) *machine {
 	all := m.changed()
 	for _, mv := range moves {
-		if mv.kind == repoint && mv.gain > 0 {
+		if mv.kind == redirect && mv.gain > 0 {
 			all.next[mv.from] = Value(mv.to)
 		}
 	}
-	if all.assess().bits < m.bits-1e-6 {
+	if all.evaluate().bits < m.bits-1e-6 {
 		return all
 	}
 	return m
@@ -63,9 +64,9 @@ func (m *machine) repointed(moves []move) *machine {
 type moveKind int
 
 const (
-	repoint moveKind = iota // cell from is to lead to state to
-	merge                   // state from is to become state to
-	fold                    // the same, and so are the states that follow them
+	redirect moveKind = iota // cell from is to lead to state to
+	merge                    // state from is to become state to
+	fold                     // the same, and so are the states that follow them
 )
 
 type move struct {
@@ -79,7 +80,7 @@ func (mv move) apply(m *machine) *machine {
 	if !m.visited(mv.to) {
 		return nil
 	}
-	if mv.kind != repoint {
+	if mv.kind != redirect {
 		if !m.visited(mv.from) {
 			return nil
 		}
@@ -103,32 +104,35 @@ func (m *machine) moves() []move {
 	if m.states <= 2 {
 		return nil
 	}
-	habits, _ := m.habits()
-	gains := m.detours(habits)
+	prior, _ := m.prior()
+	gains := m.redirectGains(prior)
 	var moves []move
 	replacing := make([]float64, m.states*m.states) // by state, then the state that takes its visits
 	ownBits := make([]float64, m.states)
 	for cell, visits := range m.visits {
-		state, event, after := cell/m.events, cell%m.events, int(m.next[cell])
+		state := cell / m.events
+		event := cell % m.events
+		after := int(m.next[cell])
 		if visits == 0 || event == wait {
 			continue
 		}
-		habit := habits.count(cell, uncounted)
-		now := habits.probability(state, event, after)
+		kind := prior.count(cell, uncounted)
+		now := prior.probability(state, event, after)
 		ownBits[state] -= math.Log2(now)
-		best := move{kind: repoint, from: cell, gain: -1}
+		best := move{kind: redirect, from: cell, gain: -1}
 		for other := 1; other < m.states; other++ {
 			gain := float64(gains[cell*m.states+other]) / perBit
 			if after != state {
 				replacing[after*m.states+other] += gain
 			}
 			if other != after && gain > -20 {
-				if gain += math.Log2(habits.probability(state, event, other) / now); gain > best.gain {
+				gain += math.Log2(prior.probability(state, event, other) / now)
+				if gain > best.gain {
 					best.to, best.gain = other, gain
 				}
 			}
 		}
-		habits.count(cell, habit)
+		prior.count(cell, kind)
 		if best.to != origin {
 			moves = append(moves, best)
 		}

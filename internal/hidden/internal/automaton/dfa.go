@@ -1,0 +1,153 @@
+package automaton
+
+// Passive learning of a Mealy machine from noisy data, by state splitting and local search under MDL.
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/piaget/piaget/internal/bits"
+)
+
+// LearnDFA searches for the deterministic element that takes the fewest bits, and returns its
+// value at each row, or nil if it explains nothing.
+//
+// The search is the CALM paper's loop. It takes a conflict, proposes a further distinction that would
+// explain it (abstract differentiation), works out what sets that distinction (abstract anticipation), and
+// merges the states that it does not need (integration). It stops when every result is explained, or when
+// so many tries in a row have failed.
+func LearnDFA(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []Value {
+	const (
+		leastGain       = 4     // bits of results, below which a distinction is not worth a local search
+		mergingPatience = 8     // the patience that it takes to try a prefix tree
+		headway         = 0.002 // the share of the bits that a try must save to renew the patience
+	)
+	start := p.Start
+	if start == nil {
+		start = slices.Repeat([]Value{1}, len(p.Events))
+	}
+	t := newTrace(p)
+	if !t.affords(start) {
+		return nil
+	}
+	m := t.fromPath(t.spread(start)).localSearch(ctx)
+	mayMerge := patience >= mergingPatience
+	tries := map[conflict]int{}
+	met := map[float64]bool{} // the proposals met, known by their bits
+	for failed := 0; failed < patience && ctx.Err() == nil; failed++ {
+		cf, ok := m.worst(tries)
+		if !ok {
+			break
+		}
+		var proposal *machine
+		if mayMerge && (failed > 0 || m.states > 6) && m.entropy() > m.bits/3 {
+			// Latches are not getting far. Each state needs a few steps for each of its transitions.
+			mayMerge = false
+			proposal = t.mergePrefixes(min(p.Most, len(p.Events)/t.firstStart/4))
+			if proposal != nil && proposal.bits > 1.3*m.bits {
+				continue
+			}
+		} else if m.states > p.Modest {
+			break
+		} else if failed >= patience-p.EMTries && (m.states > 2 || p.Start != nil) && m.states <= 7 && m.entropy() > m.bits/3 {
+			proposal = m.hardenedHMM(rng)
+		} else if path := m.distinguish(cf, failed, rng); path != nil && t.affords(path) {
+			proposal = t.fromPath(path)
+		}
+		tries[cf]++
+		if proposal == nil || met[proposal.bits] || proposal.entropy() > m.entropy()-leastGain {
+			continue
+		}
+		met[proposal.bits] = true
+		proposal = proposal.localSearch(ctx)
+		if proposal.bits < m.bits-1 && proposal.states-1 <= p.Most {
+			if proposal.bits < m.bits*(1-headway) {
+				failed = -1
+				clear(tries)
+			}
+			m = proposal
+		}
+	}
+	if m.states <= 2 {
+		return nil
+	}
+	return t.gather(m.path())
+}
+
+// hardenedHMM returns a machine with about twice the states: it fits an HMM from a random start, and keeps
+// each likeliest transition. That is slow, but can find two distinctions of which neither pays alone.
+func (m *machine) hardenedHMM(rng *rand.Rand) *machine {
+	const mostTicks, rounds = 1 << 11, 120
+	ticks := m.eventful()
+	ticks = ticks[:min(len(ticks), mostTicks)]
+	h := m.hmm(min(2*max(m.states-1, 2)+rng.IntN(3), 8), ticks)
+	h.randomise(rng, []float64{0, 2, 8}[rng.IntN(3)])
+	h.baumWelch(rounds)
+	hard := m.idle(h.values + 1)
+	for event := wait + 1; event < m.events; event++ {
+		for value := range h.values {
+			hard.next[(value+1)*m.events+event] = Value(1 + argmax(h.transitions[event].p[value*h.values:][:h.values]))
+		}
+		hard.next[origin*m.events+event] = hard.next[m.events+event]
+	}
+	return hard.evaluate().trim()
+}
+
+// affords reports whether the steps could fill the table of a machine that takes a path.
+func (t *trace) affords(path []Value) bool {
+	return int(slices.Max(path))*t.firstStart <= len(t.rows)+256
+}
+
+// A conflict is a state that emits two different results in one context: the paper's disequilibrium.
+type conflict struct {
+	state      int
+	usual, odd int32 // emissions
+}
+
+// worst returns the conflict most worth a try. It looks only at the focus, and at contexts that the
+// element already has a say in: what is left may well belong to an independent element.
+func (m *machine) worst(tries map[conflict]int) (worst conflict, ok bool) {
+	const sureSay = 12 // bits that the element must save after a context, so that coincidence is ruled out
+	most := 0.0
+	for c, given := range m.contexts {
+		if without, with := m.emissionBits(c); c != int(m.focus) && with > without-sureSay {
+			continue
+		}
+		for state := 1; state < m.states; state++ {
+			emitted := m.emitted[state*len(m.emissions):]
+			usual := slices.MaxFunc(given.emissions, func(a, b int32) int { return int(emitted[a] - emitted[b]) })
+			for _, odd := range given.emissions {
+				if odd == usual || emitted[odd] == 0 {
+					continue
+				}
+				cf, excess := conflict{state, usual, odd}, bits.Entropy(int(emitted[usual]), int(emitted[odd]))
+				rare, byNoise := float64(emitted[odd]), float64(emitted[usual]+emitted[odd])*math.Exp2(-given.code.Miss)
+				if rare*math.Log2(rare/byNoise/math.E) < 5 { // it may well be noise
+					excess /= 1000
+				}
+				if promise := math.Sqrt(excess) / float64(2+tries[cf]); promise > most {
+					worst, most = cf, promise
+				}
+			}
+		}
+	}
+	return worst, most > 0
+}
+
+// entropy is the conditional entropy of the results given state and context, in bits over the whole trace.
+func (m *machine) entropy() float64 {
+	total := 0.0
+	for state := 1; state < m.states; state++ {
+		for _, given := range m.contexts {
+			others := 0
+			for _, e := range given.emissions {
+				n := int(m.emitted[state*len(m.emissions)+int(e)])
+				total += bits.Entropy(others, n)
+				others += n
+			}
+		}
+	}
+	return total
+}

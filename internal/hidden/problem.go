@@ -1,0 +1,191 @@
+package hidden
+
+// From a candidate to a problem for package automaton, and back.
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/hidden/internal/automaton"
+	"github.com/piaget/piaget/internal/schema"
+)
+
+// An attempt is one way to look for an element that explains a result.
+type attempt struct {
+	Recipe
+	// target and row point to the result: an output, or an element's next value. An attempt that
+	// only revises elements has noRow.
+	target, row int
+	// replaces lists the elements that the search starts from, and whose place its answer takes.
+	replaces []int
+	// effort is the number of failures that a deterministic search puts up with, or the number of
+	// values that one with chance adds.
+	effort int
+	// modest lets a deterministic search add only a few values before it has to show a gain.
+	modest bool
+}
+
+const noRow = -1
+
+// solve carries out an attempt, and reports whether it found an element.
+func (c *candidate) solve(ctx context.Context, a attempt) (proposal, bool) {
+	s := proposal{element: &element{Recipe: a.Recipe}}
+	switch p := c.problem(a); {
+	case p == nil:
+	case !a.Chance:
+		if size := startSize(p); c.Thorough && a.effort == c.patience() && len(c.ends) >= 1000 && !c.emTried[size] {
+			p.EMTries, c.emTried[size] = 6, true
+		}
+		s.values = automaton.LearnDFA(ctx, p, a.effort, c.rng)
+	default:
+		s.values, s.bitsBack = automaton.FitHMM(ctx, p, startSize(p)+a.effort, c.rng)
+	}
+	if s.values == nil {
+		return s, false
+	}
+	s.values = renumber(s.values)
+	return s, true
+}
+
+func startSize(p *automaton.Problem) int {
+	if p.Start == nil {
+		return 1
+	}
+	return int(slices.Max(p.Start))
+}
+
+// renumber numbers values from 1 in order of appearance.
+func renumber[T Value | int32](values []T) []Value {
+	var numbers automaton.Pairs
+	renumbered := make([]Value, len(values))
+	for row, v := range values {
+		n := numbers.Number(0, int32(v))
+		renumbered[row] = Value(n + 1)
+	}
+	return renumbered
+}
+
+// problem returns the problem for an attempt, or nil if it would be too large.
+func (c *candidate) problem(a attempt) *automaton.Problem {
+	p := &automaton.Problem{Runs: c.reading.Table.Runs, Focus: a.row, Most: MaxValues, Chance: c.updateNoiseModel().Chance}
+	var ok bool
+	p.Events, ok = c.combine(a.Drivers, c.mostEvents())
+	if !ok {
+		return nil
+	}
+	p.Actions = p.Events
+	if actions := slices.DeleteFunc(slices.Clone(a.Drivers), func(f int) bool { return f >= c.Inputs }); len(actions) < len(a.Drivers) {
+		p.Actions, _ = c.combine(actions, math.MaxInt)
+	}
+	replaced := c.featuresOf(a.replaces)
+	if len(replaced) > 0 {
+		joint, ok := c.combine(replaced, MaxValues)
+		if !ok {
+			return nil
+		}
+		p.Start = renumber(joint)
+	}
+	p.Modest = MaxValues
+	if c.restarting {
+		p.Modest = 8
+	} else if a.modest {
+		p.Modest = 7 + startSize(p)
+	}
+	known := slices.DeleteFunc(slices.Clone(a.Drivers), func(f int) bool { return c.is(Result)(f) || f == c.era })
+	contexts := p.Events
+	if len(known) < len(a.Drivers) {
+		contexts, _ = c.combine(known, math.MaxInt)
+	}
+	for _, target := range c.targets(a) {
+		var tree *schema.Schema
+		results := c.features[target]
+		earlier := target
+		noiseModel := bits.Doubt{Noise: 1e-6}
+		if kind, i := c.Split(target); kind == Hidden {
+			tree = c.elements[i].update
+			results = c.next(i, c.reading.Rows)
+		} else {
+			tree = c.outputs[i]
+			earlier = c.Feature(Previous, i)
+			noiseModel = c.noiseModels[i]
+			if a.InputOnly && c.autoregressive(tree) {
+				tree = schema.Grow(c.withoutSensors(c.outputTask(i)))
+			}
+		}
+		p.Channels = append(p.Channels, automaton.Channel{
+			Contexts: refineContexts(contexts, c.tests(tree, earlier, known, replaced)),
+			Results:  c.maskResults(results.Rows),
+			Code:     bits.NewCode(results.Size, noiseModel),
+		})
+	}
+	if len(p.Channels) == 0 {
+		return nil
+	}
+	return p
+}
+
+// maskResults returns results with those of the rows that do not count left out.
+func (c *candidate) maskResults(results []Value) []Value {
+	if len(c.reading.Rows) == len(results) {
+		return results
+	}
+	counting := make([]Value, len(results))
+	for _, row := range c.reading.Rows {
+		counting[row] = results[row]
+	}
+	return counting
+}
+
+// targets returns the outputs and elements that an attempt has to explain, its own target first.
+func (c *candidate) targets(a attempt) []int {
+	const mostFurther = 5 // further unstable outputs, which chance may explain along with the target
+	var targets []int
+	if a.row != noRow {
+		targets = append(targets, a.target)
+	}
+	further := 0
+	for j, tree := range c.outputs {
+		switch target := c.Feature(Result, j); {
+		case slices.Contains(targets, target):
+		case c.readsAny(tree, a.replaces):
+			targets = append(targets, target)
+		case a.Chance && further < mostFurther && !tree.IsDecider() && unstable(tree):
+			targets = append(targets, target)
+			further++
+		}
+	}
+	for k, e := range c.live {
+		if !slices.Contains(a.replaces, k) && c.readsAny(e.update, a.replaces) {
+			targets = append(targets, c.Feature(Hidden, k))
+		}
+	}
+	return targets
+}
+
+// mostEvents limits the combinations of several drivers to as many as the rows can tell about.
+func (c *candidate) mostEvents() int {
+	return min(max(c.reading.Table.Len()/8, 16), 1024)
+}
+
+// combine numbers the combinations of some features row by row, unless several have too many.
+func (c *candidate) combine(features []int, most int) ([]int32, bool) {
+	combined := make([]int32, c.reading.Table.Len())
+	if len(features) == 1 {
+		for row, v := range c.features[features[0]].Rows {
+			combined[row] = int32(v)
+		}
+		return combined, true
+	}
+	for _, f := range features {
+		var pairs automaton.Pairs
+		for row, v := range c.features[f].Rows {
+			combined[row] = pairs.Number(combined[row], int32(v))
+			if pairs.Len() > most {
+				return nil, false
+			}
+		}
+	}
+	return combined, true
+}
