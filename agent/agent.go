@@ -1,120 +1,97 @@
 // Package agent acts on a world, and learns from what follows.
+//
+// [New] returns the [Agent] that suits a world and a task, as `piaget run` does. The parts that agents
+// are made of can also be used alone: [Run] gives the steps of any [Policy] to a learner, [NewPlan] plans
+// on a model, [Play] scores a policy, and [Train] and [Follow] do the same for a gist.
 package agent
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"strconv"
 
 	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/world"
 )
 
-// DefaultSteps is the length of a run that sets no limit. It is ample for the built-in worlds.
-const DefaultSteps = 8000
+// An Agent acts on one world, and hands over a model with its plan. It is not safe for concurrent use.
+type Agent interface {
+	// Run acts until a limit of the options is reached, or ctx is done. The options' policy is not used.
+	// However it ends, the agent keeps what it has learned, and another call goes on with a new episode.
+	Run(ctx context.Context, options Options) (Tally, error)
+	// Result returns what has been learned so far. If ctx is done it cuts its thinking short.
+	// If no plan can be made, it returns the error with a result that still holds the model.
+	Result(ctx context.Context) (Result, error)
+}
 
-// Separate streams keep the resets, the policy and the world's own draws apart under one seed.
-const (
-	resetStream  = 0x7265736574
-	policyStream = 0x706f6c696379
+// A Result is what an agent hands over.
+type Result struct {
+	// Kind is the agent that made the plan.
+	Kind  Kind
+	Model *piaget.Model
+	// Plan is a [Plan] or the model's [*gist.Gist], or nil if there is none.
+	Plan fmt.Stringer
+	// Learner learned the model's rules, and has their scores. It is nil if none were learned.
+	Learner *piaget.Learner
+	// Trials sums up Jean's trials, or those of the control agent that followed its plan.
+	Trials gist.Score
+	// Played sums up the episodes of any other frozen agent.
+	Played Score
+}
+
+// A Config says which agent to make. The zero value starts afresh, for the world's own goal or reward.
+type Config struct {
+	// Kind is the agent. If empty, it is the one that suits the rest: see [Config.Resolve].
+	Kind Kind
+	// Task is what to plan for. A gist in From that is followed or learned on from keeps its own.
+	Task piaget.Task
+	// Limit ends an episode after so many actions, if the world has not. Zero leaves that to the agent.
+	Limit int
+
+	// From, if not nil, is a model of this world to go on from or, with Transfer, one of another world.
+	From     *piaget.Model
+	Transfer bool
+	// Frozen acts on From, and learns nothing.
+	Frozen bool
+
+	// Learning is for the learner of rules. Its seed is that of any agent.
+	Learning piaget.Options
+	// Paper and Use are Jean's: see Paper and Steps in [gist.Options].
+	Paper bool
+	Use   []gist.Step
+}
+
+// The errors of [New] where a config lacks what its agent needs.
+var (
+	ErrNoPlan  = errors.New("the model holds no plan")
+	ErrNoRules = errors.New("the model holds no rules to plan on")
+	ErrNoAim   = errors.New("there is neither a goal nor a reward to play for")
 )
 
-// Options adjust a run. The zero value acts at random for [DefaultSteps].
-type Options struct {
-	// Steps and Episodes end the run when either is reached. Zero sets no limit. A reset counts as a step.
-	Steps, Episodes int
-	// Seed decides the world's chance, and the actions if Policy is nil.
-	Seed uint64
-	// Policy chooses the actions. If nil, it is [Random].
-	Policy Policy
-	// Record, if not nil, is given each step before the learner is. Its error ends the run.
-	Record func(piaget.Step) error
-}
-
-// A Tally counts what a run did. Steps includes the resets, one for each episode.
-type Tally struct {
-	Steps, Episodes int
-}
-
-// Run acts on a world and gives each step to a learner, whose layout must be one that [Fits] the world.
-//
-// If ctx is done it stops early, without an error. However it ends, the learner keeps the steps so far.
-func Run(ctx context.Context, w world.World, learner *piaget.Learner, options Options) (Tally, error) {
-	defer learner.EndEpisodes()
-	return walk(ctx, w, options, func(step piaget.Step) error { return learner.Observe(ctx, step) })
-}
-
-// Walk acts on a world as [Run] does, but learns nothing and returns the steps.
-func Walk(ctx context.Context, w world.World, options Options) (steps []piaget.Step, err error) {
-	_, err = walk(ctx, w, options, func(step piaget.Step) error {
-		steps = append(steps, step)
-		return nil
-	})
-	return steps, err
-}
-
-func walk(ctx context.Context, w world.World, options Options, observe func(piaget.Step) error) (Tally, error) {
-	spec := w.Spec()
-	options, err := options.complete(spec)
-	if err != nil {
-		return Tally{}, err
-	}
-	seeds := resetSeeds(options.Seed)
-	var tally Tally
-	for reset := true; ctx.Err() == nil; {
-		var action []string
-		var outcome world.Outcome
-		if reset {
-			outcome, err = w.Reset(seeds.Uint64())
-		} else {
-			action = options.Policy.Act()
-			outcome, err = w.Step(action)
-		}
-		if err != nil && errors.Is(err, ctx.Err()) {
-			break
-		} else if err != nil {
-			return tally, fmt.Errorf("step %d: %w", tally.Steps+1, err)
-		}
-		if tally.Steps++; reset {
-			tally.Episodes++
-		}
-
-		step := newStep(spec, strconv.Itoa(tally.Episodes), action, outcome)
-		wantsReset, spent := options.Policy.See(step), tally.Steps == options.Steps
-		step.Last = step.Last || spent || wantsReset && !spec.SingleReset
-		step.Truncated = step.Last && !outcome.Terminated
-		if err := options.Record(step); err != nil {
-			return tally, err
-		}
-		if err := observe(step); err != nil {
-			return tally, fmt.Errorf("step %d: %w", tally.Steps, err)
-		}
-		if reset = step.Last; spent || reset && (spec.SingleReset || tally.Episodes == options.Episodes) {
-			break
-		}
-	}
-	return tally, nil
-}
-
-func resetSeeds(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, resetStream)) }
-
-// complete checks the options and fills in the defaults.
-func (o Options) complete(spec world.Spec) (Options, error) {
+// New returns an agent for a world. Once ctx is done, the agent cuts its thinking between steps short.
+func New(ctx context.Context, w world.World, c Config) (Agent, error) {
+	c, w, err := c.Resolve(w)
 	switch {
-	case o.Steps < 0 || o.Episodes < 0:
-		return o, errors.New("a run cannot have a negative number of steps or episodes")
-	case spec.SingleReset && o.Episodes > 0:
-		return o, errors.New("the world cannot be reset, so it has one episode; limit the steps instead")
-	case o.Steps == 0 && o.Episodes == 0:
-		o.Steps = DefaultSteps
+	case err != nil:
+		return nil, err
+	case c.Frozen && c.Kind == GistAgent:
+		return newFollower(w, c)
+	case c.Frozen:
+		return newPlayer(w, c)
+	case c.Kind == GistAgent:
+		return newJean(w, c)
 	}
-	if o.Policy == nil {
-		o.Policy = Random(spec, o.Seed)
+	return newModelAgent(ctx, w, c)
+}
+
+// continues reports whether From is a model of the same world.
+func (c Config) continues() bool { return c.From != nil && !c.Transfer }
+
+// gist returns the one in From, or nil.
+func (c Config) gist() *gist.Gist {
+	if c.From == nil {
+		return nil
 	}
-	if o.Record == nil {
-		o.Record = func(piaget.Step) error { return nil }
-	}
-	return o, nil
+	return c.From.Gist()
 }

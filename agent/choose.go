@@ -2,6 +2,8 @@ package agent
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/piaget/piaget"
@@ -26,12 +28,73 @@ const (
 // Kinds lists the kinds of agent.
 func Kinds() []Kind { return []Kind{SchemasAgent, ControlAgent, GistAgent, RandomAgent} }
 
+// Resolve returns the config with its kind of agent chosen, and the world as that agent takes it: with
+// the columns of From, and [Notched] if the agent lists actions. The kind stays empty where only steps can
+// tell: see [Planner]. [New] resolves its config, so this is for a caller that needs to know beforehand.
+func (c Config) Resolve(w world.World) (Config, world.World, error) {
+	if c.Kind == "" && (c.Paper || c.Use != nil) {
+		c.Kind = GistAgent
+	}
+	switch {
+	case c.Kind != "" && !slices.Contains(Kinds(), c.Kind):
+		return c, w, fmt.Errorf("unknown agent %q; use one of %v", c.Kind, Kinds())
+	case c.From == nil && (c.Transfer || c.Frozen && c.Kind != RandomAgent):
+		return c, w, errors.New("a transfer or a frozen agent needs a model to start from")
+	case c.Transfer && c.Frozen:
+		return c, w, errors.New("a frozen agent learns nothing, so it cannot transfer")
+	}
+	if c.continues() {
+		w = adapt(w, c.From.Layout())
+	}
+	if c.continues() && !c.Frozen {
+		if err := fits(c.From.Layout(), w.Spec()); err != nil {
+			return c, w, err
+		}
+	}
+	w = c.notch(w)
+	if c.Kind == "" {
+		c.Kind = c.choose(w.Spec())
+	}
+	return c, w, nil
+}
+
+// notch gives a few values to each effector that takes a number, unless the agent will draw its own.
+func (c Config) notch(w world.World) world.World {
+	switch spec := w.Spec(); {
+	case spec.Goal != "", !hasAim(spec, c.Task), c.Kind == GistAgent, c.Kind == RandomAgent:
+		return w
+	case c.continues():
+		return Notched(w, c.From)
+	case c.Transfer && c.From.Steps() == 0: // a plan of Jean's
+		return w
+	}
+	return Notched(w, nil)
+}
+
+// choose goes by what From holds, and then by the world.
+func (c Config) choose(spec world.Spec) Kind {
+	switch g := c.gist(); {
+	case g != nil && g.Policy() != nil:
+		return ControlAgent
+	case g != nil && (c.Frozen || c.From.Steps() == 0):
+		return GistAgent
+	case c.Frozen && spec.Goal == "" && needsMeasurements(c.From, spec, c.Task):
+		return ControlAgent
+	case c.Frozen:
+		return SchemasAgent
+	}
+	if kind, sure := Choose(spec, c.Task); sure {
+		return kind
+	}
+	return ""
+}
+
 // Choose returns the kind of agent that suits a task in a world. It is not sure where only steps can
 // tell whether that is the schemas or the control agent: see [Planner].
 func Choose(spec world.Spec, task piaget.Task) (kind Kind, sure bool) {
 	_, unlisted := spec.Actions()
 	switch {
-	case !HasAim(spec, task):
+	case !hasAim(spec, task):
 		return SchemasAgent, true
 	case unlisted != nil:
 		return GistAgent, true
@@ -43,8 +106,8 @@ func Choose(spec world.Spec, task piaget.Task) (kind Kind, sure bool) {
 	return SchemasAgent, false
 }
 
-// HasAim reports whether a task, or else the world, gives anything to plan for.
-func HasAim(spec world.Spec, task piaget.Task) bool {
+// hasAim reports whether a task, or else the world, gives anything to plan for.
+func hasAim(spec world.Spec, task piaget.Task) bool {
 	return spec.Reward || complete(task, spec).Goal != ""
 }
 
@@ -52,7 +115,7 @@ func HasAim(spec world.Spec, task piaget.Task) bool {
 // is given. With a goal or a reward it plans for that, and explores what the rules do not yet cover.
 // With neither it experiments, to get the rules right. Once ctx is done it cuts its thinking short.
 func Schemas(ctx context.Context, spec world.Spec, learner *piaget.Learner, task piaget.Task, seed uint64) (Policy, error) {
-	if !HasAim(spec, task) {
+	if !hasAim(spec, task) {
 		return Experiment(spec, learner, seed), nil
 	}
 	planner, err := NewPlanner(ctx, spec, learner, nil, task, seed)

@@ -1,53 +1,58 @@
 package agent
 
 import (
+	"cmp"
+
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/internal/control"
 	"github.com/piaget/piaget/world"
 )
 
+// A Searcher is the control agent's policy. Its method Gist returns the plan that it trusts most.
+type Searcher = control.Learner
+
 // Control returns the policy of the control agent, which learns a gist by planning over the dynamics
 // of measurements. It goes on from the steps and the gist of an earlier model, if that is not nil.
 // Those may be all that it needs: ask for its gist without a run to plan for a new task.
-func Control(spec world.Spec, earlier *piaget.Model, task piaget.Task, seed uint64) (*control.Learner, error) {
-	options := control.Options{Goal: task.Goal, Discount: task.Discount, Seed: seed}
-	if earlier == nil {
+func Control(spec world.Spec, earlier *piaget.Model, task piaget.Task, seed uint64) (*Searcher, error) {
+	return Config{Task: task, From: earlier, Learning: piaget.Options{Seed: seed}}.newSearcher(spec)
+}
+
+func (c Config) newSearcher(spec world.Spec) (*Searcher, error) {
+	options := control.Options{Goal: c.Task.Goal, Discount: c.Task.Discount, Limit: c.Limit, From: c.gist(), Seed: c.Learning.Seed}
+	if !c.continues() { // the steps of another world would mislead it
 		return control.New(spec, options)
 	}
-	if err := Fits(earlier.Layout(), spec); err != nil {
+	if err := cmp.Or(fits(c.From.Layout(), spec), c.From.CheckSteps()); err != nil {
 		return nil, err
 	}
-	if err := earlier.CheckSteps(); err != nil {
-		return nil, err
-	}
-	options.From = earlier.Gist()
-	learner, err := control.New(spec, options)
+	searcher, err := control.New(spec, options)
 	if err != nil {
 		return nil, err
 	}
-	for step := range earlier.Remembered() {
-		learner.Remember(step)
+	for step := range c.From.Remembered() {
+		searcher.Remember(step)
 	}
-	return learner, nil
+	return searcher, nil
 }
 
-// Following returns the policy that acts on a gist, for [Play].
-func Following(spec world.Spec, g *gist.Gist) (Policy, error) {
+// newGistPolicy returns the policy that acts on a gist, for [Play].
+func newGistPolicy(spec world.Spec, g *gist.Gist) (Policy, error) {
 	follower, err := g.Follow(spec)
 	if err != nil {
 		return nil, err
 	}
-	return &following{follower: follower, sensors: len(spec.Sensors)}, nil
+	return &gistPolicy{follower: follower, sensors: len(spec.Sensors)}, nil
 }
 
-type following struct {
+type gistPolicy struct {
 	follower *gist.Follower
 	sensors  int
 	next     gist.Decision
 }
 
-func (f *following) See(step piaget.Step) bool {
+func (f *gistPolicy) See(step piaget.Step) bool {
 	if isReset(step) {
 		f.follower.Reset()
 	}
@@ -55,12 +60,12 @@ func (f *following) See(step piaget.Step) bool {
 	return false
 }
 
-func (f *following) Act() []string { return f.next.Action }
+func (f *gistPolicy) Act() []string { return f.next.Action }
 
-// Measures reports whether a model holds measurements that a task needs, in a world that the control agent can act on.
-func Measures(model *piaget.Model, spec world.Spec, task piaget.Task) bool {
+// needsMeasurements reports whether a model holds measurements that a task needs, in a world that the control agent can act on.
+func needsMeasurements(model *piaget.Model, spec world.Spec, task piaget.Task) bool {
 	m, err := newMission(spec, task)
-	if err != nil || Fits(model.Layout(), spec) != nil {
+	if err != nil || fits(model.Layout(), spec) != nil {
 		return false
 	}
 	s := m.survey(model)

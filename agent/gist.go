@@ -7,12 +7,57 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/world"
 )
 
 // DefaultTrials is the length of a run toward a goal that sets no limit.
 const DefaultTrials = 300
+
+// jean is the gist agent. It keeps its own loop, because it chooses how each trial starts and when it ends.
+type jean struct {
+	config  Config
+	world   world.World
+	learner *gist.Learner
+	trials  gist.Score // of the latest run
+}
+
+func newJean(w world.World, c Config) (_ Agent, err error) {
+	j := &jean{config: c, world: w}
+	options := gist.Options{Goal: c.Task.Goal, Limit: c.Limit, Steps: c.Use, Paper: c.Paper, Seed: c.Learning.Seed}
+	switch g := c.gist(); {
+	case c.Transfer && g == nil:
+		err = ErrNoPlan
+	case c.Transfer:
+		j.learner, err = g.Transfer(w.Spec(), options)
+	case g != nil:
+		j.learner, err = g.Learner(w.Spec(), options.Seed)
+	default:
+		j.learner, err = gist.NewLearner(w.Spec(), options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return j, nil
+}
+
+func (j *jean) Run(ctx context.Context, options Options) (tally Tally, err error) {
+	options.Policy = nil
+	tally, j.trials, err = Train(ctx, j.world, j.learner, options)
+	return tally, err
+}
+
+func (j *jean) Result(context.Context) (r Result, err error) {
+	g := j.learner.Gist()
+	r = Result{Kind: GistAgent, Plan: g, Trials: j.trials}
+	if j.config.continues() {
+		r.Model = j.config.From.WithGist(g)
+	} else {
+		r.Model, err = piaget.NewGistModel(j.world.Spec().Layout(), g)
+	}
+	return r, err
+}
 
 // Train lets Jean act on a world and learn a gist, one trial an episode. Without a limit it stops
 // after [DefaultTrials], or sooner once the learner has settled. The learner has its own seed.

@@ -19,7 +19,7 @@ type Plan interface {
 // NewPlan returns the best plan for a task, by a model's rules. The model need not have been learned for that task.
 // Where the rules leave hidden state in doubt, the plan is over beliefs. It leaves out measurements that do not matter.
 func NewPlan(model *piaget.Model, spec world.Spec, task piaget.Task) (Plan, error) {
-	if err := Fits(model.Layout(), spec); err != nil {
+	if err := fits(model.Layout(), spec); err != nil {
 		return nil, err
 	}
 	if err := model.CheckSteps(); err != nil {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget"
-	"github.com/piaget/piaget/internal/control"
 	"github.com/piaget/piaget/world"
 )
 
@@ -22,7 +21,7 @@ type Planner struct {
 	ctx     context.Context
 	mission mission
 	learner *piaget.Learner
-	pilot   *control.Learner // or nil, for the schemas agent alone
+	pilot   *Searcher // or nil, for the schemas agent alone
 	seed    uint64
 
 	steps, due int
@@ -43,7 +42,7 @@ func (r role) equals(other role) bool {
 }
 
 // NewPlanner returns a planner for a goal or a reward, over the learner that [Run] is given and a result of [Control].
-func NewPlanner(ctx context.Context, spec world.Spec, learner *piaget.Learner, pilot *control.Learner, task piaget.Task, seed uint64) (*Planner, error) {
+func NewPlanner(ctx context.Context, spec world.Spec, learner *piaget.Learner, pilot *Searcher, task piaget.Task, seed uint64) (*Planner, error) {
 	m, err := newMission(spec, task)
 	if err != nil {
 		return nil, err

@@ -80,8 +80,9 @@ func TestIdleMeasurementsAreLeftOut(t *testing.T) {
 	} {
 		w := &gauged{World: &grid{rows: []string{"S.#...", ".##.#.", "....#G"}, step: -1, limit: 100}, gauge: gauge}
 		kind, model := planned(t, w, piaget.Task{}, 400)
-		if kind != agent.SchemasAgent || agent.Measures(model, w.Spec(), piaget.Task{}) {
-			t.Errorf("%s: chose %q", name, kind)
+		frozen, _, err := agent.Config{From: model, Frozen: true}.Resolve(w)
+		if kind != agent.SchemasAgent || frozen.Kind != agent.SchemasAgent || err != nil {
+			t.Errorf("%s: chose %q, and frozen %q, %v", name, kind, frozen.Kind, err)
 		} else if score, policy := played(t, w, model, piaget.Task{}, 1); score.Actions != 11 || strings.Contains(policy, "gauge") {
 			t.Errorf("%s: got %+v by\n%s", name, score, policy)
 		}

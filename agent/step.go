@@ -10,8 +10,8 @@ import (
 	"github.com/piaget/piaget/world"
 )
 
-// Fits returns an error unless a model's layout has the world's inputs and outputs, in their order.
-func Fits(layout piaget.Layout, spec world.Spec) error {
+// fits returns an error unless a model's layout has the world's inputs and outputs, in their order.
+func fits(layout piaget.Layout, spec world.Spec) error {
 	own := spec.Layout()
 	if slices.Equal(layout.Inputs, own.Inputs) && slices.Equal(layout.Outputs, own.Outputs) {
 		return nil

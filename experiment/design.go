@@ -9,18 +9,21 @@ package experiment
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/piaget/piaget/agent"
 	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/world"
 	"github.com/piaget/piaget/world/builtin"
@@ -29,18 +32,18 @@ import (
 // A Design is an experiment file's content. Start from [NewDesign] or [Load].
 type Design struct {
 	Title string `toml:"title" json:"title"`
-	// Agent is "gist", or "random" to learn rules from random walks, each of which is a trial.
-	// If empty it is the one that has the score, or else "gist" where task B has a goal.
+	// Agent is one of [agent.Kinds], and a trial is one of its episodes. If empty it is "random" for the
+	// score "wrong", "gist" for any other, and with no score "gist" where task B has a goal.
 	Agent string `toml:"agent" json:"agent"`
-	// Score is "time", "won" or "reward" for the gist agent, and "wrong" for the random one.
+	// Score is "time", "won" or "reward" for an agent that plans, and "wrong" for the schemas or random one.
 	// If empty it is the first that applies.
 	Score string `toml:"score" json:"score"`
 
 	// Setting is "default", or "paper" for [gist.Options.Paper].
 	Setting string `toml:"setting" json:"setting"`
-	// Limit is [gist.Options.Limit], and the time that a lost trial counts.
+	// Limit is the most actions in a trial, and the time that a lost one counts.
 	Limit int `toml:"limit,omitempty" json:"limit,omitempty"`
-	// Noise, MaxHidden and Memory are the random agent's, as the flags of those names. Nil is the default.
+	// Noise, MaxHidden and Memory are for learning rules, as the flags of those names. Nil is the default.
 	Noise     *float64 `toml:"noise,omitempty" json:"noise,omitempty"`
 	MaxHidden *int     `toml:"max_hidden,omitempty" json:"max_hidden,omitempty"`
 	Memory    int      `toml:"memory,omitempty" json:"memory,omitempty"`
@@ -160,30 +163,46 @@ func (d Design) complete() (Design, error) {
 		}
 		defer world.Close(worlds[i])
 	}
-	d.fillIn(cmp.Or(d.B.Goal, worlds[1].Spec().Goal) != "")
+	d.fillIn(worlds[1].Spec())
 	if err := cmp.Or(d.checkNumbers(), d.checkAgent()); err != nil {
 		return d, err
 	}
 	for i, task := range d.tasks() {
-		if _, err := d.newPupil(*task, worlds[i], 0); err != nil {
+		if _, err := d.newPupil(context.Background(), *task, worlds[i], nil, 0); err != nil {
 			return d, fmt.Errorf("task %s: %w", taskKeys[i], err)
 		}
 	}
 	return d, nil
 }
 
-func (d *Design) fillIn(hasGoal bool) {
+// fillIn chooses the agent and the score by task B, whose world has the spec.
+func (d *Design) fillIn(spec world.Spec) {
 	d.Title = cmp.Or(d.Title, fmt.Sprintf("Transfer from %s to %s", filepath.Base(d.A.World), filepath.Base(d.B.World)))
-	d.Agent = cmp.Or(d.Agent, measures[d.Score].agent)
-	if d.Agent == "gist" || d.Agent == "" && hasGoal {
-		d.Agent, d.Limit = "gist", cmp.Or(d.Limit, gist.DefaultLimit)
-		if hasGoal {
-			d.Score = cmp.Or(d.Score, "time")
-		}
-		d.Score = cmp.Or(d.Score, "reward")
+	hasGoal := cmp.Or(d.B.Goal, spec.Goal) != ""
+	switch {
+	case d.Agent != "":
+	case scorers[d.Score].agents != nil:
+		d.Agent = string(scorers[d.Score].agents[0])
+	case hasGoal:
+		d.Agent = string(agent.GistAgent)
+	default:
+		d.Agent = string(agent.RandomAgent)
 	}
-	d.Agent, d.Score = cmp.Or(d.Agent, "random"), cmp.Or(d.Score, "wrong")
+	switch {
+	case d.Score != "":
+	case d.kind() == agent.RandomAgent, d.kind() == agent.SchemasAgent && !hasGoal && !spec.Reward:
+		d.Score = "wrong"
+	case hasGoal:
+		d.Score = "time"
+	default:
+		d.Score = "reward"
+	}
+	if d.kind() != agent.RandomAgent {
+		d.Limit = cmp.Or(d.Limit, gist.DefaultLimit)
+	}
 }
+
+func (d Design) kind() agent.Kind { return agent.Kind(d.Agent) }
 
 func (d Design) checkNumbers() error {
 	for _, count := range []struct {
@@ -210,17 +229,23 @@ func (d Design) checkNumbers() error {
 }
 
 func (d Design) checkAgent() error {
-	switch {
-	case d.Agent != "gist" && d.Agent != "random":
-		return fmt.Errorf("unknown agent %q; use gist or random", d.Agent)
+	switch kind := d.kind(); {
+	case !slices.Contains(agent.Kinds(), kind):
+		return fmt.Errorf("unknown agent %q; use one of %v", kind, agent.Kinds())
 	case d.Setting != "default" && d.Setting != "paper":
 		return fmt.Errorf("unknown setting %q; use default or paper", d.Setting)
-	case measures[d.Score].agent != d.Agent:
-		return fmt.Errorf("the %s agent has no score %q; use time, won or reward for gist, and wrong for random", d.Agent, d.Score)
-	case d.Agent == "gist" && (d.Noise != nil || d.MaxHidden != nil || d.Memory != 0):
+	case !slices.Contains(scorers[d.Score].agents, kind):
+		return fmt.Errorf("the %s agent has no score %q; use time, won or reward for one that plans, and wrong for schemas or random", kind, d.Score)
+	case (kind == agent.GistAgent || kind == agent.ControlAgent) && (d.Noise != nil || d.MaxHidden != nil || d.Memory != 0):
 		return errors.New(`noise, max_hidden and memory are for learning rules; leave them out, or add agent = "random"`)
-	case d.Agent == "random" && (d.Setting != "default" || d.Limit != 0 || d.A.Goal+d.B.Goal != ""):
+	case kind == agent.RandomAgent && (d.Setting != "default" || d.Limit != 0 || d.A.Goal+d.B.Goal != ""):
 		return errors.New(`setting, limit and goal are for the gist agent; leave them out, or add agent = "gist"`)
+	case kind != agent.GistAgent && d.Setting != "default":
+		return errors.New(`setting is for the gist agent; leave it out, or use agent = "gist"`)
+	case d.Limit < 0:
+		return errors.New("a trial cannot have a negative limit")
+	case kind == agent.SchemasAgent && d.Limit > agent.LongestPlay:
+		return fmt.Errorf("limit is %d; for the schemas agent it must be at most %d", d.Limit, agent.LongestPlay)
 	case d.MaxHidden != nil && *d.MaxHidden < 0:
 		return errors.New("max_hidden must be 0 or more")
 	}

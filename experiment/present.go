@@ -102,7 +102,7 @@ func number(x float64) string {
 func (r *Results) plot() report.Plot {
 	plot := report.Plot{X: "Training trials", Y: "Score"}
 	if r.store != nil {
-		plot.Y = measures[r.store.design.Score].label
+		plot.Y = scorers[r.store.design.Score].label
 	}
 	for i, c := range r.Curves.Conditions() {
 		means, errs := c.Mean()

@@ -8,177 +8,99 @@ import (
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/agent"
-	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/world"
 )
 
-// A pupil is either kind of learner, at work on one task.
-type pupil interface {
-	train(ctx context.Context, trials int) error
-	// test scores the pupil on the design's test trials, and teaches it nothing.
-	test(ctx context.Context) (float64, error)
-	explain(ctx context.Context) piaget.Explanation
-	// transfer moves the pupil to another task.
-	transfer(ctx context.Context, task Task, w world.World, seed uint64) error
+// A pupil is an agent at work on one task.
+type pupil struct {
+	design  Design
+	task    piaget.Task
+	world   world.World
+	agent   agent.Agent
+	seed    uint64
+	trained int // trials
+	// learned is what it had learned at its latest test.
+	learned agent.Result
 }
 
-// A measure is one kind of score.
-type measure struct {
-	agent, label   string
-	higherIsBetter bool
-	// ofTrial scores one trial of a gist.
-	ofTrial func(r gist.Result, limit int) float64
-}
-
-var measures = map[string]measure{
-	"time": {"gist", "Steps to the goal", false, func(r gist.Result, limit int) float64 {
-		if r.Won {
-			return float64(r.Ticks)
-		}
-		return float64(limit)
-	}},
-	"won": {"gist", "Share of trials won", true, func(r gist.Result, _ int) float64 {
-		if r.Won {
-			return 1
-		}
-		return 0
-	}},
-	"reward": {"gist", "Reward in a trial", true, func(r gist.Result, _ int) float64 { return r.Reward }},
-	"wrong":  {"random", "Share of predictions wrong", false, nil},
-}
-
-// newPupil returns a pupil that knows nothing yet.
-func (d Design) newPupil(task Task, w world.World, seed uint64) (_ pupil, err error) {
-	spec := w.Spec()
-	switch {
+// newPupil returns a pupil that knows nothing yet or, if it is not nil, transfers a model of another task.
+func (d Design) newPupil(ctx context.Context, task Task, w world.World, from *piaget.Model, seed uint64) (*pupil, error) {
+	switch spec := w.Spec(); {
 	case spec.SingleReset:
 		return nil, errors.New("an experiment needs many trials, and the world cannot be reset")
-	case d.Agent == "random":
-		p := &rulesPupil{design: d, world: w, seed: seed}
-		p.learner, err = piaget.NewLearner(spec.Layout(), p.options())
-		return p, err
 	case d.Score == "reward" && !spec.Reward:
 		return nil, errors.New("the score is the reward, and the world has none; give a goal, and score time or won")
-	case d.Score != "reward" && cmp.Or(task.Goal, spec.Goal) == "":
+	case (d.Score == "time" || d.Score == "won") && cmp.Or(task.Goal, spec.Goal) == "":
 		return nil, fmt.Errorf("the score %q needs a goal, and the world has none; give one, or score the reward", d.Score)
 	}
-	p := &gistPupil{design: d, world: w}
-	p.learner, err = gist.NewLearner(spec, p.options(task, seed))
-	return p, err
-}
-
-// A gistPupil learns a plan.
-type gistPupil struct {
-	design  Design
-	world   world.World
-	learner *gist.Learner
-}
-
-func (p *gistPupil) options(task Task, seed uint64) gist.Options {
-	return gist.Options{Goal: task.Goal, Limit: p.design.Limit, Paper: p.design.Setting == "paper", Seed: seed}
-}
-
-func (p *gistPupil) train(ctx context.Context, trials int) error {
-	return p.learner.Train(ctx, p.world, trials)
-}
-
-func (p *gistPupil) test(ctx context.Context) (float64, error) {
-	follower, err := p.learner.Gist().Follow(p.world.Spec())
+	config := agent.Config{
+		Kind: d.kind(), Task: piaget.Task{Goal: task.Goal}, Limit: d.Limit, From: from, Transfer: from != nil,
+		Learning: piaget.Options{Noise: d.Noise, Memory: d.Memory, Seed: seed}, Paper: d.Setting == "paper",
+	}
+	if d.MaxHidden != nil {
+		config.Learning.MaxHidden = cmp.Or(*d.MaxHidden, -1) // to the learner, 0 is the default
+	}
+	config, w, err := config.Resolve(w)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	d, total := p.design, 0.0
-	for trial := range d.TestTrials {
-		result, err := follower.Trial(ctx, p.world, seedFor(d.Seed, "test", trial))
-		if err != nil {
-			return 0, err
-		}
-		total += measures[d.Score].ofTrial(result, d.Limit)
+	a, err := agent.New(ctx, w, config)
+	if err != nil {
+		return nil, err
 	}
-	return total / float64(d.TestTrials), nil
+	return &pupil{design: d, task: config.Task, world: w, agent: a, seed: seed}, nil
 }
 
-func (p *gistPupil) explain(context.Context) piaget.Explanation {
-	return piaget.Explanation{Gist: new(p.learner.Gist().Describe())}
-}
-
-func (p *gistPupil) transfer(_ context.Context, task Task, w world.World, seed uint64) (err error) {
-	p.world = w
-	p.learner, err = p.learner.Gist().Transfer(w.Spec(), p.options(task, seed))
-	return err
-}
-
-// A rulesPupil learns rules and hidden state from random walks.
-type rulesPupil struct {
-	design  Design
-	world   world.World
-	learner *piaget.Learner
-	seed    uint64
-	trained int // trials on this task
-}
-
-func (p *rulesPupil) options() piaget.Options {
-	options := piaget.Options{Noise: p.design.Noise, Memory: p.design.Memory, Seed: p.seed}
-	if most := p.design.MaxHidden; most != nil {
-		options.MaxHidden = cmp.Or(*most, -1) // to the learner, 0 is the default
-	}
-	return options
-}
-
-func (p *rulesPupil) train(ctx context.Context, trials int) error {
-	_, err := agent.Run(ctx, p.world, p.learner, agent.Options{Episodes: trials, Seed: seedFor(p.seed, "walk", p.trained)})
+func (p *pupil) train(ctx context.Context, trials int) error {
+	_, err := p.agent.Run(ctx, agent.Options{Episodes: trials, Seed: seedFor(p.seed, "walk", p.trained)})
 	p.trained += trials
-	return err
+	return cmp.Or(err, ctx.Err())
 }
 
-func (p *rulesPupil) test(ctx context.Context) (float64, error) {
-	steps, err := agent.Walk(ctx, p.world, agent.Options{Episodes: p.design.TestTrials, Seed: seedFor(p.design.Seed, "test")})
-	if err != nil {
-		return 0, err
-	}
-	return shareWrong(p.learner.Model(ctx), steps)
-}
-
-// shareWrong counts a model that has nothing to go by as guessing among the values in the steps.
-// Were it counted wrong, any model at all would seem to transfer well at trial 0.
-func shareWrong(model *piaget.Model, steps []piaget.Step) (float64, error) {
-	values := make([]experience.Vocabulary, len(model.Layout().Outputs))
-	for _, step := range steps {
-		for i, seen := range step.Outputs {
-			values[i].Add(seen)
-		}
-	}
-	tracker := model.Tracker()
-	var wrong, all float64
-	for _, step := range steps {
-		predictions, err := tracker.Predict(step.Episode, step.Inputs...)
+// test scores the pupil on the design's test trials, and teaches it nothing.
+func (p *pupil) test(ctx context.Context) (score float64, err error) {
+	d := p.design
+	ofTrial := scorers[d.Score].ofTrial
+	p.learned, err = p.agent.Result(ctx)
+	if ofTrial == nil { // which needs no plan
+		steps, err := agent.Walk(ctx, p.world, agent.Options{Episodes: d.TestTrials, Seed: seedFor(d.Seed, "test")})
 		if err != nil {
 			return 0, err
 		}
-		for i, seen := range step.Outputs {
-			if seen == "" {
-				continue
-			}
-			if all++; predictions[i].Value == "" {
-				wrong += 1 - 1/float64(values[i].Len())
-			} else if predictions[i].Value != seen {
-				wrong++
-			}
-		}
-		if err := tracker.Observe(step); err != nil {
+		return shareWrong(p.learned.Model, steps)
+	}
+	if err != nil {
+		return 0, err
+	}
+	for trial := range d.TestTrials {
+		result, err := p.try(ctx, seedFor(d.Seed, "test", trial))
+		if err != nil {
 			return 0, err
 		}
+		score += ofTrial(result, d.Limit)
 	}
-	return wrong / max(all, 1), nil
+	return score / float64(d.TestTrials), nil
 }
 
-func (p *rulesPupil) explain(ctx context.Context) piaget.Explanation {
-	return p.learner.Model(ctx).Explain()
+// try follows the latest plan through one trial.
+func (p *pupil) try(ctx context.Context, seed uint64) (gist.Result, error) {
+	if plan, ok := p.learned.Plan.(agent.Plan); ok {
+		options := agent.Options{Episodes: 1, Steps: 1 + p.design.Limit, Seed: seed, Policy: plan}
+		_, score, err := agent.Play(ctx, p.world, p.task, options)
+		return gist.Result{Won: score.Won == 1, Ticks: int(score.Actions), Reward: score.Return}, err
+	}
+	follower, err := p.learned.Model.Gist().Follow(p.world.Spec())
+	if err != nil {
+		return gist.Result{}, err
+	}
+	return follower.Trial(ctx, p.world, seed)
 }
 
-func (p *rulesPupil) transfer(ctx context.Context, _ Task, w world.World, seed uint64) (err error) {
-	p.world, p.seed, p.trained = w, seed, 0
-	p.learner, err = p.learner.Model(ctx).Transfer(ctx, w.Spec().Layout(), p.options())
-	return err
+// explain returns the pupil's gist if it has one, and otherwise its rules.
+func (p *pupil) explain() piaget.Explanation {
+	if g := p.learned.Model.Gist(); g != nil {
+		return piaget.Explanation{Gist: new(g.Describe())}
+	}
+	return p.learned.Model.Explain()
 }

@@ -20,27 +20,27 @@ type course struct {
 
 // replicate runs one replication. Its courses are in the order of [curves.Names].
 func (d Design) replicate(ctx context.Context, number int) (courses [3]course, err error) {
-	var learnedA pupil
+	var learnedA *piaget.Model
 	run := func(condition string, task Task) (course, error) {
 		w, err := task.open()
 		if err != nil {
 			return course{}, err
 		}
 		defer world.Close(w)
-		// Each condition has its own training trials, since the statistics take them as independent.
-		p, seed := learnedA, seedFor(d.Seed, condition, number)
+		var from *piaget.Model
 		if condition == "AB" {
-			err = p.transfer(ctx, task, w, seed)
-		} else {
-			p, err = d.newPupil(task, w, seed)
+			from = learnedA
 		}
+		// Each condition has its own training trials, since the statistics take them as independent.
+		p, err := d.newPupil(ctx, task, w, from, seedFor(d.Seed, condition, number))
 		if err != nil {
 			return course{}, err
 		}
+		c, err := teach(ctx, p, d.testPoints(task))
 		if condition == "A" {
-			learnedA = p
+			learnedA = p.learned.Model
 		}
-		return teach(ctx, p, d.testPoints(task))
+		return c, err
 	}
 	for i, task := range d.conditionTasks() {
 		if courses[i], err = run(curves.Names[i], task); err != nil {
@@ -61,7 +61,7 @@ func (d Design) testPoints(task Task) (points []int) {
 	return append(points, task.Trials)
 }
 
-func teach(ctx context.Context, p pupil, testPoints []int) (c course, err error) {
+func teach(ctx context.Context, p *pupil, testPoints []int) (c course, err error) {
 	for i, trials := range testPoints {
 		if i > 0 {
 			if err := p.train(ctx, trials-testPoints[i-1]); err != nil {
@@ -74,7 +74,7 @@ func teach(ctx context.Context, p pupil, testPoints []int) (c course, err error)
 		}
 		c.Scores = append(c.Scores, score)
 	}
-	c.Model = p.explain(ctx)
+	c.Model = p.explain()
 	return c, ctx.Err() // the rule learner cuts its work short without an error
 }
 

@@ -54,7 +54,7 @@ func (s *Store) Results() (*Results, error) {
 			shown = append(shown, r)
 		}
 	}
-	results, err := Analyze(set, curves.Options{HigherIsBetter: measures[d.Score].higherIsBetter, TwoTailed: d.TwoTailed, Seed: uint64(d.Seed)})
+	results, err := Analyze(set, curves.Options{HigherIsBetter: scorers[d.Score].higherIsBetter, TwoTailed: d.TwoTailed, Seed: uint64(d.Seed)})
 	if err == nil {
 		results.store, results.shown = s, shown
 	}

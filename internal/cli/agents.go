@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/agent"
 	"github.com/piaget/piaget/world"
 )
@@ -36,65 +37,79 @@ func (l *liveLearning) checkAgentFlags(cmd *cobra.Command) error {
 	return nil
 }
 
-// settleTask takes from --from what the flags leave unsaid, and checks the goal before any step is taken.
-func (l *liveLearning) settleTask(cmd *cobra.Command, spec world.Spec) (err error) {
+// configure returns the agent that the flags ask for, and the world as it takes it.
+func (l *liveLearning) configure(cmd *cobra.Command, w world.World) (agent.Config, world.World, error) {
+	c := agent.Config{
+		Kind: agent.Kind(l.kind), Task: l.task, From: l.base, Transfer: l.transfer, Frozen: l.frozen,
+		Learning: l.options, Paper: l.gist.setting == "paper",
+	}
+	if c.Kind == "" && firstGiven(cmd, "setting", "use") != "" {
+		c.Kind = agent.GistAgent
+	}
 	if l.continues() && !cmd.Flags().Changed("goal") {
-		l.task.Goal = l.base.Task().Goal
+		c.Task.Goal = l.base.Task().Goal
 	}
 	if l.continues() && !cmd.Flags().Changed("discount") {
-		l.task.Discount = l.base.Task().Discount
+		c.Task.Discount = l.base.Task().Discount
 	}
-	if l.task.Goal != "" {
-		_, err = world.NewGoal(l.task.Goal, spec.Sensors)
+	c, w, err := c.Resolve(w)
+	if err != nil { // the flags have been checked, so the fault is the model's
+		return c, w, fmt.Errorf("%s: %w; give a model of this world, or add --transfer", l.from, err)
 	}
-	return err
-}
-
-// eitherAgent stands for the schemas or the control agent, as the steps will show.
-const eitherAgent agent.Kind = "either"
-
-// notch gives a few values to each effector that takes a number, unless the agent will draw its own.
-func (l *liveLearning) notch(cmd *cobra.Command, w world.World) world.World {
-	spec, kind := w.Spec(), agent.Kind(l.kind)
-	switch {
-	case spec.Goal != "", !agent.HasAim(spec, l.task), kind == agent.GistAgent, kind == agent.RandomAgent, firstGiven(cmd, "setting", "use") != "":
-		return w
-	case l.continues():
-		return agent.Notched(w, l.base)
-	case l.transfer && l.base.Steps() == 0: // a plan of the gist agent's
-		return w
-	}
-	return agent.Notched(w, nil)
-}
-
-// chooseAgent returns the kind of agent that the flags, --from and the world call for.
-func (l *liveLearning) chooseAgent(cmd *cobra.Command, w world.World) (kind agent.Kind, err error) {
-	forGist := firstGiven(cmd, "setting", "use")
-	switch kind = agent.Kind(l.kind); {
-	case kind != "":
-	case forGist == "" && l.suitsControl(w.Spec()):
-		kind = agent.ControlAgent
-	case forGist != "", l.base != nil && l.base.Gist() != nil && (l.frozen || l.base.Steps() == 0):
-		kind = agent.GistAgent
-	case l.frozen:
-		kind = agent.SchemasAgent
-	default:
-		var sure bool
-		if kind, sure = agent.Choose(w.Spec(), l.task); !sure {
-			kind = eitherAgent
+	if c.Task.Goal != "" {
+		if _, err := world.NewGoal(c.Task.Goal, w.Spec().Sensors); err != nil {
+			return c, w, err
 		}
 	}
-	switch forRules, forPlans := firstGiven(cmd, "noise", "max-hidden", "memory", "journal"), firstGiven(cmd, "goal", "discount"); {
-	case kind != agent.GistAgent && forGist != "":
-		return "", fmt.Errorf("%s is for the gist agent; leave it out, or leave out --agent", forGist)
-	case kind == agent.RandomAgent && !l.frozen && forPlans != "":
-		return "", fmt.Errorf("%s is for an agent that plans; leave it out, or leave out --agent", forPlans)
-	case kind == agent.GistAgent && forRules != "":
-		return "", fmt.Errorf("%s is for learning rules, and the gist agent learns a plan; leave it out, or add --agent random", forRules)
-	case kind == agent.GistAgent && cmd.Flags().Changed("discount"):
-		return "", errors.New("the gist agent sets its own discount, by the length of its trials; leave out --discount")
-	case kind == agent.GistAgent && l.frozen && cmd.Flags().Changed("goal"):
-		return "", errors.New("a gist keeps its goal; leave out --goal, or learn another gist")
+	if err := l.checkFlagsSuit(cmd, c.Kind); err != nil {
+		return c, w, err
 	}
-	return kind, nil
+	switch {
+	case c.Kind == agent.GistAgent && !l.frozen:
+		err = l.configureGist(cmd, &c, w.Spec())
+	case l.transfer && c.Kind == agent.ControlAgent:
+		l.say("note: the search starts from the plan in %s, and the dynamics are learned anew", l.from)
+	case l.transfer:
+		err = l.introduceTransfer(w.Spec().Layout())
+	}
+	return c, w, err
+}
+
+// checkFlagsSuit refuses the flags that an agent would pass over.
+func (l *liveLearning) checkFlagsSuit(cmd *cobra.Command, kind agent.Kind) error {
+	forGist := firstGiven(cmd, "setting", "use")
+	forRules := firstGiven(cmd, "noise", "max-hidden", "memory", "journal")
+	forPlans := firstGiven(cmd, "goal", "discount")
+	switch {
+	case kind != agent.GistAgent && forGist != "":
+		return fmt.Errorf("%s is for the gist agent; leave it out, or leave out --agent", forGist)
+	case kind == agent.RandomAgent && !l.frozen && forPlans != "":
+		return fmt.Errorf("%s is for an agent that plans; leave it out, or leave out --agent", forPlans)
+	case kind == agent.GistAgent && forRules != "":
+		return fmt.Errorf("%s is for learning rules, and the gist agent learns a plan; leave it out, or add --agent random", forRules)
+	case kind == agent.GistAgent && cmd.Flags().Changed("discount"):
+		return errors.New("the gist agent sets its own discount, by the length of its trials; leave out --discount")
+	case kind == agent.GistAgent && l.frozen && cmd.Flags().Changed("goal"):
+		return errors.New("a gist keeps its goal; leave out --goal, or learn another gist")
+	}
+	return nil
+}
+
+// remedy words an error of [agent.New] in terms of the command's flags and files.
+func (l *liveLearning) remedy(err error) error {
+	switch {
+	case errors.Is(err, agent.ErrNoAim):
+		return errors.New("--frozen has nothing to play for in a world without rewards; add --goal EXPR")
+	case errors.Is(err, agent.ErrNoRules):
+		return fmt.Errorf("%s holds no rules to plan on; leave out --agent", l.from)
+	case errors.Is(err, agent.ErrNoPlan) && l.transfer:
+		return fmt.Errorf("%s holds no plan to transfer; to transfer its rules, add --agent random", l.from)
+	case errors.Is(err, agent.ErrNoPlan):
+		return noPlan(l.from)
+	case l.frozen && errors.Is(err, piaget.ErrNoSteps):
+		return fmt.Errorf("%s: %w; a plan is made from them, so put its steps file beside it", l.from, err)
+	case l.frozen:
+		return fmt.Errorf("%s: %w", l.from, err)
+	}
+	return err
 }

@@ -30,8 +30,8 @@ func experimentCommand(c *console) *cobra.Command {
 experiments of the Jean paper. A file needs only the two worlds; these are its keys and defaults:
 
   title = ""
-  agent = "gist"       # or "random", which learns rules, and is the default with no goal
-  score = "time"       # or "won" or "reward"; for the random agent, "wrong"
+  agent = "gist"       # or "schemas", "control" or "random", which is the default with no goal
+  score = "time"       # or "won" or "reward"; for schemas or random, "wrong"
   setting = "default"  # or "paper"
   limit = 1000         # the most steps in a trial, and the time that a lost one counts
   replications = 8
@@ -44,8 +44,8 @@ experiments of the Jean paper. A file needs only the two worlds; these are its k
   goal = ""
   trials = 300
 
-The random agent also takes noise, max_hidden and memory. A table [published] with ratio, p, low
-and high is shown beside the results.
+The schemas and random agents also take noise, max_hidden and memory. A table [published] with
+ratio, p, low and high is shown beside the results.
 
 DIR gets report.html, results.json, curves.csv, curves.svg and curves.png. Each replication is
 stored there as it ends, so the same command resumes a run that was killed.`,

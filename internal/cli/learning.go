@@ -77,13 +77,23 @@ func (l *learning) newLearner(ctx context.Context, layout piaget.Layout) (*piage
 		return piaget.NewLearner(layout, l.options)
 	case l.continues():
 		return l.base.Learner(l.options)
-	case l.base.Steps() == 0:
-		return nil, fmt.Errorf("%s holds no rules to transfer; a plan is transferred by `piaget run WORLD --agent gist`", l.from)
-	case l.base.Gist() != nil:
+	}
+	if err := l.introduceTransfer(layout); err != nil {
+		return nil, err
+	}
+	return l.base.Transfer(ctx, layout, l.options)
+}
+
+// introduceTransfer says what becomes of the rules in --from, in a system with the layout.
+func (l *learning) introduceTransfer(layout piaget.Layout) error {
+	if l.base.Steps() == 0 {
+		return fmt.Errorf("%s holds no rules to transfer; a plan is transferred by `piaget run WORLD --agent gist`", l.from)
+	}
+	if l.base.Gist() != nil {
 		l.say("note: the rules in %s are transferred, and its plan is not", l.from)
 	}
 	l.introduce(report.Transfer(l.base.Layout(), layout))
-	return l.base.Transfer(ctx, layout, l.options)
+	return nil
 }
 
 // mostLines is the room for all that learning prints, apart from the journal.

@@ -87,32 +87,26 @@ func (l *liveLearning) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	l.acting.Seed = l.options.Seed
-	if l.continues() {
-		w = agent.Adapt(w, l.base.Layout())
-	}
-	if l.continues() && !l.frozen {
-		l.acting.Seed += uint64(l.base.Steps()) // or it would repeat the steps that it goes on from
-		if err := agent.Fits(l.base.Layout(), w.Spec()); err != nil {
-			return fmt.Errorf("%s: %w; give a model of this world, or add --transfer", l.from, err)
-		}
-	}
-	if err := l.settleTask(cmd, w.Spec()); err != nil {
+	config, w, err := l.configure(cmd, w)
+	if err != nil {
 		return err
 	}
-	w = l.notch(cmd, w)
-	switch kind, err := l.chooseAgent(cmd, w); {
-	case err != nil:
-		return err
-	case kind == agent.GistAgent:
-		return l.pursue(cmd, w)
+	interrupt := l.catchInterrupt()
+	a, err := agent.New(interrupt.stepping, w, config)
+	if err != nil {
+		return l.remedy(err)
+	}
+	if l.frozen {
+		l.printFrozenPlan(a)
+	}
+	result, failure := l.drive(a, w.Spec())
+	switch {
 	case l.frozen:
-		return l.play(w, kind)
-	case kind == agent.ControlAgent:
-		return l.steer(w)
-	default:
-		return l.learnRules(w, kind)
+		l.printScore(result, w.Spec(), config.Task)
+	case result.Model != nil: // steps on a live system are dear, so a run that failed still keeps what it learned
+		return cmp.Or(l.concludeRun(result, w, failure == nil), failure)
 	}
+	return failure
 }
 
 func (l *liveLearning) checkFlags(cmd *cobra.Command) error {
@@ -127,9 +121,10 @@ func (l *liveLearning) checkFlags(cmd *cobra.Command) error {
 	return l.checkAgentFlags(cmd)
 }
 
-// drive runs an agent, with the record and the progress line around it.
-func (l *liveLearning) drive(w world.World, run func() (agent.Tally, error)) (agent.Tally, error) {
-	record := recording{path: l.record, layout: w.Spec().Layout(), exact: !*l.escape}
+// drive runs an agent, with the record and the progress line around it. If no step is taken, there is no result.
+func (l *liveLearning) drive(a agent.Agent, spec world.Spec) (result agent.Result, err error) {
+	record := recording{path: l.record, layout: spec.Layout(), exact: !*l.escape}
+	l.acting.Seed = l.options.Seed
 	l.acting.Record = func(step piaget.Step) error {
 		l.steps.Add(1)
 		return record.write(step)
@@ -139,13 +134,18 @@ func (l *liveLearning) drive(w world.World, run func() (agent.Tally, error)) (ag
 		doing = "acting"
 	}
 	stopProgress := l.showSteps(doing, &l.steps)
-	tally, err := run()
+	interrupt := l.catchInterrupt()
+	tally, failure := a.Run(interrupt.stepping, l.acting)
+	if tally.Steps > 0 {
+		result, err = a.Result(interrupt.thinking)
+	}
 	stopProgress()
-	if err = cmp.Or(err, record.close()); tally.Steps > 0 {
+	err = cmp.Or(failure, err, record.close())
+	if tally.Steps > 0 {
 		l.say("ran %d steps, %d of them resets", tally.Steps, tally.Episodes)
 		if inputs := record.layout.Inputs; len(inputs) > 1 && record.hidesInputs() {
 			l.say("note: to learn from %s, add --inputs %s", l.record, strings.Join(inputs, ","))
 		}
 	}
-	return tally, err
+	return result, err
 }
