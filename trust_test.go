@@ -380,7 +380,7 @@ func (l table) holds(r piaget.Rule, row int) bool {
 	})
 }
 
-func (l table) recountSwitch(column string, sw r.Transition) (support, exceptions, held int) {
+func (l table) recountSwitch(column string, sw rule.Transition) (support, exceptions, held int) {
 	for row := range l.rows {
 		if l.cell(column, row-1) != sw.From {
 			continue
