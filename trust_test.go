@@ -250,8 +250,41 @@ func TestAFaultInTrainingIsAnExceptionAndStaysAFault(t *testing.T) {
 	}
 }
 
+func TestManyWildValuesWidenNoLimit(t *testing.T) {
+	model := kettle{}.learn(t, func(steps []piaget.Step) []piaget.Step {
+		for at := 100; at < len(steps); at += 300 {
+			steps[at].Outputs[2] = fmt.Sprint(at)
+		}
+		return steps
+	})
+	if x := model.Explain().Exceptions; len(x) != 13 {
+		t.Errorf("13 wild values give the exceptions %v", x)
+	}
+	if got := culprits(checked(model, tampered(kettle{}.plant().steps(3, 600), 2, 300, 301, plus(0.06)))); got != "pressure" {
+		t.Errorf("a small spike is blamed on %q", got)
+	}
+}
+
+func TestALateSensorMayBeAbsentOnlyUntilItIsFitted(t *testing.T) {
+	absent := func(steps []piaget.Step, from, to int) []piaget.Step { return tampered(steps, 2, from, to, always("")) }
+	model := kettle{}.learn(t, func(steps []piaget.Step) []piaget.Step { return absent(steps, 0, 2500) })
+	steps := kettle{}.plant().steps(3, 600)
+	for rows, want := range map[[2]int]string{{0, 300}: "", {300, 400}: "pressure", {0, 600}: "pressure"} {
+		if got := culprits(checked(model, absent(steps, rows[0], rows[1]))); got != want {
+			t.Errorf("no pressure in rows %v is blamed on %q", rows, got)
+		}
+	}
+}
+
+func TestASettingThatIsChangedBackIsStatedTwice(t *testing.T) {
+	model := kettle{top: func(row int) float64 { return 70 + amount(during(1800, 2300)(row), 3) }}.learn(t, nil)
+	if changes := model.Explain().Changes; len(changes) != 2 || !slices.Equal(stated(model), boiling) {
+		t.Errorf("the changes are %v, and the rules %q", changes, stated(model))
+	}
+}
+
 func TestCodesForNoReadingAreMissingValues(t *testing.T) {
-	for _, code := range []string{"-9999", "-999.9", "65535", "-200", "-1", "3.4028235e38"} {
+	for _, code := range []string{"-9999", "-999.9", "65535", "-200", "-1", "327.67", "3.4028235e38"} {
 		coded := func(steps []piaget.Step) []piaget.Step {
 			for at := 7; at < len(steps); at += 33 {
 				steps[at].Outputs[0] = code

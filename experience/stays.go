@@ -23,3 +23,21 @@ func (s Stays) Limit() int {
 	}
 	return 2*s.Longest + 2*fewest*s.Longest/s.Count + leeway
 }
+
+// Tolerated is like Limit for stretches of missing data, of which none is normal unless some have been seen.
+// A few outages excuse little more than themselves.
+func (s Stays) Tolerated() int {
+	const few = 12
+	switch {
+	case s.Count == 0:
+		return 0
+	case s.Count < few:
+		return s.Longest + s.Longest/4 + 2
+	}
+	return 2*s.Longest + 1
+}
+
+// Merged returns the more and the longer of two sums, whose stretches may be the same ones.
+func (s Stays) Merged(other Stays) Stays {
+	return Stays{max(s.Count, other.Count), max(s.Longest, other.Longest)}
+}

@@ -27,6 +27,7 @@ type clock struct {
 	name   string
 	period float64 // or 0, if rows come at any time
 
+	strict        bool // it takes up no longer period
 	kind          timeKind
 	ruledOut      [dateOrders]bool
 	recent, older map[string]*moment // by episode
@@ -158,6 +159,9 @@ func (c *clock) tick(r row, episode string) (gap bool, lost int) {
 	lost = int(min(max(math.Round(interval/c.period)-1, 0), math.MaxInt32))
 	if c.kind == fullDate && interval-c.period == secondsAnHour && springsForward(c.choose(*c.latest(episode))) {
 		lost = 0
+	}
+	if c.strict && lost > 0 {
+		return gap, lost
 	}
 	c.offBeat = append(c.offBeat, interval)
 	if len(c.offBeat) == 2*fewestBeats {

@@ -3,8 +3,14 @@ package logfile
 import "slices"
 
 // RequireValues is for a reader whose rows are to be judged. At the end of the log it notes the columns that
-// held no value, and makes it an error if all outputs are among them.
-func (r *Reader) RequireValues() { r.rows.required = true }
+// held no value, and makes it an error if all outputs are among them. Rows that come more seldom than
+// the layout's period count as gaps, however long that goes on.
+func (r *Reader) RequireValues() {
+	r.rows.required = true
+	if r.rows.clock != nil {
+		r.rows.clock.strict = true
+	}
+}
 
 // Empty returns the inputs and outputs that have held no value so far, other than terminated.
 func (r *Reader) Empty() []string { return r.rows.empty() }

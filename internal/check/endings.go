@@ -37,7 +37,7 @@ const invariantBits = 10
 func newEndInspector(m *model.Model, tolerance float64) *endInspector {
 	e := &endInspector{words: m.Wording(), limits: map[outputEvent][]*ending.Invariant{}, episodes: map[string]*tallied{}}
 	for _, column := range m.Census.Columns[len(m.Layout.Inputs):] {
-		e.filled = append(e.filled, column.Dropouts == 0)
+		e.filled = append(e.filled, column.Dropouts.Count == 0)
 	}
 	for _, v := range m.Endings {
 		if v.Risk > tolerance {

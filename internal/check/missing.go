@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/explain"
 	"github.com/piaget/piaget/internal/model"
 	"github.com/piaget/piaget/internal/phrase"
 )
@@ -17,6 +18,7 @@ type missingInspector struct {
 	model    *model.Model
 	columns  []string
 	optional []bool               // by column: a log need not have it
+	unfitted []int                // by column: the rows for which a sensor that training saw fitted may yet be absent
 	alarming float64              // bits of suspicion
 	episodes map[string][]dropout // by column
 }
@@ -31,15 +33,17 @@ type dropout struct {
 func newMissingInspector(m *model.Model, tolerance float64) *missingInspector {
 	columns := m.Layout.Columns()
 	n := &missingInspector{model: m, columns: columns, alarming: -math.Log2(tolerance / float64(len(columns))), episodes: map[string][]dropout{}}
-	for _, name := range columns {
-		n.optional = append(n.optional, name == experience.Terminated || slices.Contains(m.Layout.SetAside, name))
+	for c, name := range columns {
+		neverFilled := m.Vocabularies[c].Len() == 0 && !explain.Measured(m.Laws, c)
+		n.optional = append(n.optional, neverFilled || name == experience.Terminated || slices.Contains(m.Layout.SetAside, name))
+		n.unfitted = append(n.unfitted, m.Census.Columns[c].Unfitted)
 	}
 	return n
 }
 
 func (n *missingInspector) inspect(step experience.Step, report func(Finding)) {
 	m := n.model
-	if step.Lost > model.Tolerated(m.Census.LongestGap) {
+	if step.Lost > m.Census.Gaps.Tolerated() {
 		report(n.lostRows(step))
 	}
 	dropouts, begun := n.episodes[step.Episode]
@@ -51,11 +55,11 @@ func (n *missingInspector) inspect(step experience.Step, report func(Finding)) {
 	if isReset || m.Layout.SeenBefore && step.Last { // the form of the log leaves such a step partly empty
 		return
 	}
-	for c, name := range n.columns {
+	for c := range n.columns {
 		d, symbol := &dropouts[c], model.Cell(step, c)
 		d.bits = max(d.bits+math.Log2(0.75), 0)
 		if !m.IsEmpty(c, symbol) || n.optional[c] {
-			d.rows = 0
+			d.rows, n.unfitted[c] = 0, 0
 			continue
 		}
 		d.rows++
@@ -63,12 +67,11 @@ func (n *missingInspector) inspect(step experience.Step, report func(Finding)) {
 			d.line = step.Line
 			d.bits = min(d.bits+n.suspicion(c), n.alarming)
 		}
-		long := d.rows > model.Tolerated(m.Census.Columns[c].LongestDropout)
-		if long || d.bits >= n.alarming {
-			report(Finding{
-				Line: cmp.Or(d.line, step.Line), Column: name, Expected: "a value", Seen: cmp.Or(symbol, "an empty cell"),
-				Rule: n.rule(c, long), Weight: certainBits, missing: true,
-			})
+		long := d.rows > m.Census.Columns[c].Dropouts.Tolerated()
+		if n.unfitted[c] > 0 {
+			n.unfitted[c]--
+		} else if long || d.bits >= n.alarming {
+			report(n.emptyCell(c, cmp.Or(d.line, step.Line), symbol, long))
 			d.line = 0
 		}
 	}
@@ -77,32 +80,47 @@ func (n *missingInspector) inspect(step experience.Step, report func(Finding)) {
 // suspicion returns the bits by which a new stretch of empty cells speaks for a column's failing.
 func (n *missingInspector) suspicion(column int) float64 {
 	census := &n.model.Census
-	return max(math.Log2(0.25*float64(census.Rows)/float64(census.Columns[column].Dropouts+1)), 0)
+	return max(math.Log2(0.25*float64(census.Rows)/float64(census.Columns[column].Dropouts.Count+1)), 0)
 }
 
-func (n *missingInspector) rule(column int, long bool) string {
-	name, census := phrase.Quote(n.columns[column]), n.model.Census.Columns[column]
-	switch {
-	case census.Dropouts == 0:
-		return name + " has a value in every row"
+func (n *missingInspector) emptyCell(column, line int, symbol string, long bool) Finding {
+	f := Finding{Line: line, Column: n.columns[column], Expected: "a value", Seen: cmp.Or(symbol, "an empty cell"), Weight: certainBits, missing: true}
+	name, census := phrase.Quote(f.Column), n.model.Census.Columns[column]
+	switch dropouts := census.Dropouts; {
+	case dropouts.Count == 0:
+		f.Rule = name + " has a value in every row"
 	case long:
-		return fmt.Sprintf("%s is empty for at most %s [%d in training]", name, phrase.Plural(model.Tolerated(census.LongestDropout), "row"), census.LongestDropout)
+		f.Rule = fmt.Sprintf("%s is empty for at most %s [%d in training]", name, phrase.Plural(dropouts.Tolerated(), "row"), dropouts.Longest)
+	default:
+		f.Rule = fmt.Sprintf("%s seldom goes empty [%s in %s], but it keeps doing so", name, phrase.Times(dropouts.Count), phrase.Plural(n.model.Census.Rows, "step"))
 	}
-	return fmt.Sprintf("%s seldom goes empty [%s in %s], but it keeps doing so", name, phrase.Times(census.Dropouts), phrase.Plural(n.model.Census.Rows, "step"))
-}
-
-func (n *missingInspector) lostRows(step experience.Step) Finding {
-	clock, longest := cmp.Or(n.model.Layout.Time, "time"), n.model.Census.LongestGap
-	f := Finding{
-		Line: step.Line, Column: clock, Expected: "the next row", Seen: "a gap of " + phrase.Plural(step.Lost, "row"),
-		Rule: phrase.Quote(clock) + " skips no row", Weight: certainBits + 1, missing: true,
-	}
-	if longest > 0 {
-		f.Rule = fmt.Sprintf("%s skips at most %s [%d in training]", phrase.Quote(clock), phrase.Plural(model.Tolerated(longest), "row"), longest)
+	if census.Unfitted > 0 {
+		f.Rule += ", since it was fitted"
 	}
 	return f
 }
 
-func (n *missingInspector) end(episode string, _ int, _ func(Finding)) { delete(n.episodes, episode) }
+func (n *missingInspector) lostRows(step experience.Step) Finding {
+	clock, gaps := cmp.Or(n.model.Layout.Time, "time"), n.model.Census.Gaps
+	f := Finding{
+		Line: step.Line, Column: clock, Expected: "the next row", Seen: "a gap of " + phrase.Plural(step.Lost, "row"),
+		Rule: phrase.Quote(clock) + " skips no row", Weight: certainBits + 1, missing: true,
+	}
+	if gaps.Count > 0 {
+		f.Rule = fmt.Sprintf("%s skips at most %s [%d in training]", phrase.Quote(clock), phrase.Plural(gaps.Tolerated(), "row"), gaps.Longest)
+	}
+	return f
+}
+
+// end reports a late sensor that has had no value by the end of a log of one episode, however short that was.
+func (n *missingInspector) end(episode string, line int, report func(Finding)) {
+	for c, d := range n.episodes[episode] {
+		if n.unfitted[c] > 0 && d.rows > n.model.Census.Columns[c].Dropouts.Tolerated() && n.model.Layout.Episode == "" {
+			report(n.emptyCell(c, d.line, "", true))
+			report(n.emptyCell(c, line, "", true))
+		}
+	}
+	delete(n.episodes, episode)
+}
 
 func (n *missingInspector) caveats() []string { return nil }

@@ -38,6 +38,9 @@ func (w *Watcher) blame(f *Follower, broken []Breach) Breach {
 		f.Set(b.Column, b.Expected.middle())
 		mended := troubles[b.Column] - w.trouble(f, b.Column)
 		f.Set(b.Column, seen)
+		if column := &w.laws.Columns[b.Column]; column.Measured() && !(Span{column.Low, column.High}).widened(column.Range/10).holds(seen) {
+			mended += 0.5 // of columns that go by each other, it is the one that is like nothing seen before
+		}
 		if b.Tightened { // in doubt, the fault lies where it shows
 			mended -= nicety
 		}

@@ -22,13 +22,13 @@ type inquiry struct {
 
 func (st *study) inquire(column int, sw *Switch) *inquiry {
 	rows, happens := st.chances(column, sw)
-	return &inquiry{study: st, rows: rows, happens: happens}
+	return &inquiry{study: st, rows: rows, happens: happens, column: column}
 }
 
 // explain fills in a switch's causes, unless those that it finds say too little.
 func (st *study) explain(sw *Switch, column int, others []int) {
 	q := st.inquire(column, sw)
-	q.column, q.others = column, others
+	q.others = others
 	defer st.forgetTimers()
 	ranked := q.findCauses(sw)
 	if sw.Exceptions > 0 || sw.Between || len(sw.Tests()) != 1 {

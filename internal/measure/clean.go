@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/numeric"
 )
@@ -55,8 +56,8 @@ func (c *Column) findCodes(values []float64) {
 		ends := []float64{all.Low, all.High}
 		rest := spanOf(values, slices.Concat(c.Codes, lists.Keep(ends, customary))...)
 		codes := lists.Keep(ends, func(x float64) bool { return customary(x) && farBeyond(x, rest, values) })
-		if len(codes) == 0 && c.Measured() && isNegativeCode(all.Low, spanOf(values, append(c.Codes, all.Low)...), values) {
-			codes = ends[:1]
+		if len(codes) == 0 && c.Measured() {
+			codes = lists.Keep(ends, func(x float64) bool { return isOwnCode(x, spanOf(values, append(c.Codes, x)...), values) })
 		}
 		if len(codes) == 0 {
 			return
@@ -81,16 +82,53 @@ func farBeyond(x float64, rest Span, values []float64) bool {
 	return rest.width() > 0 && max(rest.Low-x, x-rest.High) > rest.width()
 }
 
-// isNegativeCode reports whether a measurement's least value is a logger's own code, such as -1 or -200:
-// a whole number that recurs, well below all else.
-func isNegativeCode(x float64, rest Span, values []float64) bool {
+// isOwnCode reports whether an extreme of a measurement is a logger's own code. That recurs, far from all
+// else, and is a negative whole number such as -1 or -200, or comes for single rows as 85 does from some probes.
+func isOwnCode(x float64, rest Span, values []float64) bool {
 	const fewest = 3
-	if x >= 0 || x != math.Floor(x) || rest.width() == 0 || len(lists.Keep(values, func(y float64) bool { return y == x })) < fewest {
+	far := max(rest.Low-x, x-rest.High) > rest.width()
+	if rest.width() == 0 || !far && x > -99 {
 		return false
 	}
-	far, large := rest.Low-x > rest.width(), x <= -99
-	return far && large || rest.Low >= 0 && (far || large)
+	var stays experience.Stays
+	rows, length := 0, 0
+	for _, y := range values {
+		if y != x {
+			length = 0
+			continue
+		}
+		rows++
+		length++
+		stays.Note(length)
+	}
+	negative := x < 0 && x == math.Floor(x) && (rest.Low >= 0 || far && x <= -99)
+	return rows >= fewest && (negative || far && x != 0 && 10*stays.Count >= 9*rows && 10*rows < len(values))
 }
+
+// spikeless returns the span that holds some readings but for brief spikes with a wide gap between them and
+// all else, however many times they come, as long as they are rare.
+func spikeless(readings []float64) Span {
+	const rare, gap = 0.01, 3 // of the readings; spans
+	sorted := slices.Sorted(slices.Values(sample(readings, 1<<12)))
+	bulk := Span{quantile(sorted, rare), quantile(sorted, 1-rare)}
+	near, far := bulk.widened(bulk.width()), bulk.widened(gap*bulk.width())
+	spikes, rows := 0, 0
+	for i, x := range readings {
+		if near.holds(x) {
+			continue
+		} else if far.holds(x) {
+			return everything
+		}
+		rows++
+		spikes += numeric.Count(i == 0 || near.holds(readings[i-1]))
+	}
+	if bulk.width() == 0 || rows > 2*spikes {
+		return everything
+	}
+	return near
+}
+
+var everything = Span{math.Inf(-1), math.Inf(1)}
 
 // spanOf returns the extent of the known values but for some, or zeros.
 func spanOf(values []float64, except ...float64) Span {
@@ -117,9 +155,16 @@ func (st *study) clean(c int) {
 	if !column.Measured() {
 		return
 	}
-	usual := normalSpan(lists.Keep(st.values[c], known), 0).within(Span{column.Low, column.High})
-	reach := usual.widened(usual.width())
-	if usual.width() > 0 && !(reach.holds(column.Low) && reach.holds(column.High)) {
+	readings := lists.Keep(st.values[c], known)
+	if len(readings) == 0 {
+		return
+	}
+	usual := normalSpan(readings, 0).within(Span{column.Low, column.High})
+	reach := spikeless(readings)
+	if usual.width() > 0 {
+		reach = reach.within(usual.widened(usual.width()))
+	}
+	if !reach.holds(column.Low) || !reach.holds(column.High) {
 		if st.logged == nil {
 			st.logged = map[int][]float64{}
 		}
@@ -144,6 +189,13 @@ func blanked(values []float64, unwanted func(float64) bool) []float64 {
 // findGrain notes the range and the rounding of a measurement that has been cleaned.
 func (c *Column) findGrain(values []float64) {
 	c.Range = c.High - c.Low
-	distinct := append(slices.Compact(sortedKnown(sample(values, 1<<10))), c.Low, c.High)
-	c.Grain = max(min(grainOf(distinct), cmp.Or(c.Range, 1)), c.Range*1e-7, 1e-100)
+	var steps []float64
+	distinct := slices.Compact(sortedKnown(sample(values, 1<<10)))
+	for i := 1; i < len(distinct); i++ {
+		steps = append(steps, distinct[i]-distinct[i-1])
+	}
+	if steps != nil {
+		c.resolution = median(steps)
+	}
+	c.Grain = max(min(grainOf(append(distinct, c.Low, c.High)), cmp.Or(c.Range, 1)), c.Range*1e-7, 1e-100)
 }

@@ -184,7 +184,7 @@ func (st *study) complete(c *Control) {
 // stayed. Delays that are faults are left out, however long.
 func (st *study) timeliness(column int, sw *Switch) (happened, stayed []float64) {
 	q := st.inquire(column, sw)
-	faulty := q.confusion(sw.causes()).faulty()
+	faulty := q.excuses(q.confusion(sw.causes()))
 	overdue := 0
 	for _, row := range q.rows {
 		due, _ := sw.due(st.Series, int(row), nil)

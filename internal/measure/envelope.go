@@ -36,7 +36,7 @@ func (p *problem) invariant() Law {
 	}
 	// Faults are told among the errors of all contexts: what is usual in one is no fault if it strays into another.
 	leastDecay := max(column.Grain/4, column.Range*1e-9)
-	span, byRelation := normalSpan(errors, leastDecay), map[*Relation][]float64{}
+	span, byRelation := normalSpan(errors, max(leastDecay, column.resolution/4)), map[*Relation][]float64{}
 	for i, err := range errors {
 		if err >= span.Low && err <= span.High {
 			byRelation[relations[i]] = append(byRelation[relations[i]], err)
@@ -54,9 +54,10 @@ func (r *Relation) envelop(errors []float64, leastDecay float64) {
 		leastDecay = max(leastDecay, 0.4*r.Spread)
 	}
 	r.Under, r.Over = tailOf(errors, -1, leastDecay), tailOf(errors, 1, leastDecay)
-	r.Wander = wander(errors)
-	r.Under.widen(r.Wander)
-	r.Over.widen(r.Wander)
+	below, above := wander(errors)
+	r.Under.widen(below)
+	r.Over.widen(above)
+	r.Wander = max(below, above)
 }
 
 // widen makes a tail reach at least so far beyond its edge at the usual sensitivity.

@@ -33,10 +33,11 @@ func TestWanderCoversAWalkAndLeavesNoiseAlone(t *testing.T) {
 	for range 200 {
 		walk := series(rng, 0)
 		past, future := walk[:2000], walk[2000:]
-		if allowed := spanOf(past).widened(wander(past)); !allowed.holds(slices.Min(future)) || !allowed.holds(slices.Max(future)) {
+		below, above := wander(past)
+		if allowed := (Span{slices.Min(past) - below, slices.Max(past) + above}); !allowed.holds(slices.Min(future)) || !allowed.holds(slices.Max(future)) {
 			escaped++
 		}
-		if wander(series(rng, 1)) > 2 {
+		if below, above := wander(series(rng, 1)); max(below, above) > 2 {
 			widened++
 		}
 	}

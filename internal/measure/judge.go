@@ -12,6 +12,8 @@ import (
 type confusion struct {
 	rows, events int
 	due, hits    int // rows at which a cause held, and those of them with the switch
+	// At so many rows a reading was on its threshold: ties with the switch, and idle ones without.
+	ties, idle int
 	// A delay is several rows on end at which the switch was due and did not come.
 	delays, delayed int
 }
@@ -34,6 +36,7 @@ func (q *inquiry) confusion(causes [][]Test) (c confusion) {
 			c.events++
 			c.due += hit
 			c.hits += hit
+			c.ties += hit - numeric.Count(q.caused(int(row), causes))
 		} else if q.caused(int(row), causes) {
 			if row != latest+1 {
 				overdue = 0
@@ -47,15 +50,29 @@ func (q *inquiry) confusion(causes [][]Test) (c confusion) {
 			} else if overdue > shortestDelay {
 				c.delayed++
 			}
+		} else if q.caused(int(row), lenient) {
+			c.idle++
 		}
+	}
+	if c.mostlyTies() {
+		return q.confusion(lenient)
+	}
+	const idleForTie = 8
+	if c.idle > idleForTie*(c.ties+1) { // the reading rests there, so being there foretells nothing
+		c.hits -= c.ties
+		c.due -= c.ties
 	}
 	return c
 }
 
-// faulty reports whether the delays are so few that they are faults of the plant, and not of the causes.
-func (c confusion) faulty() bool {
-	const switchesForFault = 8
-	return switchesForFault*c.delays <= c.hits
+// mostlyTies reports whether too many hits are on a threshold for rounding to be the reason.
+func (c confusion) mostlyTies() bool { return 3*c.ties > 2*c.hits }
+
+// excuses reports whether the delays are so few that they are faults of the plant, and not of the causes.
+// A mode is itself only supposed, so the plant is never at fault for it.
+func (q *inquiry) excuses(c confusion) bool {
+	const switchesForFault, few, rowsForDelayed = 8, 2, 8
+	return !q.isMode(q.column) && switchesForFault*c.delays <= c.hits && (c.delays <= few || rowsForDelayed*c.delayed <= c.rows)
 }
 
 // judge returns how often some causes are wrong, and the share of the switch's bits that they save.
@@ -65,7 +82,7 @@ func (q *inquiry) judge(causes [][]Test) (wrong int, explained float64) {
 	if 2*c.events < q.happens.count(q.rows) {
 		return len(q.rows), 0
 	}
-	if c.faulty() {
+	if q.excuses(c) {
 		c.rows -= c.delayed - c.delays
 		c.due -= c.delayed - c.delays
 	}

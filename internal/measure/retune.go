@@ -1,11 +1,14 @@
 package measure
 
-// A setting that is changed in the midst of a log, found by binary segmentation (Scott and Knott, 1974)
+// A setting that is changed in the midst of a log, found by circular binary segmentation (Olshen et al., 2004)
 // of the readings at which a status switched.
 
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/piaget/piaget/internal/bits"
 )
@@ -123,27 +126,43 @@ func (q *inquiry) changePoints(test Test) (starts []int) {
 	return starts
 }
 
-// segment returns the places, from an offset, at which the mean of some values changes.
+// segment returns the places, from an offset, at which the mean of some values changes. It sets apart the
+// stretch that differs most from the rest, so that a change which is later undone is found too.
 func segment(values []float64, offset int) []int {
-	const shortest, convincing = 4, 16 // values, bits
-	if len(values) < 2*shortest {
+	const shortest, convincing, mostTried = 4, 16, 512 // values, bits, places
+	n := len(values)
+	if n < 2*shortest {
 		return nil
 	}
-	var all, lower moments
-	for _, x := range values {
-		all.add(0, x-values[0])
-	}
-	at, least := 0, math.Inf(1)
-	for i, x := range values[:len(values)-shortest] {
-		lower.add(0, x-values[0])
-		upper := all.less(lower)
-		if left := lower.n*lower.spread()*lower.spread() + upper.n*upper.spread()*upper.spread(); i+1 >= shortest && left < least {
-			at, least = i+1, left
+	centred := slices.Clone(values)
+	floats.AddConst(-stat.Mean(values, nil), centred)
+	sums := append([]float64{0}, floats.CumSum(make([]float64, n), centred)...)
+	from, to, most := 0, n, 0.0
+	try := func(i, j int) {
+		fits := j-i >= shortest && j-i < n && (i == 0 || i >= shortest) && (j == n || n-j >= shortest)
+		if sum := sums[j] - sums[i]; fits && sum*sum*float64(n)/float64((j-i)*(n-j+i)) > most {
+			from, to = i, j
+			most = sum * sum * float64(n) / float64((j-i)*(n-j+i))
 		}
 	}
-	saved := all.n / 2 * math.Log2(all.n*all.spread()*all.spread()/least)
-	if !(saved > bits.Choice(len(values))+convincing) {
+	for i := 0; i < n; i += 1 + n/mostTried {
+		for j := i + 1; j <= n; j++ {
+			try(i, j)
+		}
+	}
+	for i := range to {
+		try(i, to)
+	}
+	squares := floats.Dot(centred, centred)
+	if saved := float64(n) / 2 * math.Log2(squares/max(squares-most, 0)); !(saved > 2*bits.Choice(n)+convincing) || most < 1e-18*floats.Dot(values, values) {
 		return nil
 	}
-	return slices.Concat(segment(values[:at], offset), []int{offset + at}, segment(values[at:], offset+at))
+	var places []int
+	for _, part := range [][2]int{{0, from}, {from, to}, {to, n}} {
+		if part[0] > 0 && part[0] < part[1] {
+			places = append(places, offset+part[0])
+		}
+		places = append(places, segment(values[part[0]:part[1]], offset+part[0])...)
+	}
+	return places
 }

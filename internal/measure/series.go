@@ -23,7 +23,8 @@ type Column struct {
 	High  float64   `json:"high,omitempty"`
 	Codes []float64 `json:"codes,omitempty"`
 
-	guessed bool // see [Element]
+	guessed    bool    // see [Element]
+	resolution float64 // the usual distance between neighbouring values, which a converter may leave far above the grain
 }
 
 // A Role says when a column's value is known.

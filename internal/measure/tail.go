@@ -37,16 +37,31 @@ func normalBound(values []float64, sign, leastDecay float64) float64 {
 		mostFaults = 4
 		gap        = 12 // decays, which a normal maximum leaps once in 160,000 logs
 	)
-	maxima := blockMaxima(values, sign)
+	maxima, middle := blockMaxima(values, sign), sign*median(sample(values, 256))
 	for faults := min(mostFaults, len(maxima)/8); faults > 0; faults-- {
 		rest := maxima[:len(maxima)-faults]
 		tail := fitTail(rest, leastDecay, len(values))
 		leap := maxima[len(rest)] - tail.Edge
-		if leap > gap*tail.Decay && leap > (tail.Edge-sign*median(sample(values, 256)))/4 && rareBeyond(values, sign, tail.Edge+leap/2) {
+		if leap > gap*tail.Decay && leap > (tail.Edge-middle)/4 && !heavyTailed(rest, middle, tail.Edge+leap) && rareBeyond(values, sign, tail.Edge+leap/2) {
 			return tail.Edge + 3*tail.Decay // the blocks with faults had their normal maxima too
 		}
 	}
 	return math.Inf(1)
+}
+
+// heavyTailed reports whether some maxima differ so much in their distance from the middle that a power law
+// could well reach x. It goes by Hill's estimator.
+func heavyTailed(maxima []float64, middle, x float64) bool {
+	const rare = 5 // nats
+	var logs []float64
+	for _, most := range maxima {
+		logs = append(logs, math.Log(max(most-middle, 0)))
+	}
+	if math.IsInf(logs[(len(logs)-1)/2], -1) {
+		return false
+	}
+	tail := fitTail(logs, 0, 0)
+	return math.Log(x-middle) < tail.Edge+rare*tail.Decay
 }
 
 // normal returns those of some values that are no faults.

@@ -97,14 +97,14 @@ func (q *inquiry) runsInto(test Test, sign float64, switches, stays []int32) boo
 	return quantile(towards, 0.5) > 0 && 10*near >= 9*n && 2*resting < n && (past > 0 || 10*away >= 9*n)
 }
 
-// admitThresholds makes a strict test of a cause let in its threshold, if the switch never came past it or
+// admitThresholds makes a strict test of a cause let in its threshold, if the switch seldom came past it or
 // all but always came on it: a tank that empties falls to 0, and never below it.
 func (q *inquiry) admitThresholds(tests []Test) {
 	rows := q.passing(q.rows, q.lenient([][]Test{tests})[0]...)
 	for i, test := range tests {
 		on := filter(rows, func(row int) bool { return !test.passes(q.at(test.Gauge, row)) })
 		ties, switches := q.happens.count(on), q.happens.count(rows)
-		if ties == switches || 4*ties > switches && 10*ties >= 9*len(on) {
+		if 3*ties > 2*switches || 4*ties > switches && 10*ties >= 9*len(on) {
 			tests[i] = q.inclusive(test)
 		}
 	}

@@ -8,9 +8,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// wander returns how far beyond their range some values may normally go, by the course of their block
+// wander returns how far below and above their range some values may normally go, by the course of their block
 // means. That is nothing if those keep crossing their middle, and a few times their span if they hardly do.
-func wander(values []float64) float64 {
+// A floor or a ceiling that they come back to throughout, as a daily cycle does, gives far less.
+func wander(values []float64) (below, above float64) {
 	// A random walk seldom gets three spans further in as many rows again.
 	const spans = 3.5
 	furthest := 0.0
@@ -18,7 +19,22 @@ func wander(values []float64) float64 {
 		means := blockMeans(values, blocks)
 		furthest = max(furthest, spans*wandering(means)*(slices.Max(means)-slices.Min(means)))
 	}
-	return furthest
+	if furthest == 0 {
+		return 0, 0
+	}
+	means := blockMeans(values, 128)
+	return furthest * unsettled(means, slices.Min), furthest * unsettled(means, slices.Max)
+}
+
+// unsettled is 1 for some means whose extreme is far from the same in each part of them, and small where it recurs.
+func unsettled(means []float64, extreme func([]float64) float64) float64 {
+	const parts, fewest, least, apart = 5, 100, 0.1, 0.25
+	if len(means) < fewest {
+		return 1
+	}
+	extremes := byBlock(means, parts, extreme)
+	share := (slices.Max(extremes) - slices.Min(extremes)) / (slices.Max(means) - slices.Min(means))
+	return min(max(share*share/(apart*apart), least), 1)
 }
 
 // stationary reports whether values keep coming back to their middle.

@@ -16,34 +16,39 @@ import (
 type Census struct {
 	Rows    int            `json:"rows"`
 	Columns []columnCensus `json:"columns"`
-	// LongestGap is the most rows that were missing at once.
-	LongestGap int `json:"longest_gap,omitempty"`
+	// Gaps are the stretches of rows that were missing.
+	Gaps experience.Stays `json:"gaps,omitzero"`
 }
 
 type columnCensus struct {
 	// Once is the number of symbols that came just once.
 	Once int `json:"once,omitempty"`
-	// Dropouts is the number of stretches of empty cells, and LongestDropout the rows of the longest.
-	Dropouts       int `json:"dropouts,omitempty"`
-	LongestDropout int `json:"longest_dropout,omitempty"`
+	// Dropouts are the stretches of empty cells, other than the Unfitted rows before a late sensor's first value.
+	Dropouts experience.Stays `json:"dropouts,omitzero"`
+	Unfitted int              `json:"unfitted,omitempty"`
 	// Stays holds, for each value of a status, how long it was kept.
 	Stays []experience.Stays `json:"stays,omitempty"`
 }
 
 // NoteGap counts the rows that are missing before a step.
-func (c *Census) NoteGap(step experience.Step) { c.LongestGap = max(c.LongestGap, step.Lost) }
+func (c *Census) NoteGap(step experience.Step) {
+	if step.Lost > 0 {
+		c.Gaps.Count++
+		c.Gaps.Longest = max(c.Gaps.Longest, step.Lost)
+	}
+}
 
 // With returns the census brought up to date with a table, which some words describe.
 func (c Census) With(table *experience.Table, w explain.Wording) Census {
-	const mostStatusValues = 8
+	const mostStatusValues = 64
 	c.Rows = table.Len()
 	c.Columns = lists.Reach(slices.Clone(c.Columns), len(table.Columns)-1)
 	for i, column := range table.Columns {
 		counts, size := &c.Columns[i], w.Vocabularies[i].Len()
 		counts.Once = SeenOnce(column, size)
-		dropouts := dropoutsOf(table, w, i)
-		counts.Dropouts = max(counts.Dropouts, dropouts.Count)
-		counts.LongestDropout = max(counts.LongestDropout, dropouts.Longest)
+		dropouts, unfitted := dropoutsOf(table, w, i)
+		counts.Dropouts = counts.Dropouts.Merged(dropouts)
+		counts.Unfitted = max(counts.Unfitted, unfitted)
 		earlier := counts.Stays
 		counts.Stays = nil
 		if i < len(w.Layout.Inputs) || size < 2 || size > mostStatusValues || explain.Measured(w.Laws, i) {
@@ -68,8 +73,8 @@ func SeenOnce(column []experience.Value, size int) (once int) {
 	return once
 }
 
-// dropoutsOf sums up a column's stretches of empty cells. The time before a sensor was fitted is none of them.
-func dropoutsOf(table *experience.Table, w explain.Wording, column int) experience.Stays {
+// dropoutsOf sums up a column's stretches of empty cells. It counts apart the rows before a sensor was fitted.
+func dropoutsOf(table *experience.Table, w explain.Wording, column int) (dropouts experience.Stays, unfitted int) {
 	var before, after experience.Stays // its first value
 	stays, empty := &before, emptiness(table, w, column)
 	for _, run := range table.Runs {
@@ -81,14 +86,15 @@ func dropoutsOf(table *experience.Table, w explain.Wording, column int) experien
 			case row > run.From || !table.IsReset(row, len(w.Layout.Inputs)):
 				rows++
 				stays.Note(rows)
+				unfitted += numeric.Count(stays == &before)
 			}
 		}
 	}
 	const late = 64 // rows
-	if stays == &before || before.Longest <= max(late, Tolerated(after.Longest)) && before.Count <= late {
-		return experience.Stays{Count: before.Count + after.Count, Longest: max(before.Longest, after.Longest)}
+	if stays == &before || unfitted <= max(late, after.Tolerated()) {
+		return experience.Stays{Count: before.Count + after.Count, Longest: max(before.Longest, after.Longest)}, 0
 	}
-	return after
+	return after, unfitted
 }
 
 // emptiness returns a test of whether a column holds no value at a row.

@@ -33,7 +33,7 @@ func decodeFormat1(text []byte) (*Model, error) {
 	}
 	m.Census = Census{}.With(m.Memory, m.Wording())
 	if slices.ContainsFunc(m.Memory.Runs, func(run experience.Run) bool { return !run.Starts }) {
-		m.Census.LongestGap = 1 // the least that it can have been
+		m.Census.Gaps = experience.Stays{Count: 1, Longest: 1} // the least that it can have been
 	}
 	return m, nil
 }

@@ -9,14 +9,6 @@ import (
 	"github.com/piaget/piaget/internal/explain"
 )
 
-// Tolerated returns how many rows in a row may be missing, if the longest such stretch in training had so many.
-func Tolerated(longest int) int {
-	if longest == 0 {
-		return 0
-	}
-	return 2*longest + 1
-}
-
 // Cell returns a step's value in a column, of the inputs and then the outputs.
 func Cell(step experience.Step, column int) string {
 	if column < len(step.Inputs) {
@@ -31,7 +23,7 @@ func (m *Model) IsEmpty(column int, symbol string) bool {
 	switch {
 	case symbol == "" || m.Laws == nil:
 		return symbol == ""
-	case explain.Measured(m.Laws, column) && m.Census.Columns[column].Dropouts > 0:
+	case explain.Measured(m.Laws, column) && m.Census.Columns[column].Dropouts.Count+m.Census.Columns[column].Unfitted > 0:
 		return math.IsNaN(m.Laws.Columns[column].Reading(explain.ParseNumber(symbol)))
 	}
 	return m.Laws.Columns[column].IsCode(symbol)
