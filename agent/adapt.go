@@ -12,7 +12,8 @@ import (
 // and a log of the same system may say nothing of that.
 func adapt(w world.World, layout piaget.Layout) world.World {
 	spec := w.Spec()
-	if spec.Terminates = !spec.Terminates; fits(layout, spec) == nil {
+	spec.Terminates = !spec.Terminates
+	if fits(layout, spec) == nil {
 		return adapted{w, spec}
 	}
 	return w

@@ -20,7 +20,7 @@ type Agent interface {
 	// Run acts until a limit of the options is reached, or ctx is done. The options' policy is not used.
 	// However it ends, the agent keeps what it has learned, and another call goes on with a new episode.
 	Run(ctx context.Context, options Options) (Tally, error)
-	// Result returns what has been learned so far. If ctx is done it cuts its thinking short.
+	// Result returns what has been learned so far. If ctx is done it cuts its searches short.
 	// If no plan can be made, it returns the error with a result that still holds the model.
 	Result(ctx context.Context) (Result, error)
 }
@@ -69,7 +69,7 @@ var (
 	ErrNoAim   = errors.New("there is neither a goal nor a reward to play for")
 )
 
-// New returns an agent for a world. Once ctx is done, the agent cuts its thinking between steps short.
+// New returns an agent for a world. Once ctx is done, the agent cuts its searches between steps short.
 func New(ctx context.Context, w world.World, c Config) (Agent, error) {
 	c, w, err := c.Resolve(w)
 	switch {

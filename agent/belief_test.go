@@ -13,8 +13,8 @@ import (
 	"github.com/piaget/piaget/world/pomdp"
 )
 
-// inquire learns a world, and returns the plan that comes of it.
-func inquire(t *testing.T, w world.World, task piaget.Task, steps int, seed uint64) Plan {
+// learnPlan learns a world, and returns the plan that comes of it.
+func learnPlan(t *testing.T, w world.World, task piaget.Task, steps int, seed uint64) Plan {
 	learner := must(piaget.NewLearner(w.Spec().Layout(), piaget.Options{Seed: seed}))
 	policy := must(Schemas(t.Context(), w.Spec(), learner, task, seed))
 	must(Run(t.Context(), w, learner, Options{Steps: steps, Seed: seed, Policy: policy}))
@@ -23,7 +23,7 @@ func inquire(t *testing.T, w world.World, task piaget.Task, steps int, seed uint
 
 func TestPressesBeforePaying(t *testing.T) {
 	w := must(builtin.Open("drink-machine"))
-	p := inquire(t, w, piaget.Task{}, 700, 1)
+	p := learnPlan(t, w, piaget.Task{}, 700, 1)
 	steps := must(Walk(t.Context(), w, Options{Episodes: 50, Seed: 2, Policy: &brief{Policy: p}}))
 	coins := 0
 	for i, step := range steps[:len(steps)-1] {
@@ -91,7 +91,7 @@ func TestComesNearThePlanOfOneWhoKnowsTheWorld(t *testing.T) {
 	} {
 		truth := veil(c.process)
 		best := truth.Value(must(truth.Solve(t.Context(), 1e8)))
-		p := inquire(t, c.world, piaget.Task{}, c.steps, 1)
+		p := learnPlan(t, c.world, piaget.Task{}, c.steps, 1)
 		_, score, err := Play(t.Context(), c.world, piaget.Task{}, Options{Episodes: 500, Seed: 2, Policy: p})
 		if err != nil || score.Discounted < c.least*best {
 			t.Errorf("%s: it scores %.2f of a possible %.2f (%v), under\n%s", c.name, score.Discounted, best, err, p)
@@ -100,8 +100,8 @@ func TestComesNearThePlanOfOneWhoKnowsTheWorld(t *testing.T) {
 }
 
 // veil returns the problem that a process poses to one who knows it.
-func veil(p *pomdp.Process) plan.Veiled {
-	v := plan.Veiled{Discount: p.Discount, Results: make([][][]plan.Result, len(p.States))}
+func veil(p *pomdp.Process) plan.POMDP {
+	v := plan.POMDP{Discount: p.Discount, Results: make([][][]plan.Result, len(p.States))}
 	for state, share := range p.Start() {
 		v.Starts = append(v.Starts, plan.Result{Probability: share, Next: state})
 		v.Results[state] = make([][]plan.Result, len(p.Actions))

@@ -113,7 +113,7 @@ func hasAim(spec world.Spec, task piaget.Task) bool {
 
 // Schemas returns the policy of the schemas agent, which acts on the rules of the learner that [Run]
 // is given. With a goal or a reward it plans for that, and explores what the rules do not yet cover.
-// With neither it experiments, to get the rules right. Once ctx is done it cuts its thinking short.
+// With neither it experiments, to get the rules right. Once ctx is done it cuts its searches short.
 func Schemas(ctx context.Context, spec world.Spec, learner *piaget.Learner, task piaget.Task, seed uint64) (Policy, error) {
 	if !hasAim(spec, task) {
 		return Experiment(spec, learner, seed), nil

@@ -5,12 +5,12 @@ import (
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/gist"
-	"github.com/piaget/piaget/internal/control"
+	"github.com/piaget/piaget/internal/policysearch"
 	"github.com/piaget/piaget/world"
 )
 
 // A Searcher is the control agent's policy. Its method Gist returns the plan that it trusts most.
-type Searcher = control.Learner
+type Searcher = policysearch.Learner
 
 // Control returns the policy of the control agent, which learns a gist by planning over the dynamics
 // of measurements. It goes on from the steps and the gist of an earlier model, if that is not nil.
@@ -20,14 +20,14 @@ func Control(spec world.Spec, earlier *piaget.Model, task piaget.Task, seed uint
 }
 
 func (c Config) newSearcher(spec world.Spec) (*Searcher, error) {
-	options := control.Options{Goal: c.Task.Goal, Discount: c.Task.Discount, Limit: c.Limit, From: c.gist(), Seed: c.Learning.Seed}
+	options := policysearch.Options{Goal: c.Task.Goal, Discount: c.Task.Discount, Limit: c.Limit, From: c.gist(), Seed: c.Learning.Seed}
 	if !c.continues() { // the steps of another world would mislead it
-		return control.New(spec, options)
+		return policysearch.New(spec, options)
 	}
 	if err := cmp.Or(fits(c.From.Layout(), spec), c.From.CheckSteps()); err != nil {
 		return nil, err
 	}
-	searcher, err := control.New(spec, options)
+	searcher, err := policysearch.New(spec, options)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (f *gistPolicy) Act() []string { return f.next.Action }
 
 // needsMeasurements reports whether a model holds measurements that a task needs, in a world that the control agent can act on.
 func needsMeasurements(model *piaget.Model, spec world.Spec, task piaget.Task) bool {
-	m, err := newMission(spec, task)
+	m, err := newObjective(spec, task)
 	if err != nil || fits(model.Layout(), spec) != nil {
 		return false
 	}

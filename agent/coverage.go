@@ -9,9 +9,9 @@ import (
 	"github.com/piaget/piaget/experience"
 )
 
-// A coverage counts how often each action has been tried on a chart, as seen through several views.
+// A coverage counts how often each action has been tried on an MDP, as seen through several views.
 type coverage struct {
-	*chart
+	*mdp
 	moves   []piaget.Move
 	parts   []int     // of a state: those that the rules read
 	views   []view    // the small ones, and the whole
@@ -40,9 +40,9 @@ type basis struct {
 	tries tries
 }
 
-func newCoverage(on *chart) *coverage {
+func newCoverage(on *mdp) *coverage {
 	c := &coverage{
-		chart: on, effects: make([]float64, len(on.actions)),
+		mdp: on, effects: make([]float64, len(on.actions)),
 		counts: map[view]map[uint64]tries{}, seen: map[int][]tries{}, bases: map[int][]basis{},
 	}
 	for move := range on.Moves() {
@@ -53,7 +53,8 @@ func newCoverage(on *chart) *coverage {
 			}
 		}
 	}
-	c.views, c.enough = views(len(c.parts)), math.Sqrt(float64(len(c.moves)+1))
+	c.views = views(len(c.parts))
+	c.enough = math.Sqrt(float64(len(c.moves) + 1))
 	for _, w := range c.views {
 		c.weights = append(c.weights, w.weight())
 	}
@@ -86,13 +87,15 @@ func (c *coverage) add(move piaget.Move) {
 	for w := range c.counts {
 		c.count(w, move)
 	}
-	if c.moves = append(c.moves, move); move.Action >= 0 && move.From != move.To {
+	c.moves = append(c.moves, move)
+	if move.Action >= 0 && move.From != move.To {
 		c.effects[move.Action]++
 	}
 }
 
 func (c *coverage) count(w view, move piaget.Move) {
-	if c.through(w, move.To)[len(c.actions)]++; move.Action >= 0 {
+	c.through(w, move.To)[len(c.actions)]++
+	if move.Action >= 0 {
 		c.through(w, move.From)[move.Action]++
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget"
-	"github.com/piaget/piaget/agent/internal/inquiry"
+	"github.com/piaget/piaget/internal/active"
 	"github.com/piaget/piaget/world"
 	"github.com/piaget/piaget/world/mealy"
 )
@@ -16,8 +16,8 @@ const experimentStream = 0x6578706572
 
 // Experiment returns a policy that tests a world, to get right the rules of the learner that [Run] is given.
 //
-// It supposes that the world is a deterministic machine, holds the shortest one that gives every
-// step, chooses the tests most likely to refute that, and advises the learner of it. If the world
+// This is active automata learning. Its hypothesis is the shortest deterministic Mealy machine that gives
+// every step. It chooses the tests most likely to refute that, and advises the learner of it. If the world
 // contradicts itself, it starts again and repeats each surprise before believing it. If that fails too, or
 // the world is better told by rules than as one machine, it acts as [Random] does.
 func Experiment(spec world.Spec, learner *piaget.Learner, seed uint64) Policy {
@@ -50,45 +50,48 @@ type experimenter struct {
 	random  Policy
 	rng     *rand.Rand
 
-	inquiry  *inquiry.Inquiry // nil once given up
-	tester   tester           // the inquiry, or a jury in front of it
-	recalled bool             // it holds steps of an earlier run
-	begun    bool             // it has seen the episode's start
-	first    []string         // what was seen at the first reset
+	learner  *active.Learner // nil once given up
+	tester   tester          // the active learner, or a majority vote in front of it
+	recalled bool            // it holds steps of an earlier run
+	begun    bool            // it has seen the episode's start
+	first    []string        // what was seen at the first reset
 	action   int
-	steps    int // since the inquiry's start
+	steps    int // since the active learner's start
 }
 
 type tester interface {
 	Begin()
 	Cut()
 	Next() int
-	See(inquiry.Step) error
+	See(active.Step) error
 }
 
 func (e *experimenter) start() {
-	e.inquiry = inquiry.New(len(e.actions), !e.spec.SingleReset, e.rng)
-	e.tester, e.recalled, e.begun, e.steps = e.inquiry, false, false, 0
+	e.learner = active.New(len(e.actions), !e.spec.SingleReset, e.rng)
+	e.tester = e.learner
+	e.recalled = false
+	e.begun = false
+	e.steps = 0
 }
 
-// fail goes on in the best way that an inquiry's error leaves.
+// fail goes on in the best way that the active learner's error leaves.
 func (e *experimenter) fail(err error) {
-	switch trusted := e.tester == tester(e.inquiry); {
+	switch trusted := e.tester == tester(e.learner); {
 	case e.recalled && (!e.spec.SingleReset || e.steps == 0): // the world may have changed since
 		e.start()
-	case errors.Is(err, inquiry.ErrContradicted) && trusted && !e.spec.SingleReset:
+	case errors.Is(err, active.ErrContradicted) && trusted && !e.spec.SingleReset:
 		e.start()
-		e.tester = &inquiry.Jury{Inquiry: e.inquiry}
+		e.tester = &active.MajorityVote{Learner: e.learner}
 	default:
-		e.inquiry = nil
+		e.learner = nil
 	}
 }
 
-// recall starts the inquiry from a model and the steps that it remembers.
+// recall starts the active learner from a model and the steps that it remembers.
 func (e *experimenter) recall(model *piaget.Model) {
 	machine, err := model.Mealy()
 	if err != nil {
-		e.inquiry = nil
+		e.learner = nil
 		return
 	}
 	next := make([][]int, len(machine.States))
@@ -101,57 +104,63 @@ func (e *experimenter) recall(model *piaget.Model) {
 			next[state] = append(next[state], t.Next)
 		}
 	}
-	var episodes [][]inquiry.Step
-	var episode []inquiry.Step
+	var episodes [][]active.Step
+	var episode []active.Step
 	lost := false
 	for step := range model.Remembered() {
 		action := slices.Index(e.names, strings.Join(step.Inputs, ","))
-		if lost = lost || step.Gap || action < 0 && (episode != nil || !isReset(step)); !lost && action >= 0 {
+		lost = lost || step.Gap || action < 0 && (episode != nil || !isReset(step))
+		if !lost && action >= 0 {
 			episode = append(episode, e.number(action, step))
 		}
 		if step.Last {
-			episodes, episode, lost = append(episodes, episode), nil, false
+			episodes = append(episodes, episode)
+			episode = nil
+			lost = false
 		}
 	}
 	e.recalled = true
-	if err := e.inquiry.Recall(episodes, next); errors.Is(err, inquiry.ErrTooLarge) {
-		e.inquiry = nil
+	if err := e.learner.Recall(episodes, next); errors.Is(err, active.ErrTooLarge) {
+		e.learner = nil
 	} else if err != nil {
 		e.fail(err)
 	}
 }
 
-func (e *experimenter) number(action int, step piaget.Step) inquiry.Step {
+func (e *experimenter) number(action int, step piaget.Step) active.Step {
 	output := strings.Join(step.Outputs, ",")
 	n, ok := e.numbers[output]
 	if !ok {
 		n = len(e.outputs)
-		e.numbers[output], e.outputs = n, append(e.outputs, output)
+		e.numbers[output] = n
+		e.outputs = append(e.outputs, output)
 	}
-	return inquiry.Step{Action: action, Output: n, Ends: e.spec.Terminates && step.Outputs[len(step.Outputs)-1] == "true"}
+	return active.Step{Action: action, Output: n, Ends: e.spec.Terminates && step.Outputs[len(step.Outputs)-1] == "true"}
 }
 
 func (e *experimenter) See(step piaget.Step) bool {
-	if e.steps++; e.inquiry != nil {
-		e.study(step)
+	e.steps++
+	if e.learner != nil {
+		e.observe(step)
 	}
-	if e.inquiry == nil {
+	if e.learner == nil {
 		return e.random.See(step)
 	}
 	if !e.begun || step.Last {
 		return true
 	}
 	e.action = e.tester.Next()
-	return e.action == inquiry.Reset
+	return e.action == active.Reset
 }
 
-func (e *experimenter) study(step piaget.Step) {
+func (e *experimenter) observe(step piaget.Step) {
 	if isReset(step) {
 		if e.first == nil {
 			e.first = slices.Clone(step.Outputs)
 		}
-		if e.tester.Begin(); !slices.Equal(step.Outputs, e.first) { // episodes start in different states
-			e.inquiry = nil
+		e.tester.Begin()
+		if !slices.Equal(step.Outputs, e.first) { // episodes start in different states
+			e.learner = nil
 		}
 		e.begun = true
 		return
@@ -165,26 +174,26 @@ func (e *experimenter) study(step piaget.Step) {
 }
 
 func (e *experimenter) Act() []string {
-	if e.inquiry == nil {
+	if e.learner == nil {
 		return e.random.Act()
 	}
 	return slices.Clone(e.actions[e.action])
 }
 
 func (e *experimenter) Advice() (piaget.Advice, bool) {
-	if e.inquiry == nil {
+	if e.learner == nil {
 		return piaget.Advice{}, false
 	}
 	var m mealy.Machine
-	for t := range e.inquiry.Transitions() {
+	for t := range e.learner.Transitions() {
 		for len(m.States) <= max(t.State, t.Next) {
 			m.States = append(m.States, mealy.State{})
 		}
 		m.States[t.State][e.names[t.Action]] = mealy.Transition{Output: e.outputs[t.Output], Next: t.Next}
 	}
 	// Without resets nothing is ever repeated, so only a machine that holds up speaks against noise.
-	settled := e.inquiry.Settled()
-	exact := e.tester == tester(e.inquiry) && (settled || !e.spec.SingleReset)
+	settled := e.learner.Settled()
+	exact := e.tester == tester(e.learner) && (settled || !e.spec.SingleReset)
 	return piaget.Advice{Machine: m, Exact: exact, Settled: settled}, len(m.States) > 0
 }
 
@@ -195,7 +204,7 @@ func (e *experimenter) Weighed(ratio float64) {
 	if e.spec.SingleReset { // chance would show in no other way
 		early = 200
 	}
-	if ratio > far && e.steps > early && !e.inquiry.Settled() {
-		e.inquiry = nil
+	if ratio > far && e.steps > early && !e.learner.Settled() {
+		e.learner = nil
 	}
 }

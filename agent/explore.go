@@ -1,5 +1,8 @@
 package agent
 
+// Model-based exploration in the manner of R-max (Brafman and Tennenholtz 2002): plan a way to what is not
+// yet known, and exploit once nothing is. Unlike R-max, what is known is graded: see novelty.go.
+
 import (
 	"math"
 	"math/rand/v2"
@@ -9,10 +12,10 @@ import (
 	"github.com/piaget/piaget/experience"
 )
 
-// An explorer pursues a mission while it learns. It makes for the most novel action near by, as long
+// An explorer pursues an objective while it learns. It makes for the most novel action near by, as long
 // as there is one, and otherwise does what is best by the rules so far.
 type explorer struct {
-	mission
+	objective
 	learner *piaget.Learner
 	rng     *rand.Rand
 
@@ -21,22 +24,22 @@ type explorer struct {
 	action  int // the last taken or, once decided, the next
 	decided bool
 
-	// The rest is of the latest chart.
+	// The rest is of the latest MDP.
 	*coverage
-	charted      int             // the moves that it was made from
-	best         *course         // for the mission
-	whim         float64         // the share of random actions, once nothing is novel
+	builtFrom    int             // the moves that it was made from
+	best         *solution       // for the objective
+	epsilon      float64         // the share of random actions, once nothing is novel
 	intended     map[int]int     // the action by state, along it
-	refuted      map[[2]int]bool // states and actions that turned out as the chart said they could not
-	tour         *course         // toward novelty, or nil if it is out of date
+	refuted      map[[2]int]bool // states and actions that turned out as the MDP said they could not
+	tour         *solution       // toward novelty, or nil if it is out of date
 	tourDiscount float64
 }
 
 // resetting stands for a reset among the actions.
 const resetting = -1
 
-func newExplorer(m mission, learner *piaget.Learner, seed uint64) *explorer {
-	e := &explorer{mission: m, learner: learner, rng: rand.New(rand.NewPCG(seed, policyStream))}
+func newExplorer(m objective, learner *piaget.Learner, seed uint64) *explorer {
+	e := &explorer{objective: m, learner: learner, rng: rand.New(rand.NewPCG(seed, policyStream))}
 	// Ties go to the first action, which should not be the same for every seed.
 	e.actions = slices.Clone(m.actions)
 	e.rng.Shuffle(len(e.actions), func(i, j int) { e.actions[i], e.actions[j] = e.actions[j], e.actions[i] })
@@ -44,11 +47,13 @@ func newExplorer(m mission, learner *piaget.Learner, seed uint64) *explorer {
 }
 
 func (e *explorer) See(step piaget.Step) (reset bool) {
-	step.Inputs, step.Outputs = slices.Clone(step.Inputs), slices.Clone(step.Outputs)
+	step.Inputs = slices.Clone(step.Inputs)
+	step.Outputs = slices.Clone(step.Outputs)
 	if isReset(step) {
 		e.episode, e.action = e.episode[:0], resetting
 	}
-	e.episode, e.decided = append(e.episode, step), false
+	e.episode = append(e.episode, step)
+	e.decided = false
 	if e.coverage != nil {
 		e.note(step)
 	}
@@ -56,13 +61,14 @@ func (e *explorer) See(step piaget.Step) (reset bool) {
 		e.resets++
 	}
 	if step.Last || e.stale() {
-		return false // the learner has yet to be given this step, so a new chart has to wait
+		return false // the learner has yet to be given this step, so a new MDP has to wait
 	}
-	e.action, e.decided = e.decide(!e.spec.SingleReset), true
+	e.action = e.decide(!e.spec.SingleReset)
+	e.decided = true
 	return e.action == resetting
 }
 
-// note counts a step, and holds it against the chart.
+// note counts a step, and holds it against the MDP.
 func (e *explorer) note(step piaget.Step) {
 	from := e.state
 	e.follow(step)
@@ -70,7 +76,7 @@ func (e *explorer) note(step piaget.Step) {
 	seen, foreseen := e.Observation(step.Outputs), !slices.Contains(e.Parts(e.state), experience.Unseen)
 	if e.action != resetting {
 		foreseen = slices.ContainsFunc(e.outcomes(from, e.action), func(o piaget.Outcome) bool { return o.Observation == seen })
-	} else if e.resetAppeal() > 0 {
+	} else if e.resetBonus() > 0 {
 		e.tour = nil
 	}
 	if !foreseen {
@@ -80,7 +86,7 @@ func (e *explorer) note(step piaget.Step) {
 
 func (e *explorer) Act() []string {
 	if e.stale() {
-		e.rechart()
+		e.rebuild()
 	}
 	if !e.decided || e.action == resetting {
 		e.action = e.decide(false)
@@ -94,34 +100,40 @@ func (e *explorer) stale() bool {
 	if e.coverage == nil {
 		return true
 	}
-	since := len(e.moves) - e.charted
-	return since > e.charted/4 || len(e.refuted) > 0 && since > max(e.charted/100, e.States()/200)
+	since := len(e.moves) - e.builtFrom
+	return since > e.builtFrom/4 || len(e.refuted) > 0 && since > max(e.builtFrom/100, e.States()/200)
 }
 
-func (e *explorer) rechart() {
-	chart := newChart(&e.mission, e.learner.Sketch())
+func (e *explorer) rebuild() {
+	mdp := newMDP(&e.objective, e.learner.Sketch())
 	for _, step := range e.episode {
-		chart.follow(step)
+		mdp.follow(step)
 	}
-	e.coverage, e.tour, e.refuted, e.intended = newCoverage(chart), nil, map[[2]int]bool{}, map[int]int{}
-	e.charted, e.tourDiscount = len(e.moves), e.patience()
-	if e.replan(); e.best.leadsSomewhere() {
-		for _, at := range e.best.travelled(e.origins(), func(at int) []int { return e.best.Policy[at : at+1] }) {
+	e.coverage = newCoverage(mdp)
+	e.tour = nil
+	e.refuted = map[[2]int]bool{}
+	e.intended = map[int]int{}
+	e.builtFrom = len(e.moves)
+	e.tourDiscount = e.explorationDiscount()
+	e.replan()
+	if e.best.leadsSomewhere() {
+		for _, at := range e.best.reachable(e.origins(), func(at int) []int { return e.best.Policy[at : at+1] }) {
 			e.intended[e.best.states[at]] = e.best.Policy[at]
 		}
 	}
 }
 
 func (e *explorer) replan() {
-	e.best = e.pursue(append([]int{e.state}, e.origins()...)...)
-	// Only steps off the course can show hidden state, or a change. If it leads nowhere, all are.
-	if e.whim = 1 / math.Sqrt(float64(len(e.moves)+1)); !e.best.leadsSomewhere() {
-		e.whim = 1
+	e.best = e.solveFrom(append([]int{e.state}, e.origins()...)...)
+	// Only steps off the solution can show hidden state, or a change. If it leads nowhere, all are.
+	e.epsilon = 1 / math.Sqrt(float64(len(e.moves)+1))
+	if !e.best.leadsSomewhere() {
+		e.epsilon = 1
 	}
 }
 
 func (e *explorer) decide(mayReset bool) int {
-	if action, ok := e.roam(mayReset); ok {
+	if action, ok := e.followTour(mayReset); ok {
 		return action
 	}
 	// The goal ends an episode only now, so that what lies beyond it gets learned for other goals.
@@ -131,7 +143,7 @@ func (e *explorer) decide(mayReset bool) int {
 	if _, ok := e.best.covers(e.state); !ok {
 		e.replan()
 	}
-	if at, ok := e.best.covers(e.state); ok && e.rng.Float64() >= e.whim && !e.refuted[[2]int{e.state, e.best.Policy[at]}] {
+	if at, ok := e.best.covers(e.state); ok && e.rng.Float64() >= e.epsilon && !e.refuted[[2]int{e.state, e.best.Policy[at]}] {
 		return e.best.Policy[at]
 	}
 	if mayReset && e.rng.IntN(longestEpisode) == 0 {

@@ -38,7 +38,8 @@ func newPlayer(w world.World, c Config) (Agent, error) {
 		if p.policy, err = newGistPolicy(spec, g); err != nil {
 			return nil, err
 		}
-		p.result.Model, p.result.Plan = c.From.WithGist(g), g
+		p.result.Model = c.From.WithGist(g)
+		p.result.Plan = g
 	}
 	return p, nil
 }

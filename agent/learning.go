@@ -79,7 +79,8 @@ func (a *modelAgent) Result(ctx context.Context) (Result, error) {
 			return r, err
 		}
 		r.Model = r.Model.WithGist(g)
-		r.Plan, r.Trials = g, a.searcher.Score(g)
+		r.Plan = g
+		r.Trials = a.searcher.Score(g)
 	case r.Kind == SchemasAgent && hasAim(spec, a.config.Task):
 		plan, err := NewPlan(r.Model, spec, a.config.Task)
 		if err != nil {

@@ -11,11 +11,11 @@ import (
 	"github.com/piaget/piaget/experience"
 )
 
-// A narrowing is a mission without some sensors, with a learner that sees only the rest.
+// A narrowing is an objective without some sensors, with a learner that sees only the rest.
 type narrowing struct {
-	mission mission
-	kept    []int // of the world's outputs
-	learner *piaget.Learner
+	objective objective
+	kept      []int // of the world's outputs
+	learner   *piaget.Learner
 }
 
 // narrows reports whether to plan on other rules than the model's own, in which a fraction may come
@@ -25,11 +25,11 @@ func (s survey) narrows(model *piaget.Model) bool {
 	return !s.needed && (s.measured != nil || s.fractions || measures)
 }
 
-func (m *mission) narrow(ctx context.Context, model *piaget.Model, measured []int) (n narrowing, err error) {
-	if n.mission, n.kept, err = m.without(measured); err != nil {
+func (m *objective) narrow(ctx context.Context, model *piaget.Model, measured []int) (n narrowing, err error) {
+	if n.objective, n.kept, err = m.without(measured); err != nil {
 		return n, err
 	}
-	layout := n.mission.spec.Layout()
+	layout := n.objective.spec.Layout()
 	layout.Discrete = slices.DeleteFunc(slices.Clone(layout.Numbers), func(name string) bool { return name == experience.Reward })
 	n.learner, err = model.Narrow(ctx, layout)
 	return n, err
@@ -53,7 +53,7 @@ type narrowPolicy struct {
 func (p narrowPolicy) See(step piaget.Step) (reset bool) {
 	step = step.Keep(p.kept)
 	reset = p.Policy.See(step)
-	step.Last = step.Last || reset && !p.mission.spec.SingleReset
+	step.Last = step.Last || reset && !p.objective.spec.SingleReset
 	p.learner.Observe(p.ctx, step) // which refuses only a step that the run's own learner has no room for either
 	return reset
 }

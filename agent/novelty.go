@@ -1,9 +1,9 @@
 package agent
 
-// What the rules do not yet cover. A rule that has never failed may still hide an exception, such as a
-// wall, and an exception that takes few sensors to describe is likelier than one that takes many. So
-// an action is novel in a state for each small set of the state's parts with whose values it has never
-// been tried. The weights below were set on small grids and delivery worlds.
+// A count-based exploration bonus, over projections of a factored state. A rule that has never failed may
+// still hide an exception, such as a wall, and an exception that takes few sensors to describe is likelier
+// than one that takes many. So an action is novel in a state for each small set of the state's parts with
+// whose values it has never been tried. The weights below were set on small grids and delivery worlds.
 
 import "math"
 
@@ -12,9 +12,9 @@ const (
 	fade = 4
 	// byRules is the weight of the view that the rules themselves take.
 	byRules = 0.1
-	// doubt is how much more it counts to try a rule that rests on next to nothing.
+	// weakSupport is how much more it counts to try a rule that rests on next to nothing.
 	// It counts more again for each number that is at the end of its range, where exceptions tend to be.
-	doubt, extreme = 4, 4
+	weakSupport, extreme = 4, 4
 	// idleness is how much more it counts to try an action that has done nothing yet. It must be for something.
 	idleness = 8
 	// arrival weighs coming somewhere new, since rewards and ends mostly follow from where one lands.
@@ -38,7 +38,7 @@ func (c *coverage) novelty(state, action int) float64 {
 	for i, t := range c.around(state) {
 		sum += c.weights[i] * lacking(t)
 	}
-	sum *= 1 + doubt*(1+extreme*float64(basis.Extremes))/float64(basis.Support+1)
+	sum *= 1 + weakSupport*(1+extreme*float64(basis.Extremes))/float64(basis.Support+1)
 	sum *= 1 + idleness/(1+c.effects[action]/idleness)
 	if basis.Beyond {
 		sum += frontier * lacking(basis.tries)

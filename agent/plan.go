@@ -25,7 +25,7 @@ func NewPlan(model *piaget.Model, spec world.Spec, task piaget.Task) (Plan, erro
 	if err := model.CheckSteps(); err != nil {
 		return nil, err
 	}
-	m, err := newMission(spec, task)
+	m, err := newObjective(spec, task)
 	if err != nil {
 		return nil, err
 	}
@@ -39,19 +39,19 @@ func NewPlan(model *piaget.Model, spec world.Spec, task piaget.Task) (Plan, erro
 	if err != nil {
 		return nil, err
 	}
-	p, err := n.mission.plan(n.learner.Model(context.Background()))
+	p, err := n.objective.plan(n.learner.Model(context.Background()))
 	if err != nil {
 		return nil, err
 	}
 	return narrowPlan{p, n.kept}, nil
 }
 
-func (m *mission) plan(model *piaget.Model) (Plan, error) {
-	p := &statePlan{coverage: newCoverage(newChart(m, model)), chosen: map[int]int{}}
-	p.course = p.pursue(p.origins()...)
-	if p.veiled(p.course) {
+func (m *objective) plan(model *piaget.Model) (Plan, error) {
+	p := &statePlan{coverage: newCoverage(newMDP(m, model)), chosen: map[int]int{}}
+	p.solution = p.solveFrom(p.origins()...)
+	if p.partiallyObservable(p.solution) {
 		const effort = 1e9
-		return newBeliefPlan(context.Background(), p.chart, p.course, effort)
+		return newBeliefPlan(context.Background(), p.mdp, p.solution, effort)
 	}
 	p.summarize()
 	return p, p.err
@@ -60,25 +60,26 @@ func (m *mission) plan(model *piaget.Model) (Plan, error) {
 // A statePlan takes the best action in the state that it is likeliest to be in.
 type statePlan struct {
 	*coverage
-	course  *course
-	choices []piaget.Choice
-	chosen  map[int]int // the action by state, as the choices have it
-	worth   float64
+	solution *solution
+	choices  []piaget.Choice
+	chosen   map[int]int // the action by state, as the choices have it
+	worth    float64
 }
 
-// summarize puts the course into rules, for the states that it may pass through.
+// summarize puts the solution into rules, for the states that it may pass through.
 func (p *statePlan) summarize() {
 	const mostSummarized = 4096
 	for _, o := range p.starts() {
-		if at, ok := p.course.covers(o.Next); ok {
-			p.worth += o.Probability * p.course.Values[at]
+		if at, ok := p.solution.covers(o.Next); ok {
+			p.worth += o.Probability * p.solution.Values[at]
 		}
 	}
-	places := p.course.travelled(p.origins(), p.course.best)
+	places := p.solution.reachable(p.origins(), p.solution.best)
 	var states []int
 	var best [][]int
 	for _, at := range places[:min(len(places), mostSummarized)] {
-		states, best = append(states, p.course.states[at]), append(best, p.course.best(at))
+		states = append(states, p.solution.states[at])
+		best = append(best, p.solution.best(at))
 	}
 	p.choices = p.Summarize(states, best)
 	for _, choice := range p.choices {
@@ -97,11 +98,11 @@ func (p *statePlan) Act() []string {
 	if action, ok := p.chosen[p.state]; ok {
 		return p.actions[action]
 	}
-	if _, ok := p.course.covers(p.state); !ok {
-		p.course = p.pursue(p.state)
+	if _, ok := p.solution.covers(p.state); !ok {
+		p.solution = p.solveFrom(p.state)
 	}
-	at, _ := p.course.covers(p.state)
-	return p.actions[max(p.course.Policy[at], 0)]
+	at, _ := p.solution.covers(p.state)
+	return p.actions[max(p.solution.Policy[at], 0)]
 }
 
 const noWay = "  None: by the rules so far, nothing leads there. Run for longer.\n"
@@ -111,7 +112,10 @@ func (p *statePlan) String() string {
 	var text strings.Builder
 	if p.goal == nil {
 		text.WriteString("Policy for the reward")
-	} else if fmt.Fprintf(&text, "Policy for the goal %s", p.Goal); p.worth <= 0 {
+	} else {
+		fmt.Fprintf(&text, "Policy for the goal %s", p.Goal)
+	}
+	if p.goal != nil && p.worth <= 0 {
 		return text.String() + "\n" + noWay
 	}
 	text.WriteString(" (the first rule that fits)\n")
@@ -131,7 +135,7 @@ func (p *statePlan) String() string {
 }
 
 // spellAction writes an action, with the effectors' names if there are several.
-func (m *mission) spellAction(action int) string {
+func (m *objective) spellAction(action int) string {
 	var parts []string
 	for i, value := range m.actions[action] {
 		if len(m.spec.Effectors) == 1 {

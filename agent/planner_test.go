@@ -49,11 +49,11 @@ func planned(t *testing.T, w world.World, task piaget.Task, steps int) (agent.Ki
 	if err != nil {
 		t.Fatal(err)
 	}
-	pilot, err := agent.Control(w.Spec(), nil, task, 1)
+	searcher, err := agent.Control(w.Spec(), nil, task, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
-	planner, err := agent.NewPlanner(t.Context(), w.Spec(), learner, pilot, task, 1)
+	planner, err := agent.NewPlanner(t.Context(), w.Spec(), learner, searcher, task, 1)
 	if err != nil {
 		t.Fatal(err)
 	}

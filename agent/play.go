@@ -39,15 +39,17 @@ func (s *Score) add(episode Score) {
 func Play(ctx context.Context, w world.World, task piaget.Task, options Options) (Tally, Score, error) {
 	spec := w.Spec()
 	if options.Steps == 0 && options.Episodes == 0 {
-		if options.Episodes = DefaultEpisodes; spec.SingleReset {
-			options.Steps, options.Episodes = LongestPlay+1, 0
+		options.Episodes = DefaultEpisodes
+		if spec.SingleReset {
+			options.Steps = LongestPlay + 1
+			options.Episodes = 0
 		}
 	}
 	options, err := options.complete(spec)
 	if err != nil {
 		return Tally{}, Score{}, err
 	}
-	r := &referee{Policy: options.Policy, mission: mission{Task: complete(task, spec), spec: spec}}
+	r := &scorer{Policy: options.Policy, objective: objective{Task: complete(task, spec), spec: spec}}
 	if r.Goal != "" {
 		if r.goal, err = world.NewGoal(r.Goal, spec.Sensors); err != nil {
 			return Tally{}, Score{}, err
@@ -61,15 +63,15 @@ func Play(ctx context.Context, w world.World, task piaget.Task, options Options)
 	return tally, r.score, err
 }
 
-// A referee keeps a policy's score, and alone decides when to reset.
-type referee struct {
+// A scorer keeps a policy's score, and alone decides when to reset.
+type scorer struct {
 	Policy
-	mission
+	objective
 	score, episode Score
 	worth          float64 // of a reward at this step
 }
 
-func (r *referee) See(step piaget.Step) bool {
+func (r *scorer) See(step piaget.Step) bool {
 	r.Policy.See(step)
 	if isReset(step) {
 		r.episode, r.worth = Score{}, 1
@@ -77,7 +79,8 @@ func (r *referee) See(step piaget.Step) bool {
 		r.episode.Actions++
 		if r.spec.Reward {
 			reward := world.Number(step.Outputs[len(r.spec.Sensors)])
-			r.episode.Return, r.episode.Discounted = r.episode.Return+reward, r.episode.Discounted+r.worth*reward
+			r.episode.Return += reward
+			r.episode.Discounted += r.worth * reward
 			r.worth *= cmp.Or(r.Discount, 1)
 		}
 	}

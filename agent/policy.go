@@ -37,7 +37,8 @@ type random struct {
 
 func (r *random) See(step piaget.Step) bool {
 	if step.Episode != r.episode {
-		r.episode, r.left = step.Episode, shortestEpisode+r.rng.IntN(longestEpisode-shortestEpisode+1)
+		r.episode = step.Episode
+		r.left = shortestEpisode + r.rng.IntN(longestEpisode-shortestEpisode+1)
 	}
 	return r.left <= 0
 }

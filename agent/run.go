@@ -76,7 +76,8 @@ func walk(ctx context.Context, w world.World, options Options, observe func(piag
 		} else if err != nil {
 			return tally, fmt.Errorf("step %d: %w", tally.Steps+1, err)
 		}
-		if tally.Steps++; reset {
+		tally.Steps++
+		if reset {
 			tally.Episodes++
 		}
 
@@ -90,7 +91,8 @@ func walk(ctx context.Context, w world.World, options Options, observe func(piag
 		if err := observe(step); err != nil {
 			return tally, fmt.Errorf("step %d: %w", tally.Steps, err)
 		}
-		if reset = step.Last; spent || reset && (spec.SingleReset || tally.Episodes == options.Episodes) {
+		reset = step.Last
+		if spent || reset && (spec.SingleReset || tally.Episodes == options.Episodes) {
 			break
 		}
 	}

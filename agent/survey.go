@@ -19,13 +19,13 @@ type survey struct {
 	fractions bool
 	// needed says that a plan cannot do without the measurements.
 	needed bool
-	// barren says that the situations have long been known, and none of them is better than another.
-	barren bool
+	// uniform says that the situations have long been known, and none of them is better than another.
+	uniform bool
 }
 
 // kind returns the agent that suits the steps.
 func (s survey) kind() Kind {
-	if s.needed || s.barren {
+	if s.needed || s.uniform {
 		return ControlAgent
 	}
 	return SchemasAgent
@@ -34,7 +34,7 @@ func (s survey) kind() Kind {
 func mayMeasure(sensor world.Sensor) bool { return sensor.Number && len(sensor.Values) == 0 }
 
 // survey looks at a model's remembered steps, and at any that follow them.
-func (m *mission) survey(model *piaget.Model, latest ...piaget.Step) (s survey) {
+func (m *objective) survey(model *piaget.Model, latest ...piaget.Step) (s survey) {
 	if !slices.ContainsFunc(m.spec.Sensors, mayMeasure) {
 		return s
 	}
@@ -45,7 +45,8 @@ func (m *mission) survey(model *piaget.Model, latest ...piaget.Step) (s survey) 
 		}
 		values := readings(steps, i)
 		fractions := slices.ContainsFunc(values, func(x float64) bool { return x > math.Floor(x) })
-		if s.fractions = s.fractions || fractions; fractions && seldomRecur(values) ||
+		s.fractions = s.fractions || fractions
+		if fractions && seldomRecur(values) ||
 			!fractions && (movesUnevenly(values) || slices.Contains(model.Measurements(), sensor.Name)) {
 			s.measured = append(s.measured, i)
 		}
@@ -55,7 +56,8 @@ func (m *mission) survey(model *piaget.Model, latest ...piaget.Step) (s survey) 
 	}
 	t := m.compare(steps, s.measured)
 	_, _, unsaid := m.without(s.measured)
-	s.needed, s.barren = unsaid != nil || !t.telling() || t.dependOn(s.measured), len(steps) >= fairTry && t.barren()
+	s.needed = unsaid != nil || !t.recurrent() || t.dependOn(s.measured)
+	s.uniform = len(steps) >= fairTry && t.uniform()
 	return s
 }
 
@@ -91,20 +93,21 @@ func movesUnevenly(values []float64) bool {
 	return false
 }
 
-// without returns the mission in a world that lacks some sensors, and the outputs that are left.
+// without returns the objective in a world that lacks some sensors, and the outputs that are left.
 // It fails if the goal names one of those sensors.
-func (m *mission) without(sensors []int) (narrow mission, kept []int, err error) {
+func (m *objective) without(sensors []int) (narrow objective, kept []int, err error) {
 	spec := m.spec
 	spec.Sensors = nil
 	for j := range m.spec.Layout().Outputs {
 		if slices.Contains(sensors, j) {
 			continue
 		}
-		if kept = append(kept, j); j < len(m.spec.Sensors) {
+		kept = append(kept, j)
+		if j < len(m.spec.Sensors) {
 			spec.Sensors = append(spec.Sensors, m.spec.Sensors[j])
 		}
 	}
-	narrow, err = newMission(spec, m.Task)
+	narrow, err = newObjective(spec, m.Task)
 	return narrow, kept, err
 }
 

@@ -1,7 +1,7 @@
 package agent
 
-// The way to novelty is a decision problem too. Besides the world's actions a state has two more: to
-// reset, and to stop there for whatever appeals most.
+// A tour solves the exploration MDP, whose rewards are the bonuses for novelty. Besides the world's actions
+// a state has two more: to reset, and to stop there and collect its largest bonus.
 
 import (
 	"cmp"
@@ -16,42 +16,42 @@ const (
 	restart = 0
 	// horizon is about how many states a tour looks at beyond the nearest novelty.
 	horizon = 128
-	// reliance is how much more an action's novelty counts if the best course takes it.
+	// reliance is how much more an action's novelty counts if the best solution takes it.
 	reliance = 16
-	// magnified keeps novelty that lies far off from being rounded away.
-	magnified = 1e30
+	// bonusScale keeps novelty that lies far off from being rounded away.
+	bonusScale = 1e30
 )
 
-// appeal is what trying an action in a state is worth to a tour.
-func (e *explorer) appeal(state, action int) float64 {
+// bonus is what trying an action in a state is worth to a tour.
+func (e *explorer) bonus(state, action int) float64 {
 	if intended, ok := e.intended[state]; ok && intended == action {
-		return magnified * reliance * e.novelty(state, action)
+		return bonusScale * reliance * e.novelty(state, action)
 	}
-	return magnified * e.novelty(state, action)
+	return bonusScale * e.novelty(state, action)
 }
 
-// resetAppeal is that of a reset, which may show a start never seen.
-func (e *explorer) resetAppeal() float64 {
+// resetBonus is that of a reset, which may show a start never seen.
+func (e *explorer) resetBonus() float64 {
 	const weight, alike, plenty = 0.05, 3, 100
 	if e.resets >= min(alike*len(e.starts()), plenty) {
 		return 0
 	}
-	return magnified * weight / float64(max(e.resets, 1))
+	return bonusScale * weight / float64(max(e.resets, 1))
 }
 
-// patience is a tour's discount. Where moves may fail, ways are longer and a short cut may be a loss.
-func (c *coverage) patience() float64 {
+// explorationDiscount is a tour's discount. Where moves may fail, ways are longer and a short cut may be a loss.
+func (c *coverage) explorationDiscount() float64 {
 	if slices.ContainsFunc(c.moves, func(m piaget.Move) bool { return m.Action >= 0 && len(c.outcomes(m.From, m.Action)) > 1 }) {
 		return 0.95
 	}
 	return 0.8
 }
 
-// explore returns the way to the most appealing action, given how far off each is.
-func (e *explorer) explore() *course {
-	tour := &course{Problem: plan.Problem{Discount: e.tourDiscount, Outcomes: make([][][]plan.Outcome, 1)}}
-	stop := func(appeal float64) []plan.Outcome {
-		return []plan.Outcome{{Weight: 1, Reward: appeal, Duration: 1, Next: plan.End}}
+// explore returns the way to the action with the largest bonus, given how far off each is.
+func (e *explorer) explore() *solution {
+	tour := &solution{Problem: plan.Problem{Discount: e.tourDiscount, Outcomes: make([][][]plan.Outcome, 1)}}
+	stop := func(bonus float64) []plan.Outcome {
+		return []plan.Outcome{{Weight: 1, Reward: bonus, Duration: 1, Next: plan.End}}
 	}
 	onward := func(outcomes []piaget.Outcome) []plan.Outcome {
 		ways := make([]plan.Outcome, len(outcomes))
@@ -74,26 +74,28 @@ func (e *explorer) explore() *course {
 		state, most := tour.states[at], 0.0
 		ways := make([][]plan.Outcome, len(e.actions), len(e.actions)+2)
 		for action := range e.actions {
-			if most = max(most, e.appeal(state, action)); !e.refuted[[2]int{state, action}] {
+			most = max(most, e.bonus(state, action))
+			if !e.refuted[[2]int{state, action}] {
 				ways[action] = onward(e.outcomes(state, action))
 			}
 		}
-		if tour.Outcomes = append(tour.Outcomes, append(ways, reset, stop(most))); most > 0 {
+		tour.Outcomes = append(tour.Outcomes, append(ways, reset, stop(most)))
+		if most > 0 {
 			limit = min(limit, 2*at+horizon)
 		}
 		// The starts join the search late and few, so as not to crowd out the way on foot.
 		if reset != nil && tour.Outcomes[restart] == nil && (at == horizon/4 || at == len(tour.states)-1) {
 			const few = 8
 			some := slices.Concat(starts[e.resets%len(starts):], starts)[:min(few, len(starts))]
-			tour.Outcomes[restart] = [][]plan.Outcome{onward(some), stop(e.resetAppeal())}
+			tour.Outcomes[restart] = [][]plan.Outcome{onward(some), stop(e.resetBonus())}
 		}
 	}
 	e.err = cmp.Or(e.err, tour.solve())
 	return tour
 }
 
-// roam returns the next action of a tour, or false if no novelty is in reach.
-func (e *explorer) roam(mayReset bool) (best int, ok bool) {
+// followTour returns the next action of a tour, or false if no novelty is in reach.
+func (e *explorer) followTour(mayReset bool) (best int, ok bool) {
 	if _, ok := e.tour.covers(e.state); !ok {
 		e.tour = e.explore()
 	}
@@ -103,9 +105,11 @@ func (e *explorer) roam(mayReset bool) (best int, ok bool) {
 	}
 	most, novel := 0.0, false
 	for action := range e.actions {
-		appeal := e.appeal(e.state, action)
-		if worth := appeal + max(e.tour.Worth(at, action, e.tour.Values), 0); worth > most {
-			best, most, novel = action, worth, appeal > 0
+		bonus := e.bonus(e.state, action)
+		if worth := bonus + max(e.tour.Worth(at, action, e.tour.Values), 0); worth > most {
+			best = action
+			most = worth
+			novel = bonus > 0
 		}
 	}
 	if mayReset && e.tour.Worth(at, len(e.actions), e.tour.Values) > most {

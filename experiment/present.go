@@ -60,7 +60,8 @@ func (r *Results) tails() string {
 func (r *Results) figures() report.Table {
 	ratio, interval := "none", "none"
 	if r.Ratio != nil {
-		ratio, interval = fmt.Sprintf("%.3f", *r.Ratio), span(*r.Low, *r.High)
+		ratio = fmt.Sprintf("%.3f", *r.Ratio)
+		interval = span(*r.Low, *r.High)
 	}
 	table := report.Table{
 		{"", "this run"},
@@ -153,7 +154,9 @@ func (r *Results) areas() report.Table {
 func (r *Results) models() []report.Block {
 	blocks := []report.Block{report.Heading("What was learned")}
 	for _, replication := range r.shown {
-		a, b, ab := replication.Courses[0], replication.Courses[1], replication.Courses[2]
+		a := replication.Courses[0]
+		b := replication.Courses[1]
+		ab := replication.Courses[2]
 		blocks = append(blocks, report.Fold{Summary: fmt.Sprint("Replication ", replication.Number), Open: replication.Number == 1, Blocks: []report.Block{
 			report.Model{Title: "Before transfer: at the end of A", Explanation: a.Model},
 			report.Model{Title: "After transfer: at the end of AB", Explanation: ab.Model},

@@ -138,7 +138,9 @@ func (r *Results) json() ([]byte, error) {
 		Build       string    `json:"program_sha256,omitempty"`
 	}{Format: storeFormat, Comparison: r.Comparison, AreasB: r.Curves.B.Areas(), AreasAB: r.Curves.AB.Areas(), Program: program()}
 	if s := r.store; s != nil {
-		file.Design, file.Fingerprint, file.Build = &s.design, s.fingerprint, s.build
+		file.Design = &s.design
+		file.Fingerprint = s.fingerprint
+		file.Build = s.build
 	}
 	text, err := json.MarshalIndent(file, "", "  ")
 	return append(text, '\n'), err

@@ -66,7 +66,8 @@ func Join(dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.dir = dir; filepath.Base(dir) != s.fingerprint {
+	s.dir = dir
+	if filepath.Base(dir) != s.fingerprint {
 		return nil, fmt.Errorf("%s was made by another build of piaget, or its files have changed; start the experiment again", dir)
 	}
 	return s, nil
@@ -91,7 +92,10 @@ func newStore(d Design) (s *Store, err error) {
 	}
 	// What only the report reads is left out, so that adding replications keeps those already run.
 	decisive := s.design
-	decisive.Title, decisive.Replications, decisive.TwoTailed, decisive.Published = "", 0, false, nil
+	decisive.Title = ""
+	decisive.Replications = 0
+	decisive.TwoTailed = false
+	decisive.Published = nil
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d %s %q %q", storeFormat, s.build, decisive.toml(), s.worldFiles))
 	s.fingerprint = fmt.Sprintf("%x", sum[:8])
 	return s, nil

@@ -34,16 +34,16 @@ type link struct {
 var (
 	// atStart is what the first arc of a trial comes after.
 	atStart = move{-1, 0}
-	// offCourse is what an arc comes after if no gist could have made it: it or the one before it
+	// offPolicy is what an arc comes after if no gist could have made it: it or the one before it
 	// started in the middle of a state, or it ran with other parameters than the usual. So is
 	// all that follows a return to a state, or one trial's dithering would outweigh many trials.
-	offCourse = move{-2, 0}
+	offPolicy = move{-2, 0}
 )
 
-// onCourse reports whether a policy could have led to the link in the same way. What a world hides
+// onPolicy reports whether a policy could have led to the link in the same way. What a world hides
 // often depends on the way in, so only such links say what the policy would meet.
-func (l link) onCourse(policy []int) bool {
-	return l.after == atStart || l.after != offCourse && policy[l.after.state] == l.after.controller
+func (l link) onPolicy(policy []int) bool {
+	return l.after == atStart || l.after != offPolicy && policy[l.after.state] == l.after.controller
 }
 
 // discount makes a tick that lies 20 trials ahead count about a third. That leaves choices within a
@@ -55,7 +55,9 @@ func (k *knowledge) cutIntoArcs(t *trial) []*arc {
 	var arcs []*arc
 	sensors, discount := len(k.Sensors), k.discount()
 	after, state := atStart, k.Root.locate(t.row(0)).index
-	visited, looped, disturbed := map[int]bool{state: true}, false, false
+	visited := map[int]bool{state: true}
+	looped := false
+	disturbed := false
 	for tick := 0; tick < t.ticks(); {
 		c, parameters := t.controllers[tick], t.row(tick)[sensors:]
 		a := &arc{trial: t, from: tick, link: link{move{state, int(c)}, interrupted, after, t.end == reachedGoal}, delay: 1}
@@ -65,23 +67,27 @@ func (k *knowledge) cutIntoArcs(t *trial) []*arc {
 			tick++
 			state = k.Root.locate(t.row(tick)).index
 		}
-		if a.to = tick; tick == t.ticks() {
+		a.to = tick
+		if tick == t.ticks() {
 			a.next = t.end
 		} else if state != a.state {
 			a.next = state
-			looped, visited[state] = looped || visited[state], true
+			looped = looped || visited[state]
+			visited[state] = true
 		}
 		if a.next == terminated && k.seeks() {
-			a.reward = k.hopeless()
+			a.reward = k.worstValue()
 		}
-		if disturbed = disturbed || a.next == interrupted; disturbed && a.next != reachedGoal && a.to == t.ticks() && k.seeks() {
-			a.after = offCourse // the time or strength that it lacked may have been spent before
+		disturbed = disturbed || a.next == interrupted
+		if disturbed && a.next != reachedGoal && a.to == t.ticks() && k.seeks() {
+			a.after = offPolicy // the time or strength that it lacked may have been spent before
 		}
 		whole := len(arcs) == 0 || arcs[len(arcs)-1].next != interrupted
 		if !k.usual(a) {
-			a.after, whole = offCourse, false
+			a.after, whole = offPolicy, false
 		}
-		if after = offCourse; whole && a.next != interrupted && !looped {
+		after = offPolicy
+		if whole && a.next != interrupted && !looped {
 			after = a.move
 		}
 		arcs = append(arcs, a)
@@ -95,8 +101,8 @@ func (k *knowledge) usual(a *arc) bool {
 	return !c.hasParameters() || slices.Equal(a.first()[len(k.Sensors):], c.parameters(len(k.Effectors), nil))
 }
 
-// hopeless is the worth of never reaching the goal.
-func (k *knowledge) hopeless() float64 { return -k.Cost / (1 - k.discount()) }
+// worstValue is the worth of never reaching the goal.
+func (k *knowledge) worstValue() float64 { return -k.Cost / (1 - k.discount()) }
 
 // A line is a linear function of one feature.
 type line struct {
@@ -123,7 +129,9 @@ func fitLine(rows [][]float64, f int, ys []float64) (line, float64) {
 	level := mean(ys)
 	for i, row := range rows {
 		x, y := row[f]-centre, ys[i]-level
-		xx, xy, yy = xx+x*x, xy+x*y, yy+y*y
+		xx += x * x
+		xy += x * y
+		yy += y * y
 	}
 	const rounding = 1e-18
 	if !(xx > rounding*centre*centre && yy > rounding*level*level) {

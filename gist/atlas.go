@@ -35,7 +35,8 @@ func (g *Gist) Atlas() Atlas {
 	for _, t := range trials[max(len(trials)-mostTrials, 0):] {
 		atlas.Trials = append(atlas.Trials, k.trajectory(t, 0, t.ticks()))
 	}
-	atlas.Executions, atlas.Deadlines = make([][]Trajectory, len(m.states)), make([]*Deadline, len(m.states))
+	atlas.Executions = make([][]Trajectory, len(m.states))
+	atlas.Deadlines = make([]*Deadline, len(m.states))
 	for s, state := range m.states {
 		for _, a := range slices.Backward(m.typicalArcs(s)) {
 			atlas.Executions[s] = append(atlas.Executions[s], k.trajectory(a.trial, a.from, a.to))

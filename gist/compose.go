@@ -91,7 +91,7 @@ func (k *knowledge) policy(r *region) *Policy {
 }
 
 // Rehearse returns a composed gist with the arcs that it takes in so many trials of a world, which
-// may be an imagined one. Behind is the number of real trials that went into it.
+// may be a simulated one. Behind is the number of real trials that went into it.
 func (g *Gist) Rehearse(ctx context.Context, w world.World, trials, behind int) (*Gist, error) {
 	k := g.k.clone()
 	k.Trials = behind
@@ -102,14 +102,17 @@ func (g *Gist) Rehearse(ctx context.Context, w world.World, trials, behind int) 
 	states := k.Root.number()
 	stays := make([][]Arc, len(states)) // by state, then by ending or next state; counts and sums so far
 	for s, state := range states {
-		stays[s], state.Schema = make([]Arc, endings+len(states)), actionSchema{}
+		stays[s] = make([]Arc, endings+len(states))
+		state.Schema = actionSchema{}
 	}
 	for trial := range trials {
 		var d Decision
 		state, ticks := -1, 0
 		leave := func(to int) {
 			a := &stays[state][endings+to]
-			a.To, a.Probability, a.Ticks = to, a.Probability+1, a.Ticks+float64(ticks)
+			a.To = to
+			a.Probability++
+			a.Ticks += float64(ticks)
 			state, ticks = to, 0
 		}
 		act := func() []string {
@@ -127,7 +130,8 @@ func (g *Gist) Rehearse(ctx context.Context, w world.World, trials, behind int) 
 		if err != nil {
 			return nil, err
 		}
-		if k.Horizon = max(k.Horizon, result.Ticks); state >= 0 {
+		k.Horizon = max(k.Horizon, result.Ticks)
+		if state >= 0 {
 			leave(end)
 		}
 	}
@@ -144,7 +148,8 @@ func shares(arcs []Arc) []Arc {
 		total += a.Probability
 	}
 	for i, a := range arcs {
-		arcs[i].Probability, arcs[i].Ticks = a.Probability/math.Max(total, 1), a.Ticks/math.Max(a.Probability, 1)
+		arcs[i].Probability = a.Probability / math.Max(total, 1)
+		arcs[i].Ticks = a.Ticks / math.Max(a.Probability, 1)
 	}
 	return arcs
 }

@@ -59,7 +59,8 @@ func innate(spec world.Spec, steps []Step) ([]effector, []controller, error) {
 	controllers := []controller{{}}
 	for _, e := range spec.Effectors {
 		var parts []part
-		if effectors = append(effectors, effector{Name: e.Name}); e.IsNumber() {
+		effectors = append(effectors, effector{Name: e.Name})
+		if e.IsNumber() {
 			parts, effectors[len(effectors)-1].Whole = []part{{span: span{e.Low, e.High}}}, &span{e.Low, e.High}
 		}
 		for _, value := range e.Values {
@@ -71,7 +72,8 @@ func innate(spec world.Spec, steps []Step) ([]effector, []controller, error) {
 				longer = append(longer, controller{Parts: append(slices.Clip(c.Parts), p)})
 			}
 		}
-		if controllers = longer; len(longer) == 0 || len(longer) > mostControllers {
+		controllers = longer
+		if len(longer) == 0 || len(longer) > mostControllers {
 			return nil, nil, fmt.Errorf("a gist needs a world with 1 to %d distinct actions", mostControllers)
 		}
 	}
@@ -106,7 +108,8 @@ func (c controller) hasParameters() bool { return slices.ContainsFunc(c.Parts, p
 func (c controller) action(parameters []float64) []string {
 	action := make([]string, len(c.Parts))
 	for i, p := range c.Parts {
-		if action[i] = p.Value; p.isParameter() {
+		action[i] = p.Value
+		if p.isParameter() {
 			action[i] = strconv.FormatFloat(parameters[i], 'g', -1, 64)
 		}
 	}
@@ -140,7 +143,8 @@ func (c controller) name(effectors []effector) string {
 // specialise divides a controller in two at a value of one parameter. The lower half keeps its place.
 func (k *knowledge) specialise(c, effector int, threshold float64) (upper int) {
 	low, high := k.Controllers[c], k.Controllers[c]
-	low.Parts, high.Parts = slices.Clone(low.Parts), slices.Clone(high.Parts)
+	low.Parts = slices.Clone(low.Parts)
+	high.Parts = slices.Clone(high.Parts)
 	low.Parts[effector].High, high.Parts[effector].Low = threshold, threshold
 	upper = len(k.Controllers)
 	if middle := k.Controllers[c].parameters(len(k.Effectors), nil)[effector]; middle >= threshold {
@@ -152,7 +156,8 @@ func (k *knowledge) specialise(c, effector int, threshold float64) (upper int) {
 	}
 	k.Controllers = append(k.Controllers, high)
 	if k.Proven != nil {
-		k.Proven, k.Earlier = k.Root.clone(), nil
+		k.Proven = k.Root.clone()
+		k.Earlier = nil
 	}
 	k.Controllers[c] = low
 	for i, t := range k.Memory {

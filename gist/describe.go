@@ -62,7 +62,8 @@ func (g *Gist) Describe() Description {
 		for _, b := range tightest(bounds) {
 			state.Bounds = append(state.Bounds, g.k.Sensors[b.Feature].bound(b))
 		}
-		if d.States = append(d.States, state); c.Step != nil {
+		d.States = append(d.States, state)
+		if c.Step != nil {
 			if d.Steps == nil {
 				d.Steps = map[string]Description{}
 			}

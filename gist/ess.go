@@ -67,7 +67,8 @@ func newLearner(k knowledge, spec world.Spec, seed uint64) (_ *Learner, err erro
 func (l *learner) gist() *Gist {
 	k := l.clone()
 	if k.Proven != nil && !k.Proven.agrees(k.Root) {
-		k.Root, k.Streak = k.Proven.clone(), proof
+		k.Root = k.Proven.clone()
+		k.Streak = proof
 	}
 	if m := newMachine(&k); len(k.Memory) > 0 {
 		m.describeSchemas()
@@ -97,7 +98,8 @@ func (l *learner) trial(ctx context.Context, w world.World) (Result, error) {
 		watch      watch
 	)
 	see := func(o world.Outcome) {
-		if sensors = o.Sensors; t.features != nil && l.Goal != "" {
+		sensors = o.Sensors
+		if t.features != nil && l.Goal != "" {
 			t.rewards = append(t.rewards, -1)
 		} else if t.features != nil {
 			t.rewards = append(t.rewards, o.Reward)
@@ -112,7 +114,8 @@ func (l *learner) trial(ctx context.Context, w world.World) (Result, error) {
 		row := t.row(tick)
 		state := l.Root.locate(row)
 		if tick == 0 {
-			if explore, experiment = l.explore(state.index, rng); explore == nil {
+			explore, experiment = l.explore(state.index, rng)
+			if explore == nil {
 				explore = l.follow
 			}
 		}
@@ -129,7 +132,8 @@ func (l *learner) trial(ctx context.Context, w world.World) (Result, error) {
 		return result, err
 	}
 	t.end = end
-	if l.Trials++; t.ticks() > 0 {
+	l.Trials++
+	if t.ticks() > 0 {
 		if l.Goal == "" {
 			l.inferGoal(t)
 		}
@@ -156,7 +160,8 @@ func (l *learner) learn(t *trial, e *experiment) {
 		tested = l.judge(e, t)
 	}
 	l.Quiet++
-	if l.Unproven++; l.Proven != nil {
+	l.Unproven++
+	if l.Proven != nil {
 		l.Unproven = 0
 	}
 	l.remember(t)
@@ -168,7 +173,9 @@ func (l *learner) learn(t *trial, e *experiment) {
 	}
 	l.estimate()
 	if _, goal := l.occupancy(l.starts); l.Proven != nil && l.Proven.agrees(l.Root) && goal < reliably-0.05 {
-		l.Proven, l.Earlier, l.Arms = nil, nil, nil
+		l.Proven = nil
+		l.Earlier = nil
+		l.Arms = nil
 	}
 	changed := false
 	if l.Proven != nil {
@@ -213,6 +220,7 @@ func (l *learner) remember(t *trial) {
 		for len(l.arcs) > 0 && l.arcs[0].trial == l.Memory[0] {
 			l.arcs = l.arcs[1:]
 		}
-		ticks, l.Memory = ticks-l.Memory[0].ticks(), l.Memory[1:]
+		ticks -= l.Memory[0].ticks()
+		l.Memory = l.Memory[1:]
 	}
 }

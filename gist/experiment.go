@@ -16,11 +16,11 @@ import (
 )
 
 // An experiment is one trial's departure from the gist. The other controller runs in the regions where
-// it seems to do better, or else in a window, which may give new hopes.
+// it seems to do better, or else in a window, which may give new candidates.
 type experiment struct {
-	from, to int
-	hopes    [][]side
-	window   *window // or nil
+	from, to   int
+	candidates [][]side
+	window     *window // or nil
 
 	ticks         []int // at which the other controller ran
 	over, setback bool  // it has ended, and a setback ended it
@@ -53,8 +53,9 @@ func (l *learner) designExperiment(start int, rng *rand.Rand) *experiment {
 			if l.looksQuicker(move{s, to}) {
 				odds *= 20
 			}
-			odds *= l.arm(state.Controller, to).promise()
-			if total += odds; rng.Float64()*total < odds {
+			odds *= l.arm(state.Controller, to).selectionOdds()
+			total += odds
+			if rng.Float64()*total < odds {
 				chosen, at = &experiment{from: state.Controller, to: to}, s
 			}
 		}
@@ -63,11 +64,12 @@ func (l *learner) designExperiment(start int, rng *rand.Rand) *experiment {
 		return nil
 	}
 	a := l.arm(chosen.from, chosen.to)
-	chosen.hopes = l.study(a.Results, nil).hopes
+	chosen.candidates = l.study(a.Results, nil).candidates
 	const probing, afresh = 0.4, 0.7 // shares of all experiments, and of those that move no boundary
-	ventured := rng.Float64() >= probing && venture(chosen.hopes, a.Results, len(l.Sensors), rng)
-	if !ventured && (chosen.hopes == nil || rng.Float64() < afresh) {
-		chosen.window, chosen.hopes = l.placeWindow(at, a, rng), nil
+	ventured := rng.Float64() >= probing && probeBoundary(chosen.candidates, a.Results, len(l.Sensors), rng)
+	if !ventured && (chosen.candidates == nil || rng.Float64() < afresh) {
+		chosen.window = l.placeWindow(at, a, rng)
+		chosen.candidates = nil
 	}
 	return chosen
 }
@@ -95,7 +97,8 @@ func (m *machine) duration(v move) float64 {
 	policy := m.policy()
 	for _, t := range m.tallies {
 		if weight := m.weight(t, policy); t.move == v {
-			ticks, n = ticks+weight*t.ticks/t.n, n+weight
+			ticks += weight * t.ticks / t.n
+			n += weight
 		}
 	}
 	return ticks / max(n, math.SmallestNonzeroFloat64)
@@ -112,29 +115,30 @@ func (l *learner) placeWindow(state int, a *arm, rng *rand.Rand) *window {
 		length = float64(a.Reach)
 	}
 	ticks := length * rng.Float64()
-	if w.delay = 1 + int(ticks); w.late {
+	w.delay = 1 + int(ticks)
+	if w.late {
 		w.delay = int(length - ticks)
 	}
 	return w
 }
 
-// venture moves one doubtful boundary of some regions into the gap between what is known to be harmless
+// probeBoundary moves one uncertain boundary of some regions into the gap between what is known to be harmless
 // and what is not. It reports whether there was one.
-func venture(hopes [][]side, results []result, sensors int, rng *rand.Rand) bool {
-	var doubts []side
-	for _, b := range slices.Concat(hopes...) {
+func probeBoundary(candidates [][]side, results []result, sensors int, rng *rand.Rand) bool {
+	var unsharp []side
+	for _, b := range slices.Concat(candidates...) {
 		if !b.Symbol && b.Feature < sensors && !sharp(b, results) {
-			doubts = append(doubts, b)
+			unsharp = append(unsharp, b)
 		}
 	}
-	if doubts == nil {
+	if unsharp == nil {
 		return false
 	}
-	doubt := doubts[rng.IntN(len(doubts))].Cut
-	threshold := doubt.Below + (0.25+0.5*rng.Float64())*(doubt.Above-doubt.Below)
-	for _, bounds := range hopes {
+	cut := unsharp[rng.IntN(len(unsharp))].Cut
+	threshold := cut.Below + (0.25+0.5*rng.Float64())*(cut.Above-cut.Below)
+	for _, bounds := range candidates {
 		for i := range bounds {
-			if bounds[i].Cut == doubt {
+			if bounds[i].Cut == cut {
 				bounds[i].Threshold = threshold
 			}
 		}
@@ -148,7 +152,8 @@ func sharp(s side, results []result) bool {
 	for _, r := range results {
 		for _, row := range r.Rows {
 			if x := row[s.Feature]; !math.IsNaN(x) {
-				low, high = min(low, x), max(high, x)
+				low = min(low, x)
+				high = max(high, x)
 			}
 		}
 	}
@@ -163,8 +168,8 @@ func (e *experiment) runs(now moment, surprised, setback bool) bool {
 	e.over = e.over || e.ticks != nil && now.reason == GoalOutOfReach
 	row, replaceable := now.trial.row(now.tick), now.state.Controller == e.from
 	open := e.window != nil && e.window.open(now, replaceable, surprised)
-	hopeful := slices.ContainsFunc(e.hopes, func(bounds []side) bool { return inside(bounds, row) })
-	if e.over || !replaceable || !open && !hopeful {
+	inCandidate := slices.ContainsFunc(e.candidates, func(bounds []side) bool { return inside(bounds, row) })
+	if e.over || !replaceable || !open && !inCandidate {
 		return false
 	}
 	e.ticks = append(e.ticks, now.tick)
@@ -180,6 +185,8 @@ func (w *window) open(now moment, replaceable, surprised bool) bool {
 	if w.surprise {
 		due = w.ticks > 2 && (surprised || now.reason == OutOfBounds)
 	}
-	w.ticks, w.switched, w.closed = w.ticks+1, w.switched || due, w.closed || !replaceable
+	w.ticks++
+	w.switched = w.switched || due
+	w.closed = w.closed || !replaceable
 	return !w.closed && w.switched == w.late
 }

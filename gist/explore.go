@@ -43,12 +43,12 @@ func (l *learner) explore(start int, rng *rand.Rand) (explorer, *experiment) {
 	case l.Proven != nil && l.Streak < proof, l.Proven == nil && goal > 0.3 && l.Streak >= 0:
 		return nil, nil
 	case l.Proven != nil && l.isFalseStart(start) && rng.IntN(4) > 0:
-		return l.mend(start, rng), nil
+		return l.exploreFailing(start, rng), nil
 	case l.Proven == nil && (l.seeks() || l.Trials < l.wandering() || rng.IntN(4) == 0):
 		switch way := rng.IntN(8); {
 		case len(l.states) == 1:
 		case l.seeks() && rng.Float64() < mending:
-			return l.mend(start, rng), nil
+			return l.exploreFailing(start, rng), nil
 		case way == 0:
 			return nil, nil
 		case way < 4:
@@ -125,9 +125,9 @@ func (l *learner) seekUntried(start int) explorer {
 	}
 }
 
-// mend follows the gist, except in one state on its way whose controller tends to fail. There it runs
+// exploreFailing follows the gist, except in one state on its way whose controller tends to fail. There it runs
 // another, the likelier the less that has been tried.
-func (l *learner) mend(start int, rng *rand.Rand) explorer {
+func (l *learner) exploreFailing(start int, rng *rand.Rand) explorer {
 	visits, _ := l.occupancy(l.startingAt(start))
 	total, policy := 0.0, l.policy()
 	swap := move{start, policy[start]}
@@ -136,7 +136,8 @@ func (l *learner) mend(start int, rng *rand.Rand) explorer {
 		for c := range l.Controllers {
 			policy[s] = c
 			odds := visits[s] * (1 - goal) / math.Pow(0.5+l.evidence(s, policy), 2)
-			if total += odds; rng.Float64()*total < odds {
+			total += odds
+			if rng.Float64()*total < odds {
 				swap = move{s, c}
 			}
 		}
@@ -162,17 +163,19 @@ func (l *learner) overrun(rng *rand.Rand) explorer {
 			until = now.tick + rng.IntN(min(now.tick-since, l.Horizon/8)+8)
 		}
 		if now.tick == 0 || until >= 0 && now.tick >= until {
-			current, since, until = wanted, now.tick, -1
+			current = wanted
+			since = now.tick
+			until = -1
 		}
 		return current
 	}
 }
 
 // wander looks for a way to the goal. It keeps each controller up for long, until the state changes,
-// something unusual happens or a random time has passed. Once a trial has been won, it often rehearses
+// something unusual happens or a random time has passed. Once a trial has been won, it often replays
 // the controllers that ended it.
 func (l *learner) wander(rng *rand.Rand) explorer {
-	script := l.rehearsal(rng)
+	script := l.replay(rng)
 	var current choice
 	var until, since int
 	var startle float64
@@ -181,20 +184,26 @@ func (l *learner) wander(rng *rand.Rand) explorer {
 		if now.tick < until && !startled && (now.reason != NewState || rng.IntN(2) == 0) {
 			return current
 		}
-		since, startle = now.tick, abrupt*math.Pow(10, rng.Float64())
+		since = now.tick
+		startle = abrupt * math.Pow(10, rng.Float64())
 		horizon := float64(max(l.Horizon, l.Limit/10))
 		switch {
 		case len(script) > 0:
-			current, until = l.choose(script[0].controller, rng), now.tick+1+int(float64(script[0].ticks)*(0.5+1.25*rng.Float64()))
-			if script = script[1:]; len(script) == 0 {
-				until, startle = until+2*(until-now.tick), math.Inf(1)
+			current = l.choose(script[0].controller, rng)
+			until = now.tick + 1 + int(float64(script[0].ticks)*(0.5+1.25*rng.Float64()))
+			script = script[1:]
+			if len(script) == 0 {
+				until += 2 * (until - now.tick)
+				startle = math.Inf(1)
 			} else {
 				startle *= 2
 			}
 		case rng.IntN(3) == 0:
-			current, until = l.choose(rng.IntN(len(l.Controllers)), rng), now.tick+int(math.Pow(horizon, rng.Float64()))
+			current = l.choose(rng.IntN(len(l.Controllers)), rng)
+			until = now.tick + int(math.Pow(horizon, rng.Float64()))
 		default:
-			current, until = l.choose(rng.IntN(len(l.Controllers)), rng), now.tick+1+int(horizon*rng.Float64())
+			current = l.choose(rng.IntN(len(l.Controllers)), rng)
+			until = now.tick + 1 + int(horizon*rng.Float64())
 		}
 		return current
 	}
@@ -203,8 +212,8 @@ func (l *learner) wander(rng *rand.Rand) explorer {
 // A stint is a controller that is kept up for some ticks.
 type stint struct{ controller, ticks int }
 
-// rehearsal returns the last few stints of a won trial, or none.
-func (l *learner) rehearsal(rng *rand.Rand) (script []stint) {
+// replay returns the last few stints of a won trial, or none.
+func (l *learner) replay(rng *rand.Rand) (script []stint) {
 	won := slices.DeleteFunc(slices.Clone(l.Memory), func(t *trial) bool { return t.end != reachedGoal })
 	if len(won) == 0 || rng.IntN(5) == 0 {
 		return nil
@@ -233,7 +242,8 @@ func (l *learner) atRandom(rng *rand.Rand) explorer {
 		newState := now.tick > since+2 && l.changes.changes(now.trial, now.tick, abrupt) >= several
 		if now.reason != Running || newState || rng.Float64() < restless {
 			since = now.tick
-			if current = l.follow(now); rng.Float64() < exploring {
+			current = l.follow(now)
+			if rng.Float64() < exploring {
 				from := allowed[now.state.index]
 				current = l.choose(from[rng.IntN(len(from))], rng)
 			}

@@ -144,7 +144,8 @@ func (k *knowledge) linkRegion(r *region) bool {
 
 func (k *knowledge) linkMaps(maps []Map) bool {
 	for i, m := range maps {
-		if maps[i].feature = k.sensor(m.Sensor); maps[i].feature < 0 {
+		maps[i].feature = k.sensor(m.Sensor)
+		if maps[i].feature < 0 {
 			return false
 		}
 	}

@@ -155,7 +155,9 @@ func (s *Score) Add(r Result) {
 	}
 	s.Trials++
 	n := float64(s.Trials)
-	s.Won, s.Ticks, s.Reward = s.Won+(won-s.Won)/n, s.Ticks+(float64(r.Ticks)-s.Ticks)/n, s.Reward+(r.Reward-s.Reward)/n
+	s.Won += (won - s.Won) / n
+	s.Ticks += (float64(r.Ticks) - s.Ticks) / n
+	s.Reward += (r.Reward - s.Reward) / n
 }
 
 // Test follows the gist through so many trials, which the seed fixes, and learns nothing.

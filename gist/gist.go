@@ -57,15 +57,18 @@ type knowledge struct {
 
 // clone returns a copy that shares only what never changes.
 func (k knowledge) clone() knowledge {
-	k.Sensors, k.Controllers = slices.Clone(k.Sensors), slices.Clone(k.Controllers)
-	k.Arms, k.Memory = slices.Clone(k.Arms), slices.Clone(k.Memory)
+	k.Sensors = slices.Clone(k.Sensors)
+	k.Controllers = slices.Clone(k.Controllers)
+	k.Arms = slices.Clone(k.Arms)
+	k.Memory = slices.Clone(k.Memory)
 	for i := range k.Sensors {
 		k.Sensors[i].Symbols = slices.Clone(k.Sensors[i].Symbols)
 	}
 	for i := range k.Arms {
 		k.Arms[i].Results = slices.Clone(k.Arms[i].Results)
 	}
-	k.Root, k.Earlier = k.Root.clone(), slices.Clone(k.Earlier)
+	k.Root = k.Root.clone()
+	k.Earlier = slices.Clone(k.Earlier)
 	return k
 }
 

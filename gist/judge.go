@@ -31,8 +31,8 @@ type result struct {
 	Harmful bool `json:"harmful,omitempty"`
 }
 
-// promise is the odds with which an arm is chosen.
-func (a *arm) promise() float64 {
+// selectionOdds is the odds with which an arm is chosen.
+func (a *arm) selectionOdds() float64 {
 	rate := (a.Successes + 0.5) / (a.Tries + 1)
 	return rate * rate
 }
@@ -40,7 +40,8 @@ func (a *arm) promise() float64 {
 func (k *knowledge) arm(from, to int) *arm {
 	i := slices.IndexFunc(k.Arms, func(a arm) bool { return a.From == from && a.To == to })
 	if i < 0 {
-		i, k.Arms = len(k.Arms), append(k.Arms, arm{From: from, To: to})
+		i = len(k.Arms)
+		k.Arms = append(k.Arms, arm{From: from, To: to})
 	}
 	return &k.Arms[i]
 }
@@ -84,8 +85,8 @@ func (l *learner) gain(t *trial, from, to int) float64 {
 	return worth - l.worth(t.row(from))
 }
 
-// luck is the standard deviation of what the gist earns from a state on, in the trials that it wins.
-func (l *learner) luck(state int) float64 {
+// returnSpread is the standard deviation of what the gist earns from a state on, in the trials that it wins.
+func (l *learner) returnSpread(state int) float64 {
 	visits, _ := l.occupancy(l.startingAt(state))
 	variance := 0.0
 	for s, chance := range visits {
@@ -104,7 +105,8 @@ func (l *learner) luck(state int) float64 {
 func (l *learner) judge(e *experiment, t *trial) *arm {
 	const fading = 0.9
 	a := l.arm(e.from, e.to)
-	a.Tries, a.Successes = fading*a.Tries+1, fading*a.Successes
+	a.Tries = fading*a.Tries + 1
+	a.Successes = fading * a.Successes
 	if e.ticks == nil {
 		return a
 	}
@@ -122,9 +124,10 @@ func (l *learner) judge(e *experiment, t *trial) *arm {
 		r.Handback = slices.Clone(t.row(stop))
 	}
 	if e.setback {
-		a.Reach, e.ticks = len(e.ticks), e.ticks[:len(e.ticks)-1] // the last may show the effect, not the cause
+		a.Reach = len(e.ticks)
+		e.ticks = e.ticks[:len(e.ticks)-1] // the last may show the effect, not the cause
 	}
-	r.Harmful = e.setback || r.Gain < -max(10*epsilon*math.Abs(expected), 2*l.luck(l.Root.locate(t.row(start)).index))
+	r.Harmful = e.setback || r.Gain < -max(10*epsilon*math.Abs(expected), 2*l.returnSpread(l.Root.locate(t.row(start)).index))
 	if !r.Harmful {
 		r.Gain = 0
 		for _, tick := range e.ticks {

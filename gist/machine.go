@@ -1,7 +1,7 @@
 package gist
 
 // This file reads the remembered trials as the finite state machine of section 3 of the paper,
-// estimates its transitions, and solves it.
+// estimates its transitions, and solves it as a semi-Markov decision process.
 
 import (
 	"cmp"
@@ -67,7 +67,8 @@ func (m *machine) estimate() {
 	}
 	m.count()
 	m.values = m.evaluate(m.policy())
-	if m.winning = m.values; m.seeks() {
+	m.winning = m.values
+	if m.seeks() {
 		won := *m
 		won.tallies = slices.DeleteFunc(slices.Clone(m.tallies), func(t tally) bool { return !t.won })
 		m.winning = won.evaluate(m.policy())
@@ -75,7 +76,9 @@ func (m *machine) estimate() {
 }
 
 func (m *machine) count() {
-	m.tallies, m.starts, m.tries = nil, make([]float64, len(m.states)), make([][]int, len(m.states))
+	m.tallies = nil
+	m.starts = make([]float64, len(m.states))
+	m.tries = make([][]int, len(m.states))
 	for s := range m.tries {
 		m.tries[s] = make([]int, len(m.Controllers))
 	}
@@ -89,7 +92,8 @@ func (m *machine) count() {
 		}
 		i, known := index[a.link]
 		if !known {
-			i, index[a.link] = len(m.tallies), len(m.tallies)
+			i = len(m.tallies)
+			index[a.link] = len(m.tallies)
 			m.tallies = append(m.tallies, tally{link: a.link})
 		}
 		t := &m.tallies[i]
@@ -99,7 +103,7 @@ func (m *machine) count() {
 		if next := a.successor(); next != plan.End {
 			t.reward += a.delay * m.progress[next].at(a.last())
 		}
-		if a.next != timedOut || a.after != offCourse || 2*(a.to-a.from) > m.Horizon {
+		if a.next != timedOut || a.after != offPolicy || 2*(a.to-a.from) > m.Horizon {
 			m.tries[a.state][a.controller]++
 		}
 	}
@@ -117,10 +121,10 @@ func (l link) successor() int {
 	return l.next
 }
 
-// weight is how much a tally says about a policy. Those off its course count only for want of others.
+// weight is how much a tally says about a policy. Those off the policy count only for want of others.
 func (m *machine) weight(t tally, policy []int) float64 {
 	const offCourseShare = 0.01
-	if m.Paper || t.onCourse(policy) {
+	if m.Paper || t.onPolicy(policy) {
 		return t.n
 	}
 	return offCourseShare * t.n
@@ -137,7 +141,7 @@ func (m *machine) problem(policy []int, allow func(move) bool) plan.Problem {
 			*outcomes = append(*outcomes, plan.Outcome{Weight: m.weight(t, policy), Reward: t.reward / t.n, Duration: t.ticks / t.n, Next: t.successor()})
 			if m.Proven == nil && m.seeks() && !m.Paper && !t.won && t.next >= 0 {
 				// The move may have done hidden harm, so it takes half the blame for the lost trial.
-				*outcomes = append(*outcomes, plan.Outcome{Weight: m.weight(t, policy), Reward: m.hopeless(), Duration: 1, Next: plan.End})
+				*outcomes = append(*outcomes, plan.Outcome{Weight: m.weight(t, policy), Reward: m.worstValue(), Duration: 1, Next: plan.End})
 			}
 		}
 	}
@@ -158,7 +162,7 @@ func (m *machine) evaluate(policy []int) []float64 {
 	p := m.problem(policy, func(v move) bool { return policy[v.state] == v.controller })
 	for s, c := range policy {
 		if p.Outcomes[s][c] == nil {
-			p.Outcomes[s][c] = []plan.Outcome{{Weight: 1, Reward: m.hopeless(), Duration: 1, Next: plan.End}}
+			p.Outcomes[s][c] = []plan.Outcome{{Weight: 1, Reward: m.worstValue(), Duration: 1, Next: plan.End}}
 		}
 	}
 	return solve(p).Values
@@ -171,12 +175,14 @@ func (m *machine) worth(row []float64) float64 {
 }
 
 // improve is policy iteration, one state at a time, since a change also changes which arcs are on
-// course. A challenger must win by more, the less it has been tried. It changes only the
+// policy. A challenger must win by more, the less it has been tried. It changes only the
 // states that are open, and reports whether it did.
 func (m *machine) improve(open func(state int) bool) (changed bool) {
 	policy := m.policy()
 	for range m.states {
-		best, values, most := move{}, []float64(nil), 0.0
+		best := move{}
+		values := []float64(nil)
+		most := 0.0
 		for s, incumbent := range policy {
 			if !open(s) {
 				continue
@@ -189,7 +195,9 @@ func (m *machine) improve(open func(state int) bool) (changed bool) {
 				evidence := m.evidence(s, policy)
 				challenged, margin := m.evaluate(policy), 4*epsilon+0.3/max(evidence, 0.5)
 				if gain := challenged[s] - m.values[s]; gain > margin*math.Abs(m.values[s]) && gain > most {
-					best, values, most = move{s, c}, challenged, gain
+					best = move{s, c}
+					values = challenged
+					most = gain
 				}
 			}
 			policy[s] = incumbent
@@ -197,7 +205,10 @@ func (m *machine) improve(open func(state int) bool) (changed bool) {
 		if values == nil {
 			break
 		}
-		policy[best.state], m.states[best.state].Controller, m.values, changed = best.controller, best.controller, values, true
+		policy[best.state] = best.controller
+		m.states[best.state].Controller = best.controller
+		m.values = values
+		changed = true
 	}
 	if changed {
 		m.estimate()
@@ -242,7 +253,8 @@ func (m *machine) arcsFrom(s int) []Arc {
 				to = s
 			}
 			a := &arcs[endings+to]
-			a.To, a.Probability = to, a.Probability+share
+			a.To = to
+			a.Probability += share
 			a.Ticks += (t.ticks/t.n - a.Ticks) * share / a.Probability
 		}
 	}
@@ -303,7 +315,7 @@ func (m *machine) startingAt(state int) []float64 {
 }
 
 // typicalArcs returns the latest executions of a state's controller that ended as most do. It prefers
-// those on the policy's course.
+// those on the policy.
 func (m *machine) typicalArcs(s int) []*arc {
 	const most = 24
 	usual, policy := m.arcsFrom(s), m.policy()
@@ -311,7 +323,7 @@ func (m *machine) typicalArcs(s int) []*arc {
 	for i := len(m.arcs) - 1; i >= 0 && len(on) < most && len(usual) > 0; i-- {
 		switch a := m.arcs[i]; {
 		case a.move != move{s, policy[s]} || a.next != usual[0].To:
-		case a.onCourse(policy):
+		case a.onPolicy(policy):
 			on = append(on, a)
 		case len(off) < most:
 			off = append(off, a)
@@ -338,8 +350,10 @@ func (m *machine) findProgress(s int) line {
 			worth = m.values[a.next]
 		}
 		for tick, discount := a.to-1, m.discount(); tick >= a.from; tick-- {
-			if worth = a.trial.rewards[tick] + discount*worth; (tick-a.from)%every == 0 {
-				rows, worths = append(rows, a.trial.row(tick)), append(worths, worth)
+			worth = a.trial.rewards[tick] + discount*worth
+			if (tick-a.from)%every == 0 {
+				rows = append(rows, a.trial.row(tick))
+				worths = append(worths, worth)
 			}
 		}
 	}

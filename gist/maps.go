@@ -54,7 +54,9 @@ func (k *knowledge) drawMap(f int, arcs []*arc) Map {
 		if len(changes) < leastTrajectories {
 			return m
 		}
-		typical, low, high := mean(changes), slices.Min(changes), slices.Max(changes)
+		typical := mean(changes)
+		low := slices.Min(changes)
+		high := slices.Max(changes)
 		// The fewer the trajectories, the likelier that the next lies outside them all.
 		slack := (high-low)*(0.25+leastTrajectories/float64(len(changes))) + math.Abs(typical)/20
 		m.Course = append(m.Course, Point{ticks, typical, low - slack, high + slack})
@@ -103,7 +105,9 @@ func (w *watch) see(state *region, row []float64, left int) Reason {
 		reason = OutOfBounds
 	}
 	if reason != Running {
-		w.state, w.start, w.ticks = state, append(w.start[:0], row...), 0
+		w.state = state
+		w.start = append(w.start[:0], row...)
+		w.ticks = 0
 	}
 	return reason
 }

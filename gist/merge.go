@@ -1,7 +1,8 @@
 package gist
 
 // This file merges the states whose splits no longer pay. Neighbours need not be siblings in the
-// tree of regions, so it builds the tree again from the same cuts, as small as the policy allows.
+// tree of regions, so it builds the tree again from the same cuts, as small as the policy allows,
+// by greedy information gain as in ID3 (Quinlan 1986).
 
 import (
 	"maps"
@@ -50,7 +51,8 @@ func (l *learner) cells(cuts []schema.Cut) []cell {
 	cells, signature := map[string]cell{}, make([]byte, len(cuts))
 	add := func(row []float64, state *region) {
 		for i, cut := range cuts {
-			if signature[i] = 0; cut.Passes(row[cut.Feature]) {
+			signature[i] = 0
+			if cut.Passes(row[cut.Feature]) {
 				signature[i] = 1
 			}
 		}
@@ -91,7 +93,8 @@ func rebuild(cells []cell, cuts []schema.Cut) *region {
 	if len(classSizes(cells)) == 1 {
 		state := &region{Controller: cells[0].state.Controller}
 		for _, c := range cells {
-			state.Born, state.Inherited = max(state.Born, c.state.Born), state.Inherited || c.state.Inherited
+			state.Born = max(state.Born, c.state.Born)
+			state.Inherited = state.Inherited || c.state.Inherited
 		}
 		return state
 	}
@@ -108,7 +111,10 @@ func rebuild(cells []cell, cuts []schema.Cut) *region {
 			}
 		}
 		if cost := mixing(pass) + mixing(fail); pass != nil && fail != nil && cost < least {
-			best, bestPass, bestFail, least = cut, pass, fail, cost
+			best = cut
+			bestPass = pass
+			bestFail = fail
+			least = cost
 		}
 	}
 	return &region{Cut: &best, Pass: rebuild(bestPass, cuts), Fail: rebuild(bestFail, cuts)}
@@ -118,7 +124,8 @@ func classSizes(cells []cell) (sizes []int) {
 	var seen []int
 	for _, c := range cells {
 		if !slices.Contains(seen, c.class) {
-			seen, sizes = append(seen, c.class), append(sizes, 0)
+			seen = append(seen, c.class)
+			sizes = append(sizes, 0)
 		}
 		sizes[slices.Index(seen, c.class)]++
 	}

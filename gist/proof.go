@@ -59,7 +59,10 @@ func (l *learner) retreat(t *trial) {
 			continue
 		}
 		l.blame(version, t)
-		l.Root, l.Proven, l.Earlier, l.Streak = version.clone(), version, versions[:i], proof
+		l.Root = version.clone()
+		l.Proven = version
+		l.Earlier = versions[:i]
+		l.Streak = proof
 		l.machine = newMachine(l.knowledge)
 		return
 	}
@@ -73,7 +76,8 @@ func (l *learner) blame(version *region, t *trial) {
 	departures := map[swap][]int{}
 	for tick, c := range t.controllers {
 		if s := (swap{version.locate(t.row(tick)).Controller, int(c)}); s.from != s.to {
-			if departures[s] = append(departures[s], tick); len(departures[s]) == 1 {
+			departures[s] = append(departures[s], tick)
+			if len(departures[s]) == 1 {
 				swaps = append(swaps, s)
 			}
 		}

@@ -30,7 +30,8 @@ func (r *region) isState() bool { return r.Cut == nil }
 func (r *region) clone() *region {
 	c := *r
 	if !r.isState() {
-		c.Pass, c.Fail = r.Pass.clone(), r.Fail.clone()
+		c.Pass = r.Pass.clone()
+		c.Fail = r.Fail.clone()
 	}
 	return &c
 }

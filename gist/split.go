@@ -14,8 +14,8 @@ import (
 	"github.com/piaget/piaget/internal/schema"
 )
 
-// doubt allows for the odd result that goes against its rule.
-var doubt = bits.Doubt{Noise: 0.02}
+// noise allows for the odd result that goes against its rule.
+var noise = bits.Doubt{Noise: 0.02}
 
 // A sample is a row of features, and what came of it.
 type sample struct {
@@ -26,14 +26,15 @@ type sample struct {
 // bestCut searches the sensors that may be causes, and the parameters. Thresholds and readable
 // limit the search, unless they are nil.
 func (l *learner) bestCut(samples []sample, thresholds [][]float64, readable func(int) bool) (cut schema.Cut, score float64, ok bool) {
-	task := schema.CutTask{Doubt: doubt, Purest: l.Paper, Features: make([]schema.Measure, l.width())}
+	task := schema.CutTask{Doubt: noise, Purest: l.Paper, Features: make([]schema.Measure, l.width())}
 	var results []int
 	for i, s := range samples {
 		results = lists.Including(results, s.result)
 		task.Rows = append(task.Rows, int32(i))
 		task.Target.Rows = append(task.Target.Rows, experience.Value(1+slices.Index(results, s.result)))
 	}
-	if task.Target.Size = len(results); len(results) < 2 {
+	task.Target.Size = len(results)
+	if len(results) < 2 {
 		return cut, 0, false
 	}
 	for f := range task.Features {
@@ -42,7 +43,8 @@ func (l *learner) bestCut(samples []sample, thresholds [][]float64, readable fun
 			if !l.Paper && l.echoes.isEcho(f) || readable != nil && !readable(f) {
 				continue
 			}
-			if measure.Symbols = !l.Sensors[f].Number; thresholds != nil {
+			measure.Symbols = !l.Sensors[f].Number
+			if thresholds != nil {
 				measure.Thresholds = thresholds[f]
 			}
 		}
@@ -87,7 +89,7 @@ func (l *learner) whatCameNext() [][]sample {
 		case l.Paper:
 		case cutShort && patience[i] != nil && a.to-a.from < patience[i][len(patience[i])/2]:
 			continue
-		case l.Proven != nil && a.controller == policy[a.state] && (a.next == interrupted || !a.onCourse(policy) || cutShort && 4*(a.to-a.from) < l.Horizon):
+		case l.Proven != nil && a.controller == policy[a.state] && (a.next == interrupted || !a.onPolicy(policy) || cutShort && 4*(a.to-a.from) < l.Horizon):
 			continue
 		case l.furthers(a):
 			result = 1
@@ -150,7 +152,7 @@ func (l *learner) splitByEntropy() bool {
 		l.startOver()
 		return true
 	}
-	if l.Proven == nil && l.grown() >= tangled {
+	if l.Proven == nil && l.grown() >= mostUnproven {
 		return false
 	}
 	splits := l.findSplits(func(v move) bool {
@@ -163,7 +165,7 @@ func (l *learner) splitByEntropy() bool {
 		k := l.clone()
 		parent := k.Root.states()[s.state]
 		parent.Born, parent.Inherited = l.Trials, false
-		parent.split(cautious(s.better))
+		parent.split(tighten(s.better))
 		m := newMachine(&k)
 		m.improve(anywhere)
 		if l.Proven == nil || l.repairs(m, s, parent) {
@@ -188,8 +190,8 @@ func (l *learner) repairs(m *machine, s split, parent *region) bool {
 	return better.Controller == s.controller || slices.Contains(policy, better.Controller) && slices.Contains(policy, worse.Controller)
 }
 
-// tangled is the most states that are grown while the gist has not been proven.
-const tangled = 10
+// mostUnproven is the most states that are grown while the gist has not been proven.
+const mostUnproven = 10
 
 // grown counts the states that were not inherited.
 func (l *learner) grown() int {

@@ -13,8 +13,8 @@ import (
 
 // A study is what an arm's results show.
 type study struct {
-	// hopes are the regions in which the other controller seems to do better, however slight the evidence.
-	hopes [][]side
+	// candidates are the regions in which the other controller seems to do better, however slight the evidence.
+	candidates [][]side
 	// findings are those in which it has been shown to.
 	findings []finding
 	// saved is the bits that the findings' cuts save.
@@ -26,22 +26,23 @@ type finding struct {
 	results []result
 }
 
-// study divides results until the harm is cornered. A cut that does not pay for itself may still stand
-// for the sake of those below it, since harm that lies between two thresholds pays for neither alone.
+// study partitions results recursively, as a decision tree does, to separate the harmful from the harmless. A
+// cut that does not pay for itself may still stand for the sake of those below it, since harm that lies between
+// two thresholds pays for neither alone.
 func (l *learner) study(results []result, bounds []side) study {
 	const (
-		deepest        = 4
-		hunch          = 12        // the most bits that a cut may lose, and still be worth an experiment
-		hopeful, clean = 0.7, 0.85 // shares of harmless results: worth trying, and not worth dividing on a hunch
+		deepest            = 4
+		hunch              = 12        // the most bits that a cut may lose, and still be worth an experiment
+		worthTrying, clean = 0.7, 0.85 // shares of harmless results: worth trying, and not worth dividing on a hunch
 	)
 	var whole study
 	// Harm may come of changing back halfway, which a gist that gave the region away would not do.
 	seenThrough := slices.DeleteFunc(slices.Clone(results), func(r result) bool { return r.Handback != nil })
-	if convincing(results, len(bounds) > 0) || convincing(seenThrough, len(bounds) > 0) {
+	if significant(results, len(bounds) > 0) || significant(seenThrough, len(bounds) > 0) {
 		whole.findings = []finding{{bounds, results}}
 	}
-	if harmless(results) > hopeful && mean(harmlessGains(results)) > 0 {
-		whole.hopes = [][]side{bounds}
+	if harmless(results) > worthTrying && mean(harmlessGains(results)) > 0 {
+		whole.candidates = [][]side{bounds}
 	}
 	if len(bounds) == deepest {
 		return whole
@@ -60,13 +61,14 @@ func (l *learner) study(results []result, bounds []side) study {
 			cleared = append(cleared, within)
 		}
 	}
-	a, b := l.study(cleared, append(slices.Clip(bounds), safe)), l.study(suspect, append(slices.Clip(bounds), safe.opposite()))
-	parts := study{slices.Concat(a.hopes, b.hopes), slices.Concat(a.findings, b.findings), saved + a.saved + b.saved}
+	a := l.study(cleared, append(slices.Clip(bounds), safe))
+	b := l.study(suspect, append(slices.Clip(bounds), safe.opposite()))
+	parts := study{slices.Concat(a.candidates, b.candidates), slices.Concat(a.findings, b.findings), saved + a.saved + b.saved}
 	if parts.saved > 0 {
 		return parts
 	}
 	if whole.findings == nil && harmless(results) < clean && saved > -hunch {
-		whole.hopes = parts.hopes
+		whole.candidates = parts.candidates
 	}
 	return whole
 }
@@ -77,7 +79,8 @@ func (l *learner) safeSide(results []result) (safe side, most float64, ok bool) 
 	for _, direction := range []float64{1, -1} {
 		samples := make([]sample, len(results))
 		for i, r := range results {
-			if samples[i].row = r.extremes(direction); !r.Harmful {
+			samples[i].row = r.extremes(direction)
+			if !r.Harmful {
 				samples[i].result = 1
 			}
 		}
@@ -86,8 +89,10 @@ func (l *learner) safeSide(results []result) (safe side, most float64, ok bool) 
 			if !found || ok && saved <= most {
 				continue
 			}
-			if s := cautious(betterSide(cut, samples)); keptTo(s, results, samples) {
-				safe, most, ok = s, saved, true
+			if s := tighten(betterSide(cut, samples)); keptTo(s, results, samples) {
+				safe = s
+				most = saved
+				ok = true
 			}
 		}
 	}
@@ -128,7 +133,8 @@ func (r result) within(s side) result {
 	if r.Handback != nil && !s.holds(r.Handback) {
 		r.Handback = nil
 	}
-	r.Rows, r.Gain = rows, r.Gain*float64(len(rows))/float64(len(r.Rows))
+	r.Gain = r.Gain * float64(len(rows)) / float64(len(r.Rows))
+	r.Rows = rows
 	return r
 }
 
@@ -146,20 +152,21 @@ func harmlessGains(results []result) (gains []float64) {
 	return gains
 }
 
-// convincing reports whether results were mostly harmless, and their mean gain is beyond chance. It takes
+// significant reports whether results were mostly harmless, and their mean gain is beyond chance. It takes
 // fewer of them where a cut has already paid for singling them out.
-func convincing(results []result, singledOut bool) bool {
+func significant(results []result, singledOut bool) bool {
 	var gains, squares []float64
 	for _, r := range results {
-		gains, squares = append(gains, r.Gain), append(squares, r.Gain*r.Gain)
+		gains = append(gains, r.Gain)
+		squares = append(squares, r.Gain*r.Gain)
 	}
 	n, gain := float64(len(results)), mean(gains)
 	standardError := math.Sqrt(max(mean(squares)-gain*gain, 0) / n)
 	return (n >= 6 || singledOut && n >= 3) && harmless(results) > 0.8 && gain > 2*standardError
 }
 
-// cautious moves a threshold up to the last value known to lie on the side, as harm may start just beyond.
-func cautious(s side) side {
+// tighten moves a threshold up to the last value known to lie on the side, as harm may start just beyond.
+func tighten(s side) side {
 	switch gap := s.Above - s.Below; {
 	case s.Symbol:
 	case s.passes && gap != 1:
@@ -193,7 +200,9 @@ func (l *learner) adopt(a *arm) (changed bool) {
 					for _, b := range f.bounds {
 						state = state.split(b)
 					}
-					state.Controller, state.Inherited, changed = to, false, true
+					state.Controller = to
+					state.Inherited = false
+					changed = true
 				}
 			}
 		}

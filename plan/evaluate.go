@@ -1,5 +1,8 @@
 package plan
 
+// Policy evaluation, for policy iteration (Howard 1960): exact in a small problem, and otherwise a few
+// Gauss-Seidel sweeps, which makes it modified policy iteration (Puterman and Shin 1978).
+
 import (
 	"math"
 	"slices"
@@ -52,9 +55,12 @@ func (p Problem) relax(s Solution, state int) bool {
 		s.Values[state] = 0
 		return held
 	}
-	sum, weight, old := 0.0, 0.0, s.Values[state]
+	sum := 0.0
+	weight := 0.0
+	old := s.Values[state]
 	for _, o := range p.Outcomes[state][s.Policy[state]] {
-		sum, weight = sum+o.Weight*o.Reward, weight+o.Weight
+		sum += o.Weight * o.Reward
+		weight += o.Weight
 		if o.Next == state {
 			weight -= o.Weight * math.Pow(p.Discount, o.Duration)
 		} else if o.Next != End {

@@ -1,8 +1,8 @@
-// Package plan solves finite decision problems whose transitions take time.
+// Package plan solves finite decision problems.
 //
-// These are semi-Markov decision problems: what follows an outcome is discounted once for each tick
-// that it takes. With every duration 1 they are ordinary Markov ones. A [Veiled] problem is one whose
-// states do not show, and [Summarize] puts a policy into a few rules.
+// A [Problem] is a semi-Markov decision process (SMDP), solved by policy iteration: what follows an
+// outcome is discounted once for each tick that it takes. With every duration 1 it is an ordinary MDP.
+// A [POMDP] is solved by point-based value iteration, and [Summarize] puts a policy into a decision list.
 package plan
 
 import (
@@ -67,7 +67,9 @@ func (p Problem) Solve() (Solution, error) {
 			best := p.Worth(state, s.Policy[state], s.Values)
 			for action := range actions {
 				if worth := p.Worth(state, action, s.Values); worth > best+rounding*(1+math.Abs(best)) {
-					s.Policy[state], best, settled = action, worth, false
+					s.Policy[state] = action
+					best = worth
+					settled = false
 				}
 			}
 		}
@@ -84,7 +86,8 @@ func (p Problem) Worth(state, action int, values []float64) float64 {
 		if o.Next != End {
 			worth += math.Pow(p.Discount, o.Duration) * values[o.Next]
 		}
-		sum, weight = sum+o.Weight*worth, weight+o.Weight
+		sum += o.Weight * worth
+		weight += o.Weight
 	}
 	if weight == 0 {
 		return math.Inf(-1)

@@ -1,7 +1,7 @@
 package plan
 
-// A policy is a table, but most states have several actions that are equally good, and neighbours
-// tend to share one. So a short list of rules can usually be found that is just as good.
+// A decision list (Rivest 1987), learned by sequential covering. Most states have several actions that are
+// equally good, and neighbours tend to share one, so a short list is usually as good as the whole table.
 
 import (
 	"maps"
@@ -84,7 +84,8 @@ func (c cover) rule() Rule {
 		if !ok {
 			break
 		}
-		c.banned[ban], bans = true, append(bans, ban)
+		c.banned[ban] = true
+		bans = append(bans, ban)
 	}
 	for _, ban := range bans {
 		c.banned[ban] = false
@@ -112,7 +113,8 @@ func (c cover) worst(matched []int) (worst test, found bool) {
 	for _, i := range matched {
 		one := tally{0, 1}
 		if c.suits(i) {
-			one, suited = tally{1, 0}, suited+1
+			one = tally{1, 0}
+			suited++
 		}
 		for feature, value := range c.cases[i].Features {
 			tallies[feature] = lists.Reach(tallies[feature], value)

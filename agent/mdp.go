@@ -1,0 +1,110 @@
+package agent
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/world"
+)
+
+// DefaultDiscount is what plans go by if neither the task nor the world states one.
+const DefaultDiscount = 0.99
+
+// An objective is a task in a world whose actions can be listed.
+type objective struct {
+	piaget.Task
+	spec    world.Spec
+	goal    *world.Goal // or nil, for the reward
+	actions [][]string
+}
+
+// complete fills in what a task leaves to the world.
+func complete(task piaget.Task, spec world.Spec) piaget.Task {
+	return piaget.Task{Goal: cmp.Or(task.Goal, spec.Goal), Discount: cmp.Or(task.Discount, spec.Discount)}
+}
+
+func newObjective(spec world.Spec, task piaget.Task) (m objective, err error) {
+	m = objective{Task: complete(task, spec), spec: spec}
+	m.Discount = cmp.Or(m.Discount, DefaultDiscount)
+	if !(m.Discount > 0 && m.Discount <= 1) {
+		return m, errors.New("the discount must be above 0 and at most 1")
+	}
+	m.Discount = min(m.Discount, 0.999) // without any, a plan might put off its end for ever
+	if m.actions, err = spec.Actions(); err != nil {
+		return m, fmt.Errorf("%w; use the gist agent", err)
+	}
+	if m.Goal != "" {
+		m.goal, err = world.NewGoal(m.Goal, spec.Sensors)
+	} else if !spec.Reward {
+		err = errors.New("the world has neither a goal nor a reward to plan for; give it a goal")
+	}
+	return m, err
+}
+
+// met reports whether some outputs meet the goal, if there is one.
+func (m *objective) met(outputs []string) bool { return m.goal != nil && m.goal.Met(outputs) }
+
+// An mdp is a model unfolded into a Markov decision process for an objective, with the state that the agent is in.
+type mdp struct {
+	*objective
+	*piaget.Unfolding
+	tracker *piaget.Tracker
+	state   int
+	begins  []piaget.Outcome
+	wins    map[int]bool // by observation
+	err     error        // the first, after which some actions seem to have no outcome
+}
+
+func newMDP(m *objective, model *piaget.Model) *mdp {
+	return &mdp{objective: m, Unfolding: model.Unfold(m.actions), tracker: model.Tracker(), wins: map[int]bool{}}
+}
+
+// follow moves the agent's place on by a step.
+func (c *mdp) follow(step piaget.Step) {
+	if isReset(step) {
+		c.err = cmp.Or(c.err, c.tracker.Observe(piaget.Step{Inputs: step.Inputs, Outputs: step.Outputs, Last: true}))
+	}
+	c.err = cmp.Or(c.err, c.tracker.Observe(piaget.Step{Inputs: step.Inputs, Outputs: step.Outputs}))
+	c.state = c.State(c.tracker, "")
+}
+
+func isReset(step piaget.Step) bool { return step.Inputs[0] == "" }
+
+func (c *mdp) outcomes(state, action int) []piaget.Outcome {
+	outcomes, err := c.Outcomes(state, action)
+	c.err = cmp.Or(c.err, err)
+	return outcomes
+}
+
+func (c *mdp) starts() []piaget.Outcome {
+	if c.begins == nil && c.err == nil {
+		c.begins, c.err = c.Starts()
+	}
+	return c.begins
+}
+
+// payoff returns what an outcome earns, and whether it ends the episode.
+func (c *mdp) payoff(o piaget.Outcome) (reward float64, end bool) {
+	if c.goal == nil {
+		return o.Reward, o.End
+	}
+	won, ok := c.wins[o.Observation]
+	if !ok {
+		won = c.met(c.Outputs(o.Observation))
+		c.wins[o.Observation] = won
+	}
+	if won {
+		return 1, o.End || !c.spec.SingleReset
+	}
+	return 0, o.End
+}
+
+// origins returns the states in which episodes are known to start.
+func (c *mdp) origins() (states []int) {
+	for _, o := range c.starts() {
+		states = append(states, o.Next)
+	}
+	return states
+}

@@ -1,0 +1,222 @@
+package policysearch
+
+// Where episodes end, by logistic regression with a ridge penalty and forward selection. Ends are few, so
+// the region's edge is uncertain, and a soft edge also tells the search which way is nearer.
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/numeric"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+)
+
+const (
+	mostEndTerms = 6
+	// sharpness is the size expected of a weight, on a term whose spread is 1.
+	sharpness = 15
+	// never is log odds too low to matter.
+	never = -12
+)
+
+// learnEnds returns the log odds that a move ends its episode, from the action and the state after it.
+func learnEnds(moves []*move, scales []scale) relation {
+	const tried = 8 // of the candidates in a round
+	s := newSample(moves, scales)
+	ends := each(moves, func(v *move) float64 { return float64(numeric.Count(v.ends)) })
+	if floats.Sum(ends) == 0 {
+		return relation{constant: 2 * never}
+	}
+	candidates := s.endTerms(len(scales)-len(moves[0].after)-1, ends)
+	best := fitLogistic(nil, ends, nil)
+	for len(best.terms) < mostEndTerms {
+		var promising []scored[logisticTerm]
+		for _, c := range candidates {
+			promising = append(promising, scored[logisticTerm]{c, best.scoreStatistic(c.column, ends)})
+		}
+		longer := best
+		for _, c := range ranked(promising)[:min(tried, len(promising))] {
+			if o := fitLogistic(append(slices.Clip(best.terms), c), ends, best.weights); o.bits < longer.bits {
+				longer = o
+			}
+		}
+		// An end had a cause, though a single one cannot pay for it. So the first term is free, and the others cheap.
+		if saved := best.bits - longer.bits; saved <= 0 || best.terms != nil && saved < bits.Choice(len(candidates))/2 {
+			break
+		}
+		best = longer
+	}
+	r := relation{constant: best.weights[0]}
+	for i, t := range best.terms {
+		weight := best.weights[1+i] / t.spread
+		r.terms = append(r.terms, t.term)
+		r.weights = append(r.weights, weight)
+		r.constant -= weight * t.mean
+	}
+	return r
+}
+
+// A logisticTerm has a column with a mean of 0 and a spread of 1.
+type logisticTerm struct {
+	term         term
+	column       []float64
+	mean, spread float64
+}
+
+// endTerms returns the sensors, their products in pairs, how far each is beyond where episodes went on,
+// and how far it is from where they ended.
+func (s *sample) endTerms(from int, ends []float64) (candidates []logisticTerm) {
+	const mostPaired = 16
+	var terms []term
+	factors := s.simplest(from)
+	for i, f := range factors {
+		terms = append(terms, term{f})
+		for _, other := range factors[:i+1] {
+			if other == f || len(factors) <= mostPaired {
+				terms = append(terms, term{other}.times(f))
+			}
+		}
+		var safe []float64
+		for row, x := range s.features[f.feature] {
+			if f.shape == plain && ends[row] == 0 {
+				safe = append(safe, x)
+			}
+		}
+		if safe != nil {
+			low, high := floats.Min(safe), floats.Max(safe)
+			margin := (high - low) / 10
+			terms = append(terms, term{{hingeAbove, f.feature, high - margin}}, term{{hingeBelow, f.feature, low + margin}},
+				term{{absolute, f.feature, stat.Mean(s.features[f.feature], ends)}})
+		}
+	}
+	for _, t := range terms {
+		c := logisticTerm{term: t, column: s.column(t, s.rows)}
+		c.mean, c.spread = stat.PopMeanStdDev(c.column, nil)
+		if c.spread > 0 {
+			floats.AddConst(-c.mean, c.column)
+			floats.Scale(1/c.spread, c.column)
+			candidates = append(candidates, c)
+		}
+	}
+	return candidates
+}
+
+// A logistic is a fitted logistic regression.
+type logistic struct {
+	terms []logisticTerm
+	// weights begin with the constant.
+	weights []float64
+	chances []float64 // by row
+	bits    float64
+}
+
+func chance(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }
+
+// scoreStatistic is that of the score test: about how much the fit would gain by one more term.
+func (o logistic) scoreStatistic(column, ends []float64) float64 {
+	var slope, weight, sum, squares float64
+	for i, p := range o.chances {
+		x, w := column[i], p*(1-p)
+		slope += x * (ends[i] - p)
+		weight += w
+		sum += w * x
+		squares += w * x * x
+	}
+	return slope * slope / (squares - sum*sum/weight + 1.0/(sharpness*sharpness))
+}
+
+func newLogistic(terms []logisticTerm, ends, weights []float64) logistic {
+	o := logistic{terms: terms, weights: weights, chances: slices.Repeat(weights[:1], len(ends))}
+	for i, t := range terms {
+		floats.AddScaled(o.chances, weights[1+i], t.column)
+	}
+	nats := floats.Dot(weights[1:], weights[1:]) / (2 * sharpness * sharpness)
+	for i, logOdds := range o.chances {
+		o.chances[i] = 0
+		if logOdds > never || ends[i] == 1 {
+			o.chances[i] = chance(logOdds)
+			nats += max(logOdds, 0) + math.Log1p(math.Exp(-math.Abs(logOdds))) - ends[i]*logOdds
+		}
+	}
+	o.bits = nats / math.Ln2
+	return o
+}
+
+// fitLogistic finds the weights by Newton's method, from those of the terms before the last.
+func fitLogistic(terms []logisticTerm, ends, start []float64) logistic {
+	const rounds, enough = 30, 0.02
+	o := newLogistic(terms, ends, append(slices.Clip(start), 0))
+	for range rounds {
+		step, better := o.newtonStep(ends), o
+		for size := 1.0; size > 0.001 && !(better.bits < o.bits); size /= 2 {
+			better = newLogistic(terms, ends, floats.AddScaledTo(make([]float64, len(step)), o.weights, size, step))
+		}
+		if !(better.bits < o.bits-enough) {
+			break
+		}
+		o = better
+	}
+	return o
+}
+
+func (o logistic) newtonStep(ends []float64) []float64 {
+	const stiffness = 1.0 / (sharpness * sharpness)
+	n := len(o.weights)
+	slope := make([]float64, n)
+	curve := make([]float64, n*n)
+	x := make([]float64, n)
+	for i := 1; i < n; i++ {
+		slope[i] = -stiffness * o.weights[i]
+		curve[i*n+i] = stiffness
+	}
+	for row, p := range o.chances {
+		if p == 0 && ends[row] == 0 {
+			continue
+		}
+		x[0] = 1
+		for i, t := range o.terms {
+			x[1+i] = t.column[row]
+		}
+		for i := range x {
+			slope[i] += x[i] * (ends[row] - p)
+			floats.AddScaled(curve[i*n:][:n], x[i]*p*(1-p), x)
+		}
+	}
+	step := make([]float64, n)
+	if mat.NewVecDense(n, step).SolveVec(mat.NewDense(n, n, curve), mat.NewVecDense(n, slope)) != nil {
+		clear(step)
+	}
+	return step
+}
+
+// exemplars returns a few of some last moves that show how each kind of end is rewarded.
+func exemplars(lasts []*move) []*move {
+	const most = 32
+	if !slices.ContainsFunc(lasts, func(v *move) bool { return v.reward != lasts[0].reward }) {
+		return lasts[:min(len(lasts), 1)]
+	}
+	best := slices.MaxFunc(lasts, func(a, b *move) int { return cmp.Compare(a.reward, b.reward) })
+	return distinct([]*move{best}, lasts[:min(len(lasts), most)])
+}
+
+// lastReward returns the reward for ending in a state: mostly that of the nearest end seen. Ends are
+// too few for a relation, which would fit one prize among many crashes by accident.
+func (d *dynamics) lastReward(s state) float64 {
+	var sum, weights float64
+	for _, v := range d.lasts {
+		distance := 1e-9
+		for f, x := range s {
+			if spread := d.scales[f].spread; spread > 0 {
+				distance += (x - v.after[f]) * (x - v.after[f]) / (spread * spread)
+			}
+		}
+		weight := 1 / (distance * distance)
+		sum += weight * v.reward
+		weights += weight
+	}
+	return sum / weights
+}

@@ -1,0 +1,180 @@
+package policysearch
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/world"
+)
+
+const (
+	// mostSteps bounds the memory, which keeps the cost of replanning flat.
+	mostSteps = 1 << 15
+	// mostSymbols is the number of a sensor's symbols that are told apart. Later ones count as missing.
+	mostSymbols = 16
+	// shortestHorizon is how far ahead to plan while the world has shown no time limit.
+	shortestHorizon = 200
+)
+
+// A state holds a number for each sensor: its value, its symbol's index, or NaN if it is missing.
+type state = []float64
+
+// An episode is an unbroken stretch of steps.
+type episode struct {
+	// states has one more entry than actions and rewards.
+	states  []state
+	actions []int
+	rewards []float64
+	// starts says that it began as trials do, and ended that the world terminated it.
+	starts, ended bool
+}
+
+func (e *episode) ticks() int { return len(e.actions) }
+
+func (e *episode) discountedReturn(discount float64) (sum float64) {
+	for _, reward := range slices.Backward(e.rewards) {
+		sum *= discount
+		if !math.IsNaN(reward) {
+			sum += reward
+		}
+	}
+	return sum
+}
+
+// A memory holds the latest episodes of a world, as numbers.
+type memory struct {
+	spec     world.Spec
+	outputs  int // of a step
+	actions  [][]string
+	symbols  [][]string // by sensor
+	episodes []*episode
+	// steps and trials count all that there have been, forgotten or not.
+	steps, trials int
+	held          int // states
+}
+
+func newMemory(spec world.Spec) (memory, error) {
+	actions, err := spec.Actions()
+	if err == nil && len(spec.Sensors) == 0 {
+		err = errors.New("the world has no sensor")
+	}
+	return memory{spec: spec, outputs: len(spec.Layout().Outputs), actions: actions, symbols: make([][]string, len(spec.Sensors))}, err
+}
+
+// read returns the state that a step's outputs show, and takes in new symbols.
+func (m *memory) read(outputs []string) state {
+	s := make(state, len(m.spec.Sensors))
+	for f, sensor := range m.spec.Sensors {
+		if sensor.Number {
+			s[f] = world.Number(outputs[f])
+		} else {
+			s[f] = m.symbol(f, outputs[f])
+		}
+	}
+	return s
+}
+
+func (m *memory) symbol(f int, value string) float64 {
+	if i := slices.Index(m.symbols[f], value); i >= 0 {
+		return float64(i)
+	} else if value == "" || len(m.symbols[f]) == mostSymbols {
+		return math.NaN()
+	}
+	m.symbols[f] = append(m.symbols[f], strings.Clone(value))
+	return float64(len(m.symbols[f]) - 1)
+}
+
+// value returns a sensor's number or its symbol.
+func (m *memory) value(s state, f int) any {
+	if m.spec.Sensors[f].Number {
+		return s[f]
+	} else if s[f] >= 0 && int(s[f]) < len(m.symbols[f]) {
+		return m.symbols[f][int(s[f])]
+	}
+	return ""
+}
+
+// spell is the reverse of read.
+func (m *memory) spell(s state) []string {
+	values := make([]string, len(s))
+	for f := range s {
+		values[f] = fmt.Sprint(m.value(s, f))
+	}
+	return values
+}
+
+func (m *memory) action(values []string) int {
+	return slices.IndexFunc(m.actions, func(a []string) bool { return slices.Equal(a, values) })
+}
+
+// begin opens an episode, and forgets the oldest beyond the limit.
+func (m *memory) begin(s state, starts bool) *episode {
+	for m.held++; m.held > mostSteps && len(m.episodes) > 1; {
+		m.held -= len(m.episodes[0].states)
+		m.episodes = m.episodes[1:]
+	}
+	m.episodes = append(m.episodes, &episode{states: []state{s}, starts: starts})
+	m.trials++
+	return m.episodes[len(m.episodes)-1]
+}
+
+// add puts a step at the end of an open episode or, if it does not follow from that, in a new one.
+func (m *memory) add(open *episode, step experience.Step) *episode {
+	m.steps++
+	if len(step.Outputs) != m.outputs { // which of them is which cannot be told
+		step.Outputs = make([]string, m.outputs)
+	}
+	s, action := m.read(step.Outputs), m.action(step.Inputs)
+	if open == nil || action < 0 || step.Gap {
+		return m.begin(s, action < 0)
+	}
+	m.held++
+	reward := 0.0
+	if m.spec.Reward {
+		reward = world.Number(step.Outputs[len(s)])
+	}
+	open.states = append(open.states, s)
+	open.actions = append(open.actions, action)
+	open.rewards = append(open.rewards, reward)
+	if m.spec.Terminates {
+		open.ended = experience.Ends(step.Outputs[len(step.Outputs)-1])
+	}
+	return open
+}
+
+// timeLimit returns the length at which the world stops its episodes, or 0 if it has shown none.
+func (m *memory) timeLimit() int {
+	longest, evidence := 0, 0
+	for _, e := range m.episodes {
+		if e.ticks() > longest {
+			longest = e.ticks()
+			evidence = 0
+		}
+		if e.ticks() == longest {
+			evidence++
+			if !e.ended { // some worlds call it an end, but then it may be a coincidence
+				evidence++
+			}
+		}
+	}
+	if evidence < 4 {
+		return 0
+	}
+	return longest
+}
+
+// horizon returns the number of ticks to plan for.
+func (m *memory) horizon(limit int) int {
+	horizon := m.timeLimit()
+	if horizon == 0 {
+		horizon = shortestHorizon
+		for _, e := range m.episodes {
+			horizon = max(horizon, e.ticks()*3/2)
+		}
+	}
+	return min(horizon, limit)
+}

@@ -1,0 +1,145 @@
+package policysearch
+
+import (
+	"math/rand/v2"
+	"slices"
+)
+
+const (
+	// usualEffort is the work of a search for a plan: about a third of a second.
+	usualEffort = 600_000_000
+	// A search climbs on some scenarios, and what it finds is judged on many others.
+	climbingScenarios  = 16
+	judgingScenarios   = 64
+	exploringScenarios = 3
+	// mostPlans is the number that are kept in the running.
+	mostPlans = 5
+)
+
+// A plan is a policy that is in the running.
+type plan struct {
+	*policy
+	// simulated is its mean worth in the latest dynamics, net of its size.
+	simulated float64
+}
+
+// A plannerState is the dynamics and plans that were fitted to a memory. Replanning returns a new one.
+type plannerState struct {
+	dynamics *dynamics // or nil
+	plans    []plan
+	// steps is the memory's count at the time.
+	steps int
+	// stake is the scale of what there is to gain.
+	stake float64
+	// flat says that no policy was simulated to do better than any other.
+	flat bool
+}
+
+// Separate streams keep the uses of chance apart under one seed.
+const (
+	replanStream = iota
+	exploreStream
+	judgeStream
+	actStream
+)
+
+func (l *Learner) stream(kind int) *rand.Rand {
+	const scramble = 0x9e3779b97f4a7c15
+	return rand.New(rand.NewPCG(l.options.Seed, uint64(l.memory.steps<<2|kind)*scramble))
+}
+
+func (l *Learner) newSearch(d *dynamics, rng *rand.Rand) *search {
+	s := &search{
+		simulator: newSimulator(d, l.goal, l.options.Discount, l.memory.horizon(l.options.Limit), rng),
+		mutator:   mutator{sensors: d.sensors(), actions: len(l.memory.actions), rng: rng},
+	}
+	for _, sensor := range l.memory.spec.Sensors {
+		s.symbols = append(s.symbols, !sensor.Number)
+	}
+	s.objective = s.shapedWorth
+	return s
+}
+
+// replan returns the planner's state brought up to date. Relations and plans both grow from round to round,
+// so it takes several if most of the steps were remembered, and not planned on as they came.
+func (l *Learner) replan() plannerState {
+	const manySteps, catchingUp = 500, 4
+	m := l.plannerState
+	rng := l.stream(replanStream)
+	rounds := 1
+	if m.dynamics == nil && l.memory.steps > manySteps {
+		rounds = catchingUp
+	}
+	for range rounds {
+		m = l.replanOnce(m, rng)
+	}
+	return m
+}
+
+// replanOnce learns the dynamics anew, and searches them for a better plan.
+func (l *Learner) replanOnce(old plannerState, rng *rand.Rand) plannerState {
+	m := plannerState{dynamics: learnDynamics(&l.memory, old.dynamics, rng), plans: slices.Clone(old.plans), steps: l.memory.steps, flat: true}
+	if m.dynamics == nil {
+		return m
+	}
+	s := l.newSearch(m.dynamics, rng)
+	m.flat = s.isFlat()
+	if m.flat {
+		return m
+	}
+	best, score := s.findPlan(m.plans, l.effort)
+	if !slices.ContainsFunc(m.plans, func(p plan) bool { return best.equals(p.policy) }) {
+		m.plans = append(m.plans, plan{policy: best})
+	}
+	s.objective = func(p *policy, sc scenario) float64 { return s.worth(p, sc, s.horizon) }
+	scenarios := s.scenarios(judgingScenarios, rng)
+	worths := []float64{s.score(&policy{}, scenarios).mean()}
+	for i, p := range m.plans {
+		worths = append(worths, s.score(p.policy, scenarios).mean())
+		m.plans[i].simulated = worths[1+i] - s.price(score)*float64(p.size())
+	}
+	m.stake = s.stake(score)
+	m.flat = slices.Min(worths) == slices.Max(worths) && (l.goal != nil || score == s.usual)
+	m.plans = l.rankPlans(m, 0)
+	m.plans = m.plans[:min(len(m.plans), mostPlans)]
+	return m
+}
+
+// findPlan returns a tidy policy and its score. It starts afresh before it lets the best of the known
+// plans in, or the first kind that worked would be the only one ever refined.
+func (s *search) findPlan(known []plan, effort int) (*policy, float64) {
+	scenarios := s.scenarios(climbingScenarios, s.rng)
+	finalists := []*policy{s.run(scenarios, effort*2/3).policy}
+	for _, p := range known[:min(len(known), 2)] {
+		finalists = append(finalists, p.policy)
+	}
+	found := s.improve(finalists, scenarios, effort/3)
+	scenarios = s.scenarios(judgingScenarios, s.rng)
+	for i, c := range found {
+		found[i] = s.score(c.policy, scenarios)
+	}
+	best := s.rank(found)[0]
+	s.measureStandardError(best, scenarios)
+	return s.tidy(best, scenarios), best.mean()
+}
+
+// isFlat reports whether every step earns the same and none ends a trial, so that there is nothing to search for.
+func (sim *simulator) isFlat() bool {
+	return sim.goal == nil && sim.reward.terms == nil && sim.ends.terms == nil
+}
+
+// explorer returns the policy that is simulated to see the most that is new in so many ticks, or nil if
+// there are no dynamics yet.
+func (l *Learner) explorer(ticks int) *policy {
+	if l.plannerState.dynamics == nil {
+		return nil
+	}
+	rng := l.stream(exploreStream)
+	d := *l.plannerState.dynamics
+	d.visits = newVisits(d.sensors(), l.memory.moves())
+	s := l.newSearch(&d, rng)
+	s.goal = nil
+	s.horizon = min(ticks, s.horizon)
+	s.objective = s.novelty(s.horizon)
+	return s.run(s.scenarios(exploringScenarios, rng), l.effort/15).policy
+}

@@ -1,0 +1,117 @@
+package policysearch
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+
+	"github.com/piaget/piaget/world"
+)
+
+// A plant is a small numeric world. Its sensors show the first of its variables.
+type plant struct {
+	sensors, actions []string
+	limit            int // or 0
+	start            func(*rand.Rand) []float64
+	step             func(x []float64, action int, rng *rand.Rand) (reward float64, ends bool)
+	measurementNoise float64
+
+	x     []float64
+	rng   *rand.Rand
+	ticks int
+}
+
+func (p *plant) Spec() world.Spec {
+	spec := world.Spec{Effectors: []world.Effector{{Name: world.Action, Values: p.actions}}, Reward: true, Terminates: true}
+	for _, name := range p.sensors {
+		spec.Sensors = append(spec.Sensors, world.Sensor{Name: name, Number: true})
+	}
+	return spec
+}
+
+func (p *plant) Reset(seed uint64) (world.Outcome, error) {
+	p.rng, p.ticks = rand.New(rand.NewPCG(seed, 0)), 0
+	p.x = p.start(p.rng)
+	return world.Outcome{Sensors: p.show()}, nil
+}
+
+func (p *plant) Step(action []string) (world.Outcome, error) {
+	reward, ends := p.step(p.x, slices.Index(p.actions, action[0]), p.rng)
+	p.ticks++
+	return world.Outcome{Sensors: p.show(), Reward: reward, Terminated: ends, Truncated: p.ticks == p.limit}, nil
+}
+
+func (p *plant) show() (values []string) {
+	for _, x := range p.x[:len(p.sensors)] {
+		values = append(values, strconv.FormatFloat(x+p.measurementNoise*p.rng.NormFloat64(), 'g', -1, 64))
+	}
+	return values
+}
+
+// swing must be pumped several times before it is high enough, and shows nothing of that until then.
+func swing() *plant {
+	return &plant{
+		sensors: []string{"angle", "spin"}, actions: []string{"back", "rest", "forth"}, limit: 150,
+		start: func(rng *rand.Rand) []float64 { return []float64{0.2*rng.Float64() - 0.1, 0} },
+		step: func(x []float64, action int, _ *rand.Rand) (float64, bool) {
+			x[1] += 0.03*float64(action-1) - 0.15*math.Sin(x[0])
+			x[0] += 0.2 * x[1]
+			return -1, x[0] > 1.8
+		},
+	}
+}
+
+// broom falls unless it is balanced. Its sensors have units and offsets far apart.
+func broom() *plant {
+	const upright, unit = 90000, 1000
+	return &plant{
+		sensors: []string{"spin", "tilt"}, actions: []string{"left", "right"}, limit: 200,
+		start: func(rng *rand.Rand) []float64 { return []float64{0, upright + unit*(0.1*rng.Float64()-0.05)} },
+		step: func(x []float64, action int, rng *rand.Rand) (float64, bool) {
+			x[0] += 1e-4 * (0.3*(x[1]-upright)/unit + 0.1*float64(2*action-1) + 0.02*rng.NormFloat64())
+			x[1] += unit * 0.05 * x[0] / 1e-4
+			return 1, math.Abs(x[1]-upright) > 0.25*unit
+		},
+	}
+}
+
+// room pays for being near 21 degrees. Its heater stays warm for a while, which no sensor shows.
+func room() *plant {
+	return &plant{
+		sensors: []string{"temperature"}, actions: []string{"off", "on"}, limit: 150, measurementNoise: 0.03,
+		start: func(rng *rand.Rand) []float64 { return []float64{17 + 2*rng.Float64(), 0} },
+		step: func(x []float64, action int, _ *rand.Rand) (float64, bool) {
+			x[1] += 0.3 * (float64(action) - x[1])
+			x[0] += 0.02*(10-x[0]) + 0.5*x[1]
+			if math.Abs(x[0]-21) < 0.5 {
+				return 1, false
+			}
+			return 0, false
+		},
+	}
+}
+
+// wheel shows its angle from 0 to 360 degrees.
+func wheel() *plant {
+	return &plant{
+		sensors: []string{"angle"}, actions: []string{"back", "forth"}, limit: 100,
+		start: func(rng *rand.Rand) []float64 { return []float64{340 + 10*rng.Float64()} },
+		step: func(x []float64, action int, _ *rand.Rand) (float64, bool) {
+			x[0] = math.Mod(x[0]+360+17*float64(action)-4, 360)
+			return 0, false
+		},
+	}
+}
+
+// tank cannot fall below empty, and never ends an episode.
+func tank() *plant {
+	return &plant{
+		sensors: []string{"level"}, actions: []string{"drain", "fill"},
+		start: func(rng *rand.Rand) []float64 { return []float64{2 * rng.Float64()} },
+		step: func(x []float64, action int, rng *rand.Rand) (float64, bool) {
+			x[0] = max(x[0]+0.5*float64(action)-0.2-0.02*x[0]+0.01*rng.NormFloat64(), 0)
+			return -math.Abs(x[0] - 6), false
+		},
+	}
+}
