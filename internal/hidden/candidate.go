@@ -92,13 +92,7 @@ func (c *candidate) versionsOf(elements []int) []int {
 	return versions
 }
 
-func (c *candidate) featuresOf(elements []int) []int {
-	var features []int
-	for _, k := range elements {
-		features = append(features, c.Feature(Hidden, k))
-	}
-	return features
-}
+func (c *candidate) featuresOf(elements []int) []int { return c.featuresOfKind(Hidden, elements) }
 
 // hiddenFeatures returns the features of the live elements.
 func (c *candidate) hiddenFeatures() []int { return c.featuresOf(c.since(0)) }

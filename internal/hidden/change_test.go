@@ -6,7 +6,7 @@ import (
 	"github.com/piaget/piaget/experience"
 )
 
-func TestUpheavalIsJudgedOnStepsNotLearnedFrom(t *testing.T) {
+func TestChangePointIsJudgedOnStepsNotLearnedFrom(t *testing.T) {
 	const steps, learned = 4000, 1000
 	surprisedFrom := func(step int) *Reading {
 		memory, r := experience.NewMemory(&experience.Table{}), &Reading{}

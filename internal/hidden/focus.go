@@ -43,6 +43,17 @@ func (c *candidate) foci() []focus {
 	return foci
 }
 
+// largeResiduals reports, for each output, whether its foci leave much unexplained.
+func (c *candidate) largeResiduals(foci []focus) []bool {
+	const much = 0.1 // bits a step
+	unexplained, large := make([]float64, c.Outputs), make([]bool, c.Outputs)
+	for _, f := range foci {
+		unexplained[f.output] += f.bits
+		large[f.output] = unexplained[f.output] > much*float64(len(c.reading.Rows))
+	}
+	return large
+}
+
 // within reports whether a row has a result for a focus's decider.
 func (c *candidate) within(f focus, row int32) bool {
 	return c.features[c.Feature(Result, f.output)].Rows[row] != experience.Missing &&

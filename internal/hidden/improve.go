@@ -39,15 +39,11 @@ func (c *candidate) warmStart(ctx context.Context) *candidate {
 // explainResiduals returns a candidate that explains some unstable decider better, or nil.
 func (c *candidate) explainResiduals(ctx context.Context) *candidate {
 	const (
-		mostPerOutput = 3   // foci that fail, before the output is left unpredictable
-		mostClueless  = 3   // of all outputs, with nothing to suggest a hidden element
-		large         = 0.1 // unexplained bits a step
+		mostPerOutput = 3 // foci that fail, before the output is left unpredictable
+		mostClueless  = 3 // of all outputs, with nothing to suggest a hidden element
 	)
 	foci := c.foci()
-	unexplained := make([]float64, c.Outputs)
-	for _, f := range foci {
-		unexplained[f.output] += f.bits
-	}
+	large := c.largeResiduals(foci)
 	failed, clueless := make([]int, c.Outputs), 0
 	for _, f := range foci {
 		failed[f.output]++
@@ -60,7 +56,7 @@ func (c *candidate) explainResiduals(ctx context.Context) *candidate {
 			continue
 		}
 		f.worst = failed[f.output] == 1
-		f.largeResidual = unexplained[f.output] > large*float64(len(c.reading.Rows))
+		f.largeResidual = large[f.output]
 		if f.largeResidual || len(read) == 0 || c.Inputs > 1 {
 			f.clues = c.clues(f)
 		}

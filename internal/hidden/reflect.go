@@ -68,7 +68,7 @@ func Reflect(ctx context.Context, r *Reading, settings Settings, rng *rand.Rand)
 // It returns nil if it was cut short with a candidate that may be worse than the reading's theory: one whose
 // elements were yet to be deduced again or found anew, or that had begun to do without old steps.
 func (r *Reading) reflect(ctx context.Context, settings Settings, rng *rand.Rand) *candidate {
-	whole := slices.ContainsFunc(r.Theory.Elements, func(e Element) bool { return e.Whole })
+	whole := r.Theory.wholeElement() >= 0
 	for changed, round := 0, 0; !r.Theory.cancelled(ctx); round++ {
 		doubtful := func(s experience.Stamp) bool { return s.Standing != experience.Sound }
 		switch {
@@ -94,7 +94,11 @@ func (r *Reading) reflect(ctx context.Context, settings Settings, rng *rand.Rand
 			break
 		}
 		if s.changedAt == 0 {
-			return c.restarted(ctx).withoutSuspects(ctx).withoutNeedless(ctx)
+			c = c.restarted(ctx).withoutSuspects(ctx).withWholeState(ctx)
+			if whole && r.Theory.cancelled(ctx) { // its large HMM may not have been found again
+				break
+			}
+			return c.withoutNeedless(ctx)
 		}
 		changed = s.changedAt
 	}

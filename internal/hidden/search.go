@@ -25,9 +25,10 @@ type search struct {
 	versions int // of elements, so far
 
 	// These keep the search from repeating itself, or going on for ever.
-	tried    map[string]bool
-	hmmsLeft int          // of mostHMMs
-	emTried  map[int]bool // the sizes of machine for which EM has been tried
+	tried      map[string]bool
+	hmmsLeft   int          // of mostHMMs
+	emTried    map[int]bool // the sizes of machine for which EM has been tried
+	wholeTried bool         // the large HMM has been fitted
 	// These rule out attempts that would do without the sensors: some, or all.
 	deadEnds           map[deadEnd]bool
 	autoregressiveOnly bool

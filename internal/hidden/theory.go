@@ -44,6 +44,14 @@ func (f Frame) Feature(kind Kind, i int) int {
 	return f.Inputs + int(kind-Previous)*f.Outputs + i
 }
 
+// featuresOfKind is Feature for several.
+func (f Frame) featuresOfKind(kind Kind, numbers []int) (features []int) {
+	for _, i := range numbers {
+		features = append(features, f.Feature(kind, i))
+	}
+	return features
+}
+
 // Split is the inverse of Feature.
 func (f Frame) Split(feature int) (kind Kind, i int) {
 	for kind = Hidden; feature < f.Feature(kind, 0); kind-- {
@@ -126,7 +134,7 @@ type Recipe struct {
 	Chance bool `json:"chance,omitempty"`
 	// InputOnly says that it had to explain the results without help from the last step's outputs.
 	InputOnly bool `json:"blind,omitempty"`
-	// Whole says that it was supposed to be all of the system's state.
+	// Whole says that it came from a large HMM, as all the state of the outputs that it explains.
 	Whole bool `json:"whole,omitempty"`
 }
 

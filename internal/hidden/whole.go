@@ -1,24 +1,35 @@
 package hidden
 
-// Where moves and occurrences are both left to chance, as in a slippery maze, no small element explains
-// much alone, and supposing one after another yields a slow patchwork. So for planning, one element
-// for the whole state is proposed as well.
+// One large HMM for the whole state. Where transitions are left to chance and states look alike, as in a
+// slippery maze, no small element explains much alone, and adding one after another yields a patchwork.
 
 import (
 	"context"
 	"slices"
 
 	"github.com/piaget/piaget/internal/hidden/internal/markov"
+	"github.com/piaget/piaget/internal/schema"
 )
 
-// optimise returns the best candidate that it finds, with small elements or one for the whole state. Once
-// the steps are many, small ones are worked on only while they are ahead and need no chance.
+// A scope is the part of a system that a large HMM is to model.
+type scope struct {
+	inputs, outputs []int
+	replaces        []int // elements
+}
+
+// optimise returns the best candidate that it finds. A plan needs all of the state at every reflection,
+// so for planning the large HMM comes first. Once the steps are many, small elements are then worked on
+// only while they are ahead and need no chance.
 func (c *candidate) optimise(ctx context.Context) *candidate {
 	const few = 1 << 12 // rows
 	if ctx.Err() != nil {
 		return c
 	}
-	p := c.wholeProblem()
+	all := scope{c.inputs(), c.allOutputs(), c.since(0)}
+	var p *markov.Problem
+	if c.Planning && !c.deterministic() {
+		p = c.wholeProblem(all)
+	}
 	if p == nil {
 		return c.warmStart(ctx).improve(ctx)
 	}
@@ -26,12 +37,10 @@ func (c *candidate) optimise(ctx context.Context) *candidate {
 	if many {
 		c.hmmsLeft = 0
 	}
-	values, bitsBack := markov.Fit(ctx, *p, c.rng)
-	if values == nil || ctx.Err() != nil {
+	whole := c.fitWhole(ctx, p, all)
+	if whole == nil {
 		return c.warmStart(ctx).improve(ctx)
 	}
-	recipe := Recipe{Drivers: union(c.inputs(), c.results()), Chance: true, InputOnly: true, Whole: true}
-	whole := c.revised(c.since(0), proposal{&element{Recipe: recipe, bitsBack: bitsBack}, renumber(values)})
 	c.detectsChange = false // a rule that lacks some of the state fails at another rate whenever an agent changes its ways
 	if !many || c.bits() < whole.bits() && !slices.ContainsFunc(c.since(0), c.approximate) {
 		c = c.warmStart(ctx).improve(ctx)
@@ -42,11 +51,82 @@ func (c *candidate) optimise(ctx context.Context) *candidate {
 	return c.withRewardMemory(ctx)
 }
 
-// wholeProblem returns the problem of finding the whole state, or nil if there is no call for that or
-// the system shows too much for it.
-func (c *candidate) wholeProblem() *markov.Problem {
+// withWholeState returns the candidate with a large HMM for what small elements have left unexplained, if
+// that saves bits. It waits for a thorough search: an earlier win would end the work on a large
+// deterministic machine that is still half learned.
+func (c *candidate) withWholeState(ctx context.Context) *candidate {
+	const leastRows = 1 << 11 // on fewer, it does not pay for its transitions
+	due := c.Thorough || c.reading.Theory.wholeElement() >= 0
+	if !due || c.wholeTried || len(c.reading.Rows) < leastRows || ctx.Err() != nil {
+		return c
+	}
+	s := c.unexplainedScope()
+	if len(s.outputs) == 0 || len(s.replaces) == 0 && len(c.since(0)) >= c.MaxElements {
+		return c
+	}
+	if p := c.wholeProblem(s); p != nil {
+		if whole := c.fitWhole(ctx, p, s); whole != nil && whole.bits() < c.bits() {
+			return whole
+		}
+	}
+	return c
+}
+
+// unexplainedScope returns the outputs that call for a large HMM, with all that acts together with them.
+func (c *candidate) unexplainedScope() (s scope) {
+	const mostTested = 3 // outputs without an element, since the test grows trees
+	foci, tested := c.foci(), 0
+	large := c.largeResiduals(foci)
+	for _, f := range foci {
+		if !large[f.output] {
+			continue
+		}
+		large[f.output] = false // its worst focus speaks for it
+		elements := c.component(c.reads(c.outputs[f.output]))
+		// Where neither an action can slip nor an element is left to chance, the state is never in doubt.
+		stochastic := slices.ContainsFunc(elements, func(k int) bool { return c.elements[k].Chance })
+		if !stochastic && len(c.inputsOf([]int{f.output}, elements)) == 0 {
+			continue
+		}
+		// Where history predicts nothing, what is left is noise.
+		if len(elements) == 0 {
+			tested++
+			if tested > mostTested || len(c.clues(f)) == 0 {
+				continue
+			}
+		}
+		s.outputs = append(s.outputs, f.output)
+		s.replaces = union(s.replaces, elements)
+	}
+	for j, tree := range c.outputs {
+		if c.readsAny(tree, s.replaces) {
+			s.outputs = append(s.outputs, j)
+		}
+	}
+	s.outputs = union(s.outputs, nil)
+	s.inputs = c.inputsOf(s.outputs, s.replaces)
+	return s
+}
+
+// inputsOf returns the inputs that the trees of some outputs and elements read.
+func (c *candidate) inputsOf(outputs, elements []int) (inputs []int) {
+	note := func(tree *schema.Schema) {
+		inputs = union(inputs, slices.DeleteFunc(tree.Features(), func(f int) bool { return f >= c.Inputs }))
+	}
+	for _, j := range outputs {
+		note(c.outputs[j])
+	}
+	for _, k := range elements {
+		note(c.elements[k].update)
+	}
+	return inputs
+}
+
+// wholeProblem returns the problem of finding the whole state of a scope, or nil if chance or elements are
+// ruled out, or the scope shows too much.
+func (c *candidate) wholeProblem(s scope) *markov.Problem {
 	const leastRows, mostKinds = 256, 512
-	if !c.Planning || c.strict() || c.MaxElements < 1 || len(c.reading.Rows) < leastRows || c.deterministic() {
+	if c.strict() || c.MaxElements < 1 || len(c.reading.Rows) < leastRows {
 		return nil
 	}
 	kinds := func(features []int, most int) []int32 {
@@ -55,26 +135,42 @@ func (c *candidate) wholeProblem() *markov.Problem {
 		}
 		return nil
 	}
-	actions := kinds(c.inputs(), mostKinds)
-	results := kinds(c.results(), mostKinds)
-	seen := kinds(c.sensors, markov.MostStates)
+	sensors := slices.DeleteFunc(c.featuresOfKind(Previous, s.outputs), func(f int) bool { return !slices.Contains(c.sensors, f) })
+	actions := kinds(s.inputs, mostKinds)
+	results := kinds(c.featuresOfKind(Result, s.outputs), mostKinds)
+	seen := kinds(sensors, markov.MostStates)
 	if actions == nil || results == nil || seen == nil {
 		return nil
 	}
 	p := &markov.Problem{Runs: c.reading.Table.Runs, Actions: c.masked(actions), Results: c.masked(results), Observed: renumber(seen)}
-	if k := slices.IndexFunc(c.reading.Theory.Elements, func(e Element) bool { return e.Whole }); k >= 0 {
+	if k := c.reading.Theory.wholeElement(); k >= 0 {
 		p.Start = c.reading.Features[c.Feature(Hidden, k)].Rows
 	}
 	return p
 }
 
-// results returns the features of this step's outputs.
-func (f Frame) results() []int {
-	features := make([]int, f.Outputs)
-	for j := range features {
-		features[j] = f.Feature(Result, j)
+// fitWhole returns the candidate with one element for a scope's state, or nil if the HMM finds none.
+func (c *candidate) fitWhole(ctx context.Context, p *markov.Problem, s scope) *candidate {
+	c.wholeTried = true
+	values, bitsBack := markov.Fit(ctx, *p, c.rng)
+	if values == nil || ctx.Err() != nil {
+		return nil
 	}
-	return features
+	recipe := Recipe{Drivers: union(s.inputs, c.featuresOfKind(Result, s.outputs)), Chance: true, InputOnly: true, Whole: true}
+	return c.revised(s.replaces, proposal{&element{Recipe: recipe, bitsBack: bitsBack}, renumber(values)})
+}
+
+// wholeElement returns the element that came from a large HMM, or -1.
+func (t *Theory) wholeElement() int {
+	return slices.IndexFunc(t.Elements, func(e Element) bool { return e.Whole })
+}
+
+func (f Frame) allOutputs() []int {
+	outputs := make([]int, f.Outputs)
+	for j := range outputs {
+		outputs[j] = j
+	}
+	return outputs
 }
 
 // masked returns a number for each row, with those of the rows that do not count made one that says nothing.

@@ -1,0 +1,73 @@
+package hidden
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestFindsTheElementsOfDeterministicSystems(t *testing.T) {
+	for _, test := range []struct {
+		name string
+		system
+		want []int
+	}{
+		{"nothing hidden", system{3, []int{3}, func(_, action int, _ *rand.Rand) (int, []int) { return 0, []int{action} }}, nil},
+		{"latch", latch, []int{2}},
+		{"latch beside dice", latch.withDice(3, 4), []int{2}},
+		{"ring", ring(5, 0), []int{5}},
+		{"two latches", system{6, []int{2}, func(state, action int, rng *rand.Rand) (int, []int) {
+			bit := action / 3
+			next, results := latch.step(state>>bit&1, action%3, rng)
+			return state&^(1<<bit) | next<<bit, results
+		}}, []int{2, 2}},
+		{"delay of three steps", system{2, []int{2}, func(state, action int, _ *rand.Rand) (int, []int) {
+			return (2*state + action) % 8, []int{state / 4}
+		}}, []int{2, 2, 2}},
+	} {
+		theory := test.learn(t, 2000)
+		if got, wrong := sizes(theory), test.wrong(theory); !slices.Equal(got, test.want) || wrong > 0 {
+			t.Errorf("%s: elements of %v values, and %v wrong; want %v, and none", test.name, got, wrong, test.want)
+		}
+	}
+}
+
+func TestNoiseInTheLogAddsNoState(t *testing.T) {
+	noisy := system{latch.actions, latch.results, func(state, action int, rng *rand.Rand) (int, []int) {
+		state, results := latch.step(state, action, rng)
+		if rng.IntN(50) == 0 {
+			results[0] = 1 - results[0]
+		}
+		return state, results
+	}}
+	theory := noisy.learn(t, 2000)
+	if got, wrong := sizes(theory), latch.wrong(theory); !slices.Equal(got, []int{2}) || wrong > 0 {
+		t.Errorf("elements of %v values, and %v of the true results wrong", got, wrong)
+	}
+}
+
+func TestTrackerFindsItsPlaceInAnEpisodeUnderWay(t *testing.T) {
+	const show, one = 3, 2 // as values
+	tracker := NewTracker(latch.learn(t, 2000))
+	tracker.Join()
+	tracker.Act([]Value{show})
+	if f := tracker.Predict(0); f.Probability > 0.7 {
+		t.Errorf("a latch never seen is forecast as %+v", f)
+	}
+	tracker.Deduce([]Value{one})
+	tracker.Advance()
+	tracker.Act([]Value{show})
+	if f := tracker.Predict(0); f.Value != one || f.Probability < 0.95 {
+		t.Errorf("a latch just seen to be set is forecast as %+v", f)
+	}
+}
+
+func TestCancelledSearchKeepsTheTheory(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	r := latch.walk(latch.learn(t, 2000), 4000, 3)
+	if got := Reflect(ctx, r, thorough(r), rand.New(rand.NewPCG(1, 1))); got.Theory != r.Theory {
+		t.Errorf("got another theory, with elements of %v values", sizes(got.Theory))
+	}
+}
