@@ -138,19 +138,21 @@ func (c *candidate) revised(replaced []int, proposals ...proposal) *candidate {
 		r.set(place, s.element, s.values)
 		added = append(added, c.Feature(Hidden, place))
 	}
-	for j, tree := range c.outputs {
-		task := r.outputTask(j)
+	r.outputs = r.growEach(func(j int) *schema.Schema {
+		tree, task := c.outputs[j], r.outputTask(j)
 		if c.readsAny(tree, replaced) {
-			r.outputs[j] = r.grow(task)
-		} else if len(added) > 0 && (unstable(tree) || c.autoregressive(tree)) {
+			return r.grow(task)
+		}
+		if len(added) > 0 && (unstable(tree) || c.autoregressive(tree)) {
 			// Only a new element can make a difference to this tree.
 			read := append(tree.Features(), added...)
 			task.Context = slices.DeleteFunc(task.Context, func(f int) bool { return !slices.Contains(read, f) })
 			if grown := r.grow(task); grown.Bits() < tree.Bits() {
-				r.outputs[j] = grown
+				return grown
 			}
 		}
-	}
+		return tree
+	})
 	for k, e := range r.live {
 		if slices.Contains(added, c.Feature(Hidden, k)) {
 			r.anticipate(k)

@@ -39,14 +39,18 @@ func (s *search) hashRows() {
 
 // task returns the task of predicting an output from the inputs alone, on the distinct rows.
 func (c *candidate) task(output int) schema.Task {
+	task := c.reading.Task(output)
+	task.Features = c.features
+	task.Rows = c.distinctRows().rows
+	task.Weights = c.distinctRows().weights
+	return task
+}
+
+func (c *candidate) distinctRows() *distinct {
 	if c.distinct == nil {
 		c.distinct = c.foldRows()
 	}
-	task := c.reading.Task(output)
-	task.Features = c.features
-	task.Rows = c.distinct.rows
-	task.Weights = c.distinct.weights
-	return task
+	return c.distinct
 }
 
 func (c *candidate) foldRows() *distinct {

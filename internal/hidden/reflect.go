@@ -4,7 +4,6 @@ package hidden
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -149,16 +148,14 @@ func (s *search) resume(ctx context.Context) *candidate {
 			}
 		}
 	}
-	for j := range c.outputs {
+	c.outputs = c.growEach(func(j int) *schema.Schema {
 		if s.reading.Theory.cancelled(ctx) {
 			return nil
 		}
-		c.outputs[j] = c.grow(c.outputTask(j))
-		if noiseModel := s.noiseModelOf(c.outputs[j]); math.Abs(math.Log(noiseModel.Noise/s.noiseModels[j].Noise)) > 1 && unstable(c.outputs[j]) {
-			s.noiseModels[j] = noiseModel
-			c.outputs[j] = c.grow(c.outputTask(j))
-		}
-		c.widen(j)
+		return c.regrow(j)
+	})
+	if slices.Contains(c.outputs, nil) {
+		return nil
 	}
 	c.anticipateAll()
 	return c

@@ -3,6 +3,8 @@ package hidden
 import (
 	"context"
 	"math/rand/v2"
+	"reflect"
+	"runtime"
 	"slices"
 	"testing"
 )
@@ -69,5 +71,23 @@ func TestCancelledSearchKeepsTheTheory(t *testing.T) {
 	r := latch.walk(latch.learn(t, 2000), 4000, 3)
 	if got := Reflect(ctx, r, thorough(r), rand.New(rand.NewPCG(1, 1))); got.Theory != r.Theory {
 		t.Errorf("got another theory, with elements of %v values", sizes(got.Theory))
+	}
+}
+
+func TestSameTheoryOnAnyNumberOfCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	mood := system{1, []int{2}, func(state, _ int, rng *rand.Rand) (int, []int) { // switches by chance, and shows through noise
+		if rng.IntN(40) == 0 {
+			state = 1 - state
+		}
+		return state, []int{[]int{1 - state, state}[min(rng.IntN(5), 1)]}
+	}}
+	for name, s := range map[string]system{"screened outputs": latch.withDice(wide+1, 2), "EM restarts": mood} {
+		runtime.GOMAXPROCS(1)
+		one := s.learn(t, 1000)
+		runtime.GOMAXPROCS(8)
+		if eight := s.learn(t, 1000); len(one.Elements) == 0 || !reflect.DeepEqual(one, eight) {
+			t.Errorf("%s: the theories differ or are trivial, with elements of %v and %v values", name, sizes(one), sizes(eight))
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/piaget/piaget/internal/par"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -69,35 +70,36 @@ func (s *search) screen() {
 			beforeLast = append(beforeLast, planes(features[sensor], rows, 1))
 		}
 	}
-	s.relevant = make([][]int, s.Outputs)
-	for j := range s.relevant {
+	s.relevant = par.Map(s.Outputs, func(j int) (relevant []int) {
 		own, result := s.Feature(Previous, j), planes(features[s.Feature(Result, j)], rows, 0)
 		if slices.Contains(s.sensors, own) {
-			s.relevant[j] = []int{own}
+			relevant = []int{own}
 		}
 		for i, sensor := range s.sensors {
 			if sensor != own && (last == nil || associated(result, last[i], float64(rows)) || associated(result, beforeLast[i], float64(rows))) {
-				s.relevant[j] = append(s.relevant[j], sensor)
+				relevant = append(relevant, sensor)
 			}
 		}
-	}
+		return relevant
+	})
 }
 
-// widen gives an output's tree, if it has found something but not everything, the sensors that were
-// screened out. They may matter in just a few contexts.
-func (c *candidate) widen(j int) {
-	tree := c.outputs[j]
+// widened returns an output's tree with the sensors that were screened out, if it has found something
+// but not everything and they help. They may matter in just a few contexts, and become relevant if so.
+func (c *candidate) widened(j int, tree *schema.Schema) *schema.Schema {
 	if len(c.relevant[j]) == len(c.sensors) || tree.IsDecider() || !unstable(tree) {
-		return
+		return tree
 	}
 	task := c.outputTask(j)
 	task.Context = slices.Concat(task.Context, slices.DeleteFunc(slices.Clone(c.sensors), func(f int) bool { return slices.Contains(c.relevant[j], f) }))
-	if wider := c.grow(task); wider.Bits() < tree.Bits() {
-		c.outputs[j] = wider
-		for _, f := range wider.Features() {
-			if c.is(Previous)(f) && !slices.Contains(c.relevant[j], f) {
-				c.relevant[j] = append(c.relevant[j], f)
-			}
+	wider := c.grow(task)
+	if wider.Bits() >= tree.Bits() {
+		return tree
+	}
+	for _, f := range wider.Features() {
+		if c.is(Previous)(f) && !slices.Contains(c.relevant[j], f) {
+			c.relevant[j] = append(c.relevant[j], f)
 		}
 	}
+	return wider
 }

@@ -3,9 +3,11 @@ package hidden
 // Growing a candidate's trees.
 
 import (
+	"math"
 	"slices"
 
 	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/par"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -25,6 +27,22 @@ func (c *candidate) outputTask(j int) schema.Task {
 		task.Doubt = bits.Doubt{}
 	}
 	return task
+}
+
+// growEach returns a tree for each output, grown on all cores. Grow may write only to its own output's state.
+func (c *candidate) growEach(grow func(j int) *schema.Schema) []*schema.Schema {
+	c.distinctRows() // they are cached, so they have to be found first
+	return par.Map(len(c.outputs), grow)
+}
+
+// regrow returns a new tree for an output, and brings its noise model and its relevant sensors up to date.
+func (c *candidate) regrow(j int) *schema.Schema {
+	tree := c.grow(c.outputTask(j))
+	if fitted := c.noiseModelOf(tree); math.Abs(math.Log(fitted.Noise/c.noiseModels[j].Noise)) > 1 && unstable(tree) {
+		c.noiseModels[j] = fitted
+		tree = c.grow(c.outputTask(j))
+	}
+	return c.widened(j, tree)
 }
 
 // grow grows an output's tree. One that reads the last step's outputs has to beat one that does without them.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/par"
 )
 
 // FitHMM fits an element of so many values whose updates may be left to chance, starting from the
@@ -21,34 +22,37 @@ func FitHMM(ctx context.Context, p *Problem, values int, rng *rand.Rand) ([]Valu
 	const (
 		mostValues = 8
 		mostTicks  = 1 << 12 // to fit on, from the end
-		starts     = 3
 		rounds     = 60
 	)
-	if values > mostValues {
+	if values > mostValues || ctx.Err() != nil {
 		return nil, 0
 	}
 	t := newTrace(p)
 	all := t.eventful()
 	recent := all[max(0, len(all)-mostTicks):]
-	var best *hmm
-	least := math.Inf(1)
-	for start := 0; start < starts && ctx.Err() == nil; start++ {
+	var fits []*hmm
+	for _, sticky := range []float64{4, 0, 1} {
 		h := t.hmm(values, recent)
 		if p.Start == nil {
-			h.randomise(rng, []float64{4, 0, 1}[start])
+			h.randomise(rng, sticky)
 		} else {
 			h.initFrom(lists.Pick(t.spread(p.Start), recent), rng)
 		}
-		if cost := h.baumWelch(rounds); cost < least {
-			best, least = h, cost
-		}
-		if p.Start != nil && values == int(slices.Max(p.Start)) {
+		fits = append(fits, h)
+		if p.Start != nil && values == int(slices.Max(p.Start)) { // every start would be the same
 			break
+		}
+	}
+	costs := par.Map(len(fits), func(i int) float64 { return fits[i].baumWelch(rounds) })
+	best, least := fits[0], costs[0]
+	for i, cost := range costs {
+		if cost < least {
+			best, least = fits[i], cost
 		}
 	}
 	none := t.hmm(1, recent)
 	none.randomise(rng, 0)
-	if best == nil || least+best.parameterBits()/3 > none.baumWelch(2)+none.parameterBits()/3 {
+	if least+best.parameterBits()/3 > none.baumWelch(2)+none.parameterBits()/3 {
 		return nil, 0 // not even if simplified to a third of the price
 	}
 	best.simplify(ctx, p.Chance)
