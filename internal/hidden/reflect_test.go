@@ -36,14 +36,7 @@ func TestFindsTheElementsOfDeterministicSystems(t *testing.T) {
 }
 
 func TestNoiseInTheLogAddsNoState(t *testing.T) {
-	noisy := system{latch.actions, latch.results, func(state, action int, rng *rand.Rand) (int, []int) {
-		state, results := latch.step(state, action, rng)
-		if rng.IntN(50) == 0 {
-			results[0] = 1 - results[0]
-		}
-		return state, results
-	}}
-	theory := noisy.learn(t, 2000)
+	theory := noisyLatch.learn(t, 2000)
 	if got, wrong := sizes(theory), latch.wrong(theory); !slices.Equal(got, []int{2}) || wrong > 0 {
 		t.Errorf("elements of %v values, and %v of the true results wrong", got, wrong)
 	}

@@ -20,6 +20,15 @@ var latch = system{3, []int{2}, func(state, action int, _ *rand.Rand) (int, []in
 	return []int{1, 0, state}[action], []int{state * (action / 2)}
 }}
 
+// noisyLatch has one result in 200 recorded wrongly.
+var noisyLatch = system{latch.actions, latch.results, func(state, action int, rng *rand.Rand) (int, []int) {
+	state, results := latch.step(state, action, rng)
+	if rng.IntN(200) == 0 {
+		results[0] = 1 - results[0]
+	}
+	return state, results
+}}
+
 // ring goes round so many cells, fails at a share of its moves, and shows only whether it is at the first.
 func ring(cells int, slip float64) system {
 	return system{2, []int{2}, func(cell, action int, rng *rand.Rand) (int, []int) {

@@ -42,6 +42,7 @@ func TestSlipperyRoomGetsOneValueForEachTile(t *testing.T) {
 func TestLargeHMMIsNotFittedForNothing(t *testing.T) {
 	for name, s := range map[string]system{
 		"a deterministic machine": ring(5, 0),
+		"a noisy latch":           noisyLatch,
 		"a latch beside dice":     latch.withDice(2, 3),
 		"chance that goes by the action": {2, []int{3}, func(_, action int, rng *rand.Rand) (int, []int) {
 			return 0, []int{action + rng.IntN(2)}
