@@ -15,6 +15,8 @@ type Model struct{ inner *model.Model }
 type (
 	// A Task is what a plan is for: a Goal and a Discount. The zero value is to earn reward.
 	Task = model.Task
+	// A Policy is a plan on a model's rules, as a [rule.Policy] with a table to follow it by.
+	Policy = model.Policy
 	// A Comparison is what differs between two models. It prints as text, and marshals as `diff --format json` does.
 	Comparison = diff.Comparison
 	// A Difference is two rules about one Column, Before and After, that apply to the same steps and disagree.
@@ -49,6 +51,13 @@ func (m *Model) Gist() *gist.Gist { return m.inner.Gist }
 
 // WithGist returns the model with another gist.
 func (m *Model) WithGist(g *gist.Gist) *Model { return &Model{m.inner.WithGist(g)} }
+
+// Policy returns the plan on the rules that an agent last made, or nil. Do not change it. A [Learner] that
+// goes on from the model drops it, since the rules change.
+func (m *Model) Policy() *Policy { return m.inner.Policy }
+
+// WithPolicy returns the model with a policy that was made on it.
+func (m *Model) WithPolicy(p *Policy) *Model { return &Model{m.inner.WithPolicy(p)} }
 
 // Diff tells how a later model differs from this one. Columns are matched by name.
 func (m *Model) Diff(later *Model) (Comparison, error) { return diff.Compare(m.inner, later.inner) }

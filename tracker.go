@@ -34,3 +34,6 @@ func (t *Tracker) Skip(episode string) { t.inner.Skip(episode) }
 
 // Beliefs returns what is believed of each hidden element before the named episode's next step.
 func (t *Tracker) Beliefs(episode string) []Belief { return t.inner.Beliefs(episode) }
+
+// Action returns what the model's [Policy] does next in the named episode, or nil if its table does not say.
+func (t *Tracker) Action(episode string) []string { return t.inner.Action(episode) }

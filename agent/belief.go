@@ -15,6 +15,7 @@ type beliefPlan struct {
 	problem  plan.POMDP
 	values   plan.ValueFunction
 	belief   plan.Belief
+	outline  *piaget.Policy // or nil, until it is asked for
 }
 
 // newBeliefPlan plans over the states of a solution from the MDP's origins, with so much effort.

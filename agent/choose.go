@@ -78,6 +78,8 @@ func (c Config) choose(spec world.Spec) Kind {
 		return ControlAgent
 	case g != nil && (c.Frozen || c.From.Steps() == 0):
 		return GistAgent
+	case c.Frozen && c.From.Policy() != nil && !c.From.HasSteps():
+		return SchemasAgent
 	case c.Frozen && spec.Goal == "" && needsMeasurements(c.From, spec, c.Task):
 		return ControlAgent
 	case c.Frozen:

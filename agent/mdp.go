@@ -63,11 +63,16 @@ func newMDP(m *objective, model *piaget.Model) *mdp {
 
 // follow moves the agent's place on by a step.
 func (c *mdp) follow(step piaget.Step) {
-	if isReset(step) {
-		c.err = cmp.Or(c.err, c.tracker.Observe(piaget.Step{Inputs: step.Inputs, Outputs: step.Outputs, Last: true}))
-	}
-	c.err = cmp.Or(c.err, c.tracker.Observe(piaget.Step{Inputs: step.Inputs, Outputs: step.Outputs}))
+	c.err = cmp.Or(c.err, track(c.tracker, step))
 	c.state = c.State(c.tracker, "")
+}
+
+// track shows a tracker a step of its one episode, which a reset starts again.
+func track(t *piaget.Tracker, step piaget.Step) (err error) {
+	if isReset(step) {
+		err = t.Observe(piaget.Step{Inputs: step.Inputs, Outputs: step.Outputs, Last: true})
+	}
+	return cmp.Or(err, t.Observe(piaget.Step{Inputs: step.Inputs, Outputs: step.Outputs}))
 }
 
 func isReset(step piaget.Step) bool { return step.Inputs[0] == "" }

@@ -37,11 +37,16 @@ func (m *objective) narrow(ctx context.Context, model *piaget.Model, measured []
 
 // A narrowPlan is shown only some outputs.
 type narrowPlan struct {
-	Plan
+	savablePlan
 	kept []int
 }
 
-func (p narrowPlan) See(step piaget.Step) bool { return p.Plan.See(step.Keep(p.kept)) }
+func (p narrowPlan) See(step piaget.Step) bool { return p.savablePlan.See(step.Keep(p.kept)) }
+
+// saved leaves out the table, whose states are those of other rules than the model's.
+func (p narrowPlan) saved() *piaget.Policy {
+	return &piaget.Policy{Policy: p.savablePlan.saved().Policy}
+}
 
 // A narrowPolicy does for a policy on a narrowing what [Run] does for one on the whole.
 type narrowPolicy struct {

@@ -48,8 +48,8 @@ func notch(spec world.Spec, values int) world.Spec {
 
 // tookOnly reports whether a model has steps, and all their actions are a world's.
 func tookOnly(model *piaget.Model, spec world.Spec) bool {
-	if !model.HasSteps() { // the control agent, whose plans have a policy, takes no others
-		return model.Gist() != nil && model.Gist().Policy() != nil
+	if !model.HasSteps() { // the schemas and control agents take no others
+		return model.Policy() != nil || model.Gist() != nil && model.Gist().Policy() != nil
 	}
 	for step := range model.Remembered() {
 		if _, err := spec.Indices(step.Inputs); err != nil && (len(step.Inputs) == 0 || !isReset(step)) {

@@ -3,10 +3,10 @@ package agent
 import (
 	"context"
 	"fmt"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/plan"
+	"github.com/piaget/piaget/rule"
 	"github.com/piaget/piaget/world"
 )
 
@@ -18,15 +18,23 @@ type Plan interface {
 
 // NewPlan returns the best plan for a task, by a model's rules. The model need not have been learned for that task.
 // Where the rules leave hidden state in doubt, the plan is over beliefs. It leaves out measurements that do not matter.
+// A model without its steps gives only the policy that was saved with it, for the same task.
 func NewPlan(model *piaget.Model, spec world.Spec, task piaget.Task) (Plan, error) {
+	return newPlan(model, spec, task)
+}
+
+func newPlan(model *piaget.Model, spec world.Spec, task piaget.Task) (savablePlan, error) {
 	if err := fits(model.Layout(), spec); err != nil {
-		return nil, err
-	}
-	if err := model.CheckSteps(); err != nil {
 		return nil, err
 	}
 	m, err := newObjective(spec, task)
 	if err != nil {
+		return nil, err
+	}
+	if err := model.CheckSteps(); err != nil {
+		if p := m.savedPlan(model); p != nil {
+			return p, nil
+		}
 		return nil, err
 	}
 	s := m.survey(model)
@@ -46,7 +54,7 @@ func NewPlan(model *piaget.Model, spec world.Spec, task piaget.Task) (Plan, erro
 	return narrowPlan{p, n.kept}, nil
 }
 
-func (m *objective) plan(model *piaget.Model) (Plan, error) {
+func (m *objective) plan(model *piaget.Model) (savablePlan, error) {
 	p := &statePlan{coverage: newCoverage(newMDP(m, model)), chosen: map[int]int{}}
 	p.solution = p.solveFrom(p.origins()...)
 	if p.partiallyObservable(p.solution) {
@@ -61,17 +69,17 @@ func (m *objective) plan(model *piaget.Model) (Plan, error) {
 type statePlan struct {
 	*coverage
 	solution *solution
-	choices  []piaget.Choice
-	chosen   map[int]int // the action by state, as the choices have it
-	worth    float64
+	chosen   map[int]int // the action by state, as the policy has it
+	policy   *piaget.Policy
 }
 
-// summarize puts the solution into rules, for the states that it may pass through.
+// summarize puts the solution into a table, and into rules for the states that it may pass through.
 func (p *statePlan) summarize() {
 	const mostSummarized = 4096
+	p.policy = p.newPolicy(0)
 	for _, o := range p.starts() {
 		if at, ok := p.solution.covers(o.Next); ok {
-			p.worth += o.Probability * p.solution.Values[at]
+			p.policy.Worth += o.Probability * p.solution.Values[at]
 		}
 	}
 	places := p.solution.reachable(p.origins(), p.solution.best)
@@ -81,12 +89,18 @@ func (p *statePlan) summarize() {
 		states = append(states, p.solution.states[at])
 		best = append(best, p.solution.best(at))
 	}
-	p.choices = p.Summarize(states, best)
-	for _, choice := range p.choices {
+	for at, action := range p.solution.Policy {
+		if action != plan.None {
+			p.chosen[p.solution.states[at]] = action
+		}
+	}
+	for _, choice := range p.Summarize(states, best) {
+		p.policy.Rules = append(p.policy.Rules, rule.Choice{When: choice.When, Action: p.actions[choice.Action], States: len(choice.States)})
 		for _, state := range choice.States {
 			p.chosen[state] = choice.Action
 		}
 	}
+	p.policy.Table = p.Tabulate(p.actions, p.chosen)
 }
 
 func (p *statePlan) See(step piaget.Step) bool {
@@ -105,51 +119,6 @@ func (p *statePlan) Act() []string {
 	return p.actions[max(p.solution.Policy[at], 0)]
 }
 
-const noWay = "  None: by the rules so far, nothing leads there. Run for longer.\n"
+func (p *statePlan) saved() *piaget.Policy { return p.policy }
 
-func (p *statePlan) String() string {
-	const mostShown = 60
-	var text strings.Builder
-	if p.goal == nil {
-		text.WriteString("Policy for the reward")
-	} else {
-		fmt.Fprintf(&text, "Policy for the goal %s", p.Goal)
-	}
-	if p.goal != nil && p.worth <= 0 {
-		return text.String() + "\n" + noWay
-	}
-	text.WriteString(" (the first rule that fits)\n")
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for i, choice := range p.choices[:min(len(p.choices), mostShown)] {
-		when := "if " + choice.When
-		if choice.When == "" {
-			when = [...]string{"always", "otherwise"}[min(i, 1)]
-		}
-		fmt.Fprintf(table, "  %s\t-> %s\t[states: %d]\n", when, p.spellAction(choice.Action), len(choice.States))
-	}
-	table.Flush()
-	if more := len(p.choices) - mostShown; more > 0 {
-		fmt.Fprintf(&text, "  and %d more rules\n", more)
-	}
-	return text.String()
-}
-
-// spellAction writes an action, with the effectors' names if there are several.
-func (m *objective) spellAction(action int) string {
-	var parts []string
-	for i, value := range m.actions[action] {
-		if len(m.spec.Effectors) == 1 {
-			return spell(value)
-		}
-		parts = append(parts, spell(m.spec.Effectors[i].Name)+" = "+spell(value))
-	}
-	return strings.Join(parts, ", ")
-}
-
-// spell writes a name or a value so that it cannot upset a terminal.
-func spell(text string) string {
-	if quoted := fmt.Sprintf("%q", text); len(quoted) > len(text)+2 {
-		return quoted
-	}
-	return text
-}
+func (p *statePlan) String() string { return p.policy.String() }

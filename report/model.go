@@ -39,6 +39,9 @@ func ModelPage(name string, model *piaget.Model, e piaget.Explanation) Page {
 	if e.Gist != nil {
 		blocks = append(blocks, planSections(*e.Gist, atlas(model))...)
 	}
+	if e.Policy != nil {
+		blocks = append(blocks, Heading("Policy"), Code(e.Policy.String()))
+	}
 	return Page{Title: title, Blocks: append(blocks, ruleSections(e, sampleOf(model))...), interactive: true}
 }
 

@@ -32,6 +32,8 @@ type Explanation struct {
 	Exceptions []Exception `json:"exceptions,omitempty"`
 	// Gist is the plan for reaching a goal, if there is one.
 	Gist *gist.Description `json:"gist,omitempty"`
+	// Policy is the plan on the rules for the model's task, if one was made. A summary leaves it out.
+	Policy *Policy `json:"policy,omitempty"`
 }
 
 // An Element is a hidden element: something that the system remembers and no column shows.

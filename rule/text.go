@@ -25,6 +25,9 @@ func (e Explanation) String() string {
 		return e.brief()
 	}
 	texts := e.head()
+	if e.Policy != nil {
+		texts = append(texts, e.Policy.String())
+	}
 	for _, p := range e.parts(mostMeasurementRules) {
 		texts = append(texts, phrase.Join(p.sections, "\n"))
 	}

@@ -14,6 +14,9 @@ func (m *Model) Explain() rule.Explanation {
 		Rules: words.OutputRules(), Hidden: []rule.Element{}, Unpredictable: []rule.Expectation{},
 		Episodes: words.Invariants(m.Endings), Changes: words.Shifts(), Verdict: words.Warning(),
 	}
+	if m.Policy != nil {
+		e.Policy = new(m.Policy.Policy)
+	}
 	if m.Gist != nil {
 		plan := m.Gist.Describe()
 		e.Gist = &plan

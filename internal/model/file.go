@@ -38,6 +38,7 @@ type rulesFile struct {
 	Laws    *measure.Laws      `json:"laws,omitempty"`
 	Endings []ending.Invariant `json:"endings,omitempty"`
 	Task    Task               `json:"task,omitzero"`
+	Policy  *Policy            `json:"policy,omitempty"`
 	Gists   []*gist.Gist       `json:"gists,omitempty"`
 }
 
@@ -58,7 +59,7 @@ func (m *Model) Write(w io.Writer) error {
 }
 
 func (m *Model) file(stepsDigest string) modelFile {
-	rules := rulesFile{Layout: m.Layout, Settings: m.Settings, Steps: m.Steps, Task: m.Task, Theory: *m.Theory, Laws: m.Laws, Endings: m.Endings}
+	rules := rulesFile{Layout: m.Layout, Settings: m.Settings, Steps: m.Steps, Task: m.Task, Policy: m.Policy, Theory: *m.Theory, Laws: m.Laws, Endings: m.Endings}
 	if m.Gist != nil {
 		rules.Gists = []*gist.Gist{m.Gist.WithoutTrials()}
 	}
@@ -151,7 +152,7 @@ func (f *rulesFile) model() (*Model, error) {
 	if len(f.Symbols) != len(f.Layout.Columns()) {
 		return nil, errors.New("there is not one list of symbols for each column")
 	}
-	m := &Model{Layout: f.Layout, Settings: f.Settings, Theory: &f.Theory, Laws: f.Laws, Endings: f.Endings, Steps: f.Steps, Task: f.Task}
+	m := &Model{Layout: f.Layout, Settings: f.Settings, Theory: &f.Theory, Laws: f.Laws, Endings: f.Endings, Steps: f.Steps, Task: f.Task, Policy: f.Policy}
 	m.Memory = &experience.Table{Columns: make([][]experience.Value, len(f.Symbols))}
 	if len(f.Gists) > 1 {
 		return nil, errors.New("it holds more than one gist")
@@ -167,7 +168,7 @@ func (f *rulesFile) model() (*Model, error) {
 		m.Vocabularies, sizes = append(m.Vocabularies, vocabulary), append(sizes, len(symbols))
 	}
 	inputs := len(f.Layout.Inputs)
-	err := errors.Join(m.Theory.Link(sizes[:inputs], sizes[inputs:]), ending.Validate(m.Endings, sizes[inputs:]))
+	err := errors.Join(m.Theory.Link(sizes[:inputs], sizes[inputs:]), ending.Validate(m.Endings, sizes[inputs:]), m.Policy.validate(m))
 	if err == nil && m.Laws != nil {
 		err = m.Laws.Validate(sizes, len(m.Theory.Elements))
 	}

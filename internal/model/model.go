@@ -38,6 +38,7 @@ type Model struct {
 	Steps        int
 	Gist         *gist.Gist // or nil
 	Task         Task
+	Policy       *Policy // or nil
 }
 
 // Settings are the options that stay with a model.

@@ -14,12 +14,7 @@ import (
 
 // State returns the state that the named episode is likeliest to be in, by a tracker of the same model.
 func (u *Unfolding) State(t *Tracker, episode string) int {
-	t.TurnTo(episode)
-	elements := make([]experience.Value, len(u.model.Theory.Elements))
-	for k := range elements {
-		elements[k], _ = t.Filter.Likeliest(k)
-	}
-	return u.state(t.Filter.Last(), elements)
+	return u.state(t.likeliest(episode))
 }
 
 // Belief yields each state that the named episode may be in, with its probability, by a tracker of the same model.

@@ -1,0 +1,111 @@
+package model
+
+// The policy that is saved with a model, in a form that can be followed without the remembered steps.
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/rule"
+)
+
+// A Policy is a plan on a model's rules.
+type Policy struct {
+	rule.Policy
+	// Table, if not nil, has the action in every state that was planned for. The decision list is made
+	// only for those on the way from the starts that were seen.
+	Table *PolicyTable `json:"table,omitempty"`
+}
+
+// A PolicyTable gives an action for each of some states.
+type PolicyTable struct {
+	// Parts are those of a state that the plan reads, numbered as in [Unfolding.Parts].
+	Parts   []int      `json:"parts"`
+	Actions [][]string `json:"actions"`
+	// Rows hold a value for each part, and then the index of an action. They are in ascending order.
+	Rows [][]int `json:"rows"`
+}
+
+// WithPolicy returns the model with another policy.
+func (m *Model) WithPolicy(p *Policy) *Model {
+	with := *m
+	with.Policy = p
+	return &with
+}
+
+// Tabulate returns the table of a policy, which is the index of an action by state.
+func (u *Unfolding) Tabulate(actions [][]string, policy map[int]int) *PolicyTable {
+	t := &PolicyTable{Actions: actions}
+	theory := u.model.Theory
+	for part := range len(u.joint.Trees) + len(theory.Elements) {
+		if part >= len(u.joint.Trees) || u.read[theory.Feature(hidden.Previous, part)] {
+			t.Parts = append(t.Parts, part)
+		}
+	}
+	for state, action := range policy {
+		t.Rows = append(t.Rows, append(t.key(u.Parts(state)), action))
+	}
+	slices.SortFunc(t.Rows, slices.Compare)
+	return t
+}
+
+func (t *PolicyTable) key(state []experience.Value) (key []int) {
+	for _, part := range t.Parts {
+		key = append(key, int(state[part]))
+	}
+	return key
+}
+
+// Action returns what the table of the model's policy says to do next in the named episode, or nil.
+func (t *Tracker) Action(episode string) []string {
+	if t.Model.Policy == nil || t.Model.Policy.Table == nil {
+		return nil
+	}
+	table := t.Model.Policy.Table
+	key := table.key(slices.Concat(t.likeliest(episode)))
+	at, found := slices.BinarySearchFunc(table.Rows, key, func(row, key []int) int { return slices.Compare(row[:len(key)], key) })
+	if !found {
+		return nil
+	}
+	return slices.Clone(table.Actions[table.Rows[at][len(key)]])
+}
+
+// likeliest returns an episode's last outputs, and the likeliest value of each hidden element.
+func (t *Tracker) likeliest(episode string) (outputs, elements []experience.Value) {
+	t.TurnTo(episode)
+	elements = make([]experience.Value, len(t.Model.Theory.Elements))
+	for k := range elements {
+		elements[k], _ = t.Filter.Likeliest(k)
+	}
+	return t.Filter.Last(), elements
+}
+
+// validate checks a policy that was read from a file against its model. It passes a nil one.
+func (p *Policy) validate(m *Model) error {
+	if p == nil {
+		return nil
+	}
+	sound := len(p.Graph) != 1 && (p.Table == nil || p.Table.fits(len(m.Layout.Outputs)+len(m.Theory.Elements)))
+	leadsOn := func(next int) bool { return next > 0 && next < len(p.Graph) }
+	for _, node := range p.Graph {
+		sound = sound && leadsOn(node.Otherwise)
+		for _, name := range node.Outputs {
+			sound = sound && slices.Contains(m.Layout.Outputs, name)
+		}
+		for _, edge := range node.Edges {
+			sound = sound && leadsOn(edge.Next)
+		}
+	}
+	if !sound {
+		return errors.New("its policy does not fit its rules")
+	}
+	return nil
+}
+
+func (t *PolicyTable) fits(parts int) bool {
+	n := len(t.Parts)
+	return !slices.ContainsFunc(t.Parts, func(part int) bool { return part < 0 || part >= parts }) &&
+		!slices.ContainsFunc(t.Rows, func(row []int) bool { return len(row) != n+1 || row[n] < 0 || row[n] >= len(t.Actions) })
+}
