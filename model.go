@@ -6,6 +6,7 @@ import (
 	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/internal/diff"
 	"github.com/piaget/piaget/internal/model"
+	"github.com/piaget/piaget/world"
 	"github.com/piaget/piaget/world/mealy"
 )
 
@@ -61,6 +62,10 @@ func (m *Model) WithPolicy(p *Policy) *Model { return &Model{m.inner.WithPolicy(
 
 // Diff tells how a later model differs from this one. Columns are matched by name.
 func (m *Model) Diff(later *Model) (Comparison, error) { return diff.Compare(m.inner, later.inner) }
+
+// World returns a world that behaves as the model says, noise in symbols aside. A model without inputs has
+// the one action "wait".
+func (m *Model) World() (world.World, error) { return m.inner.World() }
 
 // Mealy returns the model as one minimal flat machine. Several inputs or outputs are joined with
 // commas, and an output that is left to chance is "?". It fails if the machine would be too large,

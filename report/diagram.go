@@ -75,6 +75,9 @@ func causes(r piaget.Rule) []rule.Condition {
 		if expectation.Relation != nil {
 			for _, term := range expectation.Relation.Terms {
 				causes = append(causes, rule.Condition{Column: term.Column, Source: term.Source})
+				if term.Other != "" {
+					causes = append(causes, rule.Condition{Column: term.Other, Source: term.Source})
+				}
 			}
 		}
 	}

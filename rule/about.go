@@ -66,7 +66,7 @@ func (e Explanation) About(name string) (Explanation, error) {
 func (r Rule) reads(name string) bool {
 	return slices.ContainsFunc(slices.Concat(r.Action, r.Context), func(c Condition) bool { return c.Column == name }) ||
 		slices.ContainsFunc(r.Expect, func(x Expectation) bool {
-			return x.Relation != nil && slices.ContainsFunc(x.Relation.Terms, func(t Term) bool { return t.Column == name })
+			return x.Relation != nil && slices.ContainsFunc(x.Relation.Terms, func(t Term) bool { return t.Column == name || t.Other == name })
 		})
 }
 

@@ -32,8 +32,10 @@ type Relation struct {
 type Term struct {
 	Weight float64 `json:"weight"`
 	Column string  `json:"column"`
-	Source Source  `json:"source"`
-	Reads  string  `json:"reads"`
+	// Other is the second column of a product or a ratio.
+	Other  string `json:"other,omitempty"`
+	Source Source `json:"source"`
+	Reads  string `json:"reads"`
 }
 
 // String returns what follows the measurement's name, as in "changes by 0.1 * inflow - 2 (within 0.05)".

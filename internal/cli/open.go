@@ -3,11 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/world"
 	"github.com/piaget/piaget/world/builtin"
 	"github.com/piaget/piaget/world/command"
@@ -58,11 +60,27 @@ func (choice *worldChoice) open(c *console, cmd *cobra.Command, args []string) (
 	if id, ok := strings.CutPrefix(choice.name, gym.Prefix); ok {
 		return gym.Open(c.catchInterrupt().stepping, id, options)
 	}
+	choice.simulated = true
+	if strings.EqualFold(filepath.Ext(choice.name), ".json") {
+		choice.files = modelFiles(choice.name)
+		return simulate(choice.name)
+	}
 	if builtin.IsFile(choice.name) {
 		choice.files = args
 	}
-	choice.simulated = true
 	return builtin.Open(choice.name)
+}
+
+func simulate(path string) (world.World, error) {
+	model, err := piaget.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	w, err := model.World()
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot serve as a world: %w", path, err)
+	}
+	return w, nil
 }
 
 // closeWorld only notes a bad end, since by then the work is done.

@@ -20,8 +20,8 @@ func runCommand(c *console) *cobra.Command {
 		Use:   "run {WORLD | -- COMMAND...}",
 		Short: "Act on a world and learn from what follows",
 		Long: `Act on a world and learn from what follows. WORLD is a name from "piaget worlds",
-the .dot file of a Mealy machine, a .POMDP file, or gym:ID for a world of Gymnasium. A COMMAND is
-a program that speaks the JSON lines that "piaget worlds --help" shows.
+the .dot file of a Mealy machine, a .POMDP file, a saved model (.json), or gym:ID for a world of
+Gymnasium. A COMMAND is a program that speaks the JSON lines that "piaget worlds --help" shows.
 
 The schemas agent learns rules. With a reward or a goal it plans on them, explores what they do not
 yet cover, and prints the policy that it ends with. With neither it experiments to get them right.

@@ -23,7 +23,7 @@ func worldsCommand(c *console) *cobra.Command {
 		Short: "List the built-in worlds, or describe and check one",
 		Long: `List the built-in worlds. Given a WORLD, describe it, and act on it for a while to check
 that it keeps to its description. WORLD is a built-in name, the .dot file of a Mealy machine,
-a .POMDP file, or gym:ID for a world of Gymnasium.
+a .POMDP file, a saved model (.json), or gym:ID for a world of Gymnasium.
 
 A COMMAND is a program that speaks JSON lines on its standard streams, and ends when its input closes:
 

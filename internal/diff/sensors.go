@@ -119,7 +119,7 @@ func (h *crossEvaluation) restates(rules ...*rule.Rule) bool {
 	return slices.ContainsFunc(rules, func(r *rule.Rule) bool {
 		e := r.Expect[0]
 		return e.Relation != nil && (h.recalibrated[e.Column] && !e.Relation.Change ||
-			slices.ContainsFunc(e.Relation.Terms, func(t rule.Term) bool { return h.recalibrated[t.Column] }))
+			slices.ContainsFunc(e.Relation.Terms, func(t rule.Term) bool { return h.recalibrated[t.Column] || h.recalibrated[t.Other] }))
 	})
 }
 

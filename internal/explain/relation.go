@@ -18,7 +18,7 @@ func (w Wording) Forecast(column int, tests []measure.Test, r *measure.Relation)
 		if term.Carries(column) {
 			relation.Change = true
 		} else {
-			relation.Terms = append(relation.Terms, rule.Term{Weight: term.Weight, Column: w.ColumnName(term.Column), Source: w.source(term.Gauge), Reads: w.Reads(term.Gauge)})
+			relation.Terms = append(relation.Terms, w.term(term))
 		}
 	}
 	worded := w.given(tests, r.Support)
@@ -63,4 +63,12 @@ func (w Wording) Measurements() (all []rule.Measurement) {
 		all = append(all, m)
 	}
 	return all
+}
+
+func (w Wording) term(t measure.Term) rule.Term {
+	term := rule.Term{Weight: t.Weight, Column: w.ColumnName(t.Column), Source: w.source(t.Gauge), Reads: w.Reads(t.Gauge)}
+	if t.Paired() {
+		term.Other = w.ColumnName(t.Other)
+	}
+	return term
 }

@@ -100,6 +100,12 @@ func (w Wording) Reads(g measure.Gauge) string {
 		name = "change in " + name
 	case measure.Difference:
 		name = "(" + name + " - " + phrase.Quote(w.ColumnName(g.Other)) + ")"
+	case measure.Product, measure.Ratio:
+		sign, other := " * ", measure.Gauge{Column: g.Other, Lag: g.Lag}
+		if g.Kind == measure.Ratio {
+			sign = " / "
+		}
+		return w.Reads(measure.Gauge{Column: g.Column, Lag: g.Lag}) + sign + w.Reads(other)
 	}
 	switch g.Lag {
 	case 0:

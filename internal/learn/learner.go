@@ -231,7 +231,7 @@ func (l *Learner) due() bool {
 // reflect scores the new steps, improves the theory if there is cause to, and makes room in memory.
 func (l *Learner) reflect(ctx context.Context, thorough bool) {
 	reading := l.score()
-	if promoted := l.promote(); thorough || promoted || l.due() || reading.Upset(l.reflected) {
+	if promoted := l.promote() || l.adoptTimers(ctx); thorough || promoted || l.due() || reading.Upset(l.reflected) {
 		reading = l.relearn(ctx, reading, promoted, thorough)
 	}
 	if l.full() {

@@ -50,7 +50,7 @@ func (l *Learner) continuous(table *experience.Table, c int, numbers []float64) 
 	first := max(0, slices.IndexFunc(table.Columns[c], func(v experience.Value) bool { return !math.IsNaN(numbers[v]) }))
 	column := table.Columns[c][first:]
 	fractions := slices.ContainsFunc(numbers, func(x float64) bool { return math.Abs(x) > math.Floor(math.Abs(x)) })
-	stays, plant := slices.Compact(slices.Clone(column)), table.Measures != nil
+	stays, plant := slices.Compact(slices.Clone(column)), slices.ContainsFunc(table.Measures, func(values []float64) bool { return values != nil })
 	// Values that came just once, if perhaps for many rows, promise more.
 	once := model.SeenOnce(stays, distinct)
 	varied := distinct > handful || len(column) >= 2*few && once >= 3 && 4*once >= distinct

@@ -4,10 +4,10 @@ package measure
 // be made again from the log, and what was left out of the limits is told.
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/internal/par"
 )
 
 // An Exception is some rows in a row at which a column broke the laws that were learned from it.
@@ -35,20 +35,22 @@ const (
 
 // recount counts each law's support and exceptions anew, with the wild values back in the series.
 func (st *study) recount() {
+	restored := false
 	for c, values := range st.logged {
-		st.values[c] = values
-	}
-	if len(st.logged) > 0 {
-		maps.DeleteFunc(st.derived, func(g Gauge, _ []float64) bool { return g.Timer() })
-		for i := range st.Forecasts {
-			st.recountLaw(&st.Forecasts[i], nil)
+		if values != nil {
+			st.values[c], restored = values, true
 		}
 	}
-	threshold := st.Threshold(UsualFalseAlarms)
-	for i := range st.Invariants {
-		law := &st.Invariants[i]
-		st.recountLaw(law, func(r *Relation, err float64) bool { return !r.Limits(law.Column, threshold).holds(err) })
+	laws := st.Invariants
+	if restored {
+		st.forgetTimers()
+		laws = slices.Concat(laws, st.Forecasts)
 	}
+	threshold := st.Threshold(UsualFalseAlarms)
+	par.Map(len(laws), func(i int) bool {
+		st.recountLaw(&laws[i], threshold)
+		return true
+	})
 	for _, c := range st.Controls {
 		for i := range c.Switches {
 			st.recountSwitch(c.Column, &c.Switches[i])
@@ -56,8 +58,8 @@ func (st *study) recount() {
 	}
 }
 
-// recountLaw counts as exceptions the errors beyond an envelope's edges that are broken too, if that is not nil.
-func (st *study) recountLaw(law *Law, broken func(*Relation, float64) bool) {
+// recountLaw counts as exceptions the errors beyond an envelope's limits at a threshold of surprise.
+func (st *study) recountLaw(law *Law, threshold float64) {
 	for _, r := range law.Tree.Leaves {
 		r.Support, r.Exceptions = 0, 0
 	}
@@ -68,7 +70,7 @@ func (st *study) recountLaw(law *Law, broken func(*Relation, float64) bool) {
 		}
 		err := x - r.at(st.Series, row)
 		r.Support += numeric.Count(known(err))
-		if broken != nil && r.Over.Rows > 0 && (err > r.Over.Edge || -err > r.Under.Edge) && broken(r, err) {
+		if r.Over.Rows > 0 && (err > r.Over.Edge || -err > r.Under.Edge) && !r.Limits(law.Column, threshold).holds(err) {
 			r.Exceptions++
 		}
 	}

@@ -39,7 +39,7 @@ func (st *study) explain(sw *Switch, column int, others []int) {
 // findCauses is explain for the inquiry's rows as one era. It returns the best single tests.
 func (q *inquiry) findCauses(sw *Switch) []candidate {
 	const fewest, enough = 3, 0.5
-	if sw.Count < fewest {
+	if sw.Count < fewest || q.ctx.Err() != nil {
 		return nil
 	}
 	q.gauges = q.suspects(q.column, q.others)
@@ -55,9 +55,11 @@ func (q *inquiry) findCauses(sw *Switch) []candidate {
 	}
 	// A delayed reading can mimic several plain tests, and once chosen stands in their way. So they go first.
 	causes := q.account(ranked)
-	q.widen(ranked)
-	if wider := q.rank(q.rows, q.happens, q.gauges); len(wider) > 0 {
-		causes = q.shorter(causes, q.account(wider[:1]))
+	if tests := slices.Concat(causes...); len(tests) > 1 || tests[0].Lag > 0 || !q.exact(causes) {
+		q.widen(ranked)
+		if wider := q.rank(q.rows, q.happens, q.gauges); len(wider) > 0 {
+			causes = q.shorter(causes, q.account(wider[:1]))
+		}
 	}
 	if _, explained := q.judge(causes); explained >= enough {
 		q.settle(sw, causes)

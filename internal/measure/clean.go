@@ -145,19 +145,20 @@ func spanOf(values []float64, except ...float64) Span {
 }
 
 // clean takes a column's codes for missing, and notes its extent. Wild values of a measurement are missing
-// too while laws are fitted, since least squares would go by them alone.
-func (st *study) clean(c int) {
+// too while laws are fitted, since least squares would go by them alone. If there are any, it
+// returns the values as they were logged.
+func (st *study) clean(c int) (logged []float64) {
 	column := &st.Columns[c]
 	column.findCodes(st.values[c])
 	if column.Codes != nil {
 		st.values[c] = blanked(st.values[c], func(x float64) bool { return slices.Contains(column.Codes, x) })
 	}
 	if !column.Measured() {
-		return
+		return nil
 	}
 	readings := lists.Keep(st.values[c], known)
 	if len(readings) == 0 {
-		return
+		return nil
 	}
 	usual := normalSpan(readings, 0).within(Span{column.Low, column.High})
 	reach := spikeless(readings)
@@ -165,14 +166,12 @@ func (st *study) clean(c int) {
 		reach = reach.within(usual.widened(usual.width()))
 	}
 	if !reach.holds(column.Low) || !reach.holds(column.High) {
-		if st.logged == nil {
-			st.logged = map[int][]float64{}
-		}
-		st.logged[c] = st.values[c]
+		logged = st.values[c]
 		st.values[c] = blanked(st.values[c], func(x float64) bool { return !reach.holds(x) })
 		extent := spanOf(st.values[c])
 		column.Low, column.High = extent.Low, extent.High
 	}
+	return logged
 }
 
 // blanked returns a copy of some values, in which those that are unwanted are missing.

@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/piaget/piaget/internal/numeric"
 )
 
 // A Control says what makes a status switch. A status is a result with a few values.
@@ -58,29 +60,36 @@ const mostStatusValues = 8
 // findControls explains each status that measurements or timers govern. The plainest are explained
 // first, and only those may be the cause of another's switching at the same row.
 func (st *study) findControls() {
-	var drafts []Control
+	var statuses []int
 	for c, column := range st.Columns {
-		if column.Role == Result && len(column.Values) > 1 && len(column.Values) <= mostStatusValues && st.ctx.Err() == nil {
-			drafts = append(drafts, st.control(c, nil))
+		if column.Role == Result && len(column.Values) > 1 && len(column.Values) <= mostStatusValues {
+			statuses = append(statuses, c)
 		}
 	}
+	drafts := inParallel(st, len(statuses), func(own *study, i int) Control { return own.control(statuses[i], nil) })
 	slices.SortStableFunc(drafts, func(a, b Control) int { return cmp.Compare(a.intricacy(), b.intricacy()) })
-	for i, c := range drafts {
-		var others []int
-		for j, other := range drafts {
-			if j < i || j > i && !other.stands() && c.stands() {
-				others = append(others, other.Column)
-			}
-		}
-		if c.intricacy() > 1 && len(others) > 0 && st.ctx.Err() == nil {
-			if again := st.control(c.Column, others); again.intricacy() <= c.intricacy() {
-				c = again
-			}
-		}
-		if c.stands() || st.isMode(c.Column) {
+	for _, c := range inParallel(st, len(drafts), func(own *study, i int) Control { return own.besideOthers(drafts, i) }) {
+		if (c.stands() || st.isMode(c.Column)) && st.ctx.Err() == nil {
 			st.complete(&c)
 		}
 	}
+}
+
+// besideOthers returns the i-th of some drafts, or a plainer account of its status that goes by the others'.
+func (st *study) besideOthers(drafts []Control, i int) Control {
+	c := drafts[i]
+	var others []int
+	for j, other := range drafts {
+		if j < i || j > i && !other.stands() && c.stands() {
+			others = append(others, other.Column)
+		}
+	}
+	if c.intricacy() > 1 && len(others) > 0 {
+		if again := st.control(c.Column, others); again.intricacy() <= c.intricacy() {
+			return again
+		}
+	}
+	return c
 }
 
 // explained is the share of the status's switches that its causes account for.
@@ -171,7 +180,8 @@ func (st *study) complete(c *Control) {
 			}
 		}
 		early, late := st.timeliness(c.Column, sw)
-		sw.Late, sw.Early = tailOf(normal(late, leastDecay), 1, leastDecay), tailOf(normal(early, leastDecay), -1, leastDecay)
+		sw.Early, sw.Late = tailOf(normal(early, leastDecay), -1, leastDecay), tailOf(normal(late, leastDecay), 1, leastDecay)
+		sw.Late.Rows = min(sw.Late.Rows, 1) * len(rows)
 	}
 	st.Controls = append(st.Controls, *c)
 	expected := st.derive(Gauge{Kind: Expected, Column: c.Column})
@@ -180,34 +190,33 @@ func (st *study) complete(c *Control) {
 	}
 }
 
-// timeliness returns how far a switch was due at each row where it happened, and at each where its status
-// stayed. Delays that are faults are left out, however long.
+// timeliness returns how far a switch was due at each row where it happened, and the furthest that it was due
+// in each stay before. Delays that are faults are left out, however long.
 func (st *study) timeliness(column int, sw *Switch) (happened, stayed []float64) {
 	q := st.inquire(column, sw)
-	faulty := q.excuses(q.confusion(sw.causes()))
-	overdue := 0
+	excused := q.excuses(q.confusion(sw.causes()))
+	furthest, overdue := math.Inf(-1), 0
+	endStay := func() {
+		if furthest > math.Inf(-1) && (!excused || overdue < shortestDelay) {
+			stayed = append(stayed, furthest)
+		}
+		furthest, overdue = math.Inf(-1), 0
+	}
 	for _, row := range q.rows {
 		due, _ := sw.due(st.Series, int(row), nil)
-		if !known(due) {
-			continue
+		switch stays := st.values[column][row] == sw.From; {
+		case stays && known(due):
+			furthest = max(furthest, due)
+			overdue += numeric.Count(due > 0)
+		case !stays:
+			endStay()
 		}
-		if due > 0 && st.values[column][row] == sw.From {
-			overdue++
-			stayed = append(stayed, due)
-			continue
-		}
-		if faulty && overdue >= shortestDelay {
-			stayed = stayed[:len(stayed)-overdue]
-		}
-		overdue = 0
-		if q.happens(int(row)) {
+		if known(due) && q.happens(int(row)) {
 			happened = append(happened, due)
-		} else if st.values[column][row] == sw.From {
-			stayed = append(stayed, due)
 		}
 	}
-	if faulty && overdue >= shortestDelay {
-		stayed = stayed[:len(stayed)-overdue]
+	if overdue > 0 || stayed == nil { // otherwise the last stay was cut off before its time
+		endStay()
 	}
 	return happened, stayed
 }

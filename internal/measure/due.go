@@ -46,6 +46,12 @@ func (sw *Switch) due(s *Series, row int, slack func(Gauge) float64) (most float
 	return most, nearest
 }
 
+// probability returns that of a switch at a row, from what is known before it.
+func (sw *Switch) probability(s *Series, row int) float64 {
+	odds := cmp.Or(sw.Odds.find(s, row), &Odds{sw.Count, sw.Chances})
+	return (float64(odds.Events) + 0.25) / (float64(odds.Rows) + 0.5)
+}
+
 // caused returns a switch from some value, or from any if that is missing, that has a cause at a row.
 func (c *Control) caused(s *Series, row int, from float64) *Switch {
 	for i := range c.Switches {
@@ -92,8 +98,7 @@ func (l *Laws) expect(c *Control, s *Series, row int) (value, probability float6
 	stays := 1.0
 	for i := range c.Switches {
 		if sw := &c.Switches[i]; sw.From == from {
-			odds := cmp.Or(sw.Odds.find(s, row), &Odds{sw.Count, sw.Chances})
-			p := (float64(odds.Events) + 0.25) / (float64(odds.Rows) + 0.5)
+			p := sw.probability(s, row)
 			stays -= p
 			if p > probability {
 				value = sw.To

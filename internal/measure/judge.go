@@ -93,6 +93,11 @@ func (q *inquiry) judge(causes [][]Test) (wrong int, explained float64) {
 	return wrong, saving(c.hits, c.due, c.events, c.rows) / max(eventBits(c.events, c.rows), 1)
 }
 
+func (q *inquiry) exact(causes [][]Test) bool {
+	wrong, _ := q.judge(causes)
+	return wrong == 0
+}
+
 func (q *inquiry) lenient(causes [][]Test) [][]Test {
 	lenient := make([][]Test, len(causes))
 	for i, tests := range causes {

@@ -53,21 +53,41 @@ func (l *Laws) isMode(column int) bool { return l.Mode(column) != nil }
 func (st *study) findModes(most int) {
 	most = min(most, 8)
 	for _, targets := range [][]Kind{itsValue, itsChange} {
-		for c, column := range st.Columns {
-			if column.Role == Result && column.Measured() && len(st.Modes) < most && st.ctx.Err() == nil {
-				st.suppose(&problem{study: st, column: c, targets: targets, symbols: st.symbols(c, true)})
+		clustered := inParallel(st, len(st.Columns), func(own *study, c int) bool {
+			column := own.Columns[c]
+			return column.Role == Result && column.Measured() && len(own.Modes) < most && own.modeProblem(c, targets).contexts() != nil
+		})
+		for c, promising := range clustered {
+			if promising && len(st.Modes) < most {
+				st.suppose(st.modeProblem(c, targets))
 			}
 		}
 	}
+}
+
+func (st *study) modeProblem(column int, targets []Kind) *problem {
+	return &problem{study: st, column: column, targets: targets, symbols: st.symbols(column, true)}
+}
+
+// contexts returns those in which a sample of the measurement falls into two clusters, or as is usual nil.
+func (p *problem) contexts() *Tree[Relation] {
+	if p.ctx.Err() != nil {
+		return nil
+	}
+	few := sample(p.rows(), 1<<12)
+	contexts, _ := p.grow(p.relate(few), few, deepest)
+	if p.clusters(contexts, Gauge{Kind: p.targets[0], Column: p.column}, few) == nil {
+		return nil
+	}
+	return contexts
 }
 
 // suppose adds a mode if a measurement, in some context, keeps to one of two levels or rates for
 // rows on end.
 func (st *study) suppose(p *problem) {
 	rows, target := p.rows(), Gauge{Kind: p.targets[0], Column: p.column}
-	few := sample(rows, 1<<12)
-	contexts, _ := p.grow(p.relate(few), few, deepest)
-	if p.clusters(contexts, target, few) == nil { // which is quickly told, and usually so
+	contexts := p.contexts() // a mode found meanwhile may account for the clusters
+	if contexts == nil {
 		return
 	}
 	values := p.clusters(contexts, target, rows)

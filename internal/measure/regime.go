@@ -22,14 +22,13 @@ type Break struct {
 // findBreaks notes the breaks, and takes the values before each measurement's last to be missing. A break
 // in one column shows in all that go by it, so it is put down to the one that jumps furthest.
 func (st *study) findBreaks() {
-	var found [][]Break
-	for c, column := range st.Columns {
-		if column.Role == Result && column.Measured() && st.ctx.Err() == nil && !st.isTotal(c) {
-			if breaks := st.breaksOf(c); breaks != nil {
-				found = append(found, breaks)
-			}
+	found := inParallel(st, len(st.Columns), func(own *study, c int) []Break {
+		if column := own.Columns[c]; column.Role != Result || !column.Measured() || own.ctx.Err() != nil || own.isTotal(c) {
+			return nil
 		}
-	}
+		return own.breaksOf(c)
+	})
+	found = slices.DeleteFunc(found, func(breaks []Break) bool { return breaks == nil })
 	slices.SortStableFunc(found, func(a, b []Break) int { return cmp.Compare(b[len(b)-1].jump, a[len(a)-1].jump) })
 	for i, breaks := range found {
 		c := breaks[0].After.Column

@@ -99,7 +99,7 @@ func (p *problem) relate(rows []int32) *fit {
 	for i, g := range p.terms {
 		task.Terms = append(task.Terms, filled(p.read(g, few, p.space[i*len(few):i*len(few)])))
 	}
-	chosen := p.choose(task, few)
+	chosen := p.interacting(task, few, p.choose(task, few))
 	related := p.fit(rows, target, chosen)
 	if p.spurious(related) {
 		chosen = lists.Pick(p.terms, linear.Fit(p.without(task, p.foreignLevel)).Terms)
@@ -189,14 +189,15 @@ func (p *problem) fit(rows []int32, target Gauge, terms []Gauge) *fit {
 	}
 
 	// Each number keeps only the digits that matter, so that the relation is printed as it is used.
-	precision := max(solved.Spread, p.Columns[p.column].Grain) / 16
+	// Two standard errors of a few rows' fit are more than a small share of its spread.
+	precision := max(solved.Spread*min(2/math.Sqrt(float64(len(rows))), 0.1), max(solved.Spread, p.Columns[p.column].Grain)/32)
 	f.Spread = solved.Spread
 	if target.Kind == Change {
 		f.Terms = []Term{{p.previous(), 1}}
 	}
 	for i, term := range solved.Terms {
 		mean, spread := stat.MeanStdDev(task.Terms[term], nil)
-		weight := nearby(solved.Weights[i], precision/spread/2)
+		weight := nearby(solved.Weights[i], precision/spread)
 		solved.Constant, solved.Weights[i] = solved.Constant+(solved.Weights[i]-weight)*mean, weight
 		if target.Kind == Change && terms[term] == p.previous() {
 			f.Terms[0].Weight = Round(1+weight, 1e-12)
@@ -205,7 +206,7 @@ func (p *problem) fit(rows []int32, target Gauge, terms []Gauge) *fit {
 		}
 	}
 	f.Terms = slices.DeleteFunc(f.Terms, func(t Term) bool { return t.Weight == 0 })
-	solved.Constant = nearby(solved.Constant, precision/2)
+	solved.Constant = nearby(solved.Constant, precision)
 	f.Constant, f.errors = solved.Constant, errorsOf(task, solved)
 	return f
 }

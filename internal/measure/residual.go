@@ -11,7 +11,7 @@ func (c *Control) Reads() []int { return columnsOf(c.gauges()) }
 func columnsOf(gauges []Gauge) (columns []int) {
 	for _, g := range gauges {
 		columns = append(columns, g.Column)
-		if g.Kind == Difference || g.Kind == Running {
+		if g.Paired() || g.Kind == Running {
 			columns = append(columns, g.Other)
 		}
 	}

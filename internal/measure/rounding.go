@@ -77,8 +77,17 @@ func (w *Watcher) slack(g Gauge) float64 {
 		return 2 * w.slacks[g.Column]
 	case Difference:
 		return w.slacks[g.Column] + w.slacks[g.Other]
+	case Product:
+		return w.slacks[g.Column]*w.largest(g.Other) + w.slacks[g.Other]*w.largest(g.Column)
+	case Ratio:
+		least := min(math.Abs(w.laws.Columns[g.Other].Low), math.Abs(w.laws.Columns[g.Other].High))
+		return (w.slacks[g.Column] + w.slacks[g.Other]*w.largest(g.Column)/least) / least
 	}
 	return 0
+}
+
+func (w *Watcher) largest(column int) float64 {
+	return max(math.Abs(w.laws.Columns[column].Low), math.Abs(w.laws.Columns[column].High))
 }
 
 // noteDigits takes in the row in hand, and works out its measurements' slack.

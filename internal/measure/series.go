@@ -69,10 +69,15 @@ const (
 	Age             // the rows for which it has had its value
 	Running         // of those rows, the ones at which column Other was Is
 	Expected        // the value that its control makes likeliest
+	Product         // the value times that of column Other
+	Ratio           // the value over that of column Other
 )
 
 // Timer reports whether the gauge counts rows.
 func (g Gauge) Timer() bool { return g.Kind == Age || g.Kind == Running }
+
+// Paired reports whether the gauge combines the values of its Column and the Other.
+func (g Gauge) Paired() bool { return g.Kind == Difference || g.Kind == Product || g.Kind == Ratio }
 
 // earlier returns the gauge as it is read a row before.
 func (g Gauge) earlier() Gauge {
@@ -133,6 +138,13 @@ func (s *Series) at(g Gauge, row int) float64 {
 	case Difference:
 		x, y := s.values[g.Column][row], s.values[g.Other][row]
 		return Round(x-y, 1e-12*(math.Abs(x)+math.Abs(y))) // or else 20.26 - 19.5 is not 0.76
+	case Product:
+		return s.values[g.Column][row] * s.values[g.Other][row]
+	case Ratio:
+		if divisor := s.values[g.Other][row]; divisor != 0 {
+			return s.values[g.Column][row] / divisor
+		}
+		return missing
 	}
 	return s.derive(g)[row]
 }
@@ -140,7 +152,7 @@ func (s *Series) at(g Gauge, row int) float64 {
 // read returns a gauge at each of some rows, reusing the space of a slice.
 func (s *Series) read(g Gauge, rows []int32, into []float64) []float64 {
 	into = slices.Grow(into[:0], len(rows))[:len(rows)]
-	if g.Kind == Change || g.Kind == Difference {
+	if g.Kind == Change || g.Paired() {
 		for i, row := range rows {
 			into[i] = s.at(g, int(row))
 		}

@@ -15,7 +15,9 @@ import (
 )
 
 // foreignLevel reports whether a term is the level of another column. Changes do not wander.
-func (p *problem) foreignLevel(g Gauge) bool { return g.Kind == Value && g.Column != p.column }
+func (p *problem) foreignLevel(g Gauge) bool {
+	return (g.Kind == Value || g.Paired()) && g.Column != p.column
+}
 
 // mereTrends returns the chosen terms that say no more than a smooth curve in time does.
 func (p *problem) mereTrends(task linear.Task, rows []int32, chosen []int) (trends []Gauge) {

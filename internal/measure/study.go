@@ -5,6 +5,8 @@ package measure
 import (
 	"context"
 	"slices"
+
+	"github.com/piaget/piaget/internal/par"
 )
 
 // A study is laws in the making, with the series that they come from.
@@ -13,8 +15,8 @@ type study struct {
 	*Series
 	ctx        context.Context
 	space      []float64
-	neighbours [][]bool          // by column, in a wide series
-	logged     map[int][]float64 // by column, the values of a measurement whose wild ones are missing from the series
+	neighbours [][]bool    // by column, in a wide series
+	logged     [][]float64 // by column, nil or the values of a measurement whose wild ones are missing from the series
 }
 
 // A Draft is laws that have their thresholds, and no relations yet.
@@ -27,14 +29,15 @@ type Draft struct {
 // Once ctx is done it looks no further.
 func Study(ctx context.Context, s *Series, columns []Column, modes int) *Draft {
 	st := &study{Laws: &Laws{Columns: slices.Clone(columns)}, Series: s, ctx: ctx}
-	for c := range st.Columns {
+	st.logged = par.Map(len(columns), func(c int) (logged []float64) {
 		if st.Columns[c].Ordered {
-			st.clean(c)
+			logged = st.clean(c)
 		}
 		if st.Columns[c].Measured() {
 			st.Columns[c].findGrain(st.values[c])
 		}
-	}
+		return logged
+	})
 	st.findNeighbours()
 	st.findBreaks()
 	st.findModes(modes)
@@ -65,18 +68,16 @@ func (d *Draft) Finish(elements []Element, invariants bool) *Laws {
 		}
 		st.Columns, st.values = append(st.Columns, column), append(st.values, e.Values)
 	}
-	for c, column := range st.Columns {
-		if !column.Measured() || d.Abandoned() {
-			continue
+	found := inParallel(st, len(st.Columns), func(own *study, c int) *Laws {
+		if own.Columns[c].Measured() && !d.Abandoned() {
+			own.relateColumn(c, invariants)
 		}
-		st.watchLevel(c)
-		if column.Role == Result {
-			st.forecast(c)
-		}
-		if column.Role == Result && invariants {
-			st.constrain(c)
-			st.findStillness(c)
-		}
+		return own.Laws
+	})
+	for _, laws := range found {
+		st.Forecasts = append(st.Forecasts, laws.Forecasts...)
+		st.Invariants = append(st.Invariants, laws.Invariants...)
+		st.Stillness = append(st.Stillness, laws.Stillness...)
 	}
 	if d.Abandoned() {
 		return st.Laws
@@ -86,6 +87,19 @@ func (d *Draft) Finish(elements []Element, invariants bool) *Laws {
 		st.findExceptions()
 	}
 	return st.Laws
+}
+
+// relateColumn adds a measurement's laws.
+func (st *study) relateColumn(c int, invariants bool) {
+	st.watchLevel(c)
+	if st.Columns[c].Role != Result {
+		return
+	}
+	st.forecast(c)
+	if invariants {
+		st.constrain(c)
+		st.findStillness(c)
+	}
 }
 
 const mostTerms = 3

@@ -102,7 +102,7 @@ func (l *Laws) present(gauges []Gauge) (columns []int) {
 	for _, g := range gauges {
 		if m := l.Mode(g.Column); m != nil && g.Lag == 0 {
 			columns = append(columns, m.Measurement)
-		} else if g.Lag == 0 && g.Kind == Difference {
+		} else if g.Lag == 0 && g.Paired() {
 			columns = append(columns, g.Column, g.Other)
 		} else if g.Lag == 0 {
 			columns = append(columns, g.Column)
