@@ -179,6 +179,9 @@ func (st *study) complete(c *Control) {
 				cause.Steps, leastDecay = append(cause.Steps, step), max(leastDecay, st.Columns[test.Column].Grain/step/8)
 			}
 		}
+		if st.isMode(c.Column) && len(sw.Tests()) > 1 { // an intricate account of what is only supposed convicts no one
+			continue
+		}
 		early, late := st.timeliness(c.Column, sw)
 		sw.Early, sw.Late = tailOf(normal(early, leastDecay), -1, leastDecay), tailOf(normal(late, leastDecay), 1, leastDecay)
 		sw.Late.Rows = min(sw.Late.Rows, 1) * len(rows)
