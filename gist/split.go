@@ -9,13 +9,13 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
 // noise allows for the odd result that goes against its rule.
-var noise = bits.Doubt{Noise: 0.02}
+var noise = mdl.NoiseModel{Noise: 0.02}
 
 // A sample is a row of features, and what came of it.
 type sample struct {
@@ -26,7 +26,7 @@ type sample struct {
 // bestCut searches the sensors that may be causes, and the parameters. Thresholds and readable
 // limit the search, unless they are nil.
 func (l *learner) bestCut(samples []sample, thresholds [][]float64, readable func(int) bool) (cut schema.Cut, score float64, ok bool) {
-	task := schema.CutTask{Doubt: noise, Purest: l.Paper, Features: make([]schema.Measure, l.width())}
+	task := schema.CutTask{NoiseModel: noise, Purest: l.Paper, Features: make([]schema.Measure, l.width())}
 	var results []int
 	for i, s := range samples {
 		results = lists.Including(results, s.result)

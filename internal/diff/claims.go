@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/internal/ending"
 	"github.com/piaget/piaget/internal/explain"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/phrase"
 )
@@ -29,7 +29,7 @@ func (h *crossEvaluation) refuted(side int, claim any) float64 {
 		return 0
 	}
 	saved, _ := t.weigh()
-	if t.share(side, side)-t.share(1-side, side) < leastDistance || saved < convincingBits+bits.Choice(len(h.parties[side].records)) {
+	if t.share(side, side)-t.share(1-side, side) < leastDistance || saved < convincingBits+mdl.Choice(len(h.parties[side].records)) {
 		return 0
 	}
 	return saved

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/internal/explain"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/model"
 	"github.com/piaget/piaget/internal/moments"
@@ -253,5 +253,5 @@ func (h *crossEvaluation) inputDiffers(place int) bool {
 		}
 	}
 	saved, distance := t.weigh()
-	return saved > convincingBits+bits.Choice(len(h.columns)) && distance > leastDistance
+	return saved > convincingBits+mdl.Choice(len(h.columns)) && distance > leastDistance
 }

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/numeric"
 )
 
@@ -48,10 +48,10 @@ func (t *resultCounts) share(side, model int) float64 {
 // have to change for the odds to be the same.
 func (t *resultCounts) weigh() (saved, distance float64) {
 	whole := float64(len(t.results)) / 2
-	saved = bits.Rising(whole, t.rows[0]+t.rows[1]) - bits.Rising(whole, t.rows[0]) - bits.Rising(whole, t.rows[1])
+	saved = mdl.Rising(whole, t.rows[0]+t.rows[1]) - mdl.Rising(whole, t.rows[0]) - mdl.Rising(whole, t.rows[1])
 	for at := range t.results {
 		a, b := t.counts[0][at], t.counts[1][at]
-		saved -= bits.Rising(0.5, a+b) - bits.Rising(0.5, a) - bits.Rising(0.5, b)
+		saved -= mdl.Rising(0.5, a+b) - mdl.Rising(0.5, a) - mdl.Rising(0.5, b)
 		distance += math.Abs(float64(a)/float64(max(t.rows[0], 1))-float64(b)/float64(max(t.rows[1], 1))) / 2
 	}
 	return saved, distance
@@ -71,7 +71,7 @@ func (h *crossEvaluation) disputes() (proven []dispute) {
 	for _, d := range h.docket {
 		var distance float64
 		d.bits, distance = d.weigh()
-		attested := d.bits > convincingBits+bits.Choice(len(h.docket)) && distance > leastDistance
+		attested := d.bits > convincingBits+mdl.Choice(len(h.docket)) && distance > leastDistance
 		if d.rules[0].Expect[0].Relation != nil {
 			attested = attested && min(d.share(0, 0), d.share(1, 1)) > ownShare
 		}

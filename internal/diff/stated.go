@@ -9,9 +9,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/internal/explain"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/model"
 	"github.com/piaget/piaget/internal/phrase"
 	"github.com/piaget/piaget/rule"
@@ -163,7 +163,7 @@ func statedDispute(here situation, expected [2]string, tried int) (dispute, bool
 		return r.Expect[0].Chance == nil && r.Exceptions() == 0 && r.Support >= fewestWitnesses
 	}
 	contradiction := certain(here.rules[0]) && certain(here.rules[1]) && !here.agree
-	return d, contradiction || d.bits > convincingBits+bits.Choice(tried) && distance > leastDistance
+	return d, contradiction || d.bits > convincingBits+mdl.Choice(tried) && distance > leastDistance
 }
 
 // noteEndings names the columns whose invariants of episodes are not the same. That is no difference

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -27,33 +27,33 @@ type Advice struct {
 	Proven bool
 }
 
-// Weigh is [Reflect] with advice. It also returns the length of the theory that follows the advice, against
+// FitWithAdvice is [Fit] with advice. It also returns the length of the theory that follows the advice, against
 // that of the one that it finds itself. Where it takes the advice, it returns that other one too.
-func Weigh(ctx context.Context, r *Reading, advice Advice, settings Settings, rng *rand.Rand) (best *Reading, unadvised *Theory, ratio float64) {
+func FitWithAdvice(ctx context.Context, r *Decoding, advice Advice, settings Settings, rng *rand.Rand) (best *Decoding, unadvised *Theory, ratio float64) {
 	const manyRows = 1 << 14
 	if r.hasGaps() {
-		return Reflect(ctx, r, settings, rng), nil, 1
+		return Fit(ctx, r, settings, rng), nil, 1
 	}
 	r = r.withGaps(false)
 	if advice.Exact && advice.Proven && r.Table.Len() > manyRows { // a search would be slow, and has had its chance
 		if advised := r.follow(ctx, advice, settings, rng); advised.exact {
-			return advised.finish(), r.Theory, bits.AdviceShare
+			return advised.finish(), r.Theory, mdl.AdviceShare
 		}
 	}
-	own := r.reflect(ctx, settings, rng)
+	own := r.fit(ctx, settings, rng)
 	if own == nil { // it was cut short, and only advice that gives every step is sure to do no worse
 		if advised := r.follow(ctx, advice, settings, rng); advised.exact {
-			return advised.finish(), r.Theory, bits.AdviceShare
+			return advised.finish(), r.Theory, mdl.AdviceShare
 		}
 		return r, nil, 1
 	}
-	advised, ownBits := own.reading.follow(ctx, advice, settings, rng), own.bits()
+	advised, ownBits := own.decoding.follow(ctx, advice, settings, rng), own.bits()
 	if n := own.exceptions(); advised.exact && advice.Settled && n > 0 {
 		ownBits = math.Inf(1)
 	} else if advised.exact {
-		ownBits += bits.AdviceException * float64(n)
+		ownBits += mdl.AdviceException * float64(n)
 	}
-	ratio = bits.AdviceShare * advised.bits() / ownBits
+	ratio = mdl.AdviceShare * advised.bits() / ownBits
 	if ratio <= 1 {
 		return advised.finish(), own.finish().Theory, ratio
 	}
@@ -61,7 +61,7 @@ func Weigh(ctx context.Context, r *Reading, advice Advice, settings Settings, rn
 }
 
 // follow returns the candidate whose elements are the advice, divided as far as that saves bits.
-func (r *Reading) follow(ctx context.Context, advice Advice, settings Settings, rng *rand.Rand) *candidate {
+func (r *Decoding) follow(ctx context.Context, advice Advice, settings Settings, rng *rand.Rand) *candidate {
 	table := r.Table
 	values, against := advice.Trace(table)
 	if advice.Exact && advice.Settled && slices.Contains(against, true) { // they are from before the system changed

@@ -3,7 +3,7 @@ package hidden
 import (
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -40,14 +40,14 @@ func (c *candidate) bits() float64 {
 
 func (c *candidate) elementBits(k int, e *element) float64 {
 	size := c.path(k).Size
-	cost := 2*bits.Choice(size) + e.start.Bits() + e.update.Bits()
+	cost := 2*mdl.Choice(size) + e.start.Bits() + e.update.Bits()
 	if e.Chance {
-		return cost - e.bitsBack + bits.StochasticValue*float64(size-2)
+		return cost - e.bitsBack + mdl.StochasticValue*float64(size-2)
 	}
 	if unstable(e.update) { // a discount on chance would pay for moving an output's randomness here
 		return cost
 	}
-	return bits.Deterministic(cost, size)
+	return mdl.Deterministic(cost, size)
 }
 
 // live yields the elements that have not been dropped.

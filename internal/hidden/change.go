@@ -6,24 +6,24 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // focusChanged reports whether a focus's results changed once and for all, and notes at which step.
 func (c *candidate) focusChanged(f focus) bool {
 	if c.detectsChange && f.decider.Exceptions() >= 4 {
-		rows := slices.DeleteFunc(slices.Clone(c.reading.Rows), func(row int32) bool { return !c.within(f, row) })
-		c.changedAt = c.reading.rateChange(rows, func(row int32) bool { return c.fails(f, row) })
+		rows := slices.DeleteFunc(slices.Clone(c.decoding.Rows), func(row int32) bool { return !c.within(f, row) })
+		c.changedAt = c.decoding.rateChange(rows, func(row int32) bool { return c.fails(f, row) })
 	}
 	return c.changedAt > 0
 }
 
-// changePoint returns the step from which the reading's theory was surprised far more often, or 0. That
+// changePoint returns the step from which the decoding's theory was surprised far more often, or 0. That
 // shows a change even where the trees can tell the eras apart by the results, and so stay stable.
 // Only steps that the theory was not learned from count, since it does better on the others anyway.
-func (r *Reading) changePoint(learned int) int {
+func (r *Decoding) changePoint(learned int) int {
 	fresh := slices.DeleteFunc(slices.Clone(r.Rows), func(row int32) bool { return r.Table.Stamps[row].Number <= learned })
-	if step := r.rateChange(fresh, func(row int32) bool { return r.surprised[row] }); step > 0 && r.Upset(step-1) {
+	if step := r.rateChange(fresh, func(row int32) bool { return r.surprised[row] }); step > 0 && r.Drifted(step-1) {
 		return step
 	}
 	return 0
@@ -37,7 +37,7 @@ func (c *candidate) deterministic() bool {
 
 // rateChange returns the step at which some rows' rate of failure changed once and for all, or 0.
 // A rate that changes back and forth is left for a hidden element to explain.
-func (r *Reading) rateChange(rows []int32, fails func(row int32) bool) int {
+func (r *Decoding) rateChange(rows []int32, fails func(row int32) bool) int {
 	const (
 		leastSteps    = 16
 		leastEpisodes = 3
@@ -53,7 +53,7 @@ func (r *Reading) rateChange(rows []int32, fails func(row int32) bool) int {
 		failed[i] = fails(row)
 	}
 	at, saved := bestSplit(failed)
-	if saved < bits.ChangePoint || min(at, len(rows)-at) < leastSteps {
+	if saved < mdl.ChangePoint || min(at, len(rows)-at) < leastSteps {
 		return 0
 	}
 	// A burst in one episode is no change. Nor is what comes early in many episodes that run side by side.
@@ -69,7 +69,7 @@ func (r *Reading) rateChange(rows []int32, fails func(row int32) bool) int {
 	}
 	_, before := bestSplit(failed[:at])
 	_, after := bestSplit(failed[at:])
-	if max(before, after) > max(bits.SecondChangePoint, saved/10) || len(episodes) < min(leastEpisodes, 1+len(table.Runs)/(4*leastEpisodes)) {
+	if max(before, after) > max(mdl.SecondChangePoint, saved/10) || len(episodes) < min(leastEpisodes, 1+len(table.Runs)/(4*leastEpisodes)) {
 		return 0
 	}
 	// The change is placed late, since it is known only to within a few failures.
@@ -91,13 +91,13 @@ func bestSplit(failed []bool) (at int, saved float64) {
 			all++
 		}
 	}
-	whole, sofar := bits.Entropy(all, len(failed)-all), 0
+	whole, sofar := mdl.Entropy(all, len(failed)-all), 0
 	for i := 1; i < len(failed); i++ {
 		if failed[i-1] {
 			sofar++
 		}
 		if failed[i] != failed[i-1] {
-			if s := whole - bits.Entropy(sofar, i-sofar) - bits.Entropy(all-sofar, len(failed)-i-all+sofar); s > saved {
+			if s := whole - mdl.Entropy(sofar, i-sofar) - mdl.Entropy(all-sofar, len(failed)-i-all+sofar); s > saved {
 				at, saved = i, s
 			}
 		}

@@ -8,8 +8,8 @@ import (
 
 func TestChangePointIsJudgedOnStepsNotLearnedFrom(t *testing.T) {
 	const steps, learned = 4000, 1000
-	surprisedFrom := func(step int) *Reading {
-		memory, r := experience.NewMemory(&experience.Table{}), &Reading{}
+	surprisedFrom := func(step int) *Decoding {
+		memory, r := experience.NewMemory(&experience.Table{}), &Decoding{}
 		for row := range steps {
 			memory.Add("", nil, nil, row+1, 0)
 			r.Rows = append(r.Rows, int32(row))

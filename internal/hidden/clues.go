@@ -23,7 +23,7 @@ type clue struct {
 func (c *candidate) clues(f focus) []clue {
 	const sampled, farthest, narrow = 1024, 32, 8
 	var rows []int32
-	for _, row := range slices.Backward(c.reading.Rows) {
+	for _, row := range slices.Backward(c.decoding.Rows) {
 		if len(rows) < sampled && c.within(f, row) {
 			rows = append(rows, row)
 		}
@@ -33,7 +33,7 @@ func (c *candidate) clues(f focus) []clue {
 	present := slices.Concat(task.Actions, task.Context)
 	result := c.Feature(Result, f.output)
 
-	table := c.reading.Table
+	table := c.decoding.Table
 	heads := make([]int32, len(rows)) // the first row of each row's run
 	for i, row := range rows {
 		heads[i] = int32(table.Runs[table.RunOf(int(row))].From)
@@ -114,7 +114,7 @@ func (c *candidate) delayed(clues []clue) *candidate {
 	for filling := range min(c.features[past.feature].Size, mostFillings) + 1 { // what the line holds at first
 		var line []proposal
 		for v := c.features[past.feature]; len(line) < past.ago; {
-			v = lag(v, c.reading.Table.Runs)
+			v = lag(v, c.decoding.Table.Runs)
 			filled := slices.Clone(v.Rows)
 			for row, value := range filled {
 				filled[row] = cmp.Or(value, Value(filling))

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -68,7 +68,7 @@ type trial struct {
 // Contrasts says what differs across a change that is not yet on record, once the steps after it are
 // enough to tell. The table is the one from before the reflection, which may have dropped old steps.
 // Its steps up to the inherited one are passed over if they were already known to be from another era.
-func (r *Reading) Contrasts(table *experience.Table, inherited int) (contrasts []Contrast) {
+func (r *Decoding) Contrasts(table *experience.Table, inherited int) (contrasts []Contrast) {
 	if r.Theory.suspected == 0 {
 		return nil
 	}
@@ -102,9 +102,9 @@ func (r *Reading) Contrasts(table *experience.Table, inherited int) (contrasts [
 }
 
 // trials returns, by decider, what the theory predicts of a table's sound steps.
-func (r *Reading) trials(table *experience.Table) map[*schema.Schema][]trial {
+func (r *Decoding) trials(table *experience.Table) map[*schema.Schema][]trial {
 	trials := map[*schema.Schema][]trial{}
-	Read(r.Theory, table, r.sizes, func(row int, tracker *Tracker) {
+	Decode(r.Theory, table, r.sizes, func(row int, tracker *Tracker) {
 		for j, o := range r.Theory.Outputs {
 			v, step := table.Columns[r.Theory.Inputs+j][row], &table.Stamps[row]
 			if v == experience.Missing || step.Standing != experience.Sound {
@@ -139,12 +139,12 @@ func differing(cases []Case, step int) (found []Case) {
 				c.After[t.result]++
 			}
 		}
-		if saved := c.saved(); saved > bits.ChangedRule {
+		if saved := c.saved(); saved > mdl.ChangedRule {
 			found = append(found, c)
 			total += saved
 		}
 	}
-	if total < bits.ChangedRules {
+	if total < mdl.ChangedRules {
 		return nil
 	}
 	slices.SortStableFunc(found, func(a, b Case) int { return cmp.Compare(b.saved(), a.saved()) })
@@ -157,14 +157,14 @@ func (c Case) saved() float64 {
 	for result, n := range c.After {
 		both[result] += n
 	}
-	return entropy(both) - entropy(c.Before) - entropy(c.After) - float64(len(both)-1)*bits.Choice(len(c.trials))/2
+	return entropy(both) - entropy(c.Before) - entropy(c.After) - float64(len(both)-1)*mdl.Choice(len(c.trials))/2
 }
 
 // entropy is the length of some results under their own odds.
 func entropy(results map[schema.Kind]int) (total float64) {
 	others := 0
 	for _, n := range slices.Sorted(maps.Values(results)) { // in one order, for the same sum on every run
-		total += bits.Entropy(others, n)
+		total += mdl.Entropy(others, n)
 		others += n
 	}
 	return total

@@ -23,14 +23,14 @@ func mix(hash, value uint64) uint64 {
 
 // hashRows notes what no candidate can change about each row.
 func (s *search) hashRows() {
-	table := s.reading.Table
+	table := s.decoding.Table
 	s.hashes = make([]uint64, table.Len())
 	s.ends = make([]bool, table.Len())
 	for _, run := range table.Runs {
 		s.hashes[run.To-1] = 1 << 32
 		s.ends[run.To-1] = true
 	}
-	for _, feature := range s.reading.Features[:s.Feature(Hidden, 0)] {
+	for _, feature := range s.decoding.Features[:s.Feature(Hidden, 0)] {
 		for row, v := range feature.Rows {
 			s.hashes[row] = mix(s.hashes[row], uint64(v))
 		}
@@ -39,7 +39,7 @@ func (s *search) hashRows() {
 
 // task returns the task of predicting an output from the inputs alone, on the distinct rows.
 func (c *candidate) task(output int) schema.Task {
-	task := c.reading.Task(output)
+	task := c.decoding.Task(output)
 	task.Features = c.features
 	task.Rows = c.distinctRows().rows
 	task.Weights = c.distinctRows().weights
@@ -59,7 +59,7 @@ func (c *candidate) foldRows() *distinct {
 		paths = append(paths, c.path(k).Rows)
 	}
 	found, first := &distinct{weights: make([]int32, len(c.hashes))}, map[uint64]int32{}
-	for _, row := range c.reading.Rows {
+	for _, row := range c.decoding.Rows {
 		hash, next := c.hashes[row], row
 		if !c.ends[row] {
 			next++

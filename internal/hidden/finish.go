@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/internal/hidden/internal/automaton"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
 // finish turns a candidate into a theory, with its elements in consecutive places and their values in
 // an order that reads well.
-func (c *candidate) finish() *Reading {
+func (c *candidate) finish() *Decoding {
 	for {
 		c = c.compact()
 		for j, tree := range c.outputs {
@@ -25,7 +25,7 @@ func (c *candidate) finish() *Reading {
 		}
 	}
 	c.align()
-	t := &Theory{Frame: c.Frame, Gaps: c.reading.Theory.Gaps}
+	t := &Theory{Frame: c.Frame, Gaps: c.decoding.Theory.Gaps}
 	for j, tree := range c.outputs {
 		t.Outputs = append(t.Outputs, Output{Size: c.features[c.Feature(Result, j)].Size, Tree: tree, Scale: c.Scales[j]})
 	}
@@ -36,7 +36,7 @@ func (c *candidate) finish() *Reading {
 		}
 		t.Elements = append(t.Elements, Element{Held: held, Start: e.start, Update: e.update, Recipe: e.Recipe, Slip: c.slipRate(k)})
 	}
-	return &Reading{Theory: t.WithRecordOf(c.reading.Theory), Table: c.reading.Table, Features: c.features, Rows: c.reading.Rows, sizes: c.reading.sizes}
+	return &Decoding{Theory: t.WithRecordOf(c.decoding.Theory), Table: c.decoding.Table, Features: c.features, Rows: c.decoding.Rows, sizes: c.decoding.sizes}
 }
 
 // align makes outputs that read the same elements read them in the same order, where that costs next
@@ -73,7 +73,7 @@ func (c *candidate) align() {
 		for _, j := range outputs {
 			task := c.outputTask(j)
 			task.Context, task.InOrder = order, true
-			if tree := schema.Grow(task); tree.Bits() < own[j].Bits()+bits.Alignment {
+			if tree := schema.Grow(task); tree.Bits() < own[j].Bits()+mdl.Alignment {
 				aligned[j] = tree
 			}
 		}

@@ -49,7 +49,7 @@ func (c *candidate) largeResiduals(foci []focus) []bool {
 	unexplained, large := make([]float64, c.Outputs), make([]bool, c.Outputs)
 	for _, f := range foci {
 		unexplained[f.output] += f.bits
-		large[f.output] = unexplained[f.output] > much*float64(len(c.reading.Rows))
+		large[f.output] = unexplained[f.output] > much*float64(len(c.decoding.Rows))
 	}
 	return large
 }

@@ -12,7 +12,7 @@ import (
 // WorthKeeping returns the steps to remember: so many of the latest, and up to the most in all with
 // older ones that are among the last to show some situation. So a rule is not forgotten merely
 // because it has not been needed for a while. The rows around some that are needed come first.
-func (r *Reading) WorthKeeping(latest, most int, needed ...int) *experience.Table {
+func (r *Decoding) WorthKeeping(latest, most int, needed ...int) *experience.Table {
 	const (
 		witnesses = 16      // of a situation, after which older ones may go
 		slots     = 1 << 20 // for counting situations by their hash
@@ -83,7 +83,7 @@ func only(table *experience.Table, keep func(row int) bool) *experience.Table {
 }
 
 // situation hashes the values that a tree reads at a row.
-func (r *Reading) situation(s *schema.Schema, row int, hash uint64) uint64 {
+func (r *Decoding) situation(s *schema.Schema, row int, hash uint64) uint64 {
 	for hash = mix(hash, 0); !s.IsDecider(); {
 		v := r.Features[s.Feature].Rows[row]
 		hash = mix(hash, uint64(v))

@@ -59,17 +59,17 @@ func cut(table *experience.Table, theory *Theory) (*experience.Table, []bool) {
 }
 
 // hasGaps reports whether some inputs are missing, yet few enough to be lapses.
-func (r *Reading) hasGaps() bool {
+func (r *Decoding) hasGaps() bool {
 	_, n := gaps(r.Table, r.Theory.Inputs)
 	return n > 0 && 16*n < r.Table.Len()
 }
 
-// withGaps returns the reading by a theory that is the same but for how it takes a missing input.
-func (r *Reading) withGaps(gaps bool) *Reading {
+// withGaps returns the decoding by a theory that is the same but for how it takes a missing input.
+func (r *Decoding) withGaps(gaps bool) *Decoding {
 	if r.Theory.Gaps == gaps {
 		return r
 	}
 	theory := *r.Theory
 	theory.Gaps = gaps
-	return Read(&theory, r.Table, r.sizes, nil)
+	return Decode(&theory, r.Table, r.sizes, nil)
 }

@@ -6,7 +6,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // improve revises a candidate for as long as that saves bits.
@@ -115,9 +115,9 @@ func (c *candidate) try(ctx context.Context, a attempt) *candidate {
 	if c.Thorough || len(a.replaces) > 1 {
 		r = r.factored(ctx, s.version)
 	}
-	least := bits.LeastGain
+	least := mdl.LeastGain
 	if kind, j := c.Split(a.target); kind == Result {
-		least += c.outputs[j].Bits() * bits.LeastGainShare
+		least += c.outputs[j].Bits() * mdl.LeastGainShare
 	}
 	if r.bits() > c.bits()-least {
 		const large = 8 // values: such a machine has looked at every focus

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -27,12 +27,12 @@ type Joint struct {
 	Comparisons []Comparison
 }
 
-// Joint grows the trees on the rows at which an action was taken. The reading may have been given
+// Joint grows the trees on the rows at which an action was taken. The decoding may have been given
 // other values for some outputs than those that the theory knows.
 //
 // Where an element is left to chance, the theory's own trees are kept: they were grown on its values
-// as hindsight gave them, which a reading lacks.
-func (r *Reading) Joint(settings Settings, other []int) *Joint {
+// as hindsight gave them, which a decoding lacks.
+func (r *Decoding) Joint(settings Settings, other []int) *Joint {
 	joint, stochastic := r.Theory.Apart(), r.Theory.Chancy()
 	if len(r.Rows) == 0 || stochastic && other == nil {
 		return joint
@@ -61,16 +61,16 @@ func (r *Reading) Joint(settings Settings, other []int) *Joint {
 	return joint
 }
 
-// latest returns the reading without the suspect rows whose action has since been tried again on the
+// latest returns the decoding without the suspect rows whose action has since been tried again on the
 // same sensors. Beside the new results theirs would pass for chance.
-func (r *Reading) latest(settings Settings) *Reading {
+func (r *Decoding) latest(settings Settings) *Decoding {
 	suspect := func(row int32) bool { return r.Table.Stamps[row].Standing != experience.Sound }
 	if !slices.ContainsFunc(r.Rows, suspect) {
 		return r
 	}
 	situation := func(row int32) (hash uint64) {
 		for f, feature := range r.Features[:r.Theory.Feature(Result, 0)] {
-			if !slices.Contains(settings.Verdicts, f-r.Theory.Inputs) {
+			if !slices.Contains(settings.RewardOutputs, f-r.Theory.Inputs) {
 				hash = mix(hash, uint64(feature.Rows[row]))
 			}
 		}
@@ -96,7 +96,7 @@ func (c *candidate) growJoint(task schema.Task) *schema.Schema {
 	tree := schema.Grow(task)
 	if slices.ContainsFunc(tree.Features(), across) {
 		task.Context = slices.DeleteFunc(slices.Clone(task.Context), across)
-		if plain := schema.Grow(task); tree.Bits() > min(bits.ComparisonShare*plain.Bits(), plain.Bits()-bits.ComparisonBits) {
+		if plain := schema.Grow(task); tree.Bits() > min(mdl.ComparisonShare*plain.Bits(), plain.Bits()-mdl.ComparisonBits) {
 			return plain
 		}
 	}
@@ -105,7 +105,7 @@ func (c *candidate) growJoint(task schema.Task) *schema.Schema {
 
 // actedRows returns the distinct rows at which an action was taken.
 func (c *candidate) actedRows() []int32 {
-	return slices.DeleteFunc(slices.Clone(c.task(0).Rows), func(row int32) bool { return c.reading.Table.IsReset(int(row), c.Inputs) })
+	return slices.DeleteFunc(slices.Clone(c.task(0).Rows), func(row int32) bool { return c.decoding.Table.IsReset(int(row), c.Inputs) })
 }
 
 // jointTasks returns, for each output, the task of predicting it with the earlier ones in view.
@@ -131,7 +131,7 @@ func (c *candidate) jointTasks() (tasks []schema.Task) {
 		task.Features = features
 		task.Rows = rows
 		task.Choices = c.choices + j
-		task.Doubt = bits.Doubt{}
+		task.NoiseModel = mdl.NoiseModel{}
 		tasks = append(tasks, task)
 	}
 	return tasks

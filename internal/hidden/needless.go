@@ -7,7 +7,7 @@ package hidden
 import (
 	"context"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -35,7 +35,7 @@ func (c *candidate) fullyObserved() bool {
 func (c *candidate) withExactTrees() *candidate {
 	for j := range c.outputs {
 		task := c.outputTask(j)
-		task.Exact, task.Doubt = true, bits.Doubt{}
+		task.Exact, task.NoiseModel = true, mdl.NoiseModel{}
 		c.outputs[j] = schema.Grow(task)
 	}
 	return c

@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/internal/hidden/internal/automaton"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -69,7 +69,7 @@ func renumber[T Value | int32](values []T) []Value {
 
 // problem returns the problem for an attempt, or nil if it would be too large.
 func (c *candidate) problem(a attempt) *automaton.Problem {
-	p := &automaton.Problem{Runs: c.reading.Table.Runs, Focus: a.row, Most: MaxValues, Chance: c.updateNoiseModel().Chance}
+	p := &automaton.Problem{Runs: c.decoding.Table.Runs, Focus: a.row, Most: MaxValues, Chance: c.updateNoiseModel().Chance}
 	var ok bool
 	p.Events, ok = c.combine(a.Drivers, c.mostEvents())
 	if !ok {
@@ -102,10 +102,10 @@ func (c *candidate) problem(a attempt) *automaton.Problem {
 		var tree *schema.Schema
 		results := c.features[target]
 		earlier := target
-		noiseModel := bits.Doubt{Noise: 1e-6}
+		noiseModel := mdl.NoiseModel{Noise: 1e-6}
 		if kind, i := c.Split(target); kind == Hidden {
 			tree = c.elements[i].update
-			results = c.next(i, c.reading.Rows)
+			results = c.next(i, c.decoding.Rows)
 		} else {
 			tree = c.outputs[i]
 			earlier = c.Feature(Previous, i)
@@ -117,7 +117,7 @@ func (c *candidate) problem(a attempt) *automaton.Problem {
 		p.Channels = append(p.Channels, automaton.Channel{
 			Contexts: refineContexts(contexts, c.tests(tree, earlier, known, replaced)),
 			Results:  c.maskResults(results.Rows),
-			Code:     bits.NewCode(results.Size, noiseModel),
+			Code:     mdl.NewCode(results.Size, noiseModel),
 		})
 	}
 	if len(p.Channels) == 0 {
@@ -128,11 +128,11 @@ func (c *candidate) problem(a attempt) *automaton.Problem {
 
 // maskResults returns results with those of the rows that do not count left out.
 func (c *candidate) maskResults(results []Value) []Value {
-	if len(c.reading.Rows) == len(results) {
+	if len(c.decoding.Rows) == len(results) {
 		return results
 	}
 	counting := make([]Value, len(results))
-	for _, row := range c.reading.Rows {
+	for _, row := range c.decoding.Rows {
 		counting[row] = results[row]
 	}
 	return counting
@@ -166,12 +166,12 @@ func (c *candidate) targets(a attempt) []int {
 
 // mostEvents limits the combinations of several drivers to as many as the rows can tell about.
 func (c *candidate) mostEvents() int {
-	return min(max(c.reading.Table.Len()/8, 16), 1024)
+	return min(max(c.decoding.Table.Len()/8, 16), 1024)
 }
 
 // combine numbers the combinations of some features row by row, unless several have too many.
 func (c *candidate) combine(features []int, most int) ([]int32, bool) {
-	combined := make([]int32, c.reading.Table.Len())
+	combined := make([]int32, c.decoding.Table.Len())
 	if len(features) == 1 {
 		for row, v := range c.features[features[0]].Rows {
 			combined[row] = int32(v)

@@ -2,7 +2,7 @@ package hidden
 
 // Rarity estimates the share of an output's steps at which its rule, or the update of an element that
 // it reads, rests on a situation that was met only once or twice.
-func (r *Reading) Rarity(output int) float64 {
+func (r *Decoding) Rarity(output int) float64 {
 	tree, visits := r.Theory.Outputs[output].Tree, map[uint64]int{}
 	for _, row := range r.Rows {
 		visits[r.situation(tree, int(row), 0)]++

@@ -20,11 +20,13 @@ const (
 	newEra
 )
 
-// Of returns the same theory's reading of other steps.
-func (r *Reading) Of(table *experience.Table) *Reading { return Read(r.Theory, table, r.sizes, nil) }
+// Of returns the same theory's decoding of other steps.
+func (r *Decoding) Of(table *experience.Table) *Decoding {
+	return Decode(r.Theory, table, r.sizes, nil)
+}
 
-// suspecting returns the reading with the steps before one suspect, like all that are not sound.
-func (r *Reading) suspecting(step int) *Reading {
+// suspecting returns the decoding with the steps before one suspect, like all that are not sound.
+func (r *Decoding) suspecting(step int) *Decoding {
 	theory := *r.Theory
 	theory.suspected = cmp.Or(step, theory.suspected)
 	table := r.Table.Judged(func(row int) experience.Standing {
@@ -33,18 +35,18 @@ func (r *Reading) suspecting(step int) *Reading {
 		}
 		return experience.Sound
 	})
-	return Read(&theory, table, r.sizes, nil)
+	return Decode(&theory, table, r.sizes, nil)
 }
 
-// trusting returns the reading of the sound steps alone.
-func (r *Reading) trusting() *Reading {
+// trusting returns the decoding of the sound steps alone.
+func (r *Decoding) trusting() *Decoding {
 	return r.Of(only(r.Table, func(row int) bool { return r.Table.Stamps[row].Standing == experience.Sound }))
 }
 
-// review returns the reading with those suspect steps set aside that the sound ones speak against.
+// review returns the decoding with those suspect steps set aside that the sound ones speak against.
 // It starts afresh each time, so a verdict reached on few steps does not stick.
-func (s *search) review(ctx context.Context) *Reading {
-	stamps := s.reading.Table.Stamps
+func (s *search) review(ctx context.Context) *Decoding {
+	stamps := s.decoding.Table.Stamps
 	eras := make([]Value, len(stamps))
 	for row, stamp := range stamps {
 		eras[row] = newEra
@@ -91,7 +93,7 @@ func (s *search) review(ctx context.Context) *Reading {
 	}
 	for j := range c.outputs {
 		if ctx.Err() != nil { // half a review would set the wrong steps aside
-			return s.reading
+			return s.decoding
 		}
 		task := c.outputTask(j)
 		if !c.autoregressive(c.outputs[j]) { // new results may reveal their era, and should not get to stand in for it
@@ -110,10 +112,10 @@ func (s *search) review(ctx context.Context) *Reading {
 		}
 	}
 	if 2*overruled > old && c.unrelated(c.since(first)) {
-		return s.reading.trusting()
+		return s.decoding.trusting()
 	}
 	c.markOdds(eras, against)
-	return s.reading.Of(s.reading.Table.Judged(func(row int) experience.Standing {
+	return s.decoding.Of(s.decoding.Table.Judged(func(row int) experience.Standing {
 		if against[row] && eras[row] == oldEra {
 			return experience.SetAside
 		}
@@ -191,15 +193,15 @@ func (c *candidate) unrelated(wholes []int) bool {
 // to have misled this one. Otherwise it returns the candidate itself.
 func (c *candidate) withoutSuspects(ctx context.Context) *candidate {
 	sound := 0
-	for _, stamp := range c.reading.Table.Stamps {
+	for _, stamp := range c.decoding.Table.Stamps {
 		if stamp.Standing == experience.Sound {
 			sound++
 		}
 	}
-	if all := c.reading.Table.Len(); sound == all || 4*sound < all || c.deterministic() || ctx.Err() != nil {
+	if all := c.decoding.Table.Len(); sound == all || 4*sound < all || c.deterministic() || ctx.Err() != nil {
 		return c
 	}
-	rival := newSearch(c.reading.trusting(), c.Settings, c.rng).resume(ctx)
+	rival := newSearch(c.decoding.trusting(), c.Settings, c.rng).resume(ctx)
 	if rival != nil {
 		rival = rival.optimise(ctx)
 	}
@@ -218,5 +220,5 @@ func (c *candidate) unexplained() float64 {
 	for _, f := range c.foci() {
 		total += f.bits
 	}
-	return total / float64(len(c.reading.Rows))
+	return total / float64(len(c.decoding.Rows))
 }

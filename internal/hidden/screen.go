@@ -62,7 +62,7 @@ func associated(a, b []plane, rows float64) bool {
 // that go with it one or two steps later.
 func (s *search) screen() {
 	const mostRows = 1 << 14
-	features, rows := s.reading.Features, min(s.reading.Table.Len()-1, mostRows)
+	features, rows := s.decoding.Features, min(s.decoding.Table.Len()-1, mostRows)
 	var last, beforeLast [][]plane
 	if len(s.sensors) > wide {
 		for _, sensor := range s.sensors {

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -13,14 +13,14 @@ import (
 type search struct {
 	Frame
 	Settings
-	reading     *Reading
+	decoding    *Decoding
 	rng         *rand.Rand
-	sensors     []int        // the features of the last step's outputs that are context
-	relevant    [][]int      // by output: those of them worth trying
-	hashes      []uint64     // by row, of all that is seen there
-	ends        []bool       // by row: it is the last of its run
-	noiseModels []bits.Doubt // by output
-	choices     int          // of feature, as every tree is priced
+	sensors     []int            // the features of the last step's outputs that are context
+	relevant    [][]int          // by output: those of them worth trying
+	hashes      []uint64         // by row, of all that is seen there
+	ends        []bool           // by row: it is the last of its run
+	noiseModels []mdl.NoiseModel // by output
+	choices     int              // of feature, as every tree is priced
 
 	versions int // of elements, so far
 
@@ -42,15 +42,15 @@ type search struct {
 	era           int // in a review, the feature that tells old steps from new
 }
 
-func newSearch(r *Reading, settings Settings, rng *rand.Rand) *search {
+func newSearch(r *Decoding, settings Settings, rng *rand.Rand) *search {
 	frame := r.Theory.Frame
 	s := &search{
-		Frame: frame, Settings: settings, reading: r, rng: rng, era: -1, hmmsLeft: mostHMMs, noiseModels: make([]bits.Doubt, frame.Outputs),
+		Frame: frame, Settings: settings, decoding: r, rng: rng, era: -1, hmmsLeft: mostHMMs, noiseModels: make([]mdl.NoiseModel, frame.Outputs),
 		choices: frame.Inputs + frame.Outputs + max(2, len(r.Theory.Elements)),
 		tried:   map[string]bool{}, deadEnds: map[deadEnd]bool{}, emTried: map[int]bool{},
 	}
 	for j := range frame.Outputs {
-		if !slices.Contains(s.Verdicts, j) {
+		if !slices.Contains(s.RewardOutputs, j) {
 			s.sensors = append(s.sensors, frame.Feature(Previous, j))
 		}
 	}
@@ -70,20 +70,20 @@ func (s *search) untried(what ...any) bool {
 func (s *search) strict() bool { return s.Noise != nil && *s.Noise == 0 }
 
 // updateNoiseModel is for elements' updates, which have no noise: nothing records them wrongly.
-func (s *search) updateNoiseModel() bits.Doubt {
+func (s *search) updateNoiseModel() mdl.NoiseModel {
 	if s.strict() {
-		return bits.Doubt{Chance: bits.StrictChance}
+		return mdl.NoiseModel{Chance: mdl.StrictChance}
 	}
-	return bits.Doubt{Chance: bits.UpdateChance}
+	return mdl.NoiseModel{Chance: mdl.UpdateChance}
 }
 
 // noiseModelOf returns how an output is to be priced, judging by a tree for it.
-func (s *search) noiseModelOf(tree *schema.Schema) bits.Doubt {
+func (s *search) noiseModelOf(tree *schema.Schema) mdl.NoiseModel {
 	switch {
 	case s.strict():
-		return bits.Doubt{Chance: bits.StrictChance}
+		return mdl.NoiseModel{Chance: mdl.StrictChance}
 	case s.Noise != nil:
-		return bits.Doubt{Noise: *s.Noise}
+		return mdl.NoiseModel{Noise: *s.Noise}
 	}
-	return bits.Doubt{Noise: tree.Noise()}
+	return mdl.NoiseModel{Noise: tree.Noise()}
 }

@@ -52,7 +52,7 @@ func (s system) withDice(dice, faces int) system {
 }
 
 // walk returns random steps in episodes of 50, as a theory reads them. A nil theory is a blank one.
-func (s system) walk(theory *Theory, steps int, seed uint64) *Reading {
+func (s system) walk(theory *Theory, steps int, seed uint64) *Decoding {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	columns := make([][]Value, 1+len(s.results))
 	var runs []experience.Run
@@ -76,23 +76,23 @@ func (s system) walk(theory *Theory, steps int, seed uint64) *Reading {
 	for row := range table.Stamps {
 		table.Stamps[row].Number = row + 1
 	}
-	return Read(theory, table, append([]int{s.actions}, s.results...), nil)
+	return Decode(theory, table, append([]int{s.actions}, s.results...), nil)
 }
 
-func thorough(r *Reading) Settings {
+func thorough(r *Decoding) Settings {
 	return Settings{MaxElements: 16, Thorough: true, Learned: r.Table.Len()}
 }
 
 func (s system) learn(t *testing.T, steps int) *Theory {
 	r := s.walk(nil, steps, 1)
-	return Reflect(t.Context(), r, thorough(r), rand.New(rand.NewPCG(1, 1))).Theory
+	return Fit(t.Context(), r, thorough(r), rand.New(rand.NewPCG(1, 1))).Theory
 }
 
 // wrong returns the share of fresh steps at which a theory mispredicts the first output.
 func (s system) wrong(theory *Theory) float64 {
 	const steps = 5000
 	r, wrong := s.walk(theory, steps, 2), 0.0
-	Read(theory, r.Table, r.sizes, func(row int, t *Tracker) {
+	Decode(theory, r.Table, r.sizes, func(row int, t *Tracker) {
 		if t.Predict(0).Value != r.Table.Columns[1][row] {
 			wrong++
 		}

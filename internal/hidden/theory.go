@@ -2,7 +2,7 @@
 // make the outputs predictable.
 //
 // A [Theory] is a dynamic Bayesian network whose conditional distributions are schema trees: one for each
-// output and for each element's update. [Reflect] improves one on remembered steps, by greedy structure
+// output and for each element's update. [Fit] improves one on remembered steps, by greedy structure
 // search under MDL, and a [Tracker] filters an episode with it.
 //
 // The searches for an element's values are in the packages below this one. They only propose: a value for

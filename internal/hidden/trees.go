@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/par"
 	"github.com/piaget/piaget/internal/schema"
 )
@@ -21,10 +21,10 @@ func (c *candidate) outputTask(j int) schema.Task {
 	if own := c.Feature(Previous, j); slices.Contains(c.relevant[j], own) {
 		task.Earlier, task.Scale = c.features[own].Rows, c.Scales[j]
 	}
-	task.Choices, task.Doubt = c.choices, c.noiseModels[j]
+	task.Choices, task.NoiseModel = c.choices, c.noiseModels[j]
 	task.Exact = c.exact
 	if c.exact {
-		task.Doubt = bits.Doubt{}
+		task.NoiseModel = mdl.NoiseModel{}
 	}
 	return task
 }
@@ -49,7 +49,7 @@ func (c *candidate) regrow(j int) *schema.Schema {
 func (c *candidate) grow(task schema.Task) *schema.Schema {
 	tree := schema.Grow(task)
 	if c.autoregressive(tree) && len(c.hiddenFeatures()) > 0 {
-		if inputOnly := schema.Grow(c.withoutSensors(task)); inputOnly.Bits() < tree.Bits()+bits.InputOnly {
+		if inputOnly := schema.Grow(c.withoutSensors(task)); inputOnly.Bits() < tree.Bits()+mdl.InputOnly {
 			return inputOnly
 		}
 	}
@@ -82,7 +82,7 @@ func (c *candidate) readsSensors() bool {
 func (c *candidate) updateTask(k int) schema.Task {
 	task := c.task(0)
 	task.Choices = c.choices
-	task.Doubt = c.updateNoiseModel()
+	task.NoiseModel = c.updateNoiseModel()
 	task.Exact = c.exact
 	task.Target = c.next(k, task.Rows)
 	task.Earlier = c.path(k).Rows
@@ -108,8 +108,8 @@ func (c *candidate) anticipate(k int) {
 		slices.DeleteFunc(slices.Clone(e.Drivers), func(f int) bool { return f >= c.Inputs }),
 		slices.DeleteFunc(e.update.Features(), func(f int) bool { return f == own }))
 
-	start := schema.Task{Target: c.features[own], Doubt: c.updateNoiseModel()}
-	for _, run := range c.reading.Table.Runs {
+	start := schema.Task{Target: c.features[own], NoiseModel: c.updateNoiseModel()}
+	for _, run := range c.decoding.Table.Runs {
 		if run.Starts {
 			start.Rows = append(start.Rows, int32(run.From))
 		}

@@ -56,8 +56,8 @@ func (c *candidate) optimise(ctx context.Context) *candidate {
 // deterministic machine that is still half learned.
 func (c *candidate) withWholeState(ctx context.Context) *candidate {
 	const leastRows = 1 << 11 // on fewer, it does not pay for its transitions
-	due := c.Thorough || c.reading.Theory.wholeElement() >= 0
-	if !due || c.wholeTried || len(c.reading.Rows) < leastRows || ctx.Err() != nil {
+	due := c.Thorough || c.decoding.Theory.wholeElement() >= 0
+	if !due || c.wholeTried || len(c.decoding.Rows) < leastRows || ctx.Err() != nil {
 		return c
 	}
 	s := c.unexplainedScope()
@@ -126,7 +126,7 @@ func (c *candidate) inputsOf(outputs, elements []int) (inputs []int) {
 // ruled out, or the scope shows too much.
 func (c *candidate) wholeProblem(s scope) *markov.Problem {
 	const leastRows, mostKinds = 256, 512
-	if c.strict() || c.MaxElements < 1 || len(c.reading.Rows) < leastRows {
+	if c.strict() || c.MaxElements < 1 || len(c.decoding.Rows) < leastRows {
 		return nil
 	}
 	kinds := func(features []int, most int) []int32 {
@@ -142,9 +142,9 @@ func (c *candidate) wholeProblem(s scope) *markov.Problem {
 	if actions == nil || results == nil || seen == nil {
 		return nil
 	}
-	p := &markov.Problem{Runs: c.reading.Table.Runs, Actions: c.masked(actions), Results: c.masked(results), Observed: renumber(seen)}
-	if k := c.reading.Theory.wholeElement(); k >= 0 {
-		p.Start = c.reading.Features[c.Feature(Hidden, k)].Rows
+	p := &markov.Problem{Runs: c.decoding.Table.Runs, Actions: c.masked(actions), Results: c.masked(results), Observed: renumber(seen)}
+	if k := c.decoding.Theory.wholeElement(); k >= 0 {
+		p.Start = c.decoding.Features[c.Feature(Hidden, k)].Rows
 	}
 	return p
 }
@@ -176,17 +176,17 @@ func (f Frame) allOutputs() []int {
 // masked returns a number for each row, with those of the rows that do not count made one that says nothing.
 func (c *candidate) masked(numbers []int32) []int32 {
 	masked := make([]int32, len(numbers))
-	for _, row := range c.reading.Rows {
+	for _, row := range c.decoding.Rows {
 		masked[row] = numbers[row] + 1
 	}
 	return masked
 }
 
-// withRewardMemory returns the candidate with a memory of what was seen, if that explains a verdict. To carry a
+// withRewardMemory returns the candidate with a memory of what was seen, if that explains a reward. To carry a
 // clue a long way, one element for the whole state would need a twin for each state on the way.
 func (c *candidate) withRewardMemory(ctx context.Context) *candidate {
 	const mostTries, effort = 2, 4
-	foci := slices.DeleteFunc(c.foci(), func(f focus) bool { return !f.decider.Chance || !slices.Contains(c.Verdicts, f.output) })
+	foci := slices.DeleteFunc(c.foci(), func(f focus) bool { return !f.decider.Chance || !slices.Contains(c.RewardOutputs, f.output) })
 	for _, f := range foci[:min(len(foci), mostTries)] {
 		a := attempt{Recipe: Recipe{Drivers: c.sensors}, target: c.Feature(Result, f.output), row: c.exception(f), effort: effort, modest: true}
 		if better := c.try(ctx, a); better != nil {

@@ -34,31 +34,31 @@ type Advice struct {
 // Heed makes the learner consult an adviser whenever it reflects.
 func (l *Learner) Heed(adviser Adviser) { l.adviser = adviser }
 
-// theorise returns the best theory for a reading's steps, with any change in the system on record.
-func (l *Learner) theorise(ctx context.Context, before *hidden.Reading, thorough bool) *hidden.Reading {
+// theorise returns the best theory for a decoding's steps, with any change in the system on record.
+func (l *Learner) theorise(ctx context.Context, before *hidden.Decoding, thorough bool) *hidden.Decoding {
 	after := l.search(ctx, before, thorough)
 	words := explain.Wording{Layout: l.layout, Vocabularies: l.vocabularies, Theory: after.Theory, Laws: l.laws}
 	after.Theory = after.Theory.Noting(words.Changes(before.Theory, after.Contrasts(before.Table, l.inherited)))
 	return after
 }
 
-// search returns the best theory for a reading's steps, which may be the adviser's. The learner's own
+// search returns the best theory for a decoding's steps, which may be the adviser's. The learner's own
 // search goes on from its own theory, so that advice that turns out wrong leaves no trace.
-func (l *Learner) search(ctx context.Context, given *hidden.Reading, thorough bool) *hidden.Reading {
+func (l *Learner) search(ctx context.Context, given *hidden.Decoding, thorough bool) *hidden.Decoding {
 	settings, rng := l.settings(thorough), rand.New(rand.NewPCG(l.options.Seed, uint64(l.steps)))
 	own, proven := given, l.unadvised != nil
 	if proven {
-		own = hidden.Read(l.unadvised.WithRecordOf(given.Theory), given.Table, model.Sizes(l.vocabularies), nil)
+		own = hidden.Decode(l.unadvised.WithRecordOf(given.Theory), given.Table, model.Sizes(l.vocabularies), nil)
 	}
-	var best *hidden.Reading
+	var best *hidden.Decoding
 	var unadvised *hidden.Theory
 	if advice, ok := l.advice(settings, given.Table); ok {
 		advice.Proven = proven
 		var ratio float64
-		best, unadvised, ratio = hidden.Weigh(ctx, own, advice, settings, rng)
+		best, unadvised, ratio = hidden.FitWithAdvice(ctx, own, advice, settings, rng)
 		l.adviser.Weighed(ratio)
 	} else {
-		best = hidden.Reflect(ctx, own, settings, rng)
+		best = hidden.Fit(ctx, own, settings, rng)
 	}
 	if proven && unadvised == nil && ctx.Err() != nil { // a search cut short has not shown that it beats the last advice
 		return given

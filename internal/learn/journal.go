@@ -47,12 +47,12 @@ func (c Change) String() string {
 // hidden elements may have been renumbered.
 type revision struct {
 	explain.Wording
-	before, after *hidden.Reading
+	before, after *hidden.Decoding
 	learned       int // the steps that before's theory knew
 	changes       []Change
 }
 
-func changes(words explain.Wording, before, after *hidden.Reading, learned int) []Change {
+func changes(words explain.Wording, before, after *hidden.Decoding, learned int) []Change {
 	c := &revision{Wording: words, before: before, after: after, learned: learned}
 	frame := after.Theory.Frame
 	for j, o := range after.Theory.Outputs {

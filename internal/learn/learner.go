@@ -230,21 +230,21 @@ func (l *Learner) due() bool {
 
 // reflect scores the new steps, improves the theory if there is cause to, and makes room in memory.
 func (l *Learner) reflect(ctx context.Context, thorough bool) {
-	reading := l.score()
-	if promoted := l.promote() || l.adoptTimers(ctx); thorough || promoted || l.due() || reading.Upset(l.reflected) {
-		reading = l.relearn(ctx, reading, promoted, thorough)
+	decoding := l.score()
+	if promoted := l.promote() || l.adoptTimers(ctx); thorough || promoted || l.due() || decoding.Drifted(l.reflected) {
+		decoding = l.relearn(ctx, decoding, promoted, thorough)
 	}
 	if l.full() {
-		l.census = l.census.With(reading.Table, l.wording())
-		l.memory.Keep(reading.WorthKeeping(l.capacity()/2, l.capacity()*3/4, witnesses(reading.Table, l.laws)...))
+		l.census = l.census.With(decoding.Table, l.wording())
+		l.memory.Keep(decoding.WorthKeeping(l.capacity()/2, l.capacity()*3/4, witnesses(decoding.Table, l.laws)...))
 		l.memory.EndIdle(l.steps - longestIdle)
 	}
 }
 
-// relearn improves the theory and the laws, and returns the new reading. Laws are found anew each time, so if
+// relearn improves the theory and the laws, and returns the new decoding. Laws are found anew each time, so if
 // that is cut short the earlier ones stay. There are none to fall back on where a column has just been promoted.
-func (l *Learner) relearn(ctx context.Context, reading *hidden.Reading, promoted, thorough bool) *hidden.Reading {
-	earlier, before := knowledge{l.theory, l.laws}, reading
+func (l *Learner) relearn(ctx context.Context, decoding *hidden.Decoding, promoted, thorough bool) *hidden.Decoding {
+	earlier, before := knowledge{l.theory, l.laws}, decoding
 	var draft *measure.Draft
 	if promoted {
 		draft = l.study(context.WithoutCancel(ctx), true)
@@ -253,9 +253,9 @@ func (l *Learner) relearn(ctx context.Context, reading *hidden.Reading, promoted
 	}
 	if draft != nil && draft.Abandoned() {
 		l.adopt(earlier)
-		return reading
+		return decoding
 	} else if draft != nil {
-		before = hidden.Read(l.theory, l.memory.Recall(), model.Sizes(l.vocabularies), nil)
+		before = hidden.Decode(l.theory, l.memory.Recall(), model.Sizes(l.vocabularies), nil)
 	}
 	after := l.theorise(ctx, before, thorough)
 	if draft != nil {
@@ -263,7 +263,7 @@ func (l *Learner) relearn(ctx context.Context, reading *hidden.Reading, promoted
 		laws := draft.Finish(hiddenValues(after.Theory, before.Table, model.Sizes(l.vocabularies)), inFull)
 		if draft.Abandoned() {
 			l.adopt(earlier)
-			return reading
+			return decoding
 		}
 		l.laws = laws
 		if inFull {

@@ -106,7 +106,7 @@ func hiddenValues(theory *hidden.Theory, table *experience.Table, sizes []int) [
 		values[k].Guessed = e.Chance
 	}
 	if len(values) > 0 {
-		hidden.Read(theory, table, sizes, func(_ int, tracker *hidden.Tracker) {
+		hidden.Decode(theory, table, sizes, func(_ int, tracker *hidden.Tracker) {
 			for k := range values {
 				v, _ := tracker.Likeliest(k)
 				values[k].Values = append(values[k].Values, float64(v))

@@ -58,7 +58,7 @@ func (l *Learner) replay() (varied []accuracy) {
 	for _, j := range outputs {
 		counts[j] = make([]int, l.vocabularies[inputs+j].Len()+1)
 	}
-	reading := hidden.Read(l.theory, table, model.Sizes(l.vocabularies), func(row int, tracker *hidden.Tracker) {
+	decoding := hidden.Decode(l.theory, table, model.Sizes(l.vocabularies), func(row int, tracker *hidden.Tracker) {
 		for _, j := range outputs {
 			v := table.Columns[inputs+j][row]
 			if v == experience.Missing || table.Stamps[row].Standing == experience.SetAside {
@@ -74,7 +74,7 @@ func (l *Learner) replay() (varied []accuracy) {
 		a := all[j]
 		a.column = l.layout.Outputs[j]
 		a.guessedWrong = min(a.steps-slices.Max(counts[j]), changed[j])
-		a.rare = int(float64(a.steps) * reading.Rarity(j))
+		a.rare = int(float64(a.steps) * decoding.Rarity(j))
 		if a.wrong > 0 {
 			a.repeats, a.differed = repeats(table, inputs, inputs+j)
 		}

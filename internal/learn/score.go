@@ -78,13 +78,13 @@ type stretch struct {
 }
 
 // score has the theory read the remembered steps, and scores the model on those not yet scored.
-func (l *Learner) score() *hidden.Reading {
+func (l *Learner) score() *hidden.Decoding {
 	table := l.memory.Recall()
 	inputs := len(l.layout.Inputs)
 	learned := l.scored
 	latest := stretch{scores: make([]Score, len(l.layout.Outputs))}
 	results, scoreLaws := table.Columns[inputs:], l.lawScorer(table, latest.scores)
-	reading := hidden.Read(l.theory, table, model.Sizes(l.vocabularies), func(row int, tracker *hidden.Tracker) {
+	decoding := hidden.Decode(l.theory, table, model.Sizes(l.vocabularies), func(row int, tracker *hidden.Tracker) {
 		if l.laws != nil {
 			scoreLaws(row, tracker)
 		}
@@ -99,22 +99,22 @@ func (l *Learner) score() *hidden.Reading {
 			}
 		}
 	})
-	old := slices.DeleteFunc(slices.Clone(reading.Rows), func(row int32) bool { return table.Stamps[row].Number > learned })
+	old := slices.DeleteFunc(slices.Clone(decoding.Rows), func(row int32) bool { return table.Stamps[row].Number > learned })
 	for j, column := range results {
 		if explain.Measured(l.laws, inputs+j) {
 			continue
 		}
-		task := reading.Task(j)
+		task := decoding.Task(j)
 		task.Rows = old
 		baseline := schema.Grow(task)
 		for row, v := range column {
 			if table.Stamps[row].Number > learned && v != experience.Missing {
-				latest.scores[j].BaselineWrong += numeric.Count(baseline.DecideRow(reading.Features, row).Expected(experience.Missing) != v)
+				latest.scores[j].BaselineWrong += numeric.Count(baseline.DecideRow(decoding.Features, row).Expected(experience.Missing) != v)
 			}
 		}
 	}
 	l.scorer, l.scored = append(l.scorer, latest), l.steps
-	return reading
+	return decoding
 }
 
 // lawScorer returns a function that follows a table's rows in order, and scores the laws on the new ones.

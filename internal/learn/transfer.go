@@ -30,7 +30,7 @@ func Transfer(ctx context.Context, m *model.Model, layout experience.Layout, opt
 	if !m.HasSteps() {
 		return transferRules(m, layout, options, min(m.RememberedRows(), latest))
 	}
-	old := m.Reading().WorthKeeping(latest, m.Memory.Len())
+	old := m.Decoding().WorthKeeping(latest, m.Memory.Len())
 	old = old.Judged(func(row int) experience.Standing { return max(old.Stamps[row].Standing, experience.Suspect) })
 
 	moved := &model.Model{Layout: layout.Clone(), Settings: m.Settings, Theory: m.Theory, Steps: old.Len()}

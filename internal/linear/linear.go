@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // A Task is a number to be explained by some of many terms, row by row. No value may be NaN.
@@ -174,6 +174,6 @@ func (s *search) solve(terms []int) Relation {
 	const rounding = 1e-13 // below this share, what is left is the arithmetic's own error
 	left := max(b.left[target], rounding*s.squares[target])
 	r.Spread = math.Sqrt(left / float64(max(n-len(b.terms)-1, 1)))
-	r.Bits = bits.Residuals(n, r.Spread, s.Grain) + float64(len(b.terms)+1)*(bits.Choice(target+1)+bits.Choice(n)/2)
+	r.Bits = mdl.Residuals(n, r.Spread, s.Grain) + float64(len(b.terms)+1)*(mdl.Choice(target+1)+mdl.Choice(n)/2)
 	return r
 }

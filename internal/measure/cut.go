@@ -6,7 +6,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -40,7 +40,7 @@ func (st *study) bestTest(rows []int32, e event, gauges []Gauge) (Test, bool) {
 // rank returns the few best tests that save bits, the best first.
 func (st *study) rank(rows []int32, e event, gauges []Gauge) []candidate {
 	var ranked []candidate
-	naming := bits.Choice(len(gauges)) + bits.Choice(len(rows))
+	naming := mdl.Choice(len(gauges)) + mdl.Choice(len(rows))
 	for _, g := range st.screen(rows, e, gauges) {
 		if c, ok := st.cut(rows, e, g); ok && c.saved > naming {
 			ranked = append(ranked, c)
@@ -129,7 +129,7 @@ func (st *study) plainly(t Test) Test {
 func (t Test) awkwardness() float64 {
 	cost := 1 + float64(t.Kind)
 	if !t.Timer() {
-		cost = 3*bits.Choice(t.Lag+1) + float64(t.Kind)
+		cost = 3*mdl.Choice(t.Lag+1) + float64(t.Kind)
 	}
 	if digits, _ := decimal(t.Threshold); t.Compares() {
 		cost += 1 + float64(len(digits))
@@ -137,7 +137,7 @@ func (t Test) awkwardness() float64 {
 	return cost
 }
 
-func eventBits(events, rows int) float64 { return bits.Entropy(events, rows-events) }
+func eventBits(events, rows int) float64 { return mdl.Entropy(events, rows-events) }
 
 // saving is the bits saved on so many events among n rows by a test that some of both pass.
 func saving(hits, passed, events, n int) float64 {

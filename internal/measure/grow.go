@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 const (
@@ -65,7 +65,7 @@ func (p *problem) leaf(f *fit) *Relation {
 }
 
 func (p *problem) bits(f *fit) float64 {
-	return bits.Errors(f.errors, p.Columns[p.column].Grain) + float64(len(f.Terms)+2)*bits.Choice(f.Support)
+	return mdl.Errors(f.errors, p.Columns[p.column].Grain) + float64(len(f.Terms)+2)*mdl.Choice(f.Support)
 }
 
 // A division is rows on either side of a test, each with their relation.

@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // promising returns a few tests whose sides differ most: in a fit's errors, and in the measurement
@@ -156,5 +156,5 @@ func (p *problem) apart(a, b moments) float64 {
 		return 0
 	}
 	grain, both := p.Columns[p.column].Grain, moments{n: a.n + b.n, y: a.y + b.y, yy: a.yy + b.yy}
-	return bits.Residuals(int(both.n), both.spread(), grain) - bits.Residuals(int(a.n), a.spread(), grain) - bits.Residuals(int(b.n), b.spread(), grain)
+	return mdl.Residuals(int(both.n), both.spread(), grain) - mdl.Residuals(int(a.n), a.spread(), grain) - mdl.Residuals(int(b.n), b.spread(), grain)
 }

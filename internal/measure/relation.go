@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/internal/linear"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // A Relation gives a measurement as a constant plus a few weighted gauges, with how far off that can be.
@@ -107,7 +107,7 @@ func (p *problem) relate(rows []int32) *fit {
 	}
 	// Least squares bends to a minority of far values, where a constant may fit all the others.
 	if len(chosen) > 0 && related.Support > 0 {
-		if plain := p.fit(few, target, nil); bits.Errors(plain.errors, task.Grain)/float64(plain.Support) < p.bits(related)/float64(related.Support)-termGain {
+		if plain := p.fit(few, target, nil); mdl.Errors(plain.errors, task.Grain)/float64(plain.Support) < p.bits(related)/float64(related.Support)-termGain {
 			return p.fit(rows, target, nil)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // An Era is a time during which a switch had other causes than it has now.
@@ -154,7 +154,7 @@ func segment(values []float64, offset int) []int {
 		try(i, to)
 	}
 	squares := floats.Dot(centred, centred)
-	if saved := float64(n) / 2 * math.Log2(squares/max(squares-most, 0)); !(saved > 2*bits.Choice(n)+convincing) || most < 1e-18*floats.Dot(values, values) {
+	if saved := float64(n) / 2 * math.Log2(squares/max(squares-most, 0)); !(saved > 2*mdl.Choice(n)+convincing) || most < 1e-18*floats.Dot(values, values) {
 		return nil
 	}
 	var places []int

@@ -9,9 +9,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/internal/linear"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // foreignLevel reports whether a term is the level of another column. Changes do not wander.
@@ -38,7 +38,7 @@ func (p *problem) mereTrends(task linear.Task, rows []int32, chosen []int) (tren
 	}
 	cost := func(terms []int) float64 {
 		with := linear.Task{Target: task.Target, Terms: slices.Concat(curve, lists.Pick(task.Terms, terms))}
-		return bits.Residuals(len(rows), linear.Solve(with).Spread, task.Grain)
+		return mdl.Residuals(len(rows), linear.Solve(with).Spread, task.Grain)
 	}
 	all := cost(chosen)
 	for i, term := range chosen {

@@ -13,7 +13,7 @@ import (
 	"github.com/piaget/piaget/internal/schema"
 )
 
-// gradeRewards sets what each value of the reward is worth. If it has to grade them, the reading gets the grades.
+// gradeRewards sets what each value of the reward is worth. If it has to grade them, the decoding gets the grades.
 func (u *Unfolding) gradeRewards() {
 	const few = 32
 	if u.reward < 0 {
@@ -42,7 +42,7 @@ func (u *Unfolding) gradeRewards() {
 			u.rewards[grade] += (reward - u.rewards[grade]) / counts[grade]
 		}
 	}
-	u.reading.Features[m.Theory.Feature(hidden.Result, u.reward)] = grades
+	u.decoding.Features[m.Theory.Feature(hidden.Result, u.reward)] = grades
 }
 
 // gradeCuts returns the highest reward of each grade. Rewards that recur get a grade each. Otherwise

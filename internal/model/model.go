@@ -69,9 +69,9 @@ func (m *Model) Wording() explain.Wording {
 // Output returns the place of an output, named in any letter case, or -1.
 func (m *Model) Output(name string) int { return lists.IndexFold(m.Layout.Outputs, name) }
 
-// Reading has the theory read the remembered steps.
-func (m *Model) Reading() *hidden.Reading {
-	return hidden.Read(m.Theory, m.Memory, Sizes(m.Vocabularies), nil)
+// Decoding returns the remembered steps, with the values of the hidden elements.
+func (m *Model) Decoding() *hidden.Decoding {
+	return hidden.Decode(m.Theory, m.Memory, Sizes(m.Vocabularies), nil)
 }
 
 // A Task is what a plan is for. The zero value is to earn reward.

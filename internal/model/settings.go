@@ -18,7 +18,7 @@ func ColumnSettings(layout experience.Layout, vocabularies []*experience.Vocabul
 	for j, name := range layout.Outputs {
 		reward := strings.EqualFold(name, experience.Reward)
 		if reward || strings.EqualFold(name, experience.Terminated) {
-			settings.Verdicts = append(settings.Verdicts, j)
+			settings.RewardOutputs = append(settings.RewardOutputs, j)
 		}
 		settings.Planning = settings.Planning || reward
 	}
@@ -35,7 +35,7 @@ func comparisons(frame hidden.Frame, vocabularies []*experience.Vocabulary, sett
 	const fewOutputs, leastShared = 12, 3
 	for a := range vocabularies {
 		for b := range a + 1 {
-			if slices.Contains(settings.Verdicts, a) || slices.Contains(settings.Verdicts, b) || b < a && len(vocabularies) > fewOutputs {
+			if slices.Contains(settings.RewardOutputs, a) || slices.Contains(settings.RewardOutputs, b) || b < a && len(vocabularies) > fewOutputs {
 				continue
 			}
 			c, shared := hidden.Comparison{Across: a != b}, 0

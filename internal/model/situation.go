@@ -98,8 +98,8 @@ type Move struct{ From, Action, To int }
 func (u *Unfolding) Moves() iter.Seq[Move] {
 	return func(yield func(Move) bool) {
 		theory := u.model.Theory
-		table := u.reading.Table
-		features := u.reading.Features
+		table := u.decoding.Table
+		features := u.decoding.Features
 		var actions Numbering
 		var places []int
 		for i, action := range u.actions {

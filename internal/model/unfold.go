@@ -27,7 +27,7 @@ var ErrTooLarge = fmt.Errorf("the rules unfold into more than %d outcomes, too m
 type Unfolding struct {
 	model       *Model
 	actions     [][]experience.Value
-	reading     *hidden.Reading
+	decoding    *hidden.Decoding
 	scales      map[int]schema.Scale
 	joint       *hidden.Joint
 	read        []bool    // by feature
@@ -57,14 +57,14 @@ func (m *Model) Unfold(actions [][]string) *Unfolding {
 	for _, action := range actions {
 		u.actions = append(u.actions, m.values(0, action))
 	}
-	u.reading = m.Reading()
+	u.decoding = m.Decoding()
 	u.gradeRewards()
 	settings := ColumnSettings(m.Layout, m.Vocabularies, true)
 	var graded []int
 	if u.graded {
 		graded = []int{u.reward}
 	}
-	u.joint, u.scales = u.reading.Joint(settings, graded), settings.Scales
+	u.joint, u.scales = u.decoding.Joint(settings, graded), settings.Scales
 	u.read = u.joint.Reads(m.Theory)
 	u.situation = make([]experience.Value, len(u.read))
 	return u

@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/numeric"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -45,7 +45,7 @@ func learnEnds(moves []*move, scales []scale) relation {
 			}
 		}
 		// An end had a cause, though a single one cannot pay for it. So the first term is free, and the others cheap.
-		if saved := best.bits - longer.bits; saved <= 0 || best.terms != nil && saved < bits.Choice(len(candidates))/2 {
+		if saved := best.bits - longer.bits; saved <= 0 || best.terms != nil && saved < mdl.Choice(len(candidates))/2 {
 			break
 		}
 		best = longer

@@ -12,8 +12,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/internal/linear"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 const (
@@ -42,7 +42,7 @@ func (s *sample) fit(terms []term, target []float64) (relation, float64) {
 	for _, i := range fitted.Terms {
 		r.terms = append(r.terms, terms[i])
 	}
-	return r, fitted.Bits - float64(len(r.terms)+1)*bits.Choice(len(terms)+1)
+	return r, fitted.Bits - float64(len(r.terms)+1)*mdl.Choice(len(terms)+1)
 }
 
 // grow returns a relation for a target, starting from the terms of an earlier one.

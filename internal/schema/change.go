@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // A Scale gives the whole number that each of a variable's values stands for, from value 1 on.
@@ -86,7 +86,7 @@ func (g *grower) countChanges(rows []int32) {
 	}
 	task := Task{Weights: g.Weights}
 	task.Target, g.amounts = g.Scale.changes(g.Earlier, g.Target.Rows, rows)
-	changes := &counter{task: &task, code: bits.NewCode(task.Target.Size, g.code.Doubt)}
+	changes := &counter{task: &task, code: mdl.NewCode(task.Target.Size, g.code.NoiseModel)}
 	changes.load(rows)
 	g.counter.load(rows)
 	if byChange, byValue := changes.total(), g.counter.total(); byValue.n < few || byChange.entropy() < byValue.entropy()+leeway {
@@ -105,7 +105,7 @@ func (t *tally) entropy() (sum float64) {
 // A changeTally counts some rows' changes.
 type changeTally struct {
 	tally
-	code    *bits.Code
+	code    *mdl.Code
 	unknown int
 }
 
@@ -115,14 +115,14 @@ func (c *counter) asChanges(t tally) *changeTally {
 }
 
 // cost returns the bits of the best decider that expects a change. Values prices the results.
-func (t *changeTally) cost(values *bits.Code) (float64, bool) {
+func (t *changeTally) cost(values *mdl.Code) (float64, bool) {
 	if t == nil || 2*t.unknown >= t.n {
 		return math.Inf(1), false
 	}
 	code := *t.code
 	code.Chance, code.Name = values.Chance, values.Name
 	cost, sure := code.Leaf(t.n, t.kinds, t.commonest, 0, t.spread)
-	return cost + bits.ChangePrice + float64(t.unknown)*values.Name, sure
+	return cost + mdl.ChangePrice + float64(t.unknown)*values.Name, sure
 }
 
 // expectChanges returns the decider that expects the changes of some rows.

@@ -3,13 +3,13 @@ package schema
 import (
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // A counter tallies results by the value of a feature. It keeps its tables between uses.
 type counter struct {
 	task    *Task
-	code    *bits.Code
+	code    *mdl.Code
 	slot    []int32 // by value: its place in the table, from 1
 	values  []Value // those with a slot
 	table   []int32 // by slot, then result

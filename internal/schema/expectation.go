@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // An Expectation is what a decider anticipates, with the results that it has met: its episodic
@@ -155,7 +155,7 @@ func (e *Expectation) link(size int, scale Scale) error {
 }
 
 // surprisal is the cost of one more result.
-func (e *Expectation) surprisal(v, earlier Value, code *bits.Code) float64 {
+func (e *Expectation) surprisal(v, earlier Value, code *mdl.Code) float64 {
 	switch {
 	case e.Chance:
 		return -math.Log2((float64(e.Seen(v, earlier)) + 0.1) / float64(e.Support))

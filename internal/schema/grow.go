@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // A Variable is a column of values from 0 to Size.
@@ -40,7 +40,7 @@ type Task struct {
 	// among a few likely features give the same bits as one among all.
 	Choices int
 
-	Doubt bits.Doubt
+	NoiseModel mdl.NoiseModel
 	// Exact says that the features settle the target, so that every exception calls for a distinction
 	// whether or not that saves bits. The noise model must have no noise.
 	Exact bool
@@ -55,14 +55,14 @@ func (t *Task) weight(row int32) int {
 
 // Grow returns the tree with the fewest bits that it can find for a task.
 func Grow(task Task) *Schema {
-	g := &grower{Task: task, code: bits.NewCode(task.Target.Size, task.Doubt)}
+	g := &grower{Task: task, code: mdl.NewCode(task.Target.Size, task.NoiseModel)}
 	g.rater = g.code
 	if task.Exact {
 		const prohibitive = 1e6
-		g.code = bits.NewCode(task.Target.Size, bits.Doubt{Chance: prohibitive})
+		g.code = mdl.NewCode(task.Target.Size, mdl.NoiseModel{Chance: prohibitive})
 	}
 	g.counter = counter{task: &g.Task, code: g.code}
-	g.naming = 1 + bits.Choice(task.Choices)
+	g.naming = 1 + mdl.Choice(task.Choices)
 	rows := slices.DeleteFunc(slices.Clone(task.Rows), func(row int32) bool {
 		return task.Target.Rows[row] == experience.Missing
 	})
@@ -72,8 +72,8 @@ func Grow(task Task) *Schema {
 
 type grower struct {
 	Task
-	code    *bits.Code
-	rater   *bits.Code // for the branches of a single differentiation, which may yet be divided further
+	code    *mdl.Code
+	rater   *mdl.Code // for the branches of a single differentiation, which may yet be divided further
 	counter counter
 	amounts []int   // by value of the target's changes
 	naming  float64 // the cost of a differentiation, without its branches
@@ -105,7 +105,7 @@ func (g *grower) grow(rows []int32, undefined []int, root bool) *Schema {
 	}
 	for i, feature := range slices.Compact(tries) {
 		s := g.differentiate(rows, feature, undefined)
-		if s != nil && s.bits < best.bits && (i == 0 || best.IsDecider() || s.bits+bits.ActionFirst < best.bits) {
+		if s != nil && s.bits < best.bits && (i == 0 || best.IsDecider() || s.bits+mdl.ActionFirst < best.bits) {
 			best = s
 		}
 	}
@@ -163,7 +163,7 @@ func (g *grower) rate(cells []cell) float64 {
 		cost += leaf
 		sizes[i] = len(cells[i].values)
 	}
-	return cost + bits.Partition(sizes)
+	return cost + mdl.Partition(sizes)
 }
 
 // A part is a branch with its rows.
@@ -201,7 +201,7 @@ func (g *grower) assemble(feature int, parts []part) *Schema {
 		sizes = append(sizes, len(p.Values))
 	}
 	slices.SortFunc(s.Branches, func(a, b Branch) int { return cmp.Compare(a.Values[0], b.Values[0]) })
-	s.bits += bits.Partition(sizes)
+	s.bits += mdl.Partition(sizes)
 	s.link()
 	return s
 }

@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // drawn returns a task on random features of the given sizes, of which the first is the action.
 func drawn(rows int, sizes []int, result func(f []Value, rng *rand.Rand) Value) Task {
 	rng := rand.New(rand.NewPCG(1, uint64(rows)))
-	task := Task{Actions: []int{0}, Choices: len(sizes), Doubt: bits.Doubt{Noise: 0.001}}
+	task := Task{Actions: []int{0}, Choices: len(sizes), NoiseModel: mdl.NoiseModel{Noise: 0.001}}
 	for i, size := range sizes {
 		task.Features = append(task.Features, Variable{Size: size})
 		if i > 0 {
@@ -115,11 +115,11 @@ func TestOneCounterexampleDifferentiatesOnlyWithoutNoise(t *testing.T) {
 	task.Target.Size = 2
 	task.Target.Rows[7] = 2
 	task.Features[40].Rows[7] = 1
-	task.Doubt.Noise = 0.005
+	task.NoiseModel.Noise = 0.005
 	if dump(Grow(task)) != "1" {
 		t.Error("with noise:", dump(Grow(task)))
 	}
-	task.Doubt = (bits.Doubt{Chance: 64})
+	task.NoiseModel = (mdl.NoiseModel{Chance: 64})
 	if dump(Grow(task)) != "f40(0:1, 1:2)" {
 		t.Error("without noise:", dump(Grow(task)))
 	}

@@ -5,7 +5,7 @@ package schema
 import (
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // lookAhead finds features that tell nothing alone and much together, as the two sides of an
@@ -54,10 +54,10 @@ func (g *grower) rateTogether(rows []int32, set []int) (float64, bool) {
 	leaves := g.counter.together(g.Features, rows, set, combinations)
 	if changes := g.counter.changes; changes != nil {
 		for i, leaf := range changes.together(g.Features, rows, set, combinations) {
-			leaves[i] = min(leaves[i], leaf+bits.ChangePrice)
+			leaves[i] = min(leaves[i], leaf+mdl.ChangePrice)
 		}
 	}
-	cost := float64(len(set))*g.naming + bits.Choice(combinations)
+	cost := float64(len(set))*g.naming + mdl.Choice(combinations)
 	for _, leaf := range leaves {
 		cost += leaf
 	}

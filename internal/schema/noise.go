@@ -3,7 +3,7 @@ package schema
 import (
 	"math"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // Noise returns the share of exceptions that best fits the tree's deciders. Each of them either has
@@ -15,9 +15,9 @@ func (s *Schema) Noise() float64 {
 		deciders = append(deciders, d)
 		steps += d.Support
 	}
-	best, least := bits.MostNoise, math.Inf(1)
-	for noise := bits.MostNoise; noise > min(0.25/float64(steps+1), 0.001); noise /= 1.25 {
-		code, cost := bits.NewCode(2, bits.Doubt{Noise: noise}), 0.0
+	best, least := mdl.MostNoise, math.Inf(1)
+	for noise := mdl.MostNoise; noise > min(0.25/float64(steps+1), 0.001); noise /= 1.25 {
+		code, cost := mdl.NewCode(2, mdl.NoiseModel{Noise: noise}), 0.0
 		for _, d := range deciders {
 			following := d.Support - d.Exceptions()
 			cost += min(code.Rule(d.Support, following), 2+code.Dirichlet(d.Support, code.Spread(following)+code.Spread(d.Exceptions())))

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // A tally counts the results of some rows, and keeps up to date what their price depends on.
@@ -21,7 +21,7 @@ type tally struct {
 }
 
 // cost returns the bits of the best decider for the results, and whether that one is sure.
-func (t *tally) cost(code *bits.Code) (float64, bool) {
+func (t *tally) cost(code *mdl.Code) (float64, bool) {
 	cost, sure := code.Leaf(t.n, t.kinds, t.commonest, t.unchanged, t.spread)
 	if t.changes != nil {
 		if shorter, sure := t.changes.cost(code); shorter < cost {
@@ -48,7 +48,7 @@ func (t *tally) count(v Value) (at, n int) {
 }
 
 // with returns the totals of two tallies together, without their counts.
-func (t *tally) with(other *tally, code *bits.Code) tally {
+func (t *tally) with(other *tally, code *mdl.Code) tally {
 	both := t.plus(other, code)
 	if c := t.changes; c != nil {
 		both.changes = &changeTally{c.plus(&other.changes.tally, c.code), c.code, c.unknown + other.changes.unknown}
@@ -57,7 +57,7 @@ func (t *tally) with(other *tally, code *bits.Code) tally {
 }
 
 // plus is with, for the values alone.
-func (t *tally) plus(other *tally, code *bits.Code) tally {
+func (t *tally) plus(other *tally, code *mdl.Code) tally {
 	both := tally{n: t.n + other.n, kinds: t.kinds, commonest: t.commonest, unchanged: t.unchanged + other.unchanged, spread: t.spread}
 	for _, c := range other.counts {
 		_, n := t.count(c.Value)
@@ -68,7 +68,7 @@ func (t *tally) plus(other *tally, code *bits.Code) tally {
 	return both
 }
 
-func (t *tally) absorb(other *tally, code *bits.Code) {
+func (t *tally) absorb(other *tally, code *mdl.Code) {
 	counts := t.counts
 	both := t.plus(other, code)
 	both.changes = t.changes
@@ -95,7 +95,7 @@ type cell struct {
 }
 
 // cluster joins the cells whose results are alike, as long as that saves bits.
-func cluster(cells []cell, code *bits.Code) []cell {
+func cluster(cells []cell, code *mdl.Code) []cell {
 	// A cell is compared with the first groups, which are the largest, and one that expects what it does.
 	const mostCompared = 24
 	slices.SortStableFunc(cells, func(a, b cell) int { return b.n - a.n })

@@ -9,7 +9,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // A Measure is a feature that can be cut in two. NaN is a missing value.
@@ -43,10 +43,10 @@ func (c Cut) Passes(x float64) bool {
 
 // A CutTask is a variable to be predicted by one cut.
 type CutTask struct {
-	Target   Variable
-	Rows     []int32
-	Features []Measure
-	Doubt    bits.Doubt
+	Target     Variable
+	Rows       []int32
+	Features   []Measure
+	NoiseModel mdl.NoiseModel
 	// Purest selects the score printed in the Jean paper: the entropy of the whole less that of the
 	// purer side, however few rows that has.
 	Purest bool
@@ -56,7 +56,7 @@ type CutTask struct {
 // which are negative if it does not pay for itself. It reports false if the results are all the same
 // or no feature varies. Among equal cuts a threshold is preferred to a symbol, since it can be refined.
 func BestCut(task CutTask) (cut Cut, score float64, ok bool) {
-	s := cutSearch{CutTask: task, code: bits.NewCode(task.Target.Size, task.Doubt), least: math.Inf(1)}
+	s := cutSearch{CutTask: task, code: mdl.NewCode(task.Target.Size, task.NoiseModel), least: math.Inf(1)}
 	s.all = make([]int, task.Target.Size+1)
 	s.passing = make([]int, task.Target.Size+1)
 	for _, row := range task.Rows {
@@ -75,14 +75,14 @@ func BestCut(task CutTask) (cut Cut, score float64, ok bool) {
 	}
 	score = whole - s.least
 	if !task.Purest {
-		score -= 1 + bits.Choice(readable) + bits.Choice(s.places)
+		score -= 1 + mdl.Choice(readable) + mdl.Choice(s.places)
 	}
 	return s.best, score, readable > 0
 }
 
 type cutSearch struct {
 	CutTask
-	code         *bits.Code
+	code         *mdl.Code
 	all, passing []int // by result
 	points       []point
 

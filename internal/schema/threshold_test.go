@@ -5,14 +5,14 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
 // cutTask has two numbers from 0 to 1 and a symbol of three values, and results that follow a rule on them.
 func cutTask(seed uint64, rule func(row [3]float64, rng *rand.Rand) bool) schema.CutTask {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	task := schema.CutTask{Target: schema.Variable{Size: 2}, Features: []schema.Measure{{}, {}, {Symbols: true}}, Doubt: bits.Doubt{Noise: 0.02}}
+	task := schema.CutTask{Target: schema.Variable{Size: 2}, Features: []schema.Measure{{}, {}, {Symbols: true}}, NoiseModel: mdl.NoiseModel{Noise: 0.02}}
 	for i := range int32(100) {
 		row, result := [3]float64{rng.Float64(), rng.Float64(), float64(rng.IntN(3))}, schema.Value(1)
 		if rule(row, rng) {

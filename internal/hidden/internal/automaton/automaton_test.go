@@ -7,13 +7,13 @@ import (
 	"testing"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // walk returns the problem of a machine's results under random events, with its true states.
 func walk(rows, length, events, results int, step func(state, event int) (after, result int)) (*Problem, []Value) {
 	rng := rand.New(rand.NewPCG(2, 3))
-	p := &Problem{Channels: []Channel{{Code: bits.NewCode(results, bits.Doubt{Noise: 1e-4})}}, Most: 100, Modest: 100}
+	p := &Problem{Channels: []Channel{{Code: mdl.NewCode(results, mdl.NoiseModel{Noise: 1e-4})}}, Most: 100, Modest: 100}
 	var states []Value
 	for row, state := 0, 0; row < rows; row++ {
 		if row%length == 0 {

@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // A count is of one event, or of all, since an anchor.
@@ -39,9 +39,9 @@ func (m *machine) counter(cf conflict, usual, odd []int, rng *rand.Rand) (latch,
 	anchors, counted := slices.Concat(events, []int32{sinceOdd, sinceStart}), append(events, everyEvent)
 	seen := m.countsAt([2][]int{usual, odd}, cf.odd, anchors, counted)
 
-	whole := bits.Entropy(len(usual), len(odd))
+	whole := mdl.Entropy(len(usual), len(odd))
 	var best count
-	least := whole - max(whole/4, 2*bits.Split)
+	least := whole - max(whole/4, 2*mdl.Split)
 	consider := func(c count, cost float64) {
 		cost += valueBits * float64(c.values)
 		if cost < least && c.values*(m.states-1) <= mostStates {
@@ -52,20 +52,20 @@ func (m *machine) counter(cf conflict, usual, odd []int, rng *rand.Rand) (latch,
 		c := count{anchor: anchors[i/len(counted)], counted: counted[i%len(counted)]}
 		cost, rest := 0.0, [2]int{len(usual), len(odd)}
 		for n, results := range byCount[:longest] {
-			cost += bits.Entropy(results[0], results[1])
+			cost += mdl.Entropy(results[0], results[1])
 			rest = [2]int{rest[0] - results[0], rest[1] - results[1]}
 			c.values = n + 2
-			consider(c, cost+bits.Entropy(rest[0], rest[1]))
+			consider(c, cost+mdl.Entropy(rest[0], rest[1]))
 		}
 		c.wraps = true
 		for c.values = 2; c.anchor < 0 && c.values <= longest/4; c.values++ {
-			cost := bits.Entropy(byCount[longest][0], byCount[longest][1])
+			cost := mdl.Entropy(byCount[longest][0], byCount[longest][1])
 			for remainder := range c.values {
 				var results [2]int
 				for n := remainder; n < longest; n += c.values {
 					results = [2]int{results[0] + byCount[n][0], results[1] + byCount[n][1]}
 				}
-				cost += bits.Entropy(results[0], results[1])
+				cost += mdl.Entropy(results[0], results[1])
 			}
 			consider(c, cost)
 		}

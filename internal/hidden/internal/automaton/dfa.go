@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // LearnDFA searches for the deterministic element that takes the fewest bits, and returns its
@@ -122,7 +122,7 @@ func (m *machine) worst(tries map[conflict]int) (worst conflict, ok bool) {
 				if odd == usual || emitted[odd] == 0 {
 					continue
 				}
-				cf, excess := conflict{state, usual, odd}, bits.Entropy(int(emitted[usual]), int(emitted[odd]))
+				cf, excess := conflict{state, usual, odd}, mdl.Entropy(int(emitted[usual]), int(emitted[odd]))
 				rare, byNoise := float64(emitted[odd]), float64(emitted[usual]+emitted[odd])*math.Exp2(-given.code.Miss)
 				if rare*math.Log2(rare/byNoise/math.E) < 5 { // it may well be noise
 					excess /= 1000
@@ -144,7 +144,7 @@ func (m *machine) entropy() float64 {
 			others := 0
 			for _, e := range given.emissions {
 				n := int(m.emitted[state*len(m.emissions)+int(e)])
-				total += bits.Entropy(others, n)
+				total += mdl.Entropy(others, n)
 				others += n
 			}
 		}

@@ -4,7 +4,7 @@ package automaton
 // leave alone. Its value at any tick is decided by the latest step of the first two kinds, so a
 // tick's history comes down to the order in which the keys last occurred.
 
-import "github.com/piaget/piaget/internal/bits"
+import "github.com/piaget/piaget/internal/mdl"
 
 // A role is what a key does to a latch.
 type role uint8
@@ -150,7 +150,7 @@ func (h *histories) hillClimb() *histories {
 
 // bits prices the results, given how many of each come with the latch set.
 func (h *histories) bits(set [2]int) float64 {
-	return bits.Entropy(set[0], set[1]) + bits.Entropy(h.total[0]-set[0], h.total[1]-set[1])
+	return mdl.Entropy(set[0], set[1]) + mdl.Entropy(h.total[0]-set[0], h.total[1]-set[1])
 }
 
 func (h *histories) latch() latch {

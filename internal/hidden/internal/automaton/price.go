@@ -6,7 +6,7 @@ package automaton
 import (
 	"math"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // emissionBits prices a context's results, both without the state and with it.
@@ -27,7 +27,7 @@ func (m *machine) emissionBits(c int) (without, with float64) {
 	var buffer [32]int
 	named := append(buffer[:0], make([]int, len(given.emissions)+1)...)
 	byChance, states := len(given.emissions), 0
-	with = bits.Split
+	with = mdl.Split
 	for state := 1; state < m.states; state++ {
 		emitted := m.emitted[state*len(m.emissions):]
 		n := 0
@@ -65,10 +65,10 @@ func (m *machine) emissionBits(c int) (without, with float64) {
 
 // chanceBits prices one state's results as draws whose odds start from those of all states.
 func (m *machine) chanceBits(given *emissionContext, emitted []int32, n int) float64 {
-	cost := bits.Rising(1, n)
+	cost := mdl.Rising(1, n)
 	for _, e := range given.emissions {
 		if emitted[e] > 0 {
-			cost -= bits.Rising(m.baseRate(e), int(emitted[e]))
+			cost -= mdl.Rising(m.baseRate(e), int(emitted[e]))
 		}
 	}
 	return cost
@@ -76,12 +76,12 @@ func (m *machine) chanceBits(given *emissionContext, emitted []int32, n int) flo
 
 // baseRate is an emission's share of its context, flattened so that rare results are not priced out.
 func (t *trace) baseRate(e int32) float64 {
-	const flat = bits.Flattening
+	const flat = mdl.Flattening
 	given := &t.contexts[t.emissions[e].context]
 	return (1-flat)*float64(t.emissions[e].n)/float64(given.n) + flat/float64(len(given.emissions))
 }
 
 func (m *machine) transitionBits() float64 {
 	p, cost := m.prior()
-	return bits.Deterministic(cost+bits.DFAState*float64(p.reached), p.reached)
+	return mdl.Deterministic(cost+mdl.DFAState*float64(p.reached), p.reached)
 }

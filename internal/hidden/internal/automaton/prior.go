@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // A transitionPrior counts where a machine's transitions go, and gives the odds for one more. It tends to go
@@ -45,10 +45,10 @@ const (
 func (p *transitionPrior) shares(state, event, after int) (stay, move, repeat float64) {
 	action, stays := int(p.action[event]), 0.0
 	if state != origin {
-		stays = (p.stays[action] + bits.UsualStays*(p.allStays+1)/(p.all+2)) / (p.stays[action] + p.moves[action] + bits.UsualStays)
+		stays = (p.stays[action] + mdl.UsualStays*(p.allStays+1)/(p.all+2)) / (p.stays[action] + p.moves[action] + mdl.UsualStays)
 	}
 	anywhere := (p.entered[after] + 1) / (p.allEntered + float64(p.reached))
-	move = (1 - stays) * (p.to[action*p.states+after] + bits.NewTargets*anywhere) / (p.moves[action] + bits.NewTargets)
+	move = (1 - stays) * (p.to[action*p.states+after] + mdl.NewTargets*anywhere) / (p.moves[action] + mdl.NewTargets)
 	if after == state {
 		stay = stays
 	}
@@ -61,8 +61,8 @@ func (p *transitionPrior) shares(state, event, after int) (stay, move, repeat fl
 			}
 		}
 	}
-	fresh := bits.NewWays / (others + bits.NewWays)
-	return stay * fresh, move * fresh, repeat / (others + bits.NewWays)
+	fresh := mdl.NewWays / (others + mdl.NewWays)
+	return stay * fresh, move * fresh, repeat / (others + mdl.NewWays)
 }
 
 func (p *transitionPrior) probability(state, event, after int) float64 {

@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/bits"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // A Value is a result, or a value of the element. Both count from 1.
@@ -41,7 +41,7 @@ type Problem struct {
 type Channel struct {
 	Contexts []int32
 	Results  []Value
-	Code     *bits.Code
+	Code     *mdl.Code
 }
 
 // A trace is a problem as one sequence of symbols. A row takes one tick for each channel, of which
@@ -80,7 +80,7 @@ type emission struct {
 type emissionContext struct {
 	emissions []int32
 	n         int
-	code      *bits.Code
+	code      *mdl.Code
 }
 
 func newTrace(p *Problem) *trace {

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // simplify makes a table's rows deterministic, or ties them, wherever that saves bits. Without it, the
@@ -77,13 +77,13 @@ func (table *cpt) bits(chance float64) (naming, dataBits float64) {
 		if value > 0 && table.tied {
 			continue
 		}
-		naming += 1 + bits.Choice(table.width)
+		naming += 1 + mdl.Choice(table.width)
 		if !sure {
 			naming += chance + float64(max(outcomes-1, 1))*math.Log2(n+2)/2
 		}
 	}
 	if !table.tied {
-		naming += bits.Split
+		naming += mdl.Split
 	}
 	return naming, dataBits
 }

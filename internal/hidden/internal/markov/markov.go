@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // A Value is a state. They count from 1.
@@ -84,7 +84,7 @@ func (m *model) grown(ctx context.Context, rng *rand.Rand) *model {
 		}
 		r = r.stepwiseEM(ctx, batches*(1+failed)).pruned(ctx)
 		failed++
-		if r.bits() < m.bits()-bits.HMMState {
+		if r.bits() < m.bits()-mdl.HMMState {
 			failed = 0
 		}
 		if r.bits() < m.bits()-1 {

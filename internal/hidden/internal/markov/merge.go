@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // A pair is two states, with the bits that merging them is likely to cost, less those it saves.
@@ -53,7 +53,7 @@ func (m *model) pairs() []pair {
 	for i := origin + 1; i < k; i++ {
 		for j := i + 1; j < k; j++ {
 			loss := lost[i*k+j] + lost[j*k+i] - math.Log2(kept[i*k+j]*kept[j*k+i])
-			pairs = append(pairs, pair{i, j, loss - bits.HMMState - arcBits*min(degrees[i], degrees[j])})
+			pairs = append(pairs, pair{i, j, loss - mdl.HMMState - arcBits*min(degrees[i], degrees[j])})
 		}
 	}
 	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(a.cost, b.cost) })

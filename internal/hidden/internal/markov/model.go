@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/piaget/piaget/internal/bits"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // A model gives, for each state and action, the joint odds of the result and the next state.
@@ -34,9 +34,9 @@ const epsilon = 1e-8
 
 // bits is the length of the model's description with that of its sample.
 func (m *model) bits() float64 {
-	total := m.dataBits + bits.HMMState*float64(m.states)
+	total := m.dataBits + mdl.HMMState*float64(m.states)
 	for a := range m.all {
-		total += 1 + bits.Choice(m.states) + math.Log2(1+a.count)/2
+		total += 1 + mdl.Choice(m.states) + math.Log2(1+a.count)/2
 	}
 	return total
 }

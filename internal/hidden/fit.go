@@ -17,9 +17,9 @@ type Settings struct {
 	Noise *float64
 	// MaxElements is the limit past which an unexplained result is called unpredictable.
 	MaxElements int
-	// Verdicts are the outputs that judge a step and do not describe the world, such as a reward.
+	// RewardOutputs are the outputs that judge a step and do not describe the world, such as a reward.
 	// They are predicted, but are no part of the next step's context.
-	Verdicts []int
+	RewardOutputs []int
 	// Scales are those of the outputs that hold whole numbers.
 	Scales map[int]schema.Scale
 	// Given are the outputs that something else predicts. They are context, and get no rules.
@@ -33,15 +33,15 @@ type Settings struct {
 	Thorough bool
 }
 
-// Reflect returns the best theory that it finds for the steps of a reading, starting from the
+// Fit returns the best theory that it finds for the steps of a decoding, starting from the
 // theory that read them. If the system has changed, the table that it returns lacks or sets aside
 // the steps that no longer count.
 //
 // Once ctx is done it searches no further. It returns what it has if that was reached by improving on
-// the theory that it was given, and otherwise the reading as it is.
-func Reflect(ctx context.Context, r *Reading, settings Settings, rng *rand.Rand) *Reading {
+// the theory that it was given, and otherwise the decoding as it is.
+func Fit(ctx context.Context, r *Decoding, settings Settings, rng *rand.Rand) *Decoding {
 	gaps := r.hasGaps()
-	c := r.withGaps(gaps).reflect(ctx, settings, rng)
+	c := r.withGaps(gaps).fit(ctx, settings, rng)
 	if c == nil {
 		return r
 	}
@@ -63,10 +63,10 @@ func Reflect(ctx context.Context, r *Reading, settings Settings, rng *rand.Rand)
 	return asAction.improve(ctx).finish()
 }
 
-// reflect returns the best candidate that it finds, looking again if the system turns out to have changed.
-// It returns nil if it was cut short with a candidate that may be worse than the reading's theory: one whose
+// fit returns the best candidate that it finds, looking again if the system turns out to have changed.
+// It returns nil if it was cut short with a candidate that may be worse than the decoding's theory: one whose
 // elements were yet to be deduced again or found anew, or that had begun to do without old steps.
-func (r *Reading) reflect(ctx context.Context, settings Settings, rng *rand.Rand) *candidate {
+func (r *Decoding) fit(ctx context.Context, settings Settings, rng *rand.Rand) *candidate {
 	whole := r.Theory.wholeElement() >= 0
 	for changed, round := 0, 0; !r.Theory.cancelled(ctx); round++ {
 		doubtful := func(s experience.Stamp) bool { return s.Standing != experience.Sound }
@@ -115,7 +115,7 @@ func (t *Theory) blank() bool {
 
 // inherit returns the theory that the search starts from, as a candidate whose trees have no bits yet.
 func (s *search) inherit() *candidate {
-	r := s.reading
+	r := s.decoding
 	c := &candidate{search: s, features: slices.Clone(r.Features)}
 	for j, o := range r.Theory.Outputs {
 		c.outputs = append(c.outputs, o.Tree)
@@ -138,7 +138,7 @@ func (s *search) resume(ctx context.Context) *candidate {
 		}
 		if e.Whole { // it is found anew, and has to beat the others again
 			c.elements[k] = nil
-		} else if s.reading.uncertain[k] {
+		} else if s.decoding.uncertain[k] {
 			if again, ok := c.solve(ctx, attempt{Recipe: e.Recipe, row: noRow, replaces: []int{k}}); ok {
 				again.update = e.update
 				c.set(k, again.element, renamed(again.values, c.path(k)))
@@ -149,7 +149,7 @@ func (s *search) resume(ctx context.Context) *candidate {
 		}
 	}
 	c.outputs = c.growEach(func(j int) *schema.Schema {
-		if s.reading.Theory.cancelled(ctx) {
+		if s.decoding.Theory.cancelled(ctx) {
 			return nil
 		}
 		return c.regrow(j)
@@ -199,7 +199,7 @@ func (c *candidate) restarted(ctx context.Context) *candidate {
 		}
 		live := c.since(0)
 		stochastic := slices.ContainsFunc(live, func(k int) bool { return c.elements[k].Chance }) && len(live) > 1
-		if len(live) == 0 || c.reading.Table.Len() > mostRows || !c.readsSensors() && (!stochastic || c.autoregressiveOnly) {
+		if len(live) == 0 || c.decoding.Table.Len() > mostRows || !c.readsSensors() && (!stochastic || c.autoregressiveOnly) {
 			break
 		}
 		c.hmmsLeft = mostHMMs

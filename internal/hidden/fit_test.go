@@ -62,7 +62,7 @@ func TestCancelledSearchKeepsTheTheory(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	r := latch.walk(latch.learn(t, 2000), 4000, 3)
-	if got := Reflect(ctx, r, thorough(r), rand.New(rand.NewPCG(1, 1))); got.Theory != r.Theory {
+	if got := Fit(ctx, r, thorough(r), rand.New(rand.NewPCG(1, 1))); got.Theory != r.Theory {
 		t.Errorf("got another theory, with elements of %v values", sizes(got.Theory))
 	}
 }

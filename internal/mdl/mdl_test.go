@@ -1,4 +1,4 @@
-package bits
+package mdl
 
 import (
 	"math"
@@ -31,7 +31,7 @@ func sequences(n, values int, visit func(counts []int)) {
 
 func TestBothCodesOfResultsAreDistributions(t *testing.T) {
 	const n, values = 6, 3
-	code := NewCode(values, Doubt{Noise: 0.03})
+	code := NewCode(values, NoiseModel{Noise: 0.03})
 	sure, unsure := 0.0, 0.0
 	sequences(n, values, func(counts []int) {
 		spread := 0.0
@@ -71,7 +71,7 @@ func TestPartitionsTakeEnoughBitsToBeToldApart(t *testing.T) {
 }
 
 func TestWithoutNoiseOneExceptionEndsARule(t *testing.T) {
-	strict, lenient := NewCode(2, Doubt{}), NewCode(2, Doubt{Noise: 0.01})
+	strict, lenient := NewCode(2, NoiseModel{}), NewCode(2, NoiseModel{Noise: 0.01})
 	spread := strict.Spread(99) + strict.Spread(1)
 	if _, sure := strict.Leaf(100, 2, 99, 0, spread); sure {
 		t.Error("a rule survived its counterexample")

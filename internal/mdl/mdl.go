@@ -1,12 +1,12 @@
-// Package bits holds the code lengths for minimum description length (MDL; Rissanen, 1978), in bits.
+// Package mdl holds the code lengths for minimum description length (MDL; Rissanen, 1978), in bits.
 //
 // A distinction stands if it shortens the description of the model plus that of the data given the model.
 // Some prices lean on purpose. Those of schema trees and hidden elements are in priors.go, with their reasons.
-package bits
+package mdl
 
 import (
 	"math"
-	mathbits "math/bits"
+	"math/bits"
 )
 
 // Choice is the cost of naming one of n things.
@@ -64,7 +64,7 @@ func Residuals(n int, spread, grain float64) float64 {
 func Errors(errors []float64, grain float64) float64 {
 	var counts [64]int
 	for _, e := range errors {
-		counts[mathbits.Len64(uint64(min(math.Abs(e)/grain+0.5, 1<<62)))]++
+		counts[bits.Len64(uint64(min(math.Abs(e)/grain+0.5, 1<<62)))]++
 	}
 	cost := 0.0
 	for digits, n := range counts {

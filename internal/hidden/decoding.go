@@ -8,8 +8,8 @@ import (
 	"github.com/piaget/piaget/internal/schema"
 )
 
-// A Reading is remembered steps as a theory sees them: with a value for every feature at every row.
-type Reading struct {
+// A Decoding is remembered steps with a value for every feature at every row, the hidden ones by filtering.
+type Decoding struct {
 	Theory   *Theory
 	Table    *experience.Table
 	Features []schema.Variable
@@ -24,11 +24,11 @@ type Reading struct {
 // longestLost is the most steps that are passed over, after a gap, while the tracker finds its place.
 const longestLost = 40
 
-// Read tracks a table's episodes. Sizes are the numbers of values of the table's columns. Visit,
+// Decode filters a table's episodes. Sizes are the numbers of values of the table's columns. Visit,
 // if not nil, is called at each row before the tracker has seen its outputs.
-func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row int, t *Tracker)) *Reading {
+func Decode(theory *Theory, table *experience.Table, sizes []int, visit func(row int, t *Tracker)) *Decoding {
 	table, gaps := cut(table, theory)
-	r := &Reading{Theory: theory, Table: table, sizes: sizes, surprised: make([]bool, table.Len()), uncertain: make([]bool, len(theory.Elements))}
+	r := &Decoding{Theory: theory, Table: table, sizes: sizes, surprised: make([]bool, table.Len()), uncertain: make([]bool, len(theory.Elements))}
 	for c, column := range table.Columns {
 		r.Features = append(r.Features, schema.Variable{Rows: column, Size: sizes[c]})
 	}
@@ -80,9 +80,9 @@ func Read(theory *Theory, table *experience.Table, sizes []int, visit func(row i
 	return r
 }
 
-// Upset reports whether the steps after a given one surprised the theory more than those that it was
+// Drifted reports whether the steps after a given one surprised the theory more than those that it was
 // learned from. Where those held no surprise, a single one is enough.
-func (r *Reading) Upset(learned int) bool {
+func (r *Decoding) Drifted(learned int) bool {
 	var steps, surprises [2]float64 // old, then new
 	for row, stamp := range r.Table.Stamps {
 		age := 0
@@ -108,7 +108,7 @@ func lag(v schema.Variable, runs []experience.Run) schema.Variable {
 }
 
 // Task returns the task of predicting an output from the inputs alone.
-func (r *Reading) Task(output int) schema.Task {
+func (r *Decoding) Task(output int) schema.Task {
 	frame := r.Theory.Frame
 	return schema.Task{
 		Target:   r.Features[frame.Feature(Result, output)],

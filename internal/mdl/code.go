@@ -1,12 +1,12 @@
-package bits
+package mdl
 
 import (
 	"math"
 	"sync"
 )
 
-// A Doubt is a noise model: it says how readily results are put down to noise or to chance.
-type Doubt struct {
+// A NoiseModel says how readily results are put down to noise or to chance.
+type NoiseModel struct {
 	// Noise is the share of results that break a true rule. At 0 no rule has an exception.
 	Noise float64
 	// Chance is the price of calling a result unpredictable.
@@ -15,7 +15,7 @@ type Doubt struct {
 
 // A Code prices the results of one column.
 type Code struct {
-	Doubt
+	NoiseModel
 	// Name, Hit and Miss are the costs of naming a value, of a result that follows its rule, and of
 	// one that does not.
 	Name, Hit, Miss float64
@@ -25,16 +25,16 @@ type Code struct {
 }
 
 // NewCode returns the code for a column of so many values.
-func NewCode(values int, doubt Doubt) *Code {
+func NewCode(values int, noise NoiseModel) *Code {
 	return &Code{
-		Doubt:  doubt,
-		Name:   Choice(values + 1),
-		Hit:    -math.Log2(1 - doubt.Noise),
-		Miss:   -math.Log2(doubt.Noise) + Choice(values-1),
-		any:    Choice(values),
-		other:  Choice(values - 1),
-		spread: risingFrom(max(values, 2)),
-		total:  risingFrom(1),
+		NoiseModel: noise,
+		Name:       Choice(values + 1),
+		Hit:        -math.Log2(1 - noise.Noise),
+		Miss:       -math.Log2(noise.Noise) + Choice(values-1),
+		any:        Choice(values),
+		other:      Choice(values - 1),
+		spread:     risingFrom(max(values, 2)),
+		total:      risingFrom(1),
 	}
 }
 

@@ -1,4 +1,4 @@
-package bits
+package mdl
 
 // Where the prices of schema trees and hidden elements lean away from a plain two-part code, and why.
 // Budgets of effort, and scores that only order a search's tries, stay beside their searches.
