@@ -228,9 +228,8 @@ func thresholds(controls ...piaget.Control) map[string][]float64 {
 	for _, c := range controls {
 		for _, sw := range c.Switches {
 			for _, condition := range slices.Concat(sw.Action, sw.Context) {
-				reads := strings.Trim(strings.TrimPrefix(condition.Reads, "previous "), `"`)
-				if reads == condition.Column && strings.ContainsAny(condition.Op, "<>") {
-					levels[reads] = append(levels[reads], numeric.Parse(condition.Values[0]))
+				if !condition.Derived && strings.ContainsAny(condition.Op, "<>") {
+					levels[condition.Column] = append(levels[condition.Column], numeric.Parse(condition.Values[0]))
 				}
 			}
 		}

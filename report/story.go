@@ -5,9 +5,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/internal/lists"
@@ -99,7 +96,7 @@ func (a *Audit) when(r *record) string {
 }
 
 // involved returns the places of the columns that bear on an incident: its leading findings', and then
-// those that their rules name.
+// those that their rules go by.
 func (a *Audit) involved(r *record) (involved []int) {
 	add := func(bears func(name string) bool) {
 		for i, c := range a.columns {
@@ -112,23 +109,9 @@ func (a *Audit) involved(r *record) (involved []int) {
 		add(func(name string) bool { return name == f.Column })
 	}
 	for _, f := range r.Leading() {
-		add(func(name string) bool { return mentions(f.Rule, name) })
+		add(func(name string) bool { return slices.Contains(f.Reads, name) })
 	}
 	return involved
-}
-
-// mentions reports whether a name stands in a text, other than as part of a longer word.
-func mentions(text, name string) bool {
-	wordy := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' }
-	for {
-		before, after, found := strings.Cut(text, name)
-		if !found || name == "" {
-			return false
-		} else if !wordy(utf8.DecodeLastRuneInString(before)) && !wordy(utf8.DecodeRuneInString(after)) {
-			return true
-		}
-		text = after
-	}
 }
 
 // wrong reports whether a finding is about a cell of the i-th row. Where a line holds several steps, as

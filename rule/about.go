@@ -63,12 +63,7 @@ func (e Explanation) About(name string) (Explanation, error) {
 }
 
 // reads reports whether a rule goes by a column.
-func (r Rule) reads(name string) bool {
-	return slices.ContainsFunc(slices.Concat(r.Action, r.Context), func(c Condition) bool { return c.Column == name }) ||
-		slices.ContainsFunc(r.Expect, func(x Expectation) bool {
-			return x.Relation != nil && slices.ContainsFunc(x.Relation.Terms, func(t Term) bool { return t.Column == name || t.Other == name })
-		})
-}
+func (r Rule) reads(name string) bool { return slices.Contains(r.Reads(), name) }
 
 // brief returns an explanation about one subject in a dozen lines, which its sections share.
 func (e Explanation) brief() string {

@@ -19,6 +19,7 @@ type Invariant struct {
 // String returns the claim after its column, without its support.
 func (v Invariant) String() string { return phrase.Quote(v.Column) + ": " + v.Claim }
 
+// Evidence words the invariant's support.
 func (v Invariant) Evidence() string { return phrase.Evidence(v.Support, "episode", v.Exceptions) }
 
 func invariantsSection(invariants []Invariant) section {

@@ -3,9 +3,12 @@
 package rule
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/phrase"
 )
 
@@ -31,6 +34,8 @@ type Condition struct {
 	// how that compares with Values: =, !=, <, <=, > or >=.
 	Reads string `json:"reads,omitempty"`
 	Op    string `json:"op,omitempty"`
+	// Derived says that what is read is not a value of the column, but worked out from its values.
+	Derived bool `json:"derived,omitempty"`
 }
 
 // A Source says which value of a column a condition is about.
@@ -64,6 +69,23 @@ type Odds struct {
 	Value string  `json:"value,omitempty"`
 	By    int     `json:"by,omitempty"`
 	Share float64 `json:"share"`
+}
+
+// Reads returns the columns and hidden elements that the rule goes by.
+func (r Rule) Reads() (names []string) {
+	for _, c := range slices.Concat(r.Action, r.Context) {
+		names = lists.Including(names, c.Column)
+	}
+	for _, x := range r.Expect {
+		if x.Relation == nil {
+			continue
+		}
+		for _, term := range x.Relation.Terms {
+			names = lists.Including(names, term.Column)
+			names = lists.Including(names, cmp.Or(term.Other, term.Column))
+		}
+	}
+	return names
 }
 
 // Exceptions sums those of the rule's expectations.
@@ -158,6 +180,7 @@ func (e Expectation) odds() string {
 	return "by chance (" + strings.Join(shown, ", ") + ")"
 }
 
+// ChangePhrase words a change by some amount, as in "up by 1".
 func ChangePhrase(by int) string {
 	switch {
 	case by > 0:

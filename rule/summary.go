@@ -63,6 +63,7 @@ func (e Explanation) abridged(lines int) (texts []string) {
 	return append(texts, closing)
 }
 
+// GoesBySomething reports whether more is known of the measurement than its usual range or change.
 func (m Measurement) GoesBySomething() bool {
 	return len(m.Rules) > 1 || slices.ContainsFunc(m.Rules, func(r Rule) bool { return len(r.Expect[0].Relation.Terms) > 0 })
 }

@@ -146,6 +146,7 @@ func ruleRows(rules []Rule) (rows [][]string) {
 	return rows
 }
 
+// Evidence words the rule's support, as in "[40 steps, 1 exception]".
 func (r Rule) Evidence() string { return phrase.Evidence(r.Support, "step", r.Exceptions()) }
 
 // String describes the element by what it is, what it decides and what changes it.

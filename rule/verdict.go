@@ -41,6 +41,7 @@ const (
 	LittleShare    = 0.03
 )
 
+// GradeOf returns the grade for a share of the outputs that is explained.
 func GradeOf(share float64) Grade {
 	switch {
 	case share >= ExplainedShare:
@@ -64,12 +65,14 @@ func (v Verdict) String() string {
 	return text
 }
 
+// Advise adds some advice, if it applies.
 func (v *Verdict) Advise(applies bool, sentences ...string) {
 	if applies {
 		v.Advice = append(v.Advice, sentences...)
 	}
 }
 
+// Find adds a finding.
 func (v *Verdict) Find(format string, args ...any) {
 	v.Findings = append(v.Findings, fmt.Sprintf(format, args...))
 }

@@ -16,6 +16,8 @@ type Finding struct {
 	Seen     string `json:"seen"`
 	// Rule is the rule or invariant that broke.
 	Rule string `json:"rule"`
+	// Reads lists the other columns and the hidden elements that it goes by.
+	Reads []string `json:"-"`
 	// Weight says how surely this is the fault and not an effect of it: roughly the bits of surprise.
 	Weight float64 `json:"weight"`
 

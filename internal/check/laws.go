@@ -69,6 +69,7 @@ func (l *lawInspector) inspect(step experience.Step, report func(Finding)) {
 			sudden:  b.Sudden || b.Fault == measure.Stuck, awaited: b.Switch != nil || b.Back, weak: !b.Certain, averaged: b.Drift != 0,
 		}
 		finding.Expected, finding.Rule = l.words(b, explain.ParseNumber(finding.Seen))
+		finding.Reads = finding.sources
 		if shifted >= 0 { // what is found while a reading is off most likely follows from that
 			finding.Weight /= 4
 		}

@@ -154,7 +154,7 @@ func (r *ruleInspector) broken(step experience.Step, j int, verdict hidden.Verdi
 		}
 		expected = phrase.AnyOf(usual)
 	}
-	return Finding{Line: step.Line, Column: m.Layout.Outputs[j], Expected: expected, Seen: step.Outputs[j], Rule: rule.String() + " " + rule.Evidence()}
+	return Finding{Line: step.Line, Column: m.Layout.Outputs[j], Expected: expected, Seen: step.Outputs[j], Rule: rule.String() + " " + rule.Evidence(), Reads: rule.Reads()}
 }
 
 // unknown words a value that a column never had in training.

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -154,8 +153,24 @@ func (h *crossEvaluation) unshared() (notes []string) {
 	return notes
 }
 
-// incidental matches what two descriptions of the same element may differ in.
-var incidental = regexp.MustCompile(`hidden\d+|\[[^\]]*\]| `)
+// structure returns a key that two descriptions of the same element share, whatever the elements' names and the supports.
+func structure(e rule.Element) string {
+	parts := []string{fmt.Sprint(e.Kind, e.Values, e.Start.Value)}
+	for _, update := range e.Updates {
+		var conditions []string
+		for _, c := range slices.Concat(update.Action, update.Context) {
+			if c.Source == rule.Hidden {
+				c.Column = ""
+			}
+			conditions = append(conditions, fmt.Sprintf("%q %s %s %q", c.Column, c.Source, c.Op, c.Values))
+		}
+		slices.Sort(conditions)
+		expect := update.Expect[0]
+		parts = append(parts, fmt.Sprint(conditions, expect.Value, expect.Unchanged, expect.Chance != nil))
+	}
+	slices.Sort(parts)
+	return strings.Join(parts, "\n")
+}
 
 // changedElements returns the hidden elements that disputed rules go by, without those that both models describe alike.
 func (h *crossEvaluation) changedElements(disputes []dispute) (before, after []rule.Element) {
@@ -164,8 +179,7 @@ func (h *crossEvaluation) changedElements(disputes []dispute) (before, after []r
 	for side, p := range h.parties {
 		for k := range p.Model.Theory.Elements {
 			e := p.Model.Wording().Element(k)
-			lines := strings.Split(incidental.ReplaceAllString(e.Brief(), ""), "\n")
-			descriptions[side] = append(descriptions[side], strings.Join(slices.Sorted(slices.Values(lines)), "\n"))
+			descriptions[side] = append(descriptions[side], structure(e))
 			elements[side] = append(elements[side], e)
 		}
 	}

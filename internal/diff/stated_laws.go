@@ -13,7 +13,7 @@ import (
 )
 
 // statedOtherwise reports whether the models give a switch other causes. Thresholds are the same if they
-// lie closer than half of what their gauge moves in a row, since no log can place them much better.
+// lie closer than half of what their feature moves in a row, since no log can place them much better.
 func (h *crossEvaluation) statedOtherwise(switches [2]*measure.Switch) (saved float64, ok bool) {
 	type threshold struct {
 		measure.Test
@@ -101,7 +101,7 @@ func (p *contender) statedRelations() (relations []statedRelation) {
 			}
 			stated := statedRelation{r, p.places[law.Column], envelope, p.Measurements.Forecast(law.Column, tests, r), map[string]float64{}}
 			for _, term := range r.Terms {
-				stated.weights[p.Measurements.Reads(term.Gauge)] = term.Weight
+				stated.weights[p.Measurements.Reads(term.Feature)] = term.Weight
 			}
 			relations = append(relations, stated)
 		}
@@ -117,19 +117,19 @@ func (p *contender) gap(own, other statedRelation) float64 {
 	}
 	gap := other.Constant - own.Constant
 	for _, term := range own.Terms {
-		weight, ok := other.weights[p.Measurements.Reads(term.Gauge)]
+		weight, ok := other.weights[p.Measurements.Reads(term.Feature)]
 		if !ok {
 			return math.NaN()
 		}
 		if weight != term.Weight {
-			gap += (weight - term.Weight) * p.usual(term.Gauge)
+			gap += (weight - term.Weight) * p.usual(term.Feature)
 		}
 	}
 	return gap
 }
 
-// usual returns a gauge's mean, or NaN if the summary does not give it.
-func (p *contender) usual(g measure.Gauge) float64 {
+// usual returns a feature's mean, or NaN if the summary does not give it.
+func (p *contender) usual(g measure.Feature) float64 {
 	profile, ok := p.summary.Measurements[g.Column]
 	switch {
 	case ok && g.Kind == measure.Value && !profile.Total, ok && g.Kind == measure.Change && profile.Total:

@@ -15,6 +15,7 @@ import (
 	"github.com/piaget/piaget/rule"
 )
 
+// Controls words what makes each status switch.
 func (w Wording) Controls() (controls []rule.Control) {
 	for _, c := range w.Laws.Controls {
 		control := rule.Control{Column: w.ColumnName(c.Column), Meaning: w.controlMeaning(&c)}

@@ -43,6 +43,7 @@ func goTogether(a, b ending.Invariant) bool {
 	return a.Event == b.Event && a.Count == b.Count
 }
 
+// Invariant words one invariant of episodes.
 func (w Wording) Invariant(v ending.Invariant) rule.Invariant {
 	claim, event := w.subject(v), w.Event(v, v.Event)
 	switch v.Kind {

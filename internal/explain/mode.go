@@ -24,6 +24,7 @@ func modeValues(m *measure.Mode) []string {
 	return []string{"fast", "slow"}
 }
 
+// Modes describes each mode as a hidden element.
 func (w Wording) Modes() (elements []rule.Element) {
 	for _, m := range w.Laws.Modes {
 		name := w.ColumnName(m.Measurement)

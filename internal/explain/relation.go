@@ -35,6 +35,7 @@ func (w Wording) Envelope(column int, tests []measure.Test, r *measure.Relation,
 	return rule
 }
 
+// Measurements words each measurement's predictions and envelopes.
 func (w Wording) Measurements() (all []rule.Measurement) {
 	bySupport := func(a, b rule.Rule) int { return cmp.Compare(b.Support, a.Support) }
 	threshold := w.Laws.Threshold(measure.UsualFalseAlarms)
@@ -66,7 +67,7 @@ func (w Wording) Measurements() (all []rule.Measurement) {
 }
 
 func (w Wording) term(t measure.Term) rule.Term {
-	term := rule.Term{Weight: t.Weight, Column: w.ColumnName(t.Column), Source: w.source(t.Gauge), Reads: w.Reads(t.Gauge)}
+	term := rule.Term{Weight: t.Weight, Column: w.ColumnName(t.Column), Source: w.source(t.Feature), Reads: w.Reads(t.Feature)}
 	if t.Paired() {
 		term.Other = w.ColumnName(t.Other)
 	}

@@ -108,6 +108,7 @@ func bitsSaved(tree *schema.Schema) func(*schema.Schema) float64 {
 	}
 }
 
+// Element describes the k-th hidden element.
 func (w Wording) Element(k int) rule.Element {
 	e, feature := &w.Theory.Elements[k], w.Theory.Feature(hidden.Hidden, k)
 	element := rule.Element{Name: w.Name(feature), Start: w.Expectation(feature, &e.Start.Expectation), Episodes: e.Start.Support}

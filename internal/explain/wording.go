@@ -14,6 +14,7 @@ import (
 	"github.com/piaget/piaget/rule"
 )
 
+// Symbols returns the values that a column has held. A measurement has none.
 func (w Wording) Symbols(column string) []string {
 	if c := slices.Index(w.Layout.Columns(), column); c >= 0 && !Measured(w.Laws, c) {
 		return w.Vocabularies[c].Symbols()
@@ -29,6 +30,7 @@ type Wording struct {
 	Laws         *measure.Laws
 }
 
+// Name returns that of a feature's column or hidden element.
 func (w Wording) Name(feature int) string {
 	switch kind, i := w.Theory.Split(feature); kind {
 	case hidden.Input:
@@ -76,6 +78,7 @@ func (w Wording) Column(feature int) int {
 	return i
 }
 
+// Symbol spells a feature's value.
 func (w Wording) Symbol(feature int, v experience.Value) string {
 	kind, k := w.Theory.Split(feature)
 	if kind != hidden.Hidden {
@@ -96,6 +99,7 @@ func (w Wording) Symbol(feature int, v experience.Value) string {
 	return rule.ValueSet
 }
 
+// Condition words a condition of a schema.
 func (w Wording) Condition(c schema.Condition) rule.Condition {
 	kind, _ := w.Theory.Split(c.Feature)
 	condition := rule.Condition{Column: w.Name(c.Feature), Source: [...]rule.Source{rule.Input, rule.Previous, rule.Result, rule.Hidden}[kind]}
@@ -120,6 +124,7 @@ func (w Wording) Condition(c schema.Condition) rule.Condition {
 	return condition
 }
 
+// Expectation words what a decider expects of a feature.
 func (w Wording) Expectation(target int, e *schema.Expectation) rule.Expectation {
 	expectation := rule.Expectation{Column: w.Name(target)}
 	if e.Chance {

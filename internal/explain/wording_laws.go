@@ -86,8 +86,8 @@ func (w Wording) Spell(c int, x float64) string {
 	return numeric.Spell(x)
 }
 
-// Reads words a gauge.
-func (w Wording) Reads(g measure.Gauge) string {
+// Reads words a feature.
+func (w Wording) Reads(g measure.Feature) string {
 	name := phrase.Quote(w.ColumnName(g.Column))
 	switch g.Kind {
 	case measure.Age:
@@ -101,11 +101,11 @@ func (w Wording) Reads(g measure.Gauge) string {
 	case measure.Difference:
 		name = "(" + name + " - " + phrase.Quote(w.ColumnName(g.Other)) + ")"
 	case measure.Product, measure.Ratio:
-		sign, other := " * ", measure.Gauge{Column: g.Other, Lag: g.Lag}
+		sign, other := " * ", measure.Feature{Column: g.Other, Lag: g.Lag}
 		if g.Kind == measure.Ratio {
 			sign = " / "
 		}
-		return w.Reads(measure.Gauge{Column: g.Column, Lag: g.Lag}) + sign + w.Reads(other)
+		return w.Reads(measure.Feature{Column: g.Column, Lag: g.Lag}) + sign + w.Reads(other)
 	}
 	switch g.Lag {
 	case 0:
@@ -116,7 +116,7 @@ func (w Wording) Reads(g measure.Gauge) string {
 	return fmt.Sprintf("%s %d rows earlier", name, g.Lag)
 }
 
-func (w Wording) source(g measure.Gauge) rule.Source {
+func (w Wording) source(g measure.Feature) rule.Source {
 	switch {
 	case g.Column >= len(w.Vocabularies):
 		return rule.Hidden
@@ -129,7 +129,8 @@ func (w Wording) source(g measure.Gauge) rule.Source {
 }
 
 func (w Wording) Test(t measure.Test) rule.Condition {
-	c := rule.Condition{Column: w.ColumnName(t.Column), Source: w.source(t.Gauge), Reads: w.Reads(t.Gauge), Op: string(t.Op), Values: []string{numeric.Spell(t.Threshold)}}
+	c := rule.Condition{Column: w.ColumnName(t.Column), Source: w.source(t.Feature), Reads: w.Reads(t.Feature), Op: string(t.Op), Values: []string{numeric.Spell(t.Threshold)}}
+	c.Derived = t.Kind != measure.Value
 	if !t.Compares() {
 		c.Values[0] = w.Spell(t.Column, t.Threshold)
 	}
@@ -165,17 +166,17 @@ func (w Wording) given(tests []measure.Test, support int) rule.Rule {
 	r := rule.Rule{Context: []rule.Condition{}, Action: []rule.Condition{}, Support: support}
 	for i, t := range tests {
 		if slices.ContainsFunc(tests[i+1:], func(later measure.Test) bool {
-			return later.Gauge == t.Gauge && (later.Op == measure.Is || later.Compares() && t.Compares() && later.Rising() == t.Rising())
+			return later.Feature == t.Feature && (later.Op == measure.Is || later.Compares() && t.Compares() && later.Rising() == t.Rising())
 		}) {
 			continue // that one says it all
 		}
 		c := w.Test(t)
 		if t.Op == measure.IsNot {
 			left := slices.DeleteFunc(slices.Clone(w.Laws.Columns[t.Column].Values), func(v float64) bool {
-				return slices.Contains(tests, measure.Test{Gauge: t.Gauge, Op: t.Op, Threshold: v})
+				return slices.Contains(tests, measure.Test{Feature: t.Feature, Op: t.Op, Threshold: v})
 			})
 			if len(left) == 1 {
-				c = w.Test(measure.Test{Gauge: t.Gauge, Op: measure.Is, Threshold: left[0]})
+				c = w.Test(measure.Test{Feature: t.Feature, Op: measure.Is, Threshold: left[0]})
 			}
 		}
 		if slices.ContainsFunc(slices.Concat(r.Action, r.Context), func(other rule.Condition) bool {

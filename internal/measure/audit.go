@@ -85,7 +85,7 @@ func (st *study) recountSwitch(column int, sw *Switch) {
 	for i := range sw.Causes {
 		sw.Causes[i] = Cause{Tests: sw.Causes[i].Tests, Steps: sw.Causes[i].Steps}
 	}
-	q := st.inquire(column, sw)
+	q := st.searchCauses(column, sw)
 	tests, lenient := sw.Tests(), q.lenient(sw.causes())
 	for _, row := range q.rows {
 		happened, caused := q.happens(int(row)), false
@@ -97,7 +97,7 @@ func (st *study) recountSwitch(column int, sw *Switch) {
 			}
 		}
 		if happened && !caused {
-			unread := slices.ContainsFunc(tests, func(t Test) bool { return !known(st.at(t.Gauge, int(row))) })
+			unread := slices.ContainsFunc(tests, func(t Test) bool { return !known(st.at(t.Feature, int(row))) })
 			sw.Causes[0].Count++
 			sw.Causes[0].Exceptions += numeric.Count(!sw.Between && !unread)
 			sw.Causes[0].Ties += numeric.Count(!sw.Between && !unread && q.caused(int(row), lenient))

@@ -1,6 +1,6 @@
 package measure
 
-// To the schema trees and the hidden elements, a measurement is one more column of symbols: the
+// Supervised discretisation. To the schema trees and the hidden elements, a measurement is one more column of symbols: the
 // bands between the thresholds that matter to them.
 
 import (
@@ -48,7 +48,7 @@ func (st *study) findBands() {
 			}
 			happens := event(func(row int) bool { return st.values[c][row] == v })
 			sought := false
-			for tests, odds := range st.oddsTree(rows, happens, st.foreknown(c), depth).Leaves {
+			for tests, odds := range st.oddsTree(rows, happens, st.knownBefore(c), depth).Leaves {
 				if 20*min(odds.Events, odds.Rows-odds.Events) <= odds.Rows {
 					st.addThresholds(tests...)
 				} else if !sought && 8*odds.Rows > len(rows)/len(column.Values) {
@@ -60,19 +60,19 @@ func (st *study) findBands() {
 	}
 }
 
-// foreknown returns what a schema tree for a result can read, with measurements in place of their bands.
-func (st *study) foreknown(target int) (gauges []Gauge) {
+// knownBefore returns what a schema tree for a result can read, with measurements in place of their bands.
+func (st *study) knownBefore(target int) (features []Feature) {
 	for c, column := range st.near(target) {
 		if column.Measured() && column.Role == Given {
-			gauges = append(gauges, Gauge{Column: c})
+			features = append(features, Feature{Column: c})
 		} else if (column.Measured() || column.choice()) && !st.isMode(c) {
-			gauges = append(gauges, Gauge{Column: c, Lag: 1})
+			features = append(features, Feature{Column: c, Lag: 1})
 		}
 		if column.choice() && column.Role == Given {
-			gauges = append(gauges, Gauge{Column: c})
+			features = append(features, Feature{Column: c})
 		}
 	}
-	return gauges
+	return features
 }
 
 func (st *study) addThresholds(tests ...Test) {
@@ -81,7 +81,7 @@ func (st *study) addThresholds(tests ...Test) {
 		if !test.Rising() {
 			test = test.Not()
 		}
-		test.Gauge = Gauge{Column: test.Column}
+		test.Feature = Feature{Column: test.Column}
 		thresholds := st.Thresholds[test.Column]
 		if st.Columns[test.Column].Measured() && len(thresholds) < most && !slices.ContainsFunc(thresholds, func(t Test) bool { return t.Threshold == test.Threshold }) {
 			test.Margin = st.margin(test)
@@ -105,29 +105,29 @@ func (st *study) margin(t Test) float64 {
 // latches looks for a threshold whose passing is remembered: one on a measurement's highest or lowest
 // value since the episode began, or since an input last had some value.
 func (st *study) latches(target int, rows []int32, happens event) {
-	const mostGauges = 256
+	const mostFeatures = 256
 	resets := [][]Test{{{Op: Is, Threshold: missing}}}
 	for c, column := range st.near(target) {
 		for _, v := range column.Values {
 			if column.Role == Given && column.choice() {
-				resets = append(resets, []Test{{Gauge: Gauge{Column: c}, Op: Is, Threshold: v}})
+				resets = append(resets, []Test{{Feature: Feature{Column: c}, Op: Is, Threshold: v}})
 			}
 		}
 	}
 	// The extremes stand in a study of their own, as its columns.
 	extremes, sources := &study{Laws: &Laws{}, Series: &Series{depth: st.depth}}, []int(nil)
-	var gauges []Gauge
+	var features []Feature
 	for _, reset := range resets {
 		for c, column := range st.near(target) {
 			for _, further := range []func(x, y float64) float64{math.Max, math.Min} {
-				if column.Measured() && len(gauges) < min(mostGauges, 1<<22/st.len()) {
-					gauges, sources = append(gauges, Gauge{Column: len(gauges), Lag: 1}), append(sources, c)
+				if column.Measured() && len(features) < min(mostFeatures, 1<<22/st.len()) {
+					features, sources = append(features, Feature{Column: len(features), Lag: 1}), append(sources, c)
 					extremes.Columns, extremes.values = append(extremes.Columns, column), append(extremes.values, st.extremes(c, reset, further))
 				}
 			}
 		}
 	}
-	if ranked := extremes.rank(rows, happens, gauges); len(ranked) > 0 && ranked[0].saved > eventBits(happens.count(rows), len(rows))/2 {
+	if ranked := extremes.rank(rows, happens, features); len(ranked) > 0 && ranked[0].saved > eventBits(happens.count(rows), len(rows))/2 {
 		ranked[0].Column = sources[ranked[0].Column]
 		st.addThresholds(ranked[0].Test)
 	}

@@ -42,7 +42,7 @@ func (w *Watcher) blame(f *Follower, broken []Breach) Breach {
 			mended += 0.5 // of columns that go by each other, it is the one that is like nothing seen before
 		}
 		if b.Tightened { // in doubt, the fault lies where it shows
-			mended -= nicety
+			mended -= fitWeight
 		}
 		if mended > most {
 			best, most = b, mended
@@ -98,8 +98,8 @@ func (w *Watcher) strained(f *Follower, broken []Breach) (strained []Breach) {
 	return strained
 }
 
-// nicety is what an error of the usual size counts for, where a failed check counts for 1.
-const nicety = 1e-3
+// fitWeight is what an error of the usual size counts for, where a failed check counts for 1.
+const fitWeight = 1e-3
 
 // trouble counts the checks that go by a column and fail. How well the invariants fit settles a tie.
 func (w *Watcher) trouble(f *Follower, column int) (trouble float64) {
@@ -110,15 +110,15 @@ func (w *Watcher) trouble(f *Follower, column int) (trouble float64) {
 		}
 		if w.control(check) == nil && w.seen[check].relation != nil {
 			seen := w.seen[check]
-			trouble += nicety * min(math.Abs(seen.err)/seen.relation.scale(w.laws.Columns[w.subjects[check]].Grain), 8)
+			trouble += fitWeight * min(math.Abs(seen.err)/seen.relation.scale(w.laws.Columns[w.subjects[check]].Grain), 8)
 		}
 	}
 	return trouble
 }
 
-// acquit returns the broken checks that a culprit does not account for, and takes its value to be missing.
+// unexplainedBy returns the broken checks that a culprit does not account for, and takes its value to be missing.
 // A control is still broken if it would be wherever the true value lay, between the reading and what was expected.
-func (w *Watcher) acquit(f *Follower, broken []Breach, culprit Breach) (left []Breach) {
+func (w *Watcher) unexplainedBy(f *Follower, broken []Breach, culprit Breach) (left []Breach) {
 	c := culprit.Column
 	for _, b := range broken {
 		switch {

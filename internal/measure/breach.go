@@ -131,8 +131,8 @@ func (w *Watcher) possible(column int, r *Relation, allowed Span, x float64) Spa
 // the row in hand down the wrong branch of a tree.
 func (w *Watcher) borderline(f *Follower, t *Tree[Relation]) bool {
 	for t.Test != nil {
-		x := f.series.at(t.Test.Gauge, f.row())
-		if t.Test.Compares() && math.Abs(x-t.Test.Threshold) <= t.Test.Margin+w.slack(t.Test.Gauge) {
+		x := f.series.at(t.Test.Feature, f.row())
+		if t.Test.Compares() && math.Abs(x-t.Test.Threshold) <= t.Test.Margin+w.slack(t.Test.Feature) {
 			return true
 		}
 		if t.Test.passes(x) {
@@ -161,7 +161,7 @@ func (w *Watcher) testControl(f *Follower, c *Control, threshold float64) (Breac
 		if due, _ := sw.due(s, row, nil); !(sign*due > 0 && tail.surprise(sign*due) > threshold) {
 			continue
 		}
-		due, cause := sw.due(s, row, func(g Gauge) float64 { return -sign * w.slack(g) })
+		due, cause := sw.due(s, row, func(g Feature) float64 { return -sign * w.slack(g) })
 		b.Cause, b.Surprise = cause, tail.surprise(sign*due)
 		b.Tightened = b.Surprise <= w.usual
 		if m := w.laws.Mode(c.Column); m != nil {

@@ -1,6 +1,6 @@
 package measure
 
-// The search for what causes one switch.
+// The search for what causes one switch: rule induction by sequential covering, pruned by minimum description length (MDL).
 
 import (
 	"math"
@@ -9,25 +9,25 @@ import (
 	"github.com/piaget/piaget/internal/lists"
 )
 
-// An inquiry is the search for one switch's causes.
-type inquiry struct {
+// A causeSearch is the search for one switch's causes.
+type causeSearch struct {
 	*study
-	rows    []int32 // at which it could happen
-	happens event
-	gauges  []Gauge
+	rows     []int32 // at which it could happen
+	happens  event
+	features []Feature
 	// The switch is of the status in a column, and may follow from some others at the same row.
 	column int
 	others []int
 }
 
-func (st *study) inquire(column int, sw *Switch) *inquiry {
+func (st *study) searchCauses(column int, sw *Switch) *causeSearch {
 	rows, happens := st.chances(column, sw)
-	return &inquiry{study: st, rows: rows, happens: happens, column: column}
+	return &causeSearch{study: st, rows: rows, happens: happens, column: column}
 }
 
 // explain fills in a switch's causes, unless those that it finds say too little.
 func (st *study) explain(sw *Switch, column int, others []int) {
-	q := st.inquire(column, sw)
+	q := st.searchCauses(column, sw)
 	q.others = others
 	defer st.forgetTimers()
 	ranked := q.findCauses(sw)
@@ -36,14 +36,14 @@ func (st *study) explain(sw *Switch, column int, others []int) {
 	}
 }
 
-// findCauses is explain for the inquiry's rows as one era. It returns the best single tests.
-func (q *inquiry) findCauses(sw *Switch) []candidate {
+// findCauses is explain for the search's rows as one era. It returns the best single tests.
+func (q *causeSearch) findCauses(sw *Switch) []candidate {
 	const fewest, enough = 3, 0.5
 	if sw.Count < fewest || q.ctx.Err() != nil {
 		return nil
 	}
-	q.gauges = q.suspects(q.column, q.others)
-	ranked := q.rank(q.rows, q.happens, q.gauges)
+	q.features = q.candidates(q.column, q.others)
+	ranked := q.rank(q.rows, q.happens, q.features)
 	if len(ranked) == 0 {
 		return nil
 	}
@@ -57,7 +57,7 @@ func (q *inquiry) findCauses(sw *Switch) []candidate {
 	causes := q.account(ranked)
 	if tests := slices.Concat(causes...); len(tests) > 1 || tests[0].Lag > 0 || !q.exact(causes) {
 		q.widen(ranked)
-		if wider := q.rank(q.rows, q.happens, q.gauges); len(wider) > 0 {
+		if wider := q.rank(q.rows, q.happens, q.features); len(wider) > 0 {
 			causes = q.shorter(causes, q.account(wider[:1]))
 		}
 	}
@@ -68,7 +68,7 @@ func (q *inquiry) findCauses(sw *Switch) []candidate {
 }
 
 // account returns the shortest of the causes that start from one of the best tests.
-func (q *inquiry) account(ranked []candidate) [][]Test {
+func (q *causeSearch) account(ranked []candidate) [][]Test {
 	best := [][]Test{{ranked[0].Test}}
 	wrong, _ := q.judge(best)
 	for _, first := range ranked[:min(len(ranked), 2)] {
@@ -86,7 +86,7 @@ func (q *inquiry) account(ranked []candidate) [][]Test {
 }
 
 // settle gives a switch some causes, with their thresholds put right.
-func (q *inquiry) settle(sw *Switch, causes [][]Test) {
+func (q *causeSearch) settle(sw *Switch, causes [][]Test) {
 	wrong, explained := q.judge(causes)
 	if len(causes) == 1 && len(causes[0]) == 1 && 10*wrong > sw.Count {
 		causes[0][0] = q.throughNoise(causes[0][0])
@@ -99,11 +99,11 @@ func (q *inquiry) settle(sw *Switch, causes [][]Test) {
 	}
 }
 
-// suspects returns the gauges that may be causes: all that came before the row, and of the row itself
+// candidates returns the features that may be causes: all that came before the row, and of the row itself
 // the inputs, the listed statuses, and the measurements that are no echo of the switch.
-func (q *inquiry) suspects(status int, others []int) []Gauge {
+func (q *causeSearch) candidates(status int, others []int) []Feature {
 	const mostTimers = 16
-	gauges, timers := []Gauge(nil), []Gauge{{Kind: Age, Column: status, Lag: 1}}
+	features, timers := []Feature(nil), []Feature{{Kind: Age, Column: status, Lag: 1}}
 	for c, column := range q.near(status) {
 		if c == status || !column.Amount() && !column.choice() || q.isMode(c) && !slices.Contains(others, c) {
 			continue
@@ -112,26 +112,26 @@ func (q *inquiry) suspects(status int, others []int) []Gauge {
 			continue
 		}
 		if slices.Contains(others, c) {
-			timers = append(timers, Gauge{Kind: Age, Column: c, Lag: 1})
+			timers = append(timers, Feature{Kind: Age, Column: c, Lag: 1})
 		}
 		if column.Role == Given || slices.Contains(others, c) || column.Measured() && !q.echoes(c) {
-			gauges = append(gauges, Gauge{Column: c})
+			features = append(features, Feature{Column: c})
 		}
-		gauges = append(gauges, Gauge{Column: c, Lag: 1})
+		features = append(features, Feature{Column: c, Lag: 1})
 		if len(column.Values) == 2 && len(timers) < mostTimers {
 			for _, v := range column.Values {
-				timers = append(timers, Gauge{Kind: Running, Column: status, Lag: 1, Other: c, Is: v})
+				timers = append(timers, Feature{Kind: Running, Column: status, Lag: 1, Other: c, Is: v})
 			}
 		}
 	}
-	return append(gauges, timers...)
+	return append(features, timers...)
 }
 
 // echoes reports whether a measurement jumps with the switch, as a pump's flow does. A cause moves
 // no faster at the switch than it does at other times.
-func (q *inquiry) echoes(column int) bool {
+func (q *causeSearch) echoes(column int) bool {
 	jump := func(rows []int32, p float64) float64 {
-		changes := q.read(Gauge{Kind: Change, Column: column}, sample(rows, 256), nil)
+		changes := q.read(Feature{Kind: Change, Column: column}, sample(rows, 256), nil)
 		for i, change := range changes {
 			changes[i] = math.Abs(change)
 		}
@@ -146,7 +146,7 @@ func (q *inquiry) echoes(column int) bool {
 }
 
 // widen adds delays for the columns that look best, and their distances from others, such as a set point.
-func (q *inquiry) widen(ranked []candidate) {
+func (q *causeSearch) widen(ranked []candidate) {
 	var columns []int
 	for _, c := range ranked {
 		if c.Kind == Value {
@@ -154,31 +154,31 @@ func (q *inquiry) widen(ranked []candidate) {
 		}
 	}
 	for c, column := range q.Columns { // a delayed symbol may say nothing at a short lag
-		if column.choice() && slices.Contains(q.gauges, Gauge{Column: c, Lag: 1}) && len(columns) < 8 {
+		if column.choice() && slices.Contains(q.features, Feature{Column: c, Lag: 1}) && len(columns) < 8 {
 			columns = lists.Including(columns, c)
 		}
 	}
-	plain := q.gauges
+	plain := q.features
 	for _, c := range columns {
 		for lag := 2; lag <= longestLag; lag++ {
-			q.gauges = append(q.gauges, Gauge{Column: c, Lag: lag})
+			q.features = append(q.features, Feature{Column: c, Lag: lag})
 		}
 		for _, g := range plain {
 			other := q.Columns[g.Column]
-			if !q.Columns[c].Measured() || g.Kind != Value || g.Column == c || !other.Amount() || !slices.Contains(plain, Gauge{Column: c, Lag: g.Lag}) {
+			if !q.Columns[c].Measured() || g.Kind != Value || g.Column == c || !other.Amount() || !slices.Contains(plain, Feature{Column: c, Lag: g.Lag}) {
 				continue
 			}
-			difference := Gauge{Kind: Difference, Column: c, Lag: g.Lag, Other: g.Column}
+			difference := Feature{Kind: Difference, Column: c, Lag: g.Lag, Other: g.Column}
 			if q.Columns[c].Role == Given && other.Role == Result { // a reading less its set point reads best
 				difference.Column, difference.Other = g.Column, c
 			}
-			q.gauges = append(q.gauges, difference)
+			q.features = append(q.features, difference)
 		}
 	}
 }
 
 // cover finds one cause after another, each among the rows that those before it leave.
-func (q *inquiry) cover(first Test) (causes [][]Test) {
+func (q *causeSearch) cover(first Test) (causes [][]Test) {
 	const most = 3 // causes, and tests in each
 	for left := q.rows; len(causes) < most; {
 		var tests []Test
@@ -203,20 +203,20 @@ func (q *inquiry) cover(first Test) (causes [][]Test) {
 }
 
 // unexplained returns those of some rows that pass no cause, even by rounding.
-func (q *inquiry) unexplained(rows []int32, causes [][]Test) []int32 {
+func (q *causeSearch) unexplained(rows []int32, causes [][]Test) []int32 {
 	lenient := q.lenient(causes)
 	return filter(rows, func(row int) bool { return !q.caused(row, lenient) })
 }
 
-// besides returns the gauges that may join some tests: none that reads the same value at another lag.
-func (q *inquiry) besides(tests []Test) []Gauge {
-	return slices.DeleteFunc(slices.Clone(q.gauges), func(g Gauge) bool {
-		return slices.ContainsFunc(tests, func(t Test) bool { return t.Compares() && t.Gauge != g && t.Column == g.Column && !g.Timer() })
+// besides returns the features that may join some tests: none that reads the same value at another lag.
+func (q *causeSearch) besides(tests []Test) []Feature {
+	return slices.DeleteFunc(slices.Clone(q.features), func(g Feature) bool {
+		return slices.ContainsFunc(tests, func(t Test) bool { return t.Compares() && t.Feature != g && t.Column == g.Column && !g.Timer() })
 	})
 }
 
 // refine chooses each test anew among the rows that it alone decides, and drops those not needed.
-func (q *inquiry) refine(causes [][]Test) [][]Test {
+func (q *causeSearch) refine(causes [][]Test) [][]Test {
 	for range 2 {
 		for i := range causes {
 			others := slices.DeleteFunc(slices.Delete(slices.Clone(causes), i, i+1), func(tests []Test) bool { return len(tests) == 0 })

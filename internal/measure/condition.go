@@ -6,9 +6,9 @@ import (
 	"github.com/piaget/piaget/internal/schema"
 )
 
-// A Test compares a gauge with a threshold, or with one of its values.
+// A Test compares a feature with a threshold, or with one of its values.
 type Test struct {
-	Gauge
+	Feature
 	Op        Op      `json:"op"`
 	Threshold float64 `json:"threshold"`
 	// Margin is how far off a threshold between two relations may be.
@@ -60,7 +60,7 @@ func (t *Test) passes(x float64) bool {
 
 func (s *Series) passes(row int, tests []Test) bool {
 	for i := range tests {
-		if !tests[i].passes(s.at(tests[i].Gauge, row)) {
+		if !tests[i].passes(s.at(tests[i].Feature, row)) {
 			return false
 		}
 	}
@@ -68,24 +68,24 @@ func (s *Series) passes(row int, tests []Test) bool {
 }
 
 // testOf returns the test that the upper side of a cut passes, or its symbol.
-func testOf(g Gauge, cut schema.Cut) Test {
+func testOf(g Feature, cut schema.Cut) Test {
 	if cut.Symbol {
-		return Test{Gauge: g, Op: Is, Threshold: cut.Threshold}
+		return Test{Feature: g, Op: Is, Threshold: cut.Threshold}
 	}
 	return above(g, cut.Below, cut.Above)
 }
 
 // above returns a test that high passes and low does not. Its threshold is as round as that allows,
 // so the number that is printed is the very one that the model goes by.
-func above(g Gauge, low, high float64) Test {
+func above(g Feature, low, high float64) Test {
 	threshold := roundest(low, high)
 	if g.Timer() {
 		threshold = roundest(math.Floor(low)+1, high)
 	}
 	if threshold == high || g.Timer() {
-		return Test{Gauge: g, Op: AtLeast, Threshold: threshold}
+		return Test{Feature: g, Op: AtLeast, Threshold: threshold}
 	}
-	return Test{Gauge: g, Op: Above, Threshold: threshold}
+	return Test{Feature: g, Op: Above, Threshold: threshold}
 }
 
 // A Tree sorts rows by tests. It has either a test and two branches, or a leaf.
@@ -99,9 +99,9 @@ type Tree[Leaf any] struct {
 // find returns a row's leaf, or nil if a value on the way is missing.
 func (t *Tree[Leaf]) find(s *Series, row int) *Leaf {
 	for t.Test != nil {
-		x, ok := s.value(&t.Test.Gauge, row)
+		x, ok := s.value(&t.Test.Feature, row)
 		if !ok {
-			x = s.at(t.Test.Gauge, row)
+			x = s.at(t.Test.Feature, row)
 		}
 		if !known(x) {
 			return nil

@@ -46,7 +46,7 @@ type Switch struct {
 // A Cause is some tests that together bring on a switch.
 type Cause struct {
 	Tests []Test `json:"tests"`
-	// Steps holds, for each test, how far its gauge usually moves in a row.
+	// Steps holds, for each test, how far its feature usually moves in a row.
 	Steps []float64 `json:"steps"`
 	// Count is how often the switch happened for it, and Exceptions the rows at which it was wrong.
 	Count      int `json:"count"`
@@ -67,7 +67,7 @@ func (st *study) findControls() {
 		}
 	}
 	drafts := inParallel(st, len(statuses), func(own *study, i int) Control { return own.control(statuses[i], nil) })
-	slices.SortStableFunc(drafts, func(a, b Control) int { return cmp.Compare(a.intricacy(), b.intricacy()) })
+	slices.SortStableFunc(drafts, func(a, b Control) int { return cmp.Compare(a.complexity(), b.complexity()) })
 	for _, c := range inParallel(st, len(drafts), func(own *study, i int) Control { return own.besideOthers(drafts, i) }) {
 		if (c.stands() || st.isMode(c.Column)) && st.ctx.Err() == nil {
 			st.complete(&c)
@@ -84,8 +84,8 @@ func (st *study) besideOthers(drafts []Control, i int) Control {
 			others = append(others, other.Column)
 		}
 	}
-	if c.intricacy() > 1 && len(others) > 0 {
-		if again := st.control(c.Column, others); again.intricacy() <= c.intricacy() {
+	if c.complexity() > 1 && len(others) > 0 {
+		if again := st.control(c.Column, others); again.complexity() <= c.complexity() {
 			return again
 		}
 	}
@@ -108,8 +108,8 @@ func (c *Control) stands() bool {
 	})
 }
 
-// intricacy is 1 for a status each of whose switches follows one test exactly, and otherwise more.
-func (c *Control) intricacy() float64 {
+// complexity is 1 for a status each of whose switches follows one test exactly, and otherwise more.
+func (c *Control) complexity() float64 {
 	most := 1
 	for _, sw := range c.Switches {
 		most = max(most, len(sw.Tests()))
@@ -170,12 +170,12 @@ func (st *study) complete(c *Control) {
 	for i := range c.Switches {
 		sw := &c.Switches[i]
 		rows, happens := st.chances(c.Column, sw)
-		sw.Odds = st.oddsTree(rows, happens, st.omens(c.Column, sw), 5)
+		sw.Odds = st.oddsTree(rows, happens, st.predictors(c.Column, sw), 5)
 		leastDecay := 1e-3
 		for j := range sw.Causes {
 			cause := &sw.Causes[j]
 			for _, test := range cause.Tests {
-				step := st.usualStep(test.Gauge, rows)
+				step := st.usualStep(test.Feature, rows)
 				cause.Steps, leastDecay = append(cause.Steps, step), max(leastDecay, st.Columns[test.Column].Grain/step/8)
 			}
 		}
@@ -187,7 +187,7 @@ func (st *study) complete(c *Control) {
 		sw.Late.Rows = min(sw.Late.Rows, 1) * len(rows)
 	}
 	st.Controls = append(st.Controls, *c)
-	expected := st.derive(Gauge{Kind: Expected, Column: c.Column})
+	expected := st.derive(Feature{Kind: Expected, Column: c.Column})
 	for row := range expected {
 		expected[row], _, _ = st.expect(c, st.Series, row)
 	}
@@ -196,7 +196,7 @@ func (st *study) complete(c *Control) {
 // timeliness returns how far a switch was due at each row where it happened, and the furthest that it was due
 // in each stay before. Delays that are faults are left out, however long.
 func (st *study) timeliness(column int, sw *Switch) (happened, stayed []float64) {
-	q := st.inquire(column, sw)
+	q := st.searchCauses(column, sw)
 	excused := q.excuses(q.confusion(sw.causes()))
 	furthest, overdue := math.Inf(-1), 0
 	endStay := func() {
@@ -224,28 +224,28 @@ func (st *study) timeliness(column int, sw *Switch) (happened, stayed []float64)
 	return happened, stayed
 }
 
-// omens returns what can be read of a switch's causes before the row and, of a cause that shows only
+// predictors returns what can be read of a switch's causes before the row and, of a cause that shows only
 // in the row itself, what may move it.
-func (st *study) omens(column int, sw *Switch) (gauges []Gauge) {
+func (st *study) predictors(column int, sw *Switch) (features []Feature) {
 	for _, test := range sw.Tests() {
-		switch g := test.Gauge; {
+		switch g := test.Feature; {
 		case g.Lag > 0 || st.Columns[g.Column].Role == Given && g.Kind != Difference:
-			gauges = append(gauges, g)
+			features = append(features, g)
 		case st.Control(g.Column) != nil:
-			gauges = append(gauges, Gauge{Kind: Expected, Column: g.Column})
+			features = append(features, Feature{Kind: Expected, Column: g.Column})
 		default:
 			g.Lag = 1
 			if test.Compares() {
-				gauges = append(gauges, Gauge{Kind: Change, Column: g.Column, Lag: 1})
+				features = append(features, Feature{Kind: Change, Column: g.Column, Lag: 1})
 			}
-			gauges = slices.Concat(gauges, []Gauge{g}, st.symbols(column, false), st.given(st.amounts(column, false)))
+			features = slices.Concat(features, []Feature{g}, st.symbols(column, false), st.given(st.amounts(column, false)))
 		}
 	}
-	return gauges
+	return features
 }
 
-// usualStep returns how far a gauge usually moves in a row.
-func (st *study) usualStep(g Gauge, rows []int32) float64 {
+// usualStep returns how far a feature usually moves in a row.
+func (st *study) usualStep(g Feature, rows []int32) float64 {
 	if g.Timer() || st.symbolic(g) {
 		return 1
 	}

@@ -1,6 +1,6 @@
 package measure
 
-// The search for the test that best foretells an event, such as a pump's switching on.
+// Decision stumps and probability trees: the search for the test that best foretells an event, such as a pump's switching on.
 
 import (
 	"cmp"
@@ -29,8 +29,8 @@ type candidate struct {
 }
 
 // bestTest returns the test that saves most bits on an event, and whether it saves any.
-func (st *study) bestTest(rows []int32, e event, gauges []Gauge) (Test, bool) {
-	ranked := st.rank(rows, e, gauges)
+func (st *study) bestTest(rows []int32, e event, features []Feature) (Test, bool) {
+	ranked := st.rank(rows, e, features)
 	if len(ranked) == 0 {
 		return Test{}, false
 	}
@@ -38,10 +38,10 @@ func (st *study) bestTest(rows []int32, e event, gauges []Gauge) (Test, bool) {
 }
 
 // rank returns the few best tests that save bits, the best first.
-func (st *study) rank(rows []int32, e event, gauges []Gauge) []candidate {
+func (st *study) rank(rows []int32, e event, features []Feature) []candidate {
 	var ranked []candidate
-	naming := mdl.Choice(len(gauges)) + mdl.Choice(len(rows))
-	for _, g := range st.screen(rows, e, gauges) {
+	naming := mdl.Choice(len(features)) + mdl.Choice(len(rows))
+	for _, g := range st.screen(rows, e, features) {
 		if c, ok := st.cut(rows, e, g); ok && c.saved > naming {
 			ranked = append(ranked, c)
 		}
@@ -50,12 +50,12 @@ func (st *study) rank(rows []int32, e event, gauges []Gauge) []candidate {
 	return ranked
 }
 
-func (st *study) symbolic(g Gauge) bool {
+func (st *study) symbolic(g Feature) bool {
 	return (g.Kind == Value || g.Kind == Expected) && !st.Columns[g.Column].Amount()
 }
 
-// cut returns the best test of one gauge.
-func (st *study) cut(rows []int32, e event, g Gauge) (candidate, bool) {
+// cut returns the best test of one feature.
+func (st *study) cut(rows []int32, e event, g Feature) (candidate, bool) {
 	task := schema.CutTask{Target: schema.Variable{Size: 2}, Features: []schema.Measure{{Symbols: st.symbolic(g)}}}
 	values, events := st.read(g, rows, nil), 0
 	for i, x := range values {
@@ -95,7 +95,7 @@ func (st *study) cut(rows []int32, e event, g Gauge) (candidate, bool) {
 		c.Op = Below
 	}
 	for _, reading := range []float64{cut.Below, cut.Above} {
-		strict := Test{Gauge: g, Op: map[bool]Op{false: Below, true: Above}[c.Rising()], Threshold: reading}
+		strict := Test{Feature: g, Op: map[bool]Op{false: Below, true: Above}[c.Rising()], Threshold: reading}
 		if !st.Columns[g.Column].Measured() || g.Timer() {
 			break
 		}
@@ -108,12 +108,12 @@ func (st *study) cut(rows []int32, e event, g Gauge) (candidate, bool) {
 			passed = sure + onHits
 		}
 	}
-	// Rows at which the gauge is unknown are credited as the others, lest a shorter lag win by them alone.
+	// Rows at which the feature is unknown are credited as the others, lest a shorter lag win by them alone.
 	c.saved = saving(hits, passed, events, n)
 	if 10*n >= 9*len(rows) {
 		c.saved *= eventBits(e.count(rows), len(rows)) / eventBits(events, n)
 	}
-	c.saved -= c.awkwardness()
+	c.saved -= c.complexity()
 	return c, true
 }
 
@@ -125,8 +125,8 @@ func (st *study) plainly(t Test) Test {
 	return t
 }
 
-// awkwardness is a few bits that settle ties in favour of the plainest account.
-func (t Test) awkwardness() float64 {
+// complexity is a few bits that settle ties in favour of the plainest account.
+func (t Test) complexity() float64 {
 	cost := 1 + float64(t.Kind)
 	if !t.Timer() {
 		cost = 3*mdl.Choice(t.Lag+1) + float64(t.Kind)
@@ -151,13 +151,13 @@ type Odds struct {
 }
 
 // oddsTree divides rows for as long as that says more about an event.
-func (st *study) oddsTree(rows []int32, e event, gauges []Gauge, depth int) *Tree[Odds] {
+func (st *study) oddsTree(rows []int32, e event, features []Feature, depth int) *Tree[Odds] {
 	if events := e.count(rows); depth > 0 && events > 0 && events < len(rows) {
-		if test, ok := st.bestTest(rows, e, gauges); ok {
+		if test, ok := st.bestTest(rows, e, features); ok {
 			return &Tree[Odds]{
 				Test: &test,
-				Yes:  st.oddsTree(st.passing(rows, test), e, gauges, depth-1),
-				No:   st.oddsTree(st.passing(rows, test.Not()), e, gauges, depth-1),
+				Yes:  st.oddsTree(st.passing(rows, test), e, features, depth-1),
+				No:   st.oddsTree(st.passing(rows, test.Not()), e, features, depth-1),
 			}
 		}
 	}

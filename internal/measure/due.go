@@ -10,15 +10,15 @@ import (
 
 // due says by how many usual steps a row is past the thresholds of the switch's nearest cause, whose place it
 // also returns. That is negative if the row falls short, and NaN if a missing value leaves it open.
-// Slack, if not nil, gives how far to move each gauge's reading towards passing.
-func (sw *Switch) due(s *Series, row int, slack func(Gauge) float64) (most float64, nearest int) {
+// Slack, if not nil, gives how far to move each feature's reading towards passing.
+func (sw *Switch) due(s *Series, row int, slack func(Feature) float64) (most float64, nearest int) {
 	const plainly = 16 // steps, as which a test of a symbol counts
 	most = math.Inf(-1)
 	for i := range sw.Causes {
 		cause, least := &sw.Causes[i], float64(plainly)
 		for j := range cause.Tests {
 			test := &cause.Tests[j]
-			x := s.at(test.Gauge, row)
+			x := s.at(test.Feature, row)
 			past := float64(plainly)
 			if test.Compares() || !known(x) {
 				past = math.Abs(x-test.Threshold) / cause.Steps[j]
@@ -30,7 +30,7 @@ func (sw *Switch) due(s *Series, row int, slack func(Gauge) float64) (most float
 				past = -past
 			}
 			if slack != nil && test.Compares() {
-				past += slack(test.Gauge) / cause.Steps[j]
+				past += slack(test.Feature) / cause.Steps[j]
 			}
 			least = min(least, past)
 		}
@@ -65,7 +65,7 @@ func (c *Control) caused(s *Series, row int, from float64) *Switch {
 
 // infer returns a status's value at a row by its control, from the rest of the row, or NaN if that does not tell.
 func (l *Laws) infer(c *Control, s *Series, row int) float64 {
-	from := s.at(Gauge{Column: c.Column, Lag: 1}, row)
+	from := s.at(Feature{Column: c.Column, Lag: 1}, row)
 	if sw := c.caused(s, row, from); sw != nil {
 		return sw.To
 	}
@@ -84,7 +84,7 @@ func (l *Laws) infer(c *Control, s *Series, row int) float64 {
 // expect returns a status's likeliest value at a row and its probability, from what is known before
 // the row, with the switch that this would be.
 func (l *Laws) expect(c *Control, s *Series, row int) (value, probability float64, by *Switch) {
-	from := s.at(Gauge{Column: c.Column, Lag: 1}, row)
+	from := s.at(Feature{Column: c.Column, Lag: 1}, row)
 	if !known(from) {
 		if sw := c.caused(s, row, from); sw != nil {
 			return sw.To, (float64(sw.Count) + 0.25) / (float64(sw.Count+sw.Exceptions) + 0.5), sw

@@ -118,7 +118,7 @@ func (r *Relation) Limits(column int, threshold float64) Span {
 }
 
 // Carries reports whether a term is a column's last value, whole. Its relation then gives a change.
-func (t Term) Carries(column int) bool { return t == Term{Gauge{Column: column, Lag: 1}, 1} }
+func (t Term) Carries(column int) bool { return t == Term{Feature{Column: column, Lag: 1}, 1} }
 
 // watchLevel adds the envelope of a measurement's level, whatever the rest of its row holds.
 func (st *study) watchLevel(column int) {

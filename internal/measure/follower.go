@@ -27,8 +27,8 @@ type Follower struct {
 // Follow returns a follower at the start of an episode.
 func (l *Laws) Follow() *Follower {
 	const fewestKept = 8 // rows
-	pattern := &Follower{laws: l, kept: fewestKept, series: Series{derived: map[Gauge][]float64{}}}
-	for g := range l.gauges {
+	pattern := &Follower{laws: l, kept: fewestKept, series: Series{derived: map[Feature][]float64{}}}
+	for g := range l.features {
 		pattern.kept = max(pattern.kept, g.Lag+2)
 		if g.Timer() {
 			g.Lag = 0
@@ -36,7 +36,7 @@ func (l *Laws) Follow() *Follower {
 		}
 	}
 	for _, c := range l.Controls {
-		pattern.series.derived[Gauge{Kind: Expected, Column: c.Column}] = nil
+		pattern.series.derived[Feature{Kind: Expected, Column: c.Column}] = nil
 	}
 	return pattern.Fresh()
 }
@@ -46,7 +46,7 @@ func (f *Follower) Fresh() *Follower {
 	rows, columns := 2*f.kept, len(f.laws.Columns)
 	fresh := &Follower{laws: f.laws, kept: f.kept, cells: slices.Repeat([]float64{missing}, rows*(columns+len(f.series.derived)))}
 	all := slices.Collect(slices.Chunk(fresh.cells, rows))
-	fresh.series = Series{values: all[:columns], depth: make([]int32, 1, rows), derived: map[Gauge][]float64{}}
+	fresh.series = Series{values: all[:columns], depth: make([]int32, 1, rows), derived: map[Feature][]float64{}}
 	for g := range f.series.derived {
 		fresh.series.derived[g] = all[columns+len(fresh.series.derived)]
 	}
@@ -79,7 +79,7 @@ func (f *Follower) Value(column int) float64 { return f.series.values[column][f.
 
 // Last returns a column's value at the row before, or NaN.
 func (f *Follower) Last(column int) float64 {
-	return f.series.at(Gauge{Column: column, Lag: 1}, f.row())
+	return f.series.at(Feature{Column: column, Lag: 1}, f.row())
 }
 
 // A Forecast is the likeliest value of a result, or NaN if there is nothing to go by.
@@ -103,7 +103,7 @@ func (f *Follower) Forecast(forecasts []Forecast) {
 		c := &f.laws.Controls[i]
 		forecast := &forecasts[c.Column]
 		forecast.Value, forecast.Probability, forecast.Switch = f.laws.expect(c, s, row)
-		s.derive(Gauge{Kind: Expected, Column: c.Column})[row] = forecast.Value
+		s.derive(Feature{Kind: Expected, Column: c.Column})[row] = forecast.Value
 	}
 	for _, law := range f.laws.Forecasts {
 		if forecast := &forecasts[law.Column]; !known(forecast.Value) {

@@ -1,6 +1,6 @@
 package measure
 
-// Trees of relations grow as schema trees do: a context is divided for as long as that saves bits.
+// Model trees (Quinlan, 1992), with a linear relation in each leaf. They grow as schema trees do: a context is divided for as long as that saves bits.
 
 import (
 	"cmp"
@@ -24,10 +24,10 @@ func (p *problem) solve() *Tree[Relation] {
 	tree, cost := p.grow(whole, rows, deepest)
 
 	// That a measurement goes on as it was going is often an echo of a status, and hides it from the search.
-	momentum := Gauge{Kind: Change, Column: p.column, Lag: 1}
-	if slices.ContainsFunc(whole.Terms, func(t Term) bool { return t.Gauge == momentum && t.Weight > 0.8 }) {
+	momentum := Feature{Kind: Change, Column: p.column, Lag: 1}
+	if slices.ContainsFunc(whole.Terms, func(t Term) bool { return t.Feature == momentum && t.Weight > 0.8 }) {
 		plain := *p // it shares the errors
-		plain.terms = slices.DeleteFunc(slices.Clone(p.terms), func(g Gauge) bool { return g == momentum })
+		plain.terms = slices.DeleteFunc(slices.Clone(p.terms), func(g Feature) bool { return g == momentum })
 		const preference = 0.2 // bits a row
 		if other, otherCost := plain.grow(plain.relate(rows), rows, deepest); otherCost < cost+preference*float64(len(rows)) {
 			return other
@@ -102,7 +102,7 @@ func (d *division) price() float64 {
 
 func (p *problem) dividedBy(whole *fit, rows []int32, test Test) *division {
 	d := &division{test: test}
-	for i, x := range p.read(test.Gauge, rows, nil) {
+	for i, x := range p.read(test.Feature, rows, nil) {
 		if test.passes(x) {
 			d.rows[0] = append(d.rows[0], rows[i])
 		} else if known(x) {
@@ -127,13 +127,13 @@ func (p *problem) dividedBy(whole *fit, rows []int32, test Test) *division {
 func (p *problem) sharpened(d *division, rows []int32) Test {
 	type point struct{ x, lead float64 }
 	var points []point
-	spread := sortedKnown(p.read(d.test.Gauge, sample(rows, 256), nil))
+	spread := sortedKnown(p.read(d.test.Feature, sample(rows, 256), nil))
 	at, _ := slices.BinarySearch(spread, d.test.Threshold)
 	const reach = 16 // of those, which is far more than the threshold can be off
 	low, high := spread[max(at-reach, 0)], spread[min(at+reach, len(spread)-1)]
-	for _, row := range filter(rows, func(row int) bool { x := p.at(d.test.Gauge, row); return x >= low && x <= high }) {
+	for _, row := range filter(rows, func(row int) bool { x := p.at(d.test.Feature, row); return x >= low && x <= high }) {
 		if lead := p.misfit(&d.fits[0].Relation, int(row)) - p.misfit(&d.fits[1].Relation, int(row)); known(lead) {
-			points = append(points, point{p.at(d.test.Gauge, int(row)), lead})
+			points = append(points, point{p.at(d.test.Feature, int(row)), lead})
 		}
 	}
 	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
@@ -150,7 +150,7 @@ func (p *problem) sharpened(d *division, rows []int32) Test {
 		return d.test
 	}
 	const doubtful = 4 // rows on either side
-	test := above(d.test.Gauge, points[best-1].x, points[best].x)
+	test := above(d.test.Feature, points[best-1].x, points[best].x)
 	test.Margin = (points[min(best+doubtful, len(points)-1)].x - points[max(best-1-doubtful, 0)].x) / 2
 	return test
 }

@@ -21,13 +21,13 @@ type confusion struct {
 // shortestDelay is the fewest rows of a delay. Noise in a reading makes a switch a row or two late.
 const shortestDelay = 3
 
-func (q *inquiry) confusion(causes [][]Test) (c confusion) {
+func (q *causeSearch) confusion(causes [][]Test) (c confusion) {
 	tests := slices.Concat(causes...)
 	// A rounded reading that is on a threshold counts as on whichever side the row bears out.
 	lenient := q.lenient(causes)
 	overdue, latest := 0, int32(-1)
 	for _, row := range q.rows {
-		if slices.ContainsFunc(tests, func(t Test) bool { return !known(q.at(t.Gauge, int(row))) }) {
+		if slices.ContainsFunc(tests, func(t Test) bool { return !known(q.at(t.Feature, int(row))) }) {
 			continue
 		}
 		c.rows++
@@ -70,14 +70,14 @@ func (c confusion) mostlyTies() bool { return 3*c.ties > 2*c.hits }
 
 // excuses reports whether the delays are so few that they are faults of the plant, and not of the causes.
 // A mode is itself only supposed, so the plant is never at fault for it.
-func (q *inquiry) excuses(c confusion) bool {
+func (q *causeSearch) excuses(c confusion) bool {
 	const switchesForFault, few, rowsForDelayed = 8, 2, 8
 	return !q.isMode(q.column) && switchesForFault*c.delays <= c.hits && (c.delays <= few || rowsForDelayed*c.delayed <= c.rows)
 }
 
 // judge returns how often some causes are wrong, and the share of the switch's bits that they save.
 // A fault counts once however long it lasts, or it would pay for a clause that excuses it.
-func (q *inquiry) judge(causes [][]Test) (wrong int, explained float64) {
+func (q *causeSearch) judge(causes [][]Test) (wrong int, explained float64) {
 	c := q.confusion(causes)
 	if 2*c.events < q.happens.count(q.rows) {
 		return len(q.rows), 0
@@ -93,12 +93,12 @@ func (q *inquiry) judge(causes [][]Test) (wrong int, explained float64) {
 	return wrong, saving(c.hits, c.due, c.events, c.rows) / max(eventBits(c.events, c.rows), 1)
 }
 
-func (q *inquiry) exact(causes [][]Test) bool {
+func (q *causeSearch) exact(causes [][]Test) bool {
 	wrong, _ := q.judge(causes)
 	return wrong == 0
 }
 
-func (q *inquiry) lenient(causes [][]Test) [][]Test {
+func (q *causeSearch) lenient(causes [][]Test) [][]Test {
 	lenient := make([][]Test, len(causes))
 	for i, tests := range causes {
 		for _, test := range tests {
@@ -120,12 +120,12 @@ func (st *study) inclusive(t Test) Test {
 	return t
 }
 
-func (q *inquiry) caused(row int, causes [][]Test) bool {
+func (q *causeSearch) caused(row int, causes [][]Test) bool {
 	return slices.ContainsFunc(causes, func(tests []Test) bool { return q.passes(row, tests) })
 }
 
 // shorter returns whichever causes take fewer bits, with their exceptions.
-func (q *inquiry) shorter(a, b [][]Test) [][]Test {
+func (q *causeSearch) shorter(a, b [][]Test) [][]Test {
 	if q.bits(b) < q.bits(a) {
 		return b
 	}
@@ -135,18 +135,18 @@ func (q *inquiry) shorter(a, b [][]Test) [][]Test {
 // testBits is the price of naming what a test reads.
 const testBits = 8
 
-func (q *inquiry) bits(causes [][]Test) float64 {
+func (q *causeSearch) bits(causes [][]Test) float64 {
 	_, explained := q.judge(causes)
 	cost := (1 - explained) * eventBits(q.happens.count(q.rows), len(q.rows))
 	for _, test := range slices.Concat(causes...) {
-		cost += testBits + test.awkwardness()
+		cost += testBits + test.complexity()
 	}
 	return cost
 }
 
-// pruned returns causes without the thresholds that only excuse a fault or two: among so many gauges,
+// pruned returns causes without the thresholds that only excuse a fault or two: among so many features,
 // some threshold sets any few rows apart.
-func (q *inquiry) pruned(causes [][]Test) [][]Test {
+func (q *causeSearch) pruned(causes [][]Test) [][]Test {
 	const fewestExcused = 3
 	wrong, _ := q.judge(causes)
 	for i := range causes {

@@ -1,5 +1,6 @@
 package measure
 
+// Two-regime switching regression, started from a threshold by Otsu's method.
 // A mode is a hidden switch that shows only in how a measurement behaves: a pump that no column
 // reports makes a level rise, and then fall again.
 
@@ -59,7 +60,7 @@ func (st *study) findModes(most int) {
 		})
 		for c, promising := range clustered {
 			if promising && len(st.Modes) < most {
-				st.suppose(st.modeProblem(c, targets))
+				st.addMode(st.modeProblem(c, targets))
 			}
 		}
 	}
@@ -76,16 +77,16 @@ func (p *problem) contexts() *Tree[Relation] {
 	}
 	few := sample(p.rows(), 1<<12)
 	contexts, _ := p.grow(p.relate(few), few, deepest)
-	if p.clusters(contexts, Gauge{Kind: p.targets[0], Column: p.column}, few) == nil {
+	if p.clusters(contexts, Feature{Kind: p.targets[0], Column: p.column}, few) == nil {
 		return nil
 	}
 	return contexts
 }
 
-// suppose adds a mode if a measurement, in some context, keeps to one of two levels or rates for
+// addMode adds a mode if a measurement, in some context, keeps to one of two levels or rates for
 // rows on end.
-func (st *study) suppose(p *problem) {
-	rows, target := p.rows(), Gauge{Kind: p.targets[0], Column: p.column}
+func (st *study) addMode(p *problem) {
+	rows, target := p.rows(), Feature{Kind: p.targets[0], Column: p.column}
 	contexts := p.contexts() // a mode found meanwhile may account for the clusters
 	if contexts == nil {
 		return
@@ -99,7 +100,7 @@ func (st *study) suppose(p *problem) {
 	st.values = append(st.values, values)
 	for c, column := range st.near(p.column) {
 		if column.Amount() && column.Role == Given {
-			p.terms = append(p.terms, Gauge{Column: c})
+			p.terms = append(p.terms, Feature{Column: c})
 		} else if c == p.column && m.Change {
 			p.terms = append(p.terms, p.previous())
 		}
@@ -118,13 +119,13 @@ func (st *study) suppose(p *problem) {
 }
 
 // clusters returns, by row, the cluster that a reading falls into in its context, or nil if there are no two.
-func (p *problem) clusters(contexts *Tree[Relation], target Gauge, rows []int32) []float64 {
+func (p *problem) clusters(contexts *Tree[Relation], target Feature, rows []int32) []float64 {
 	values := slices.Repeat([]float64{missing}, p.len())
 	var counts [3]int
 	for tests := range contexts.Leaves {
 		rows := p.passing(rows, tests...)
 		readings := p.read(target, rows, nil)
-		if threshold, ok := valley(readings, p.Columns[p.column].Grain); ok {
+		if threshold, ok := otsuThreshold(readings, p.Columns[p.column].Grain); ok {
 			for i, x := range readings {
 				values[rows[i]] = 1
 				if x > threshold {
@@ -146,14 +147,14 @@ func (p *problem) clusters(contexts *Tree[Relation], target Gauge, rows []int32)
 }
 
 // lasting reports whether a mode switches cleanly, and then stays. It fills in its usual readings.
-func (st *study) lasting(m *Mode, target Gauge, rows []int32) bool {
+func (st *study) lasting(m *Mode, target Feature, rows []int32) bool {
 	const shortestStay, fewestSwitches = 4, 4
 	values, held := st.values[m.Column], len(rows)
 	for i := range m.Usual {
 		rows := filter(rows, func(row int) bool { return values[row] == float64(i+1) })
 		m.Usual[i], held = median(st.read(target, rows, nil)), min(held, len(rows))
 	}
-	switches := st.where(func(row int) bool { return math.Abs(st.at(Gauge{Kind: Change, Column: m.Column}, row)) > 0 })
+	switches := st.where(func(row int) bool { return math.Abs(st.at(Feature{Kind: Change, Column: m.Column}, row)) > 0 })
 	jumps := filter(switches, func(row int) bool { // a measurement that only lingers at two levels has no mode
 		return math.Abs(st.at(target, row)-st.at(target.earlier(), row)) > (m.Usual[1]-m.Usual[0])/3
 	})
@@ -174,9 +175,9 @@ func (p *problem) byMode(contexts *Tree[Relation], rows []int32, values []float6
 	return &Tree[[2]Relation]{Leaf: &relations}
 }
 
-// valley returns a threshold between two clusters of values, if there are two with few values between.
+// otsuThreshold returns a threshold between two clusters of values, if there are two with few values between.
 // Rounding alone makes none.
-func valley(values []float64, grain float64) (threshold float64, ok bool) {
+func otsuThreshold(values []float64, grain float64) (threshold float64, ok bool) {
 	sorted := slices.Sorted(slices.Values(sample(values, 1<<12)))
 	n, mean := len(sorted), stat.Mean(sorted, nil)
 	lower := 0

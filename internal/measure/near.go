@@ -1,6 +1,6 @@
 package measure
 
-// In a wide log, trying every column for every other takes time that grows with the square of their
+// Screening by correlation. In a wide log, trying every column for every other takes time that grows with the square of their
 // number. Each column's laws therefore go only by those that move most like it.
 
 import (
@@ -34,7 +34,7 @@ func (st *study) findNeighbours() {
 		return
 	}
 	rows := sample(st.where(func(row int) bool { return st.depth[row] > 0 }), sampled)
-	unit := func(g Gauge) []float64 {
+	unit := func(g Feature) []float64 {
 		values := filled(st.read(g, rows, nil))
 		floats.AddConst(-stat.Mean(values, nil), values)
 		floats.Scale(1/max(floats.Norm(values, 2), 1e-300), values)
@@ -42,7 +42,7 @@ func (st *study) findNeighbours() {
 	}
 	var now, changes, before [][]float64
 	for c := range st.Columns {
-		now, changes, before = append(now, unit(Gauge{Column: c})), append(changes, unit(Gauge{Kind: Change, Column: c})), append(before, unit(Gauge{Column: c, Lag: 1}))
+		now, changes, before = append(now, unit(Feature{Column: c})), append(changes, unit(Feature{Kind: Change, Column: c})), append(before, unit(Feature{Column: c, Lag: 1}))
 	}
 	likeness, order := make([]float64, len(now)), make([]int, len(now))
 	for c := range st.Columns {

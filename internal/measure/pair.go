@@ -18,15 +18,15 @@ func (st *study) align(c *Control) {
 	if len(tests) < 2 || tests[0].Column != tests[1].Column || max(tests[0].Lag, tests[1].Lag)-min(tests[0].Lag, tests[1].Lag) != 1 {
 		return
 	}
-	var cuts [2][2]candidate // by the test whose gauge is tried, then by switch
-	inquiries := [2]*inquiry{st.inquire(c.Column, &c.Switches[0]), st.inquire(c.Column, &c.Switches[1])}
+	var cuts [2][2]candidate // by the test whose feature is tried, then by switch
+	searches := [2]*causeSearch{st.searchCauses(c.Column, &c.Switches[0]), st.searchCauses(c.Column, &c.Switches[1])}
 	for i, test := range tests {
-		for j, q := range inquiries {
-			cuts[i][j], _ = st.cut(q.rows, q.happens, test.Gauge)
+		for j, q := range searches {
+			cuts[i][j], _ = st.cut(q.rows, q.happens, test.Feature)
 		}
 	}
 	best := slices.MaxFunc(cuts[:], func(a, b [2]candidate) int { return cmp.Compare(a[0].saved+a[1].saved, b[0].saved+b[1].saved) })
-	for j, q := range inquiries {
+	for j, q := range searches {
 		if best[j].saved > 0 {
 			q.settle(&c.Switches[j], [][]Test{{best[j].Test}})
 		}
@@ -36,7 +36,7 @@ func (st *study) align(c *Control) {
 // interlock tries as further causes of a switch the failing of what its opposite needs. A pump that only
 // starts while a valve is open is likely to stop when that shuts, however seldom the log shows it.
 func (st *study) interlock(sw, opposite *Switch, column int) {
-	q := st.inquire(column, sw)
+	q := st.searchCauses(column, sw)
 	for _, test := range opposite.Tests() {
 		if sw.Exceptions == 0 || test.Compares() {
 			continue

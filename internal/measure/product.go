@@ -10,7 +10,7 @@ import (
 )
 
 // interacting returns the best of some terms and the products and ratios of pairs of them, for a task at some rows.
-func (p *problem) interacting(task linear.Task, rows []int32, terms []Gauge) []Gauge {
+func (p *problem) interacting(task linear.Task, rows []int32, terms []Feature) []Feature {
 	candidates := slices.Clone(terms)
 	for _, a := range terms {
 		for _, b := range terms {
@@ -18,10 +18,10 @@ func (p *problem) interacting(task linear.Task, rows []int32, terms []Gauge) []G
 				continue
 			}
 			if a.Column < b.Column {
-				candidates = append(candidates, Gauge{Kind: Product, Column: a.Column, Lag: a.Lag, Other: b.Column})
+				candidates = append(candidates, Feature{Kind: Product, Column: a.Column, Lag: a.Lag, Other: b.Column})
 			}
 			if divisor := &p.Columns[b.Column]; divisor.Low > 0 || divisor.High < 0 {
-				candidates = append(candidates, Gauge{Kind: Ratio, Column: a.Column, Lag: a.Lag, Other: b.Column})
+				candidates = append(candidates, Feature{Kind: Ratio, Column: a.Column, Lag: a.Lag, Other: b.Column})
 			}
 		}
 	}

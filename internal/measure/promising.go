@@ -16,7 +16,7 @@ import (
 func (p *problem) promising(f *fit) (tests []Test) {
 	const sampled = 1 << 11
 	rows, errors := sample(f.rows, sampled), sample(f.errors, sampled)
-	ratings := [][]candidate{p.contrasts(rows, errors), p.bends(f)}
+	ratings := [][]candidate{p.contrasts(rows, errors), p.breakpoints(f)}
 	if len(f.Terms) > 0 {
 		ratings = append(ratings, p.contrasts(rows, p.read(f.target, rows, nil)))
 	}
@@ -67,7 +67,7 @@ func (p *problem) contrasts(rows []int32, values []float64) (found []candidate) 
 					all[class[i]]++
 				}
 			}
-			c := candidate{Test: Test{Gauge: g, Op: Is, Threshold: v}}
+			c := candidate{Test: Test{Feature: g, Op: Is, Threshold: v}}
 			passed := 0
 			n := 0
 			for i := range all {
@@ -82,12 +82,12 @@ func (p *problem) contrasts(rows []int32, values []float64) (found []candidate) 
 	return found
 }
 
-// bends rates thresholds on the fit's terms, on the measurement's last value, and on a few other amounts.
-func (p *problem) bends(f *fit) (found []candidate) {
+// breakpoints rates thresholds on the fit's terms, on the measurement's last value, and on a few other amounts.
+func (p *problem) breakpoints(f *fit) (found []candidate) {
 	const few = 8
 	others := 0
 	for _, g := range p.terms {
-		used := g == p.previous() || slices.ContainsFunc(f.Terms, func(t Term) bool { return t.Gauge == g })
+		used := g == p.previous() || slices.ContainsFunc(f.Terms, func(t Term) bool { return t.Feature == g })
 		if !p.thresholds || g.Kind != Value {
 			continue
 		}
@@ -95,14 +95,14 @@ func (p *problem) bends(f *fit) (found []candidate) {
 			used, others = true, others+1
 		}
 		if used {
-			found = append(found, p.bend(g, f))
+			found = append(found, p.breakpoint(g, f))
 		}
 	}
 	return found
 }
 
-// bend returns the threshold on either side of which a fit's errors best follow a line of their own.
-func (p *problem) bend(g Gauge, f *fit) (best candidate) {
+// breakpoint returns the threshold on either side of which a fit's errors best follow a line of their own.
+func (p *problem) breakpoint(g Feature, f *fit) (best candidate) {
 	const sampled = 512
 	type point struct{ x, err float64 }
 	var points []point
@@ -121,7 +121,7 @@ func (p *problem) bend(g Gauge, f *fit) (best candidate) {
 		lower.add(points[i-1].x-points[0].x, points[i-1].err)
 		if points[i-1].x < points[i].x && (i%4 == 0 || points[i].x == points[min(i+1, len(points)-1)].x || i > 1 && points[i-2].x == points[i-1].x) {
 			if saved := p.apart(lower, upper.less(lower)); saved > best.saved {
-				best = candidate{Test{Gauge: g, Op: AtLeast, Threshold: points[i].x}, saved}
+				best = candidate{Test{Feature: g, Op: AtLeast, Threshold: points[i].x}, saved}
 			}
 		}
 	}

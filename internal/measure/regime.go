@@ -83,7 +83,7 @@ func (st *study) breaksOf(c int) (breaks []Break) {
 			if min(p.excess(earlier, e), p.excess(e, earlier)) < better {
 				return nil
 			}
-			jump := math.Abs(st.at(Gauge{Kind: Change, Column: c}, row)) / st.usualStep(Gauge{Column: c}, rows)
+			jump := math.Abs(st.at(Feature{Kind: Change, Column: c}, row)) / st.usualStep(Feature{Column: c}, rows)
 			breaks = append(breaks, Break{st.place(row), earlier.law, e.law, row, jump})
 		}
 		earlier = e

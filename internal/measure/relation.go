@@ -12,7 +12,7 @@ import (
 	"github.com/piaget/piaget/internal/mdl"
 )
 
-// A Relation gives a measurement as a constant plus a few weighted gauges, with how far off that can be.
+// A Relation gives a measurement as a constant plus a few weighted features, with how far off that can be.
 type Relation struct {
 	Constant float64 `json:"constant"`
 	Terms    []Term  `json:"terms,omitempty"`
@@ -31,9 +31,9 @@ type Relation struct {
 	Wander float64 `json:"wander,omitempty"`
 }
 
-// A Term is a gauge with its weight.
+// A Term is a feature with its weight.
 type Term struct {
-	Gauge
+	Feature
 	Weight float64 `json:"weight"`
 }
 
@@ -41,9 +41,9 @@ func (r *Relation) at(s *Series, row int) float64 {
 	sum := r.Constant
 	for i := range r.Terms {
 		term := &r.Terms[i]
-		x, ok := s.value(&term.Gauge, row)
+		x, ok := s.value(&term.Feature, row)
 		if !ok {
-			x = s.at(term.Gauge, row)
+			x = s.at(term.Feature, row)
 		}
 		sum += term.Weight * x
 	}
@@ -56,10 +56,10 @@ type problem struct {
 	column int
 	// targets are what terms may explain: the measurement's Value, its Change, or either.
 	targets []Kind
-	terms   []Gauge
+	terms   []Feature
 	most    int // terms in a relation
 	// symbols may divide the rows, and so may thresholds if they are allowed.
-	symbols    []Gauge
+	symbols    []Feature
 	thresholds bool
 
 	errors map[*Relation][]float64 // a sample of each leaf's
@@ -71,11 +71,11 @@ var (
 	either    = []Kind{Value, Change}
 )
 
-func (p *problem) previous() Gauge { return Gauge{Column: p.column, Lag: 1} }
+func (p *problem) previous() Feature { return Feature{Column: p.column, Lag: 1} }
 
 // rows returns those that the problem is about.
 func (p *problem) rows() []int32 {
-	target := Gauge{Kind: slices.Max(p.targets), Column: p.column}
+	target := Feature{Kind: slices.Max(p.targets), Column: p.column}
 	return p.where(func(row int) bool { return known(p.at(target, row)) })
 }
 
@@ -85,9 +85,9 @@ const termGain = 0.1
 // relate returns the best relation for some rows. Its form goes by a sample of them.
 func (p *problem) relate(rows []int32) *fit {
 	const sampled, rowsForTerm = 512, 16
-	few, target := sample(rows, sampled), Gauge{Kind: p.targets[0], Column: p.column}
+	few, target := sample(rows, sampled), Feature{Kind: p.targets[0], Column: p.column}
 	task := linear.Task{Target: p.read(target, few, nil), Most: min(p.most, len(few)/rowsForTerm), Grain: p.Columns[p.column].Grain, Gain: termGain}
-	if change := (Gauge{Kind: Change, Column: p.column}); len(p.targets) > 1 {
+	if change := (Feature{Kind: Change, Column: p.column}); len(p.targets) > 1 {
 		if changes := p.read(change, few, nil); 2*stat.Variance(changes, nil) < stat.Variance(task.Target, nil) {
 			target, task.Target = change, changes
 		}
@@ -115,7 +115,7 @@ func (p *problem) relate(rows []int32) *fit {
 }
 
 // choose returns the best of a task's terms, which are the problem's at some rows, other than mere trends.
-func (p *problem) choose(task linear.Task, rows []int32) []Gauge {
+func (p *problem) choose(task linear.Task, rows []int32) []Feature {
 	const tries = 3
 	for range tries {
 		chosen := linear.Fit(task).Terms
@@ -123,13 +123,13 @@ func (p *problem) choose(task linear.Task, rows []int32) []Gauge {
 		if trends == nil {
 			return lists.Pick(p.terms, chosen)
 		}
-		task = p.without(task, func(g Gauge) bool { return slices.Contains(trends, g) })
+		task = p.without(task, func(g Feature) bool { return slices.Contains(trends, g) })
 	}
 	return lists.Pick(p.terms, linear.Fit(p.without(task, p.foreignLevel)).Terms)
 }
 
 // without returns a task in which some of the problem's terms say nothing.
-func (p *problem) without(task linear.Task, barred func(Gauge) bool) linear.Task {
+func (p *problem) without(task linear.Task, barred func(Feature) bool) linear.Task {
 	task.Terms = slices.Clone(task.Terms)
 	zeros := make([]float64, len(task.Target))
 	for i, g := range p.terms {
@@ -163,13 +163,13 @@ func filled(values []float64) []float64 {
 // A fit is a relation with its errors, at those of its rows where its terms are known.
 type fit struct {
 	Relation
-	target Gauge
+	target Feature
 	rows   []int32
 	errors []float64
 }
 
 // fit returns the best relation with given terms for some rows. A few wild values do not bend it.
-func (p *problem) fit(rows []int32, target Gauge, terms []Gauge) *fit {
+func (p *problem) fit(rows []int32, target Feature, terms []Feature) *fit {
 	task := linear.Task{Most: len(terms), Grain: p.Columns[p.column].Grain, Gain: termGain}
 	for _, g := range terms {
 		values := p.read(g, rows, nil)
@@ -184,8 +184,8 @@ func (p *problem) fit(rows []int32, target Gauge, terms []Gauge) *fit {
 		return f
 	}
 	solved := linear.Solve(task)
-	if tame, ok := tamed(task, solved); ok {
-		solved = linear.Fit(tame)
+	if trimmed, ok := withoutOutliers(task, solved); ok {
+		solved = linear.Fit(trimmed)
 	}
 
 	// Each number keeps only the digits that matter, so that the relation is printed as it is used.
@@ -220,8 +220,8 @@ func errorsOf(task linear.Task, r linear.Relation) []float64 {
 	return errors
 }
 
-// tamed returns a task without the rows at which a relation is far more wrong than at most, if there are any.
-func tamed(task linear.Task, r linear.Relation) (linear.Task, bool) {
+// withoutOutliers returns a task without the rows at which a relation is far more wrong than at most, if there are any.
+func withoutOutliers(task linear.Task, r linear.Relation) (linear.Task, bool) {
 	errors := errorsOf(task, r)
 	sorted := slices.Sorted(slices.Values(sample(errors, 128)))
 	low, high := quantile(sorted, 0.25), quantile(sorted, 0.75)

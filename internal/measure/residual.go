@@ -3,13 +3,13 @@ package measure
 import "slices"
 
 // Reads returns the columns that a law goes by, in order.
-func (law *Law) Reads() []int { return columnsOf(law.gauges()) }
+func (law *Law) Reads() []int { return columnsOf(law.features()) }
 
 // Reads returns the columns that a control's causes go by, in order.
-func (c *Control) Reads() []int { return columnsOf(c.gauges()) }
+func (c *Control) Reads() []int { return columnsOf(c.features()) }
 
-func columnsOf(gauges []Gauge) (columns []int) {
-	for _, g := range gauges {
+func columnsOf(features []Feature) (columns []int) {
+	for _, g := range features {
 		columns = append(columns, g.Column)
 		if g.Paired() || g.Kind == Running {
 			columns = append(columns, g.Other)

@@ -30,10 +30,10 @@ func (s *Series) place(row int) Place { return Place{s.stamps[row].Number, int(s
 
 // retune gives a switch the causes of its latest era, if a few eras that each have their own take fewer
 // bits than the causes that it has. The candidates are the best tests for all its rows.
-func (q *inquiry) retune(sw *Switch, candidates []candidate) {
+func (q *causeSearch) retune(sw *Switch, candidates []candidate) {
 	const (
 		mostEras = 5
-		naming   = 4 // bits for a change, whose new setting names no new gauge
+		naming   = 4 // bits for a change, whose new setting names no new feature
 	)
 	whole, least := *sw, q.bits(sw.causes())
 	if sw.Causes == nil {
@@ -54,7 +54,7 @@ func (q *inquiry) retune(sw *Switch, candidates []candidate) {
 
 // eras returns a switch as it was from its first row and from each of some later ones, with the bits of
 // them all, or nil unless each has the same kind of causes as the one before and clearly other settings.
-func (q *inquiry) eras(whole Switch, starts []int) (eras []Switch, cost float64) {
+func (q *causeSearch) eras(whole Switch, starts []int) (eras []Switch, cost float64) {
 	switches := filter(q.rows, q.happens)
 	bounds := slices.Concat([]int{0}, starts, []int{q.len()})
 	for i := range len(starts) + 1 {
@@ -82,8 +82,8 @@ func (q *inquiry) eras(whole Switch, starts []int) (eras []Switch, cost float64)
 	return eras, cost
 }
 
-// during returns the inquiry into some of its rows.
-func (q *inquiry) during(from, to int) *inquiry {
+// during returns the search into some of its rows.
+func (q *causeSearch) during(from, to int) *causeSearch {
 	within := *q
 	within.rows = filter(q.rows, func(row int) bool { return row >= from && row < to })
 	return &within
@@ -91,7 +91,7 @@ func (q *inquiry) during(from, to int) *inquiry {
 
 // departure returns the first row at which an earlier era's causes are wrong. It reports whether they read
 // the same as the later one's, and are wrong at many more of its switches.
-func (q *inquiry) departure(earlier, later *Switch) (row int, ok bool) {
+func (q *causeSearch) departure(earlier, later *Switch) (row int, ok bool) {
 	for _, test := range later.Tests() {
 		if test.Compares() && !slices.ContainsFunc(earlier.Tests(), func(t Test) bool { return t.Column == test.Column }) {
 			return 0, false
@@ -107,13 +107,13 @@ func (q *inquiry) departure(earlier, later *Switch) (row int, ok bool) {
 	return int(q.rows[max(at, 0)]), true
 }
 
-// changePoints returns the rows from which the switch happened at other readings of a test's gauge.
-func (q *inquiry) changePoints(test Test) (starts []int) {
+// changePoints returns the rows from which the switch happened at other readings of a test's feature.
+func (q *causeSearch) changePoints(test Test) (starts []int) {
 	if !test.Compares() {
 		return nil
 	}
-	switches := filter(q.rows, func(row int) bool { return q.happens(row) && known(q.at(test.Gauge, row)) })
-	readings := q.read(test.Gauge, switches, nil)
+	switches := filter(q.rows, func(row int) bool { return q.happens(row) && known(q.at(test.Feature, row)) })
+	readings := q.read(test.Feature, switches, nil)
 	steady := slices.Clone(readings) // a median of three is blind to one late switch
 	for i := range readings {
 		if first := min(max(i-1, 0), len(readings)-3); first >= 0 {

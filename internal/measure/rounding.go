@@ -16,8 +16,8 @@ type rounding struct {
 	grain, limit float64
 }
 
-// telling is the number of values from which a rounding can be told.
-const telling = 8
+// fewestToTell is the number of values from which a rounding can be told.
+const fewestToTell = 8
 
 func (r *rounding) note(x float64) {
 	if known(x) && (r.n == 0 || x != r.values[(r.n-1)%len(r.values)]) {
@@ -29,14 +29,14 @@ func (r *rounding) note(x float64) {
 // grainAt returns the step to which a value was rounded.
 func (r *rounding) grainAt(x float64) float64 {
 	const stale = 1024 // values
-	if r.n > r.read+min(r.read, stale) || r.n > r.read && r.n <= telling {
+	if r.n > r.read+min(r.read, stale) || r.n > r.read && r.n <= fewestToTell {
 		values := slices.Clone(r.values[:min(r.n, len(r.values))])
 		var places []int
 		for _, x := range values {
 			places = append(places, lastPlace(x))
 		}
 		// A few with more digits may be the very faults that are sought.
-		finest, digits := slices.Sorted(slices.Values(places))[len(places)/telling], 0
+		finest, digits := slices.Sorted(slices.Values(places))[len(places)/fewestToTell], 0
 		for i, x := range values {
 			if places[i] < finest {
 				values[i] = 0
@@ -58,7 +58,7 @@ func (r *rounding) grainAt(x float64) float64 {
 func (w *Watcher) coarse() bool {
 	told := false
 	for _, c := range w.measurements {
-		if r := &w.roundings[c]; r.n >= telling {
+		if r := &w.roundings[c]; r.n >= fewestToTell {
 			told = true
 			if r.grainAt(0) > w.laws.Columns[c].Grain {
 				return true
@@ -68,8 +68,8 @@ func (w *Watcher) coarse() bool {
 	return !told
 }
 
-// slack is how much further rounding could have moved a gauge than the laws allow for.
-func (w *Watcher) slack(g Gauge) float64 {
+// slack is how much further rounding could have moved a feature than the laws allow for.
+func (w *Watcher) slack(g Feature) float64 {
 	switch g.Kind {
 	case Value:
 		return w.slacks[g.Column]
@@ -98,7 +98,7 @@ func (w *Watcher) noteDigits(f *Follower) {
 	coarse := w.coarse()
 	for _, c := range w.measurements {
 		w.slacks[c] = 0
-		if coarse || w.roundings[c].n >= telling {
+		if coarse || w.roundings[c].n >= fewestToTell {
 			w.slacks[c] = w.roundings[c].slack(&w.laws.Columns[c])
 		}
 	}
@@ -107,7 +107,7 @@ func (w *Watcher) noteDigits(f *Follower) {
 func (r *rounding) slack(column *Column) float64 {
 	x := max(math.Abs(r.values[max(r.n-1, 0)%len(r.values)]), math.Abs(r.values[max(r.n-2, 0)%len(r.values)]))
 	grain := r.grainAt(x)
-	if r.n < telling { // a few round values say little, and no log is so coarse as to hide everything
+	if r.n < fewestToTell { // a few round values say little, and no log is so coarse as to hide everything
 		grain = min(cmp.Or(grain, math.Inf(1)), max(column.Range/2, x/10))
 	}
 	if grain <= column.Grain {
@@ -118,9 +118,9 @@ func (r *rounding) slack(column *Column) float64 {
 
 // slackOf is [Watcher.slack] for a relation's error.
 func (w *Watcher) slackOf(law *Law, r *Relation) float64 {
-	slack := w.slack(Gauge{Column: law.Column})
+	slack := w.slack(Feature{Column: law.Column})
 	for _, term := range r.Terms {
-		slack += math.Abs(term.Weight) * w.slack(term.Gauge)
+		slack += math.Abs(term.Weight) * w.slack(term.Feature)
 	}
 	return slack
 }

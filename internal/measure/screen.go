@@ -1,6 +1,6 @@
 package measure
 
-// Short cuts through many gauges and many rows.
+// Short cuts through many features and many rows.
 
 import (
 	"cmp"
@@ -10,24 +10,24 @@ import (
 	"github.com/piaget/piaget/internal/schema"
 )
 
-// screen returns the few gauges that look best on a sample of the rows, in their own order.
-func (st *study) screen(rows []int32, e event, gauges []Gauge) []Gauge {
+// screen returns the few features that look best on a sample of the rows, in their own order.
+func (st *study) screen(rows []int32, e event, features []Feature) []Feature {
 	const kept, mostEvents, mostOthers = 4, 256, 1024
-	if len(gauges) <= kept {
-		return gauges
+	if len(features) <= kept {
+		return features
 	}
 	events := sample(filter(rows, e), mostEvents)
 	both := append(slices.Clip(events), sample(filter(rows, func(row int) bool { return !e(row) }), mostOthers)...)
-	scores, order := make([]float64, len(gauges)), make([]int, len(gauges))
+	scores, order := make([]float64, len(features)), make([]int, len(features))
 	var values []float64
-	for i, g := range gauges {
+	for i, g := range features {
 		values = st.read(g, both, values)
 		scores[i], order[i] = roughSaving(values[:len(events)], values[len(events):], st.symbolic(g)), i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-	var best []Gauge
+	var best []Feature
 	for _, i := range slices.Sorted(slices.Values(order[:kept])) {
-		best = append(best, gauges[i])
+		best = append(best, features[i])
 	}
 	return best
 }

@@ -47,59 +47,18 @@ func (c *Column) choice() bool {
 	return len(c.Values) > 1 && len(c.Values) <= 32 && (!c.Ordered || len(c.Values) <= mostStatusValues)
 }
 
-// A Gauge is a number that can be read at any row.
-type Gauge struct {
-	Kind   Kind `json:"kind,omitempty"`
-	Column int  `json:"column"`
-	// Lag is how many rows earlier it is read.
-	Lag int `json:"lag,omitempty"`
-	// Other and Is complete some kinds.
-	Other int     `json:"other,omitempty"`
-	Is    float64 `json:"is,omitempty"`
-}
-
-// A Kind is what a gauge reads of its column.
-type Kind int
-
-// The kinds of gauge.
-const (
-	Value      Kind = iota
-	Change          // since the row before
-	Difference      // the value less that of column Other
-	Age             // the rows for which it has had its value
-	Running         // of those rows, the ones at which column Other was Is
-	Expected        // the value that its control makes likeliest
-	Product         // the value times that of column Other
-	Ratio           // the value over that of column Other
-)
-
-// Timer reports whether the gauge counts rows.
-func (g Gauge) Timer() bool { return g.Kind == Age || g.Kind == Running }
-
-// Paired reports whether the gauge combines the values of its Column and the Other.
-func (g Gauge) Paired() bool { return g.Kind == Difference || g.Kind == Product || g.Kind == Ratio }
-
-// earlier returns the gauge as it is read a row before.
-func (g Gauge) earlier() Gauge {
-	g.Lag++
-	return g
-}
-
-// longestLag is the furthest that a gauge looks back.
-const longestLag = 32
-
 // A Series holds steps as numbers, by column. NaN is a missing value.
 type Series struct {
 	values [][]float64
 	depth  []int32 // by row: how many rows before it are in its run
 	stamps []experience.Stamp
-	// derived holds timers and expected values, by their gauge without its lag.
-	derived map[Gauge][]float64
+	// derived holds timers and expected values, by their feature without its lag.
+	derived map[Feature][]float64
 }
 
 // NewSeries returns the series of a table's columns, given as numbers.
 func NewSeries(values [][]float64, table *experience.Table) *Series {
-	s := &Series{values: slices.Clone(values), stamps: table.Stamps, derived: map[Gauge][]float64{}}
+	s := &Series{values: slices.Clone(values), stamps: table.Stamps, derived: map[Feature][]float64{}}
 	for _, run := range table.Runs {
 		for depth := range run.To - run.From {
 			s.depth = append(s.depth, int32(depth))
@@ -114,15 +73,15 @@ var missing = math.NaN()
 
 func known(x float64) bool { return x == x }
 
-// value is at for the commonest gauges. It is short enough to be inlined in the loops that check a log.
-func (s *Series) value(g *Gauge, row int) (x float64, ok bool) {
+// value is at for the commonest features. It is short enough to be inlined in the loops that check a log.
+func (s *Series) value(g *Feature, row int) (x float64, ok bool) {
 	if g.Kind != Value || g.Lag > int(s.depth[row]) {
 		return 0, false
 	}
 	return s.values[g.Column][row-g.Lag], true
 }
 
-func (s *Series) at(g Gauge, row int) float64 {
+func (s *Series) at(g Feature, row int) float64 {
 	if int(s.depth[row]) < g.Lag {
 		return missing
 	}
@@ -149,8 +108,8 @@ func (s *Series) at(g Gauge, row int) float64 {
 	return s.derive(g)[row]
 }
 
-// read returns a gauge at each of some rows, reusing the space of a slice.
-func (s *Series) read(g Gauge, rows []int32, into []float64) []float64 {
+// read returns a feature at each of some rows, reusing the space of a slice.
+func (s *Series) read(g Feature, rows []int32, into []float64) []float64 {
 	into = slices.Grow(into[:0], len(rows))[:len(rows)]
 	if g.Kind == Change || g.Paired() {
 		for i, row := range rows {
@@ -171,8 +130,8 @@ func (s *Series) read(g Gauge, rows []int32, into []float64) []float64 {
 	return into
 }
 
-// derive returns a derived gauge at every row.
-func (s *Series) derive(g Gauge) []float64 {
+// derive returns a derived feature at every row.
+func (s *Series) derive(g Feature) []float64 {
 	g.Lag = 0
 	column, ok := s.derived[g]
 	if !ok {
@@ -187,7 +146,7 @@ func (s *Series) derive(g Gauge) []float64 {
 
 // tick returns a timer at a row, given its earlier values. It is unknown until its column has been
 // seen to switch, and runs on over a few missing values if the column is the same after them.
-func (s *Series) tick(g Gauge, timer []float64, row int) float64 {
+func (s *Series) tick(g Feature, timer []float64, row int) float64 {
 	const bridged = 4
 	values, last := s.values[g.Column], row-1
 	for last >= 0 && row-last <= bridged && !known(values[last]) {
@@ -214,5 +173,5 @@ func (s *Series) tick(g Gauge, timer []float64, row int) float64 {
 
 // forgetTimers frees the space of timers, which are quick to derive again.
 func (s *Series) forgetTimers() {
-	maps.DeleteFunc(s.derived, func(g Gauge, _ []float64) bool { return g.Timer() })
+	maps.DeleteFunc(s.derived, func(g Feature, _ []float64) bool { return g.Timer() })
 }

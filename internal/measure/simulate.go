@@ -15,7 +15,7 @@ func (f *Follower) Draw(rng *rand.Rand) {
 	f.Forecast(make([]Forecast, len(laws.Columns))) // for the statuses that relations expect
 	var causes []int
 	for i := range laws.Controls {
-		causes = append(causes, laws.present(laws.Controls[i].gauges())...)
+		causes = append(causes, laws.present(laws.Controls[i].features())...)
 	}
 	f.drawMeasurements(rng, func(c int) bool { return slices.Contains(causes, c) })
 	f.deduce()
@@ -55,7 +55,7 @@ func (f *Follower) closest(column int) (closest *Relation) {
 	consider := func(law *Law, width func(*Relation) float64) {
 		if r := law.Tree.find(s, row); r != nil && r.Support > 0 && known(r.at(s, row)) && width(r) < least {
 			closest, least = r, width(r)
-			informed = len(f.laws.present(law.gauges())) > 0
+			informed = len(f.laws.present(law.features())) > 0
 		}
 	}
 	for i := range f.laws.Invariants {

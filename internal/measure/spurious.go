@@ -15,12 +15,12 @@ import (
 )
 
 // foreignLevel reports whether a term is the level of another column. Changes do not wander.
-func (p *problem) foreignLevel(g Gauge) bool {
+func (p *problem) foreignLevel(g Feature) bool {
 	return (g.Kind == Value || g.Paired()) && g.Column != p.column
 }
 
 // mereTrends returns the chosen terms that say no more than a smooth curve in time does.
-func (p *problem) mereTrends(task linear.Task, rows []int32, chosen []int) (trends []Gauge) {
+func (p *problem) mereTrends(task linear.Task, rows []int32, chosen []int) (trends []Feature) {
 	const degree = 3
 	if !slices.ContainsFunc(lists.Pick(p.terms, chosen), p.foreignLevel) || len(rows) < 8*degree {
 		return nil
@@ -52,7 +52,7 @@ func (p *problem) mereTrends(task linear.Task, rows []int32, chosen []int) (tren
 // spurious reports whether a fit goes by other columns' levels with no sign of a real bond: its errors
 // do not revert to their mean, as those of cointegrated series do, nor does it explain the changes.
 func (p *problem) spurious(f *fit) bool {
-	if f.Support < 3 || !slices.ContainsFunc(f.Terms, func(t Term) bool { return p.foreignLevel(t.Gauge) }) || reverts(f.errors) {
+	if f.Support < 3 || !slices.ContainsFunc(f.Terms, func(t Term) bool { return p.foreignLevel(t.Feature) }) || reverts(f.errors) {
 		return false
 	}
 	var changes, left []float64

@@ -94,7 +94,7 @@ func (st *study) findStillness(c int) {
 // followsStatus reports whether one of a measurement's envelopes goes by a logged status.
 func (st *study) followsStatus(column int) bool {
 	return slices.ContainsFunc(st.Invariants, func(law Law) bool {
-		return law.Column == column && slices.ContainsFunc(law.gauges(), func(g Gauge) bool {
+		return law.Column == column && slices.ContainsFunc(law.features(), func(g Feature) bool {
 			return g.Column < len(st.Thresholds) && !st.isMode(g.Column) && st.Columns[g.Column].choice()
 		})
 	})
@@ -114,7 +114,7 @@ func (w *Watcher) stuck(f *Follower, line int) (breaches []Breach) {
 		}
 		longest := still.longest(s.value, w.usual)
 		if w.slacks[c] > 0 { // coarser rounding makes longer stays
-			if w.roundings[c].n >= telling {
+			if w.roundings[c].n >= fewestToTell {
 				continue
 			}
 			longest *= roundLooking

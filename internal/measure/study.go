@@ -142,7 +142,7 @@ func (st *study) constrain(c int) {
 		if p.most > 0 {
 			law.Drift = st.driftTail(&law)
 		}
-		if slices.ContainsFunc(law.gauges(), func(g Gauge) bool { return p.most == 0 || !slices.Contains(statuses, g) }) {
+		if slices.ContainsFunc(law.features(), func(g Feature) bool { return p.most == 0 || !slices.Contains(statuses, g) }) {
 			st.Invariants = append(st.Invariants, law)
 		} else if last := &st.Invariants[len(st.Invariants)-1]; last.Drift.Rows == 0 {
 			last.Drift = st.driftTail(last)
@@ -150,64 +150,64 @@ func (st *study) constrain(c int) {
 	}
 	fullest := &st.Invariants[len(st.Invariants)-1]
 	// While another measurement is missing or at fault, this one is still held to its own pace.
-	if slices.ContainsFunc(fullest.gauges(), func(g Gauge) bool { return g.Column != c && st.Columns[g.Column].Measured() }) {
+	if slices.ContainsFunc(fullest.features(), func(g Feature) bool { return g.Column != c && st.Columns[g.Column].Measured() }) {
 		p := problem{study: st, column: c, targets: itsChange, symbols: st.symbols(c, true)}
 		st.Invariants = append(st.Invariants, p.invariant())
 	}
 }
 
-// statuses returns the gauges of the symbols that may set a measurement's level at the same row.
-func (st *study) statuses(target int) []Gauge {
-	return slices.DeleteFunc(st.symbols(target, true), func(g Gauge) bool {
+// statuses returns the features of the symbols that may set a measurement's level at the same row.
+func (st *study) statuses(target int) []Feature {
+	return slices.DeleteFunc(st.symbols(target, true), func(g Feature) bool {
 		// A measurement takes its time to follow a set point.
 		return g.Lag > 0 || st.Columns[g.Column].Role == Given && st.Columns[g.Column].Amount()
 	})
 }
 
-// beside returns the gauges of the other results that are amounts.
-func (st *study) beside(target int) (gauges []Gauge) {
+// beside returns the features of the other results that are amounts.
+func (st *study) beside(target int) (features []Feature) {
 	for c, column := range st.near(target) {
 		if c != target && column.Amount() && column.Role == Result {
-			gauges = append(gauges, Gauge{Column: c})
+			features = append(features, Feature{Column: c})
 		}
 	}
-	return gauges
+	return features
 }
 
-// symbols returns the gauges of the symbols near a column that are known before a row, or also those known after it.
-func (st *study) symbols(target int, after bool) (gauges []Gauge) {
-	var earlier []Gauge
+// symbols returns the features of the symbols near a column that are known before a row, or also those known after it.
+func (st *study) symbols(target int, after bool) (features []Feature) {
+	var earlier []Feature
 	for c, column := range st.near(target) {
 		if !column.choice() || after && column.guessed {
 			continue
 		}
 		if column.Role == Given || after {
-			gauges = append(gauges, Gauge{Column: c})
+			features = append(features, Feature{Column: c})
 		} else if st.Control(c) != nil {
-			earlier = append(earlier, Gauge{Kind: Expected, Column: c})
+			earlier = append(earlier, Feature{Kind: Expected, Column: c})
 		}
-		gauges = append(gauges, Gauge{Column: c, Lag: 1})
+		features = append(features, Feature{Column: c, Lag: 1})
 	}
-	return append(gauges, earlier...)
+	return append(features, earlier...)
 }
 
 // amounts is like symbols, but returns what may be terms of a measurement's relation.
-func (st *study) amounts(target int, after bool) []Gauge {
-	gauges := []Gauge{{Column: target, Lag: 1}, {Kind: Change, Column: target, Lag: 1}}
+func (st *study) amounts(target int, after bool) []Feature {
+	features := []Feature{{Column: target, Lag: 1}, {Kind: Change, Column: target, Lag: 1}}
 	for c, column := range st.near(target) {
 		if c == target || !column.Amount() {
 			continue
 		}
 		if column.Role == Given || after {
-			gauges = append(gauges, Gauge{Column: c}, Gauge{Kind: Change, Column: c}, Gauge{Column: c, Lag: 1})
+			features = append(features, Feature{Column: c}, Feature{Kind: Change, Column: c}, Feature{Column: c, Lag: 1})
 		} else {
-			gauges = append(gauges, Gauge{Column: c, Lag: 1}, Gauge{Kind: Change, Column: c, Lag: 1})
+			features = append(features, Feature{Column: c, Lag: 1}, Feature{Kind: Change, Column: c, Lag: 1})
 		}
 	}
-	return gauges
+	return features
 }
 
-// given returns those of some gauges that need no earlier row.
-func (st *study) given(gauges []Gauge) []Gauge {
-	return slices.DeleteFunc(gauges, func(g Gauge) bool { return g.Lag > 0 || g.Kind != Value })
+// given returns those of some features that need no earlier row.
+func (st *study) given(features []Feature) []Feature {
+	return slices.DeleteFunc(features, func(g Feature) bool { return g.Lag > 0 || g.Kind != Value })
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // between returns the threshold of a controller that acts between rows, if one of the best tests points to one.
-func (q *inquiry) between(ranked []candidate) (Test, bool) {
+func (q *causeSearch) between(ranked []candidate) (Test, bool) {
 	for _, c := range ranked {
 		_, explained := q.judge([][]Test{{c.Test}})
 		if c.Lag == 0 && explained > 0.95 { // the rows do show a threshold passed
@@ -32,16 +32,16 @@ func (q *inquiry) between(ranked []candidate) (Test, bool) {
 // No cut finds it then, since rows show the measurement only before it got there and after it turned
 // back. But it never passes the threshold while the switch is still to come, and the nearer it was,
 // the more of the next change is spent turning back.
-func (q *inquiry) betweenRows(rough Test) (Test, bool) {
+func (q *causeSearch) betweenRows(rough Test) (Test, bool) {
 	const fewest = 8
 	if rough.Kind != Value || !q.Columns[rough.Column].Measured() {
 		return rough, false
 	}
-	sign, now := 1.0, Gauge{Column: rough.Column}
+	sign, now := 1.0, Feature{Column: rough.Column}
 	if !rough.Rising() {
 		sign = -1
 	}
-	change, before := Gauge{Kind: Change, Column: now.Column}, Gauge{Column: now.Column, Lag: 1}
+	change, before := Feature{Kind: Change, Column: now.Column}, Feature{Column: now.Column, Lag: 1}
 	rows := filter(q.rows, func(row int) bool { return known(q.at(change, row)) })
 	switches, stays := filter(rows, q.happens), filter(rows, func(row int) bool { return !q.happens(row) })
 	if len(switches) < fewest || len(stays) < fewest {
@@ -67,9 +67,9 @@ func (q *inquiry) betweenRows(rough Test) (Test, bool) {
 		return rough, false
 	}
 	doubt := 14 * (last[len(last)/2] - edge) / float64(len(last)) // seven times the usual distance to the threshold
-	test := Test{Gauge: now, Op: Below, Threshold: roundest(edge-doubt, edge)}
+	test := Test{Feature: now, Op: Below, Threshold: roundest(edge-doubt, edge)}
 	if sign > 0 {
-		test = Test{Gauge: now, Op: Above, Threshold: roundest(-edge, -edge+doubt)}
+		test = Test{Feature: now, Op: Above, Threshold: roundest(-edge, -edge+doubt)}
 	}
 	return test, q.runsInto(test, sign, switches, stays)
 }
@@ -78,9 +78,9 @@ func (q *inquiry) betweenRows(rough Test) (Test, bool) {
 // for the threshold, and is within a row's travel of it before nearly every switch. It does not come to rest
 // at one reading, as an empty tank does, for then the rows would show the threshold. And if it is never
 // seen past the threshold, it heads away again after the switch.
-func (q *inquiry) runsInto(test Test, sign float64, switches, stays []int32) bool {
+func (q *causeSearch) runsInto(test Test, sign float64, switches, stays []int32) bool {
 	const travel = 1.5 // times a fast row's
-	change, values := Gauge{Kind: Change, Column: test.Column}, q.values[test.Column]
+	change, values := Feature{Kind: Change, Column: test.Column}, q.values[test.Column]
 	towards := q.read(change, stays, nil)
 	floats.Scale(sign, towards)
 	slices.Sort(towards)
@@ -99,10 +99,10 @@ func (q *inquiry) runsInto(test Test, sign float64, switches, stays []int32) boo
 
 // admitThresholds makes a strict test of a cause let in its threshold, if the switch seldom came past it or
 // all but always came on it: a tank that empties falls to 0, and never below it.
-func (q *inquiry) admitThresholds(tests []Test) {
+func (q *causeSearch) admitThresholds(tests []Test) {
 	rows := q.passing(q.rows, q.lenient([][]Test{tests})[0]...)
 	for i, test := range tests {
-		on := filter(rows, func(row int) bool { return !test.passes(q.at(test.Gauge, row)) })
+		on := filter(rows, func(row int) bool { return !test.passes(q.at(test.Feature, row)) })
 		ties, switches := q.happens.count(on), q.happens.count(rows)
 		if 3*ties > 2*switches || 4*ties > switches && 10*ties >= 9*len(on) {
 			tests[i] = q.inclusive(test)
@@ -112,14 +112,14 @@ func (q *inquiry) admitThresholds(tests []Test) {
 
 // throughNoise moves a threshold to where a noisy measurement typically stood as it crossed. The best
 // cut lies to one side of that, since it would sooner cover rows without a switch than miss one with.
-func (q *inquiry) throughNoise(test Test) Test {
+func (q *causeSearch) throughNoise(test Test) Test {
 	earlier := test.earlier()
 	var crossings []float64
 	for _, row := range filter(q.rows, q.happens) {
-		crossings = append(crossings, (q.at(test.Gauge, int(row))+q.at(earlier, int(row)))/2)
+		crossings = append(crossings, (q.at(test.Feature, int(row))+q.at(earlier, int(row)))/2)
 	}
 	crossings = sortedKnown(crossings)
-	if column := q.Columns[test.Column]; test.Timer() || !column.Measured() || len(crossings) == 0 || 8*q.usualStep(test.Gauge, q.rows) > column.Range {
+	if column := q.Columns[test.Column]; test.Timer() || !column.Measured() || len(crossings) == 0 || 8*q.usualStep(test.Feature, q.rows) > column.Range {
 		return test
 	}
 	doubt := 2 * (quantile(crossings, 0.75) - quantile(crossings, 0.25)) / math.Sqrt(float64(len(crossings)))
@@ -129,7 +129,7 @@ func (q *inquiry) throughNoise(test Test) Test {
 }
 
 // roundOff drops those digits of each threshold that noise has put there, and returns the exceptions.
-func (q *inquiry) roundOff(causes [][]Test) int {
+func (q *causeSearch) roundOff(causes [][]Test) int {
 	wrong, _ := q.judge(causes)
 	tolerated := wrong + int(2*math.Sqrt(float64(wrong)))
 	for _, tests := range causes {
@@ -139,7 +139,7 @@ func (q *inquiry) roundOff(causes [][]Test) int {
 				was := test.Threshold
 				test.Threshold = Round(was, math.Pow10(lastPlace(was)+1))
 				more, _ := q.judge(causes)
-				if more > tolerated || test.Threshold == was || math.Abs(test.Threshold-exact) > q.usualStep(test.Gauge, q.rows) {
+				if more > tolerated || test.Threshold == was || math.Abs(test.Threshold-exact) > q.usualStep(test.Feature, q.rows) {
 					test.Threshold = was
 					break
 				}

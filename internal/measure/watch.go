@@ -17,8 +17,8 @@ type Watcher struct {
 	// Checks are numbered with the invariants first, then the controls. Readers lists, by column,
 	// those that go by its value at the row in hand, and reads is its inverse.
 	readers, reads [][]int
-	gauges         [][]Gauge // by check
-	subjects       []int     // by check
+	features       [][]Feature // by check
+	subjects       []int       // by check
 	// These are by column, and are kept for the measurements.
 	levels       []*Relation
 	roundings    []rounding
@@ -50,10 +50,10 @@ func (l *Laws) Watch(falseAlarms float64) *Watcher {
 		}
 	}
 	for i := range len(l.Invariants) + len(l.Controls) {
-		column, gauges := w.subject(i)
+		column, features := w.subject(i)
 		w.subjects = append(w.subjects, column)
-		w.gauges = append(w.gauges, gauges)
-		w.reads = append(w.reads, l.present(append(gauges, Gauge{Column: column})))
+		w.features = append(w.features, features)
+		w.reads = append(w.reads, l.present(append(features, Feature{Column: column})))
 		for _, c := range w.reads[i] {
 			w.readers[c] = append(w.readers[c], i)
 		}
@@ -75,18 +75,18 @@ func (w *Watcher) Sources(b Breach) (sources []int) {
 		if shown(subject) != b.Column || own && check != b.check {
 			continue
 		}
-		for _, c := range columnsOf(w.gauges[check]) {
+		for _, c := range columnsOf(w.features[check]) {
 			sources = lists.Including(sources, shown(c))
 		}
 	}
 	return sources
 }
 
-func (w *Watcher) subject(check int) (column int, reads []Gauge) {
+func (w *Watcher) subject(check int) (column int, reads []Feature) {
 	if c := w.control(check); c != nil {
-		return c.Column, c.gauges()
+		return c.Column, c.features()
 	}
-	return w.laws.Invariants[check].Column, w.laws.Invariants[check].gauges()
+	return w.laws.Invariants[check].Column, w.laws.Invariants[check].features()
 }
 
 func (w *Watcher) control(check int) *Control {
@@ -96,10 +96,10 @@ func (w *Watcher) control(check int) *Control {
 	return &w.laws.Controls[check-len(w.laws.Invariants)]
 }
 
-// present returns the columns whose values at the row in hand some gauges go by. For a mode that is
+// present returns the columns whose values at the row in hand some features go by. For a mode that is
 // the measurement which shows it.
-func (l *Laws) present(gauges []Gauge) (columns []int) {
-	for _, g := range gauges {
+func (l *Laws) present(features []Feature) (columns []int) {
+	for _, g := range features {
 		if m := l.Mode(g.Column); m != nil && g.Lag == 0 {
 			columns = append(columns, m.Measurement)
 		} else if g.Lag == 0 && g.Paired() {
@@ -157,7 +157,7 @@ func (w *Watcher) Check(f *Follower, line int) (blamed []Breach) {
 		if f.Shifted() == culprit.Column {
 			culprit.doubt = max(culprit.doubt, f.doubt(culprit.Column))
 		}
-		broken = w.acquit(f, broken, culprit)
+		broken = w.unexplainedBy(f, broken, culprit)
 		blamed = append(blamed, culprit)
 	}
 	blamed = w.drifting(f, blamed)
@@ -177,7 +177,7 @@ func (w *Watcher) onlyEffects(f *Follower, broken []Breach) bool {
 
 // jumps reports whether a breach is of an envelope around its column's last value.
 func (w *Watcher) jumps(b Breach) bool {
-	return b.Relation != nil && slices.Contains(w.gauges[b.check], Gauge{Column: b.Column, Lag: 1})
+	return b.Relation != nil && slices.Contains(w.features[b.check], Feature{Column: b.Column, Lag: 1})
 }
 
 // threshold returns the surprise at which a check fails. While a fault goes on, less evidence of it will do.

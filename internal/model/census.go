@@ -62,6 +62,7 @@ func (c Census) With(table *experience.Table, w explain.Wording) Census {
 	return c
 }
 
+// SeenOnce returns how many of a column's so many symbols came just once.
 func SeenOnce(column []experience.Value, size int) (once int) {
 	counts := make([]int, size+1)
 	for _, v := range column {

@@ -18,6 +18,7 @@ type Summary struct {
 	Measurements map[int]moments.Profile `json:"measurements,omitempty"`
 }
 
+// Summary sums up the remembered steps, whether or not they are at hand.
 func (m *Model) Summary() Summary {
 	if !m.HasSteps() {
 		return m.detached.summary

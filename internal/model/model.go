@@ -48,6 +48,7 @@ type Settings struct {
 	Memory    int      `json:"memory,omitempty"`
 }
 
+// Validate reports settings that are out of range.
 func (s Settings) Validate() error {
 	const leastMemory = 64
 	if s.Noise != nil && !(*s.Noise >= 0 && *s.Noise < 0.5) {
@@ -62,6 +63,7 @@ func (s Settings) Validate() error {
 // Symbols returns the values that a column has held, in order of appearance. A measurement has none.
 func (m *Model) Symbols(column string) []string { return m.Wording().Symbols(column) }
 
+// Wording returns what puts the model into the log's own words.
 func (m *Model) Wording() explain.Wording {
 	return explain.Wording{Layout: m.Layout, Vocabularies: m.Vocabularies, Theory: m.Theory, Laws: m.Laws}
 }

@@ -19,6 +19,7 @@ func Amounts(vocabulary *experience.Vocabulary) []float64 {
 	return numbers
 }
 
+// Translate returns a column with each value replaced by its number.
 func Translate(column []experience.Value, numbers []float64) []float64 {
 	translated := make([]float64, len(column))
 	for row, v := range column {

@@ -32,11 +32,13 @@ func (m *Model) IsEmpty(column int, symbol string) bool {
 // BlankReset reports whether a step, as an episode's first, would be a reset at which nothing is seen.
 func BlankReset(step experience.Step) bool { return len(step.Inputs) > 0 && Blank(step) }
 
+// Blank reports whether all of a step's cells are empty.
 func Blank(step experience.Step) bool {
 	filled := func(symbol string) bool { return symbol != "" }
 	return !slices.ContainsFunc(step.Inputs, filled) && !slices.ContainsFunc(step.Outputs, filled)
 }
 
+// CheckShape reports a step that has not one value for each column.
 func CheckShape(layout experience.Layout, step experience.Step) error {
 	if len(step.Inputs) != len(layout.Inputs) || len(step.Outputs) != len(layout.Outputs) {
 		return fmt.Errorf("the step has %d inputs and %d outputs, and the model has %d and %d",
@@ -45,6 +47,7 @@ func CheckShape(layout experience.Layout, step experience.Step) error {
 	return nil
 }
 
+// Sizes returns the number of symbols in each vocabulary.
 func Sizes(vocabularies []*experience.Vocabulary) []int {
 	sizes := make([]int, len(vocabularies))
 	for c, vocabulary := range vocabularies {

@@ -42,6 +42,7 @@ func newMeasurementTracker(m *Model) *MeasurementTracker {
 	return t
 }
 
+// Follower returns an episode's follower, which is new if the episode is.
 func (t *MeasurementTracker) Follower(episode string) *measure.Follower {
 	f := t.Episodes[episode]
 	if f == nil {

@@ -66,6 +66,7 @@ func AnyOf(symbols []string) string {
 	return strings.Join(symbols, " or ")
 }
 
+// Join lists some items as text.
 func Join[T fmt.Stringer](items []T, separator string) string {
 	texts := make([]string, len(items))
 	for i, item := range items {
@@ -85,6 +86,7 @@ func Percent(share float64) string {
 	return fmt.Sprintf("%.0f%%", 100*share)
 }
 
+// Plural counts a noun, as in "2 rows".
 func Plural(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
@@ -92,6 +94,7 @@ func Plural(n int, noun string) string {
 	return fmt.Sprint(n, " ", noun, "s")
 }
 
+// Times says how often, as in "once".
 func Times(n int) string {
 	if n == 1 {
 		return "once"

@@ -7,23 +7,23 @@ import (
 	"slices"
 )
 
-// gauges yields every gauge that the laws read.
-func (l *Laws) gauges(yield func(Gauge) bool) {
-	var all []Gauge
+// features yields every feature that the laws read.
+func (l *Laws) features(yield func(Feature) bool) {
+	var all []Feature
 	for _, m := range l.Modes {
-		all = append(all, treeGauges(m.Relations, func(rs *[2]Relation) []Term { return slices.Concat(rs[0].Terms, rs[1].Terms) })...)
+		all = append(all, treeFeatures(m.Relations, func(rs *[2]Relation) []Term { return slices.Concat(rs[0].Terms, rs[1].Terms) })...)
 	}
 	for _, c := range l.Controls {
-		all = append(all, c.gauges()...)
+		all = append(all, c.features()...)
 		for _, sw := range c.Switches {
 			for _, era := range sw.Eras {
-				all = append(all, (&Control{Switches: []Switch{{Causes: era.Causes}}}).gauges()...)
+				all = append(all, (&Control{Switches: []Switch{{Causes: era.Causes}}}).features()...)
 			}
-			all = append(all, treeGauges(sw.Odds, func(*Odds) []Term { return nil })...)
+			all = append(all, treeFeatures(sw.Odds, func(*Odds) []Term { return nil })...)
 		}
 	}
 	for _, law := range l.all() {
-		all = append(all, law.gauges()...)
+		all = append(all, law.features()...)
 	}
 	slices.Values(all)(yield)
 }
@@ -37,29 +37,29 @@ func (l *Laws) all() []Law {
 	return laws
 }
 
-// gauges returns those that a law reads, some more than once.
-func (law *Law) gauges() []Gauge {
-	return treeGauges(law.Tree, func(r *Relation) []Term { return r.Terms })
+// features returns those that a law reads, some more than once.
+func (law *Law) features() []Feature {
+	return treeFeatures(law.Tree, func(r *Relation) []Term { return r.Terms })
 }
 
-// gauges returns those that a control's causes read, some more than once.
-func (c *Control) gauges() (gauges []Gauge) {
+// features returns those that a control's causes read, some more than once.
+func (c *Control) features() (features []Feature) {
 	for _, sw := range c.Switches {
 		for _, test := range sw.Tests() {
-			gauges = append(gauges, test.Gauge)
+			features = append(features, test.Feature)
 		}
 	}
-	return gauges
+	return features
 }
 
-func treeGauges[Leaf any](t *Tree[Leaf], terms func(*Leaf) []Term) (gauges []Gauge) {
+func treeFeatures[Leaf any](t *Tree[Leaf], terms func(*Leaf) []Term) (features []Feature) {
 	if t.Test != nil {
-		return slices.Concat([]Gauge{t.Test.Gauge}, treeGauges(t.Yes, terms), treeGauges(t.No, terms))
+		return slices.Concat([]Feature{t.Test.Feature}, treeFeatures(t.Yes, terms), treeFeatures(t.No, terms))
 	}
 	for _, term := range terms(t.Leaf) {
-		gauges = append(gauges, term.Gauge)
+		features = append(features, term.Feature)
 	}
-	return gauges
+	return features
 }
 
 // Validate checks decoded laws of a series with so many hidden elements, whose columns have
@@ -92,7 +92,7 @@ func (l *Laws) Validate(sizes []int, elements int) error {
 	if !sound {
 		return errors.New("the laws of its measurements are malformed")
 	}
-	for g := range l.gauges {
+	for g := range l.features {
 		if !has(g.Column) || !has(g.Other) || g.Lag < 0 || g.Lag > longestLag || g.Kind < Value || g.Kind > Ratio || g.Kind == Expected && l.Control(g.Column) == nil {
 			return errors.New("a law reads a column that does not exist")
 		}
