@@ -24,7 +24,7 @@ func (c *Column) Reading(x float64) float64 {
 
 // IsCode reports whether a cell holds a code for no reading.
 func (c *Column) IsCode(cell string) bool {
-	if !c.Ordered {
+	if !c.Ordered || c.Codes == nil && !strings.HasPrefix(cell, "-") { // which spares most cells a second parsing
 		return false
 	}
 	x := numeric.Parse(cell)
