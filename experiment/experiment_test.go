@@ -219,7 +219,7 @@ func TestFaultyFilesNameTheCause(t *testing.T) {
 	}
 }
 
-// BenchmarkBuiltin times each built-in experiment with its report, and gives the figures of docs/experiments.md.
+// BenchmarkBuiltin times each built-in experiment with its report, and gives the figures of docs/results.md.
 func BenchmarkBuiltin(b *testing.B) {
 	for _, setting := range []string{"default", "paper"} {
 		for _, name := range []string{"jean-1", "jean-2", "jean-3"} {

@@ -26,9 +26,12 @@ type missingInspector struct {
 // A dropout is a column's present stretch of empty cells.
 type dropout struct {
 	rows, line int // its length, and where it began until that is reported
-	// bits is Page's cumulative sum: the log odds that stretches now begin at every fourth row.
+	// bits is Page's cumulative sum: the log odds that stretches now begin at failingRate.
 	bits float64
 }
+
+// failingRate is the share of rows at which a failing column is taken to go empty.
+const failingRate = 0.25
 
 func newMissingInspector(m *model.Model, tolerance float64) *missingInspector {
 	columns := m.Layout.Columns()
@@ -55,9 +58,10 @@ func (n *missingInspector) inspect(step experience.Step, report func(Finding)) {
 	if isReset || m.Layout.SeenBefore && step.Last { // the form of the log leaves such a step partly empty
 		return
 	}
+	relief := -math.Log2(1 - failingRate)
 	for c := range n.columns {
 		d, symbol := &dropouts[c], model.Cell(step, c)
-		d.bits = max(d.bits+math.Log2(0.75), 0)
+		d.bits = max(d.bits-relief, 0)
 		if !m.IsEmpty(c, symbol) || n.optional[c] {
 			d.rows, n.unfitted[c] = 0, 0
 			continue
@@ -80,7 +84,7 @@ func (n *missingInspector) inspect(step experience.Step, report func(Finding)) {
 // suspicion returns the bits by which a new stretch of empty cells speaks for a column's failing.
 func (n *missingInspector) suspicion(column int) float64 {
 	census := &n.model.Census
-	return max(math.Log2(0.25*float64(census.Rows)/float64(census.Columns[column].Dropouts.Count+1)), 0)
+	return max(math.Log2(failingRate*float64(census.Rows)/float64(census.Columns[column].Dropouts.Count+1)), 0)
 }
 
 func (n *missingInspector) emptyCell(column, line int, symbol string, long bool) Finding {

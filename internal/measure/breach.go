@@ -57,8 +57,10 @@ func (w *Watcher) outside(f *Follower, check int) bool {
 	if r == nil || r.Over.Rows == 0 {
 		return false
 	}
-	excess := max(err-r.Over.Edge, -err-r.Under.Edge)
-	return excess > 0 && excess > w.slackOf(law, r)
+	if err <= r.Over.Edge && -err <= r.Under.Edge {
+		return false
+	}
+	return max(err-r.Over.Edge, -err-r.Under.Edge) > w.slackOf(law, r)
 }
 
 func (w *Watcher) testEnvelope(f *Follower, check int, threshold float64) (Breach, bool) {
@@ -131,7 +133,10 @@ func (w *Watcher) possible(column int, r *Relation, allowed Span, x float64) Spa
 // the row in hand down the wrong branch of a tree.
 func (w *Watcher) borderline(f *Follower, t *Tree[Relation]) bool {
 	for t.Test != nil {
-		x := f.series.at(t.Test.Feature, f.row())
+		x, ok := f.series.value(&t.Test.Feature, f.row())
+		if !ok {
+			x = f.series.at(t.Test.Feature, f.row())
+		}
 		if t.Test.Compares() && math.Abs(x-t.Test.Threshold) <= t.Test.Margin+w.slack(t.Test.Feature) {
 			return true
 		}

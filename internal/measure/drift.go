@@ -67,11 +67,14 @@ func (w *Watcher) drifting(f *Follower, blamed []Breach) []Breach {
 	var drifted []Breach
 	for check := range f.drifts {
 		law := &w.laws.Invariants[check]
-		if law.Drift.Rows == 0 || accounted(check) {
+		if law.Drift.Rows == 0 || blamed != nil && accounted(check) {
 			continue
 		}
 		if blamed != nil {
 			w.outside(f, check) // the search for a culprit has tried other values
+		}
+		if !w.drifted(f, check) {
+			continue
 		}
 		if b, fails := w.testDrift(f, check); fails {
 			drifted = append(drifted, b)
@@ -88,22 +91,27 @@ func (w *Watcher) drifting(f *Follower, blamed []Breach) []Breach {
 	return blamed
 }
 
-func (w *Watcher) testDrift(f *Follower, check int) (Breach, bool) {
-	law, d := &w.laws.Invariants[check], &f.drifts[check]
-	err, r := w.seen[check].err, w.seen[check].relation
-	if !r.settled() || w.borderline(f, law.Tree) {
-		return Breach{}, false
+// drifted takes the row in hand into an invariant's drift, and reports whether that is beyond all of training's.
+func (w *Watcher) drifted(f *Follower, check int) bool {
+	law, d, seen := &w.laws.Invariants[check], &f.drifts[check], &w.seen[check]
+	if !seen.relation.settled() || w.borderline(f, law.Tree) {
+		return false
 	}
-	grain := w.laws.Columns[law.Column].Grain
-	d.add(err, r, grain)
-	size := math.Abs(d.slow)
-	if size <= law.Drift.Edge {
-		return Breach{}, false
+	d.add(seen.err, seen.relation, w.laws.Columns[law.Column].Grain)
+	if math.Abs(d.slow) <= law.Drift.Edge {
+		return false
 	}
 	if d.quick/d.slow < 0.5 { // it is on its way back
 		d.slow = d.quick
-		return Breach{}, false
+		return false
 	}
+	return true
+}
+
+func (w *Watcher) testDrift(f *Follower, check int) (Breach, bool) {
+	law, d := &w.laws.Invariants[check], &f.drifts[check]
+	err, r := w.seen[check].err, w.seen[check].relation
+	grain, size := w.laws.Columns[law.Column].Grain, math.Abs(d.slow)
 	surprise := law.Drift.surprise(size - w.slackOf(law, r)/r.scale(grain))
 	x, limits := f.Value(law.Column), Span{}.widened(law.Drift.reach(w.usual)*r.scale(grain))
 	return Breach{

@@ -5,7 +5,7 @@
 // rollouts in these dynamics it searches for a small oblique decision tree, tries that in the real world,
 // and fits again. What it hands out is a [gist.Gist]. The dynamics know no task, so a new goal needs no new steps.
 //
-// docs/control.md gives the method and the results.
+// docs/control.md gives the method.
 package policysearch
 
 import (
