@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/piaget/piaget"
@@ -14,10 +15,14 @@ import (
 // A countdown is a context that is done once it has been asked so many times.
 type countdown struct {
 	context.Context
-	asked, limit int
+	limit int
+	mu    sync.Mutex
+	asked int
 }
 
 func (c *countdown) Err() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	c.asked++
 	if c.asked > c.limit {
 		return context.Canceled

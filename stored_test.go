@@ -76,6 +76,24 @@ func TestAStoredControllerStillKeepsItsLevel(t *testing.T) {
 	}
 }
 
+func TestStoredPairsOpenWhole(t *testing.T) {
+	for kind, want := range map[string]struct {
+		steps int
+		says  string
+	}{
+		"measurements": {1499, "turns off when temp rises above 70, but only after 12 rows on"},
+		"policy":       {1470, "1. press   if light = off and can = no, go to 3; else go to 2"},
+	} {
+		model := must(piaget.Load("testdata/format-2-" + kind + ".json"))
+		if text := model.Explain().String(); !strings.Contains(text, want.says) {
+			t.Errorf("%s: no %q in\n%s", kind, want.says, text)
+		}
+		if got := len(slices.Collect(model.Remembered())); got < want.steps {
+			t.Errorf("%s: %d steps remembered, want %d", kind, got, want.steps)
+		}
+	}
+}
+
 // FuzzParse checks that whatever loads can be shown, and can predict, check and go on learning.
 func FuzzParse(f *testing.F) {
 	for _, path := range must(filepath.Glob("testdata/format-*.json")) {
