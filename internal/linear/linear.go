@@ -4,6 +4,7 @@ package linear
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -39,6 +40,7 @@ type Relation struct {
 // have outdone. Its time is that of one pass over the terms for each that it tries.
 func Fit(task Task) Relation {
 	s := newSearch(task)
+	defer spare.Put(s)
 	best := s.solve(nil)
 	for len(best.Terms) < task.Most {
 		longer := s.extend(best.Terms)
@@ -64,21 +66,28 @@ func Solve(task Task) Relation {
 	for i := range all {
 		all[i] = i
 	}
-	return newSearch(task).solve(all)
+	s := newSearch(task)
+	defer spare.Put(s)
+	return s.solve(all)
 }
 
 // A search holds the terms and then the target, each less its mean, and their products as needed.
 type search struct {
 	Task
+	cells          []float64
 	columns        [][]float64
 	means, squares []float64
 	products       map[int][]float64 // of a column with every other
 }
 
+// spare holds finished searches for their cells, which would be most of a learner's garbage.
+var spare = sync.Pool{New: func() any { return new(search) }}
+
 func newSearch(task Task) *search {
-	s := &search{Task: task, products: map[int][]float64{}}
-	n := len(task.Target)
-	cells := make([]float64, n*(len(task.Terms)+1))
+	s, n := spare.Get().(*search), len(task.Target)
+	size := n * (len(task.Terms) + 1)
+	cells := slices.Grow(s.cells[:0], size)[:size]
+	*s = search{Task: task, cells: cells, products: map[int][]float64{}}
 	for i, column := range append(slices.Clip(task.Terms), task.Target) {
 		centred, mean := cells[i*n:][:n], 0.0
 		if n > 0 && task.Ones != nil {
@@ -94,7 +103,9 @@ func newSearch(task Task) *search {
 			floats.AddConst(-mean, centred)
 			mean += column[0]
 		}
-		s.columns, s.means, s.squares = append(s.columns, centred), append(s.means, mean), append(s.squares, floats.Dot(centred, centred))
+		s.columns = append(s.columns, centred)
+		s.means = append(s.means, mean)
+		s.squares = append(s.squares, floats.Dot(centred, centred))
 	}
 	return s
 }

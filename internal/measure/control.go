@@ -167,30 +167,35 @@ func (s *Series) chances(column int, sw *Switch) ([]int32, event) {
 
 // complete adds a control to the laws, with what it takes to predict and check by it.
 func (st *study) complete(c *Control) {
-	for i := range c.Switches {
-		sw := &c.Switches[i]
-		rows, happens := st.chances(c.Column, sw)
-		sw.Odds = st.oddsTree(rows, happens, st.predictors(c.Column, sw), 5)
-		leastDecay := 1e-3
-		for j := range sw.Causes {
-			cause := &sw.Causes[j]
-			for _, test := range cause.Tests {
-				step := st.usualStep(test.Feature, rows)
-				cause.Steps, leastDecay = append(cause.Steps, step), max(leastDecay, st.Columns[test.Column].Grain/step/8)
-			}
-		}
-		if st.isMode(c.Column) && len(sw.Tests()) > 1 { // an intricate account of what is only supposed convicts no one
-			continue
-		}
-		early, late := st.timeliness(c.Column, sw)
-		sw.Early, sw.Late = tailOf(normal(early, leastDecay), -1, leastDecay), tailOf(normal(late, leastDecay), 1, leastDecay)
-		sw.Late.Rows = min(sw.Late.Rows, 1) * len(rows)
-	}
+	c.Switches = inParallel(st, len(c.Switches), func(own *study, i int) Switch { return own.completeSwitch(c.Column, c.Switches[i]) })
 	st.Controls = append(st.Controls, *c)
 	expected := st.derive(Feature{Kind: Expected, Column: c.Column})
 	for row := range expected {
 		expected[row], _, _ = st.expect(c, st.Series, row)
 	}
+}
+
+// completeSwitch adds a switch's odds, and how early and late it may be.
+func (st *study) completeSwitch(column int, sw Switch) Switch {
+	rows, happens := st.chances(column, &sw)
+	sw.Odds = st.oddsTree(rows, happens, st.predictors(column, &sw), 5)
+	leastDecay := 1e-3
+	for j := range sw.Causes {
+		cause := &sw.Causes[j]
+		for _, test := range cause.Tests {
+			step := st.usualStep(test.Feature, rows)
+			cause.Steps = append(cause.Steps, step)
+			leastDecay = max(leastDecay, st.Columns[test.Column].Grain/step/8)
+		}
+	}
+	if st.isMode(column) && len(sw.Tests()) > 1 { // an intricate account of what is only supposed convicts no one
+		return sw
+	}
+	early, late := st.timeliness(column, &sw)
+	sw.Early = tailOf(normal(early, leastDecay), -1, leastDecay)
+	sw.Late = tailOf(normal(late, leastDecay), 1, leastDecay)
+	sw.Late.Rows = min(sw.Late.Rows, 1) * len(rows)
+	return sw
 }
 
 // timeliness returns how far a switch was due at each row where it happened, and the furthest that it was due

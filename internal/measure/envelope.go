@@ -27,8 +27,8 @@ func (l *Laws) Threshold(falseAlarms float64) float64 {
 // invariant returns a problem's tree as a law, with an envelope for each relation.
 func (p *problem) invariant() Law {
 	law, column := Law{Column: p.column, Tree: p.solve()}, p.Columns[p.column]
-	var errors []float64
-	var relations []*Relation
+	errors := make([]float64, 0, p.len())
+	relations := make([]*Relation, 0, p.len())
 	for row := range p.len() {
 		if err, r := law.errorAt(p.Series, row); r != nil {
 			errors, relations = append(errors, err), append(relations, r)

@@ -12,7 +12,8 @@ import (
 func (p *problem) calibrate(tree *Tree[Relation]) {
 	const tolerated = 0.963
 	for _, r := range tree.Leaves {
-		p.errors[r] = slices.Sorted(slices.Values(p.errors[r]))
+		p.errors[r] = slices.Clone(p.errors[r])
+		slices.Sort(p.errors[r])
 	}
 	for percent := 95; percent >= 90; percent-- {
 		held, rows := 0.0, 0.0
