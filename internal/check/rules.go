@@ -55,7 +55,7 @@ func newRuleInspector(m *model.Model, tolerance float64) *ruleInspector {
 		stalls: map[string][]stall{}, knownSources: map[string][]string{},
 	}
 	for j := range m.Layout.Outputs {
-		r.lawful = append(r.lawful, m.Wording().Lawful(j))
+		r.lawful = append(r.lawful, m.Wording().PredictedByLaws(j))
 		r.driven = append(r.driven, slices.Contains(m.Theory.BearingOn(j)[:len(m.Layout.Inputs)], true))
 		if slices.ContainsFunc(m.Census.Columns[len(m.Layout.Inputs)+j].Stays, func(s experience.Stays) bool { return s.Limit() > 0 }) {
 			r.busy = append(r.busy, j)
@@ -190,7 +190,7 @@ func (r *ruleInspector) caveats() (caveats []string) {
 		}
 	}
 	for j, o := range m.Theory.Outputs {
-		if !m.Wording().Lawful(j) && r.mostlyNoisy(o.Tree) {
+		if !m.Wording().PredictedByLaws(j) && r.mostlyNoisy(o.Tree) {
 			noisy = append(noisy, phrase.Quote(m.Layout.Outputs[j]))
 		}
 	}

@@ -141,7 +141,7 @@ func (h *crossEvaluation) unshared() (notes []string) {
 			case explain.Measured(other.Model.Laws, there):
 			case explain.Measured(own.Model.Laws, c):
 				notes = append(notes, fmt.Sprintf("only the %s model reads %s as a measurement", which, phrase.Quote(name)))
-			case output < 0 || own.Model.Wording().Lawful(output):
+			case output < 0 || own.Model.Wording().PredictedByLaws(output):
 				known := other.Model.Vocabularies[there].Symbols()
 				only := slices.DeleteFunc(own.Model.Vocabularies[c].Symbols(), func(s string) bool { return slices.Contains(known, other.respelt(there, s)) })
 				if len(only) > 0 {

@@ -162,7 +162,7 @@ func (h *crossEvaluation) replay() {
 func (h *crossEvaluation) atOdds() bool {
 	return slices.ContainsFunc(h.outputs, func(o sharedOutput) bool {
 		before, after := h.parties[0], h.parties[1]
-		return before.Measurements != nil && before.Measurements.Lawful(o.numbers[0]) && before.Predictions[o.numbers[0]].Value != before.respelt(o.place, after.Predictions[o.numbers[1]].Value)
+		return before.Measurements != nil && before.Measurements.PredictedByLaws(o.numbers[0]) && before.Predictions[o.numbers[0]].Value != before.respelt(o.place, after.Predictions[o.numbers[1]].Value)
 	})
 }
 
@@ -201,7 +201,7 @@ func (p *contender) finish(side int) {
 // sure reports whether a rule that leaves nothing to chance plainly applies to an output.
 func (p *contender) sure(j int) bool {
 	rule := p.Predictions[j].Rule
-	return rule != nil && !p.Model.Wording().Lawful(j) && rule.Expect[0].Chance == nil && p.Filter.Settled(j)
+	return rule != nil && !p.Model.Wording().PredictedByLaws(j) && rule.Expect[0].Chance == nil && p.Filter.Settled(j)
 }
 
 // file adds a result from one side's log to the evidence on its situation.
@@ -211,7 +211,7 @@ func (h *crossEvaluation) file(side, output int, seen string, lead []experience.
 	for i, p := range h.parties {
 		j := h.outputs[output].numbers[i]
 		predictions[i], s.rules[i] = &p.Predictions[j], p.Predictions[j].Rule
-		if s.rules[i] == nil || !predictions[i].Measured && (p.Model.Wording().Lawful(j) || !p.Filter.Settled(j) && !p.Model.Theory.Chancy()) {
+		if s.rules[i] == nil || !predictions[i].Measured && (p.Model.Wording().PredictedByLaws(j) || !p.Filter.Settled(j) && !p.Model.Theory.Chancy()) {
 			return
 		}
 	}

@@ -23,7 +23,7 @@ func (h *crossEvaluation) statedDisputes() (disputes []dispute, witnesses map[si
 	witnesses = map[situation]*Witness{}
 	var unreached []string
 	for output, o := range h.outputs {
-		lawful := [2]bool{h.parties[0].Model.Wording().Lawful(o.numbers[0]), h.parties[1].Model.Wording().Lawful(o.numbers[1])}
+		lawful := [2]bool{h.parties[0].Model.Wording().PredictedByLaws(o.numbers[0]), h.parties[1].Model.Wording().PredictedByLaws(o.numbers[1])}
 		if lawful[0] && lawful[1] {
 			continue
 		}
@@ -103,7 +103,7 @@ func (h *crossEvaluation) commonSymbols(place int) (symbols []string) {
 func (s *search) applies(here situation) bool {
 	for side, p := range s.parties {
 		j := s.outputs[s.output].numbers[side]
-		if here.rules[side] == nil || p.Model.Wording().Lawful(j) || !p.Filter.Settled(j) && !p.Model.Theory.Chancy() {
+		if here.rules[side] == nil || p.Model.Wording().PredictedByLaws(j) || !p.Filter.Settled(j) && !p.Model.Theory.Chancy() {
 			return false
 		}
 	}

@@ -74,7 +74,7 @@ func (w Wording) cause(tests []measure.Test, column int, state string) string {
 			events = append(events, w.happening(t, len(events) == 0))
 		case t.Op != measure.AtLeast || t.Column != column:
 			timers = append(timers, "while "+w.Test(t).String())
-		case t.Kind == measure.Running:
+		case t.Kind == measure.RunTime:
 			timers = append(timers, fmt.Sprintf("after %s with %s = %s", rows, phrase.Quote(w.ColumnName(t.Other)), phrase.Quote(w.Spell(t.Other, t.Is))))
 		default:
 			timers = append(timers, fmt.Sprintf("after %s %s", rows, state))

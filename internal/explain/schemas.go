@@ -27,7 +27,7 @@ func (w Wording) OutputRules() []rule.Rule {
 	var outputs []int
 	sizes := map[int]int{}
 	for j, o := range w.Theory.Outputs {
-		if !Ruleless(o.Tree) && !w.Lawful(j) && !w.Unused(j) {
+		if !Ruleless(o.Tree) && !w.PredictedByLaws(j) && !w.Unused(j) {
 			outputs = append(outputs, j)
 			for range o.Tree.Deciders(nil) {
 				sizes[j]++

@@ -42,8 +42,8 @@ func Measured(laws *measure.Laws, column int) bool {
 	return laws != nil && laws.Columns[column].Measured()
 }
 
-// Lawful reports whether it is the laws that predict an output.
-func (w Wording) Lawful(output int) bool {
+// PredictedByLaws reports whether it is the laws that predict an output.
+func (w Wording) PredictedByLaws(output int) bool {
 	return w.Laws != nil && w.Laws.Predicts(len(w.Layout.Inputs)+output)
 }
 
@@ -92,7 +92,7 @@ func (w Wording) Reads(g measure.Feature) string {
 	switch g.Kind {
 	case measure.Age:
 		return "rows since " + name + " switched"
-	case measure.Running:
+	case measure.RunTime:
 		return fmt.Sprintf("rows with %s = %s since %s switched", phrase.Quote(w.ColumnName(g.Other)), phrase.Quote(w.Spell(g.Other, g.Is)), name)
 	case measure.Expected:
 		return "expected " + name

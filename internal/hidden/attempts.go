@@ -28,7 +28,7 @@ func (c *candidate) attempts(f focus) []attempt {
 
 	add(Recipe{Drivers: actions, InputOnly: true}, component, patience)
 	// From the actions alone, a machine would have to copy all that several sensors show.
-	attempts[0].modest = f.largeResidual && autoregressive && len(c.sensors) > 1
+	attempts[0].limitGrowth = f.largeResidual && autoregressive && len(c.sensors) > 1
 	// A little that is unexplained suggests a state that is seldom reached, and more steps will bring
 	// it out. Much suggests chance, or that the actions are not all that drives the element.
 	const mostApproximate = 5 // elements acting together that still leave much open are on the wrong track

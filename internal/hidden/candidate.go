@@ -73,6 +73,8 @@ func (c *candidate) next(k int, rows []int32) schema.Variable {
 	return next
 }
 
+func (c *candidate) liveElements() []int { return c.since(0) }
+
 // since returns the live elements from a version on.
 func (c *candidate) since(version int) []int {
 	var elements []int
@@ -95,7 +97,7 @@ func (c *candidate) versionsOf(elements []int) []int {
 func (c *candidate) featuresOf(elements []int) []int { return c.featuresOfKind(Hidden, elements) }
 
 // hiddenFeatures returns the features of the live elements.
-func (c *candidate) hiddenFeatures() []int { return c.featuresOf(c.since(0)) }
+func (c *candidate) hiddenFeatures() []int { return c.featuresOf(c.liveElements()) }
 
 func (c *candidate) readsAny(tree *schema.Schema, elements []int) bool {
 	return slices.ContainsFunc(c.reads(tree), func(k int) bool { return slices.Contains(elements, k) })

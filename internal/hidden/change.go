@@ -32,7 +32,7 @@ func (r *Decoding) changePoint(learned int) int {
 // deterministic reports whether a candidate explains everything by the actions and deterministic elements alone.
 // A change could not pass for that.
 func (c *candidate) deterministic() bool {
-	return !slices.ContainsFunc(c.outputs, c.autoregressive) && !slices.ContainsFunc(c.outputs, unstable) && !slices.ContainsFunc(c.since(0), c.approximate)
+	return !slices.ContainsFunc(c.outputs, c.autoregressive) && !slices.ContainsFunc(c.outputs, unstable) && !slices.ContainsFunc(c.liveElements(), c.approximate)
 }
 
 // rateChange returns the step at which some rows' rate of failure changed once and for all, or 0.

@@ -57,7 +57,7 @@ func Fit(ctx context.Context, r *Decoding, settings Settings, rng *rand.Rand) *D
 		return found
 	case asAction == nil: // the two have not had an equal chance
 		return r
-	case asAction.unexplained() > 1.1*unexplained || slices.ContainsFunc(asAction.since(0), asAction.approximate) && !slices.ContainsFunc(c.since(0), c.approximate):
+	case asAction.unexplained() > 1.1*unexplained || slices.ContainsFunc(asAction.liveElements(), asAction.approximate) && !slices.ContainsFunc(c.liveElements(), c.approximate):
 		return found
 	}
 	return asAction.improve(ctx).finish()
@@ -83,7 +83,7 @@ func (r *Decoding) fit(ctx context.Context, settings Settings, rng *rand.Rand) *
 			break
 		}
 		if c.fullyObserved() {
-			return c.revised(c.since(0)).withExactTrees()
+			return c.revised(c.liveElements()).withExactTrees()
 		}
 		c = c.optimise(ctx)
 		if s.changedAt == 0 && round == 0 && !c.deterministic() && ctx.Err() == nil {
@@ -197,7 +197,7 @@ func (c *candidate) restarted(ctx context.Context) *candidate {
 		if ctx.Err() != nil {
 			break
 		}
-		live := c.since(0)
+		live := c.liveElements()
 		stochastic := slices.ContainsFunc(live, func(k int) bool { return c.elements[k].Chance }) && len(live) > 1
 		if len(live) == 0 || c.decoding.Table.Len() > mostRows || !c.readsSensors() && (!stochastic || c.autoregressiveOnly) {
 			break

@@ -27,7 +27,7 @@ func (c *candidate) improve(ctx context.Context) *candidate {
 
 // warmStart gives a thorough search a head start: a machine is quicker to extend before it is divided.
 func (c *candidate) warmStart(ctx context.Context) *candidate {
-	if live := c.since(0); c.Thorough && len(live) == 1 && !c.approximate(live[0]) && c.path(live[0]).Size >= 4 {
+	if live := c.liveElements(); c.Thorough && len(live) == 1 && !c.approximate(live[0]) && c.path(live[0]).Size >= 4 {
 		c.Thorough = false
 		c = c.improve(ctx)
 		c.Thorough = true
@@ -101,7 +101,7 @@ func (c *candidate) try(ctx context.Context, a attempt) *candidate {
 		a.Chance && c.hmmsLeft <= 0,
 		a.InputOnly && (c.autoregressiveOnly || c.deadEnds[end]),
 		len(a.replaces) == 0 && len(c.hiddenFeatures()) >= c.MaxElements,
-		len(a.replaces) > 0 && !c.untried(a.Recipe, c.versionsOf(a.replaces), a.effort, a.modest):
+		len(a.replaces) > 0 && !c.untried(a.Recipe, c.versionsOf(a.replaces), a.effort, a.limitGrowth):
 		return nil
 	}
 	if a.Chance {
@@ -129,8 +129,8 @@ func (c *candidate) try(ctx context.Context, a attempt) *candidate {
 	if r.bits() < c.bits()-32 {
 		c.hmmsLeft = max(c.hmmsLeft, mostHMMs/3)
 	}
-	if !a.Chance && !a.modest && len(a.replaces) > 0 { // the search has done all that it can for these
-		c.untried(a.Recipe, r.versionsOf(r.since(s.version)), a.effort, a.modest)
+	if !a.Chance && !a.limitGrowth && len(a.replaces) > 0 { // the search has done all that it can for these
+		c.untried(a.Recipe, r.versionsOf(r.since(s.version)), a.effort, a.limitGrowth)
 	}
 	return r
 }

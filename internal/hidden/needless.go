@@ -43,7 +43,7 @@ func (c *candidate) withExactTrees() *candidate {
 
 // withoutNeedless returns the candidate without the elements that a joint can do without.
 func (c *candidate) withoutNeedless(ctx context.Context) *candidate {
-	if !c.Planning || ctx.Err() != nil || len(c.since(0)) == 0 {
+	if !c.Planning || ctx.Err() != nil || len(c.liveElements()) == 0 {
 		return c
 	}
 	least := c.jointBits()
@@ -55,7 +55,7 @@ func (c *candidate) withoutNeedless(ctx context.Context) *candidate {
 			}
 		}
 	}
-	if live := c.since(0); len(live) > 1 && ctx.Err() == nil { // they may stand in for one another
+	if live := c.liveElements(); len(live) > 1 && ctx.Err() == nil { // they may stand in for one another
 		if bare := c.revised(live); bare.jointBits() <= least {
 			return bare
 		}

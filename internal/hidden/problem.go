@@ -23,8 +23,8 @@ type attempt struct {
 	// effort is the number of failures that a deterministic search puts up with, or the number of
 	// values that one with chance adds.
 	effort int
-	// modest lets a deterministic search add only a few values before it has to show a gain.
-	modest bool
+	// limitGrowth lets a deterministic search add only a few values before it has to show a gain.
+	limitGrowth bool
 }
 
 const noRow = -1
@@ -90,7 +90,7 @@ func (c *candidate) problem(a attempt) *automaton.Problem {
 	p.Modest = MaxValues
 	if c.restarting {
 		p.Modest = 8
-	} else if a.modest {
+	} else if a.limitGrowth {
 		p.Modest = 7 + startSize(p)
 	}
 	known := slices.DeleteFunc(slices.Clone(a.Drivers), func(f int) bool { return c.is(Result)(f) || f == c.era })

@@ -66,7 +66,7 @@ func (c *candidate) hardened(ctx context.Context, k int) *candidate {
 	if target, row := c.decidedBy(k); row != noRow {
 		a := attempt{
 			Recipe: Recipe{Drivers: c.inputs(), InputOnly: true}, target: target, row: row,
-			replaces: c.component([]int{k}), effort: c.patience(), modest: c.readsSensors(),
+			replaces: c.component([]int{k}), effort: c.patience(), limitGrowth: c.readsSensors(),
 		}
 		if r := c.try(ctx, a); r != nil {
 			return r
@@ -148,7 +148,7 @@ func (c *candidate) approximate(k int) bool {
 // shrink returns a candidate with fewer elements or values, or nil.
 func (c *candidate) shrink(ctx context.Context) *candidate {
 	const mostElements = 8 // in a larger theory the trees are left to drop what they do not need
-	if live := c.since(0); len(live) > mostElements || !c.Thorough && !slices.ContainsFunc(live, c.approximate) {
+	if live := c.liveElements(); len(live) > mostElements || !c.Thorough && !slices.ContainsFunc(live, c.approximate) {
 		return nil
 	}
 	actions := c.inputs()

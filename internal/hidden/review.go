@@ -55,7 +55,7 @@ func (s *search) review(ctx context.Context) *Decoding {
 		}
 	}
 	c := s.inherit()
-	inherited := c.since(0)
+	inherited := c.liveElements()
 	s.era = c.Feature(Hidden, len(c.elements))
 	c.set(len(c.elements), &element{update: &schema.Schema{}}, eras)
 	c.features[s.era].Size = int(newEra)
@@ -208,7 +208,7 @@ func (c *candidate) withoutSuspects(ctx context.Context) *candidate {
 	if ctx.Err() != nil {
 		return c
 	}
-	if rival.deterministic() || len(rival.since(0)) < len(c.since(0)) && rival.unexplained() <= c.unexplained() {
+	if rival.deterministic() || len(rival.liveElements()) < len(c.liveElements()) && rival.unexplained() <= c.unexplained() {
 		return rival
 	}
 	return c

@@ -25,7 +25,7 @@ func (c *candidate) optimise(ctx context.Context) *candidate {
 	if ctx.Err() != nil {
 		return c
 	}
-	all := scope{c.inputs(), c.allOutputs(), c.since(0)}
+	all := scope{c.inputs(), c.allOutputs(), c.liveElements()}
 	var p *markov.Problem
 	if c.Planning && !c.deterministic() {
 		p = c.wholeProblem(all)
@@ -42,7 +42,7 @@ func (c *candidate) optimise(ctx context.Context) *candidate {
 		return c.warmStart(ctx).improve(ctx)
 	}
 	c.detectsChange = false // a rule that lacks some of the state fails at another rate whenever an agent changes its ways
-	if !many || c.bits() < whole.bits() && !slices.ContainsFunc(c.since(0), c.approximate) {
+	if !many || c.bits() < whole.bits() && !slices.ContainsFunc(c.liveElements(), c.approximate) {
 		c = c.warmStart(ctx).improve(ctx)
 	}
 	if whole.bits() < c.bits() {
@@ -61,7 +61,7 @@ func (c *candidate) withWholeState(ctx context.Context) *candidate {
 		return c
 	}
 	s := c.unexplainedScope()
-	if len(s.outputs) == 0 || len(s.replaces) == 0 && len(c.since(0)) >= c.MaxElements {
+	if len(s.outputs) == 0 || len(s.replaces) == 0 && len(c.liveElements()) >= c.MaxElements {
 		return c
 	}
 	if p := c.wholeProblem(s); p != nil {
@@ -188,7 +188,7 @@ func (c *candidate) withRewardMemory(ctx context.Context) *candidate {
 	const mostTries, effort = 2, 4
 	foci := slices.DeleteFunc(c.foci(), func(f focus) bool { return !f.decider.Chance || !slices.Contains(c.RewardOutputs, f.output) })
 	for _, f := range foci[:min(len(foci), mostTries)] {
-		a := attempt{Recipe: Recipe{Drivers: c.sensors}, target: c.Feature(Result, f.output), row: c.exception(f), effort: effort, modest: true}
+		a := attempt{Recipe: Recipe{Drivers: c.sensors}, target: c.Feature(Result, f.output), row: c.exception(f), effort: effort, limitGrowth: true}
 		if better := c.try(ctx, a); better != nil {
 			return better
 		}

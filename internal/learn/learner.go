@@ -51,7 +51,7 @@ type Learner struct {
 	laws         *measure.Laws
 	complete     *knowledge // the latest whose laws have all their envelopes, or nil
 	gist         *gist.Gist // of the model that it goes on from, to be handed on
-	aimed        bool
+	hasTask      bool
 	task         model.Task
 	scorer       scorer
 	census       model.Census
@@ -281,11 +281,11 @@ func (l *Learner) relearn(ctx context.Context, decoding *hidden.Decoding, promot
 }
 
 func (l *Learner) settings(thorough bool) hidden.Settings {
-	settings := model.ColumnSettings(l.layout, l.vocabularies, l.aimed || l.task.Goal != "")
+	settings := model.ColumnSettings(l.layout, l.vocabularies, l.hasTask || l.task.Goal != "")
 	settings.Noise, settings.MaxElements = l.options.Noise, l.maxHidden()
 	settings.Learned, settings.Thorough = l.reflected, thorough
 	for j := range l.layout.Outputs {
-		if l.wording().Lawful(j) {
+		if l.wording().PredictedByLaws(j) {
 			settings.Given = append(settings.Given, j)
 		}
 	}
@@ -310,4 +310,4 @@ func (l *Learner) wording() explain.Wording {
 }
 
 // Aim tells the learner what its model will be used for. The model keeps the task.
-func (l *Learner) Aim(task model.Task) { l.task, l.aimed = task, true }
+func (l *Learner) Aim(task model.Task) { l.task, l.hasTask = task, true }

@@ -123,5 +123,5 @@ func motionOf(column, actions []experience.Value, numbers []float64) (m motion) 
 // made over a thousand whole numbers, such as a large grid's rows, but not over a measurement.
 func (l *Learner) countable(numbers []float64) bool {
 	const most = 1000
-	return l.aimed && len(numbers) <= most && !slices.ContainsFunc(numbers, func(x float64) bool { return x > math.Floor(x) })
+	return l.hasTask && len(numbers) <= most && !slices.ContainsFunc(numbers, func(x float64) bool { return x > math.Floor(x) })
 }

@@ -46,7 +46,7 @@ func (l *Learner) replay() (varied []accuracy) {
 	table := l.memory.Recall()
 	var outputs []int
 	for j := range l.layout.Outputs {
-		if !words.Lawful(j) && !words.Unused(j) {
+		if !words.PredictedByLaws(j) && !words.Unused(j) {
 			outputs = append(outputs, j)
 		}
 	}

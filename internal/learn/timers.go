@@ -15,7 +15,7 @@ import (
 
 // adoptTimers reports whether a learner without laws has a status that a timer governs, and makes way for them if so.
 func (l *Learner) adoptTimers(ctx context.Context) bool {
-	if l.laws != nil || l.aimed { // a plan over symbols cannot read the laws
+	if l.laws != nil || l.hasTask { // a plan over symbols cannot read the laws
 		return false
 	}
 	table := l.memory.Recall()

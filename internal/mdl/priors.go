@@ -66,7 +66,7 @@ const (
 	DFAState, HMMState = 2, StochasticValue
 	// The pseudo-counts of a machine's transition prior: for an action being as apt to stay as others
 	// are, for its leading to a new state, and for its doing so under other circumstances.
-	UsualStays, NewTargets, NewWays = 2, 1.5, 0.3
+	UsualStays, NewTargets, OtherContexts = 2, 1.5, 0.3
 	// Flattening is the weight of the uniform distribution in the prior on a state's results, so that
 	// rare ones are not priced out.
 	Flattening = 0.3

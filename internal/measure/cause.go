@@ -120,7 +120,7 @@ func (q *causeSearch) candidates(status int, others []int) []Feature {
 		features = append(features, Feature{Column: c, Lag: 1})
 		if len(column.Values) == 2 && len(timers) < mostTimers {
 			for _, v := range column.Values {
-				timers = append(timers, Feature{Kind: Running, Column: status, Lag: 1, Other: c, Is: v})
+				timers = append(timers, Feature{Kind: RunTime, Column: status, Lag: 1, Other: c, Is: v})
 			}
 		}
 	}

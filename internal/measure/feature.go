@@ -1,7 +1,8 @@
 package measure
 
-// The features that rules over numbers may read. A new kind is read in [Series.at], offered to a search in
-// study.go or cause.go, and worded in explain.Wording.Reads.
+// The features that rules over numbers may read. A new kind is read in [Series.at] and [Series.read], offered
+// to a search in study.go or cause.go, allowed for rounding in rounding.go, and worded in explain.Wording.Reads.
+// A [Follower] keeps only the rows that lags ask for.
 
 // A Feature is a number that can be read at any row.
 type Feature struct {
@@ -23,14 +24,15 @@ const (
 	Change          // since the row before
 	Difference      // the value less that of column Other
 	Age             // the rows for which it has had its value
-	Running         // of those rows, the ones at which column Other was Is
+	RunTime         // of those rows, the ones at which column Other was Is
 	Expected        // the value that its control makes likeliest
 	Product         // the value times that of column Other
 	Ratio           // the value over that of column Other
+	kinds           // their number
 )
 
 // Timer reports whether the feature counts rows.
-func (g Feature) Timer() bool { return g.Kind == Age || g.Kind == Running }
+func (g Feature) Timer() bool { return g.Kind == Age || g.Kind == RunTime }
 
 // Paired reports whether the feature combines the values of its Column and the Other.
 func (g Feature) Paired() bool { return g.Kind == Difference || g.Kind == Product || g.Kind == Ratio }

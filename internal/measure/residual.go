@@ -11,7 +11,7 @@ func (c *Control) Reads() []int { return columnsOf(c.features()) }
 func columnsOf(features []Feature) (columns []int) {
 	for _, g := range features {
 		columns = append(columns, g.Column)
-		if g.Paired() || g.Kind == Running {
+		if g.Paired() || g.Kind == RunTime {
 			columns = append(columns, g.Other)
 		}
 	}

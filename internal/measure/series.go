@@ -156,7 +156,7 @@ func (s *Series) tick(g Feature, timer []float64, row int) float64 {
 		return missing
 	}
 	step := 1.0
-	if g.Kind == Running && s.values[g.Other][row] != g.Is {
+	if g.Kind == RunTime && s.values[g.Other][row] != g.Is {
 		step = 0
 		if !known(s.values[g.Other][row]) {
 			return missing

@@ -93,7 +93,7 @@ func (l *Laws) Validate(sizes []int, elements int) error {
 		return errors.New("the laws of its measurements are malformed")
 	}
 	for g := range l.features {
-		if !has(g.Column) || !has(g.Other) || g.Lag < 0 || g.Lag > longestLag || g.Kind < Value || g.Kind > Ratio || g.Kind == Expected && l.Control(g.Column) == nil {
+		if !has(g.Column) || !has(g.Other) || g.Lag < 0 || g.Lag > longestLag || g.Kind < Value || g.Kind >= kinds || g.Kind == Expected && l.Control(g.Column) == nil {
 			return errors.New("a law reads a column that does not exist")
 		}
 	}

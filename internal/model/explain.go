@@ -26,7 +26,7 @@ func (m *Model) Explain() rule.Explanation {
 			continue
 		}
 		e.Outputs = append(e.Outputs, layout.Outputs[j])
-		if explain.Ruleless(o.Tree) && !words.Lawful(j) {
+		if explain.Ruleless(o.Tree) && !words.PredictedByLaws(j) {
 			odds := o.Tree.Expectation
 			odds.Chance = true
 			e.Unpredictable = append(e.Unpredictable, words.Expectation(m.Theory.Feature(hidden.Result, j), &odds))

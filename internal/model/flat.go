@@ -132,7 +132,7 @@ func (f *flattener) step(action []experience.Value) (string, error) {
 	}
 	var symbols []string
 	for j, o := range theory.Outputs {
-		if f.Lawful(j) || f.Unused(j) {
+		if f.PredictedByLaws(j) || f.Unused(j) {
 			continue
 		}
 		previous, result := theory.Feature(hidden.Previous, j), theory.Feature(hidden.Result, j)

@@ -125,7 +125,7 @@ func (s *simulator) step(inputs []string) []string {
 	copy(s.situation, s.tracker.Look(nil, inputs))
 	outputs := make([]string, len(theory.Outputs))
 	for j, o := range theory.Outputs {
-		if !words.Lawful(j) {
+		if !words.PredictedByLaws(j) {
 			v := s.draw(o.Tree.Decide(s.situation), s.situation[theory.Feature(hidden.Previous, j)])
 			outputs[j] = m.Vocabularies[len(inputs)+j].Symbol(v)
 		}
@@ -156,7 +156,7 @@ func (s *simulator) drawMeasurements(inputs, outputs []string) {
 	}
 	s.follower.Draw(s.rng)
 	for j := range outputs {
-		if c := len(inputs) + j; laws.Lawful(j) {
+		if c := len(inputs) + j; laws.PredictedByLaws(j) {
 			outputs[j] = laws.Spell(c, s.follower.Value(c))
 		}
 	}

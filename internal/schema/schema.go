@@ -38,7 +38,7 @@ type Branch struct {
 	Schema *Schema `json:"schema"`
 }
 
-// IsDecider reports whether s is a leaf.
+// IsDecider reports whether s is a leaf, which CALM calls a decider.
 func (s *Schema) IsDecider() bool { return len(s.Branches) == 0 }
 
 // Bits is the length of a grown schema's description, with that of the results it was grown on.
@@ -121,8 +121,8 @@ func (c Context) allows(feature int, values []Value) bool {
 	return true
 }
 
-// Excited yields each schema that is compatible with a partly defined situation, parents first,
-// with its own context.
+// Excited, in CALM's word, yields each schema that is compatible with a partly defined situation,
+// parents first, with its own context.
 func (s *Schema) Excited(by Context) iter.Seq2[Context, *Schema] {
 	return func(yield func(Context, *Schema) bool) { s.excite(by, nil, yield) }
 }

@@ -61,8 +61,8 @@ func (p *transitionPrior) shares(state, event, after int) (stay, move, repeat fl
 			}
 		}
 	}
-	fresh := mdl.NewWays / (others + mdl.NewWays)
-	return stay * fresh, move * fresh, repeat / (others + mdl.NewWays)
+	fresh := mdl.OtherContexts / (others + mdl.OtherContexts)
+	return stay * fresh, move * fresh, repeat / (others + mdl.OtherContexts)
 }
 
 func (p *transitionPrior) probability(state, event, after int) float64 {
