@@ -29,6 +29,9 @@ func (c *corridor) Step(action []string) (world.Outcome, error) {
 }
 
 func TestEveryPlannerLearnsAndTransfers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes a minute under the race detector")
+	}
 	for _, kind := range planners {
 		d := small("corridor", "corridor")
 		d.A.Open = func() (world.World, error) { return &corridor{}, nil }
