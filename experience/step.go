@@ -94,6 +94,8 @@ type Step struct {
 	Gap bool
 	// Lost is the number of those steps, where a clock tells it.
 	Lost int
+	// Time is when the step was logged, if there is a clock.
+	Time Time
 	// Line is where the step stands in its log, or 0.
 	Line int
 	// Revised, if not nil, has the Numbers and SetAside that hold from this step on. It comes when a
