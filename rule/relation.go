@@ -47,7 +47,7 @@ func (r Relation) String() string {
 	if len(r.Terms) == 0 {
 		bounds := measure.Span{Low: r.Constant + r.Low, High: r.Constant + r.High}.Outward()
 		if bounds.Low == bounds.High {
-			return verb + numeric.Spell(measure.Round(bounds.Low, 1e-12*math.Abs(r.Constant)))
+			return verb + numeric.Spell(numeric.Round(bounds.Low, 1e-12*math.Abs(r.Constant)))
 		}
 		return strings.Replace(verb, "=", "is", 1) + numeric.Spell(bounds.Low) + " to " + numeric.Spell(bounds.High)
 	}

@@ -7,7 +7,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/phrase"
 )
@@ -28,11 +27,11 @@ func (s sensor) describe(side int) string {
 
 // level spells a level with the digits that tell the two sides apart.
 func (s sensor) level(x float64) string {
-	return numeric.Spell(measure.Round(x, cmp.Or(max(s.Profiles[0].Level.Deviation, math.Abs(s.Shift())/10)/10, s.grain)))
+	return numeric.Spell(numeric.Round(x, cmp.Or(max(s.Profiles[0].Level.Deviation, math.Abs(s.Shift())/10)/10, s.grain)))
 }
 
 func twoDigits(x float64) string {
-	return numeric.Spell(measure.Round(x, math.Abs(x)/10))
+	return numeric.Spell(numeric.Round(x, math.Abs(x)/10))
 }
 
 // verdict names the simplest fault that gives the change.
@@ -43,7 +42,7 @@ func (s sensor) verdict() string {
 	case s.Profiles[0].Total != s.Profiles[1].Total:
 		return "it is a running total in only one of the logs"
 	case scaled:
-		parts = append(parts, "a gain of "+numeric.Spell(measure.Round(gain, math.Abs(gain-1)/10)))
+		parts = append(parts, "a gain of "+numeric.Spell(numeric.Round(gain, math.Abs(gain-1)/10)))
 	case s.Level && s.Profiles[0].Total:
 		parts = append(parts, "another rate")
 	case s.Level && s.Shift() > 0:

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/phrase"
@@ -16,7 +17,7 @@ import (
 // lie closer than half of what their feature moves in a row, since no log can place them much better.
 func (h *crossEvaluation) statedOtherwise(switches [2]*measure.Switch) (saved float64, ok bool) {
 	type threshold struct {
-		measure.Test
+		feature.Test
 		words rule.Condition
 		step  float64
 	}
@@ -129,12 +130,12 @@ func (p *contender) gap(own, other statedRelation) float64 {
 }
 
 // usual returns a feature's mean, or NaN if the summary does not give it.
-func (p *contender) usual(g measure.Feature) float64 {
+func (p *contender) usual(g feature.Feature) float64 {
 	profile, ok := p.summary.Measurements[g.Column]
 	switch {
-	case ok && g.Kind == measure.Value && !profile.Total, ok && g.Kind == measure.Change && profile.Total:
+	case ok && g.Kind == feature.Value && !profile.Total, ok && g.Kind == feature.Change && profile.Total:
 		return profile.Level.Value
-	case ok && g.Kind == measure.Change:
+	case ok && g.Kind == feature.Change:
 		return 0
 	}
 	return math.NaN()

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
@@ -65,16 +66,16 @@ func (w Wording) Switches(column int, sw *measure.Switch) (switches []rule.Trans
 }
 
 // cause words the tests that make a column switch from some state: what happens, and then how long it takes.
-func (w Wording) cause(tests []measure.Test, column int, state string) string {
+func (w Wording) cause(tests []feature.Test, column int, state string) string {
 	var events, timers []string
-	for _, t := range slices.SortedStableFunc(slices.Values(tests), func(a, b measure.Test) int { return numeric.Count(b.Compares()) - numeric.Count(a.Compares()) }) {
+	for _, t := range slices.SortedStableFunc(slices.Values(tests), func(a, b feature.Test) int { return numeric.Count(b.Compares()) - numeric.Count(a.Compares()) }) {
 		rows := phrase.Plural(int(t.Threshold), "row")
 		switch {
 		case !t.Timer():
 			events = append(events, w.happening(t, len(events) == 0))
-		case t.Op != measure.AtLeast || t.Column != column:
+		case t.Op != feature.AtLeast || t.Column != column:
 			timers = append(timers, "while "+w.Test(t).String())
-		case t.Kind == measure.RunTime:
+		case t.Kind == feature.RunTime:
 			timers = append(timers, fmt.Sprintf("after %s with %s = %s", rows, phrase.Quote(w.ColumnName(t.Other)), phrase.Quote(w.Spell(t.Other, t.Is))))
 		default:
 			timers = append(timers, fmt.Sprintf("after %s %s", rows, state))
@@ -90,13 +91,13 @@ func (w Wording) cause(tests []measure.Test, column int, state string) string {
 }
 
 // happening words a test as a crossing if it is the first, and otherwise as a state.
-func (w Wording) happening(t measure.Test, first bool) string {
+func (w Wording) happening(t feature.Test, first bool) string {
 	lag := t.Lag
 	t.Lag = 0
 	c := w.Test(t)
-	verbs := map[measure.Op][2]string{
-		measure.Below: {"is below", "falls below"}, measure.AtMost: {"is at most", "falls to"},
-		measure.Above: {"is above", "rises above"}, measure.AtLeast: {"is at least", "rises to"},
+	verbs := map[feature.Op][2]string{
+		feature.Below: {"is below", "falls below"}, feature.AtMost: {"is at most", "falls to"},
+		feature.Above: {"is above", "rises above"}, feature.AtLeast: {"is at least", "rises to"},
 	}
 	text := c.Reads + " " + cmp.Or(verbs[t.Op][numeric.Count(first)], c.Op) + " " + phrase.Quote(c.Values[0])
 	if lag > 0 {
@@ -115,10 +116,10 @@ func (w Wording) controlMeaning(c *measure.Control) string {
 				switch {
 				case !t.Timer() || t.Column != c.Column:
 					note(&follows, phrase.Quote(w.ColumnName(t.Column)))
-					if t.Kind == measure.Difference {
+					if t.Kind == feature.Difference {
 						note(&follows, phrase.Quote(w.ColumnName(t.Other)))
 					}
-				case t.Kind == measure.Age && t.Rising() && slices.ContainsFunc(cause.Tests, func(other measure.Test) bool { return other.Compares() && !other.Timer() }):
+				case t.Kind == feature.Age && t.Rising() && slices.ContainsFunc(cause.Tests, func(other feature.Test) bool { return other.Compares() && !other.Timer() }):
 					if OnOrOff(w.Spell(c.Column, sw.From)) == "off" {
 						note(&features, "a minimum rest time")
 					} else {
@@ -148,10 +149,10 @@ func (w Wording) controlMeaning(c *measure.Control) string {
 
 // hysteresis reports whether a status switches one way at the top of a range, and back only at its bottom.
 func (w Wording) hysteresis(c *measure.Control) bool {
-	thresholds := func(sw measure.Switch) []measure.Test {
-		return lists.Keep(sw.Tests(), func(t measure.Test) bool { return t.Compares() && !t.Timer() })
+	thresholds := func(sw measure.Switch) []feature.Test {
+		return lists.Keep(sw.Tests(), func(t feature.Test) bool { return t.Compares() && !t.Timer() })
 	}
-	falling := func(t measure.Test) bool { return !t.Rising() }
+	falling := func(t feature.Test) bool { return !t.Rising() }
 	for _, up := range c.Switches {
 		for _, down := range c.Switches {
 			if up.From != down.To || up.To != down.From {
@@ -159,7 +160,7 @@ func (w Wording) hysteresis(c *measure.Control) bool {
 			}
 			tops, bottoms := thresholds(up), thresholds(down)
 			if len(tops) > 0 && len(bottoms) > 0 && tops[0].Column == bottoms[0].Column &&
-				!slices.ContainsFunc(tops, falling) && !slices.ContainsFunc(bottoms, measure.Test.Rising) &&
+				!slices.ContainsFunc(tops, falling) && !slices.ContainsFunc(bottoms, feature.Test.Rising) &&
 				tops[0].Threshold-bottoms[0].Threshold > w.Laws.Columns[tops[0].Column].Range/50 {
 				return true
 			}

@@ -33,7 +33,7 @@ func (w Wording) Modes() (elements []rule.Element) {
 		if m.Change {
 			verb = "changes by"
 		}
-		about := func(i int) string { return numeric.Spell(measure.Round(m.Usual[i], (m.Usual[1]-m.Usual[0])/20)) }
+		about := func(i int) string { return numeric.Spell(numeric.Round(m.Usual[i], (m.Usual[1]-m.Usual[0])/20)) }
 		elements = append(elements, rule.Element{
 			Name: w.ColumnName(m.Column), Kind: rule.Mode, Values: values, Updates: []rule.Rule{}, Decides: []rule.Influence{{Column: name, Action: []rule.Condition{}}},
 			Meaning: fmt.Sprintf("a mode that no column reports: %s %s about %s while it is %s, and %s while it is %s", phrase.Quote(name), verb, about(0), values[0], about(1), values[1]),

@@ -6,12 +6,13 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/rule"
 )
 
 // Forecast words a relation with its 95% interval.
-func (w Wording) Forecast(column int, tests []measure.Test, r *measure.Relation) rule.Rule {
+func (w Wording) Forecast(column int, tests []feature.Test, r *measure.Relation) rule.Rule {
 	errors := measure.Span{Low: r.Low, High: r.High}.OutwardTo(w.Laws.Columns[column].Grain / 10)
 	relation := &rule.Relation{Constant: r.Constant, Low: errors.Low, High: errors.High}
 	for _, term := range r.Terms {
@@ -27,7 +28,7 @@ func (w Wording) Forecast(column int, tests []measure.Test, r *measure.Relation)
 }
 
 // Envelope words a relation with the limits of its errors.
-func (w Wording) Envelope(column int, tests []measure.Test, r *measure.Relation, limits measure.Span) rule.Rule {
+func (w Wording) Envelope(column int, tests []feature.Test, r *measure.Relation, limits measure.Span) rule.Rule {
 	rule := w.Forecast(column, tests, r)
 	expect := &rule.Expect[0]
 	expect.Relation.Low, expect.Relation.High = limits.Low, limits.High
@@ -67,7 +68,7 @@ func (w Wording) Measurements() (all []rule.Measurement) {
 }
 
 func (w Wording) term(t measure.Term) rule.Term {
-	term := rule.Term{Weight: t.Weight, Column: w.ColumnName(t.Column), Source: w.source(t.Feature), Reads: w.Reads(t.Feature)}
+	term := rule.Term{Weight: t.Weight, Column: w.ColumnName(t.Column), Source: w.source(t.Feature), Reads: t.Words(w)}
 	if t.Paired() {
 		term.Other = w.ColumnName(t.Other)
 	}

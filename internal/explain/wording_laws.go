@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
@@ -22,10 +23,10 @@ func (w Wording) Expected(column int, s measure.Span, seen float64) string {
 	case step == 0:
 		return w.Spell(column, s.Low)
 	}
-	for (seen < s.Low || seen > s.High) && seen >= measure.Round(s.Low, step) && seen <= measure.Round(s.High, step) {
+	for (seen < s.Low || seen > s.High) && seen >= numeric.Round(s.Low, step) && seen <= numeric.Round(s.High, step) {
 		step /= 10
 	}
-	return numeric.Spell(measure.Round(s.Low, step)) + " to " + numeric.Spell(measure.Round(s.High, step))
+	return numeric.Spell(numeric.Round(s.Low, step)) + " to " + numeric.Spell(numeric.Round(s.High, step))
 }
 
 // ParseNumber is [numeric.Parse], but takes a number that is too large to work with for a missing one.
@@ -86,41 +87,11 @@ func (w Wording) Spell(c int, x float64) string {
 	return numeric.Spell(x)
 }
 
-// Reads words a feature.
-func (w Wording) Reads(g measure.Feature) string {
-	name := phrase.Quote(w.ColumnName(g.Column))
-	switch g.Kind {
-	case measure.Age:
-		return "rows since " + name + " switched"
-	case measure.RunTime:
-		return fmt.Sprintf("rows with %s = %s since %s switched", phrase.Quote(w.ColumnName(g.Other)), phrase.Quote(w.Spell(g.Other, g.Is)), name)
-	case measure.Expected:
-		return "expected " + name
-	case measure.Change:
-		name = "change in " + name
-	case measure.Difference:
-		name = "(" + name + " - " + phrase.Quote(w.ColumnName(g.Other)) + ")"
-	case measure.Product, measure.Ratio:
-		sign, other := " * ", measure.Feature{Column: g.Other, Lag: g.Lag}
-		if g.Kind == measure.Ratio {
-			sign = " / "
-		}
-		return w.Reads(measure.Feature{Column: g.Column, Lag: g.Lag}) + sign + w.Reads(other)
-	}
-	switch g.Lag {
-	case 0:
-		return name
-	case 1:
-		return "previous " + name
-	}
-	return fmt.Sprintf("%s %d rows earlier", name, g.Lag)
-}
-
-func (w Wording) source(g measure.Feature) rule.Source {
+func (w Wording) source(g feature.Feature) rule.Source {
 	switch {
 	case g.Column >= len(w.Vocabularies):
 		return rule.Hidden
-	case g.Lag > 0 || g.Kind == measure.Expected:
+	case g.Lag > 0 || g.Kind == feature.Expected:
 		return rule.Previous
 	case g.Column < len(w.Layout.Inputs):
 		return rule.Input
@@ -128,9 +99,9 @@ func (w Wording) source(g measure.Feature) rule.Source {
 	return rule.Result
 }
 
-func (w Wording) Test(t measure.Test) rule.Condition {
-	c := rule.Condition{Column: w.ColumnName(t.Column), Source: w.source(t.Feature), Reads: w.Reads(t.Feature), Op: string(t.Op), Values: []string{numeric.Spell(t.Threshold)}}
-	c.Derived = t.Kind != measure.Value
+func (w Wording) Test(t feature.Test) rule.Condition {
+	c := rule.Condition{Column: w.ColumnName(t.Column), Source: w.source(t.Feature), Reads: t.Words(w), Op: string(t.Op), Values: []string{numeric.Spell(t.Threshold)}}
+	c.Derived = t.Kind != feature.Value
 	if !t.Compares() {
 		c.Values[0] = w.Spell(t.Column, t.Threshold)
 	}
@@ -138,7 +109,7 @@ func (w Wording) Test(t measure.Test) rule.Condition {
 }
 
 // banded rewords a condition on a measurement's bands as a comparison, where it is one.
-func (w Wording) banded(c rule.Condition, thresholds []measure.Test, bands []experience.Value) rule.Condition {
+func (w Wording) banded(c rule.Condition, thresholds []feature.Test, bands []experience.Value) rule.Condition {
 	if bands[0] == experience.Missing && len(bands) > 1 { // what was done with a missing value is of little interest
 		bands, c.Values = bands[1:], c.Values[1:]
 	}
@@ -146,7 +117,7 @@ func (w Wording) banded(c rule.Condition, thresholds []measure.Test, bands []exp
 	if first == 0 || last-first >= len(bands) || first == 1 && last > len(thresholds) {
 		return c
 	}
-	c.Reads, c.Op = phrase.Quote(c.Column), string(measure.Is)
+	c.Reads, c.Op = phrase.Quote(c.Column), string(feature.Is)
 	if c.Source == rule.Previous {
 		c.Reads = "previous " + c.Reads
 	}
@@ -162,21 +133,21 @@ func (w Wording) banded(c rule.Condition, thresholds []measure.Test, bands []exp
 }
 
 // given returns a rule with some tests for its action and context, and nothing expected yet.
-func (w Wording) given(tests []measure.Test, support int) rule.Rule {
+func (w Wording) given(tests []feature.Test, support int) rule.Rule {
 	r := rule.Rule{Context: []rule.Condition{}, Action: []rule.Condition{}, Support: support}
 	for i, t := range tests {
-		if slices.ContainsFunc(tests[i+1:], func(later measure.Test) bool {
-			return later.Feature == t.Feature && (later.Op == measure.Is || later.Compares() && t.Compares() && later.Rising() == t.Rising())
+		if slices.ContainsFunc(tests[i+1:], func(later feature.Test) bool {
+			return later.Feature == t.Feature && (later.Op == feature.Is || later.Compares() && t.Compares() && later.Rising() == t.Rising())
 		}) {
 			continue // that one says it all
 		}
 		c := w.Test(t)
-		if t.Op == measure.IsNot {
+		if t.Op == feature.IsNot {
 			left := slices.DeleteFunc(slices.Clone(w.Laws.Columns[t.Column].Values), func(v float64) bool {
-				return slices.Contains(tests, measure.Test{Feature: t.Feature, Op: t.Op, Threshold: v})
+				return slices.Contains(tests, feature.Test{Feature: t.Feature, Op: t.Op, Threshold: v})
 			})
 			if len(left) == 1 {
-				c = w.Test(measure.Test{Feature: t.Feature, Op: measure.Is, Threshold: left[0]})
+				c = w.Test(feature.Test{Feature: t.Feature, Op: feature.Is, Threshold: left[0]})
 			}
 		}
 		if slices.ContainsFunc(slices.Concat(r.Action, r.Context), func(other rule.Condition) bool {

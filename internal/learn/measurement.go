@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/model"
@@ -16,12 +17,12 @@ import (
 
 // lawColumns describes the columns to the laws. Symbols that are all numbers stand for themselves,
 // and others for their place in the vocabulary.
-func (l *Learner) lawColumns() []measure.Column {
-	var columns []measure.Column
+func (l *Learner) lawColumns() []feature.Column {
+	var columns []feature.Column
 	for c, name := range l.layout.Columns() {
-		column := measure.Column{Role: measure.Result, Ordered: l.memory.Measured(c)}
+		column := feature.Column{Role: feature.Result, Ordered: l.memory.Measured(c)}
 		if c < len(l.layout.Inputs) {
-			column.Role = measure.Given
+			column.Role = feature.Given
 		}
 		if !column.Ordered {
 			column.Values = model.Amounts(l.vocabularies[c])[1:]
@@ -39,7 +40,7 @@ func (l *Learner) lawColumns() []measure.Column {
 // their bands are not those that it knew.
 func (l *Learner) study(ctx context.Context, promoted bool) *measure.Draft {
 	table, columns := l.memory.Recall(), l.lawColumns()
-	draft := measure.Study(ctx, measure.NewSeries(model.Numbers(table, l.vocabularies, columns), table), columns, l.maxHidden())
+	draft := measure.Study(ctx, feature.NewSeries(model.Numbers(table, l.vocabularies, columns), table), columns, l.maxHidden())
 	found := knowledge{l.theory, draft.Laws}
 	if promoted || !sameBands(l.laws, draft.Laws, len(table.Columns)) {
 		found.theory = hidden.NewTheory(l.theory.Frame).WithRecordOf(l.theory)
@@ -86,7 +87,7 @@ func bands(laws *measure.Laws, column int, values []float64) []experience.Value 
 }
 
 // bandNames names the bands between thresholds as in <3, 3..4.5 and >4.5.
-func bandNames(thresholds []measure.Test) (names []string) {
+func bandNames(thresholds []feature.Test) (names []string) {
 	for i, t := range thresholds {
 		if i == 0 {
 			names = append(names, string(t.Not().Op)+numeric.Spell(t.Threshold))

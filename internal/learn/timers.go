@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/model"
 	"github.com/piaget/piaget/internal/numeric"
@@ -24,7 +25,7 @@ func (l *Learner) adoptTimers(ctx context.Context) bool {
 	}
 	table.Measures = make([][]float64, len(table.Columns))
 	columns := l.lawColumns()
-	draft := measure.Study(ctx, measure.NewSeries(model.Numbers(table, l.vocabularies, columns), table), columns, 0)
+	draft := measure.Study(ctx, feature.NewSeries(model.Numbers(table, l.vocabularies, columns), table), columns, 0)
 	if !slices.ContainsFunc(draft.Controls, hasLongTimer) {
 		return false
 	}
@@ -37,7 +38,7 @@ const longestCount = 200
 
 func hasLongTimer(c measure.Control) bool {
 	return slices.ContainsFunc(c.Switches, func(sw measure.Switch) bool {
-		return slices.ContainsFunc(sw.Tests(), func(t measure.Test) bool { return t.Timer() && t.Threshold >= longestCount })
+		return slices.ContainsFunc(sw.Tests(), func(t feature.Test) bool { return t.Timer() && t.Threshold >= longestCount })
 	})
 }
 

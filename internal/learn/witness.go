@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/measure"
 )
 
@@ -59,7 +60,7 @@ func latestSwitches(column []experience.Value, most int) (ways [][]int) {
 
 // latestVisits returns, for each part of a measurement's range, a row from each of its last so many visits there.
 // Its very extremes are parts of their own.
-func latestVisits(values []float64, column *measure.Column, most int) [][]int {
+func latestVisits(values []float64, column *feature.Column, most int) [][]int {
 	const parts, apart = 12, 256 // rows between visits
 	visits := make([][]int, parts+2)
 	for row := len(values) - 1; row >= 0 && column.Range > 0; row-- {

@@ -6,6 +6,7 @@ package measure
 import (
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/par"
 )
@@ -38,12 +39,12 @@ func (st *study) recount() {
 	restored := false
 	for c, values := range st.logged {
 		if values != nil {
-			st.values[c], restored = values, true
+			st.Values[c], restored = values, true
 		}
 	}
 	laws := st.Invariants
 	if restored {
-		st.forgetTimers()
+		st.ForgetTimers()
 		laws = slices.Concat(laws, st.Forecasts)
 	}
 	threshold := st.Threshold(UsualFalseAlarms)
@@ -63,7 +64,7 @@ func (st *study) recountLaw(law *Law, threshold float64) {
 	for _, r := range law.Tree.Leaves {
 		r.Support, r.Exceptions = 0, 0
 	}
-	for row, x := range st.values[law.Column] {
+	for row, x := range st.Values[law.Column] {
 		r := law.Tree.find(st.Series, row)
 		if r == nil {
 			continue
@@ -90,14 +91,14 @@ func (st *study) recountSwitch(column int, sw *Switch) {
 	for _, row := range q.rows {
 		happened, caused := q.happens(int(row)), false
 		for i := range sw.Causes {
-			if cause := &sw.Causes[i]; st.passes(int(row), cause.Tests) {
+			if cause := &sw.Causes[i]; st.Passes(int(row), cause.Tests) {
 				caused = true
 				cause.Count += numeric.Count(happened)
 				cause.Exceptions += numeric.Count(!happened)
 			}
 		}
 		if happened && !caused {
-			unread := slices.ContainsFunc(tests, func(t Test) bool { return !known(st.at(t.Feature, int(row))) })
+			unread := slices.ContainsFunc(tests, func(t feature.Test) bool { return !known(st.At(t.Feature, int(row))) })
 			sw.Causes[0].Count++
 			sw.Causes[0].Exceptions += numeric.Count(!sw.Between && !unread)
 			sw.Causes[0].Ties += numeric.Count(!sw.Between && !unread && q.caused(int(row), lenient))
@@ -119,11 +120,11 @@ func (st *study) findExceptions() {
 	var f *Follower
 	type open struct{ at, row int }
 	latest := map[int]open{}
-	for row := 0; row < st.len() && st.ctx.Err() == nil; row++ {
-		if st.depth[row] == 0 {
+	for row := 0; row < st.Len() && st.ctx.Err() == nil; row++ {
+		if st.Depth[row] == 0 {
 			f = blank.Fresh()
 		}
-		for c, values := range st.values {
+		for c, values := range st.Values {
 			f.Set(c, values[row])
 		}
 		for _, b := range watcher.Check(f, row) {
@@ -134,9 +135,9 @@ func (st *study) findExceptions() {
 				st.Exceptions[o.at].Last = st.place(row)
 				st.Exceptions[o.at].Rows += row - o.row
 				latest[b.Column] = open{o.at, row}
-			} else if len(st.Exceptions) < most && b.Certain && known(st.values[b.Column][row]) {
+			} else if len(st.Exceptions) < most && b.Certain && known(st.Values[b.Column][row]) {
 				latest[b.Column] = open{len(st.Exceptions), row}
-				st.Exceptions = append(st.Exceptions, Exception{b.Column, st.place(row), st.place(row), st.values[b.Column][row], 1, b.Fault})
+				st.Exceptions = append(st.Exceptions, Exception{b.Column, st.place(row), st.place(row), st.Values[b.Column][row], 1, b.Fault})
 			}
 		}
 		f.Advance()

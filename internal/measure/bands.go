@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/piaget/piaget/internal/feature"
 )
 
 // Band returns the number of a measurement's band, counted from 1. It is 0 if the value is missing,
@@ -18,7 +20,7 @@ func (l *Laws) Band(column int, x float64) int {
 	}
 	band := 1
 	for i := range thresholds {
-		if thresholds[i].passes(x) {
+		if thresholds[i].Passes(x) {
 			band++
 		}
 	}
@@ -26,7 +28,7 @@ func (l *Laws) Band(column int, x float64) int {
 }
 
 // bands returns the number of bands between some thresholds.
-func bands(thresholds []Test) int {
+func bands(thresholds []feature.Test) int {
 	if len(thresholds) == 0 {
 		return 0
 	}
@@ -36,24 +38,24 @@ func bands(thresholds []Test) int {
 // findBands gives each measurement the thresholds that say something of a result without a control.
 func (st *study) findBands() {
 	const mostValues, depth = 8, 4
-	st.Thresholds = make([][]Test, len(st.Columns))
+	st.Thresholds = make([][]feature.Test, len(st.Columns))
 	for c, column := range st.Columns {
-		if column.Role == Given || len(column.Values) < 2 || st.Control(c) != nil {
+		if column.Role == feature.Given || len(column.Values) < 2 || st.Control(c) != nil {
 			continue
 		}
-		rows := sample(st.where(func(row int) bool { return known(st.values[c][row]) }), 1<<15)
+		rows := sample(st.Where(func(row int) bool { return known(st.Values[c][row]) }), 1<<15)
 		for _, v := range column.Values[:min(len(column.Values), mostValues)] {
 			if st.ctx.Err() != nil || len(column.Values) == 2 && v == column.Values[0] {
 				continue
 			}
-			happens := event(func(row int) bool { return st.values[c][row] == v })
+			happens := event(func(row int) bool { return st.Values[c][row] == v })
 			sought := false
 			for tests, odds := range st.oddsTree(rows, happens, st.knownBefore(c), depth).Leaves {
 				if 20*min(odds.Events, odds.Rows-odds.Events) <= odds.Rows {
 					st.addThresholds(tests...)
 				} else if !sought && 8*odds.Rows > len(rows)/len(column.Values) {
 					sought = true
-					st.latches(c, st.passing(rows, slices.DeleteFunc(slices.Clone(tests), Test.Compares)...), happens)
+					st.latches(c, st.Passing(rows, slices.DeleteFunc(slices.Clone(tests), feature.Test.Compares)...), happens)
 				}
 			}
 		}
@@ -61,41 +63,41 @@ func (st *study) findBands() {
 }
 
 // knownBefore returns what a schema tree for a result can read, with measurements in place of their bands.
-func (st *study) knownBefore(target int) (features []Feature) {
+func (st *study) knownBefore(target int) (features []feature.Feature) {
 	for c, column := range st.near(target) {
-		if column.Measured() && column.Role == Given {
-			features = append(features, Feature{Column: c})
-		} else if (column.Measured() || column.choice()) && !st.isMode(c) {
-			features = append(features, Feature{Column: c, Lag: 1})
+		if column.Measured() && column.Role == feature.Given {
+			features = append(features, feature.Feature{Column: c})
+		} else if (column.Measured() || column.Choice()) && !st.isMode(c) {
+			features = append(features, feature.Feature{Column: c, Lag: 1})
 		}
-		if column.choice() && column.Role == Given {
-			features = append(features, Feature{Column: c})
+		if column.Choice() && column.Role == feature.Given {
+			features = append(features, feature.Feature{Column: c})
 		}
 	}
 	return features
 }
 
-func (st *study) addThresholds(tests ...Test) {
+func (st *study) addThresholds(tests ...feature.Test) {
 	const most = 7
 	for _, test := range tests {
 		if !test.Rising() {
 			test = test.Not()
 		}
-		test.Feature = Feature{Column: test.Column}
+		test.Feature = feature.Feature{Column: test.Column}
 		thresholds := st.Thresholds[test.Column]
-		if st.Columns[test.Column].Measured() && len(thresholds) < most && !slices.ContainsFunc(thresholds, func(t Test) bool { return t.Threshold == test.Threshold }) {
+		if st.Columns[test.Column].Measured() && len(thresholds) < most && !slices.ContainsFunc(thresholds, func(t feature.Test) bool { return t.Threshold == test.Threshold }) {
 			test.Margin = st.margin(test)
 			st.Thresholds[test.Column] = append(thresholds, test)
-			slices.SortFunc(st.Thresholds[test.Column], func(a, b Test) int { return cmp.Compare(a.Threshold, b.Threshold) })
+			slices.SortFunc(st.Thresholds[test.Column], func(a, b feature.Test) int { return cmp.Compare(a.Threshold, b.Threshold) })
 		}
 	}
 }
 
 // margin is the distance from a threshold to its few nearest values, which is how well they fix it.
-func (st *study) margin(t Test) float64 {
+func (st *study) margin(t feature.Test) float64 {
 	const nearest = 8
 	var distances []float64
-	for _, x := range st.values[t.Column] {
+	for _, x := range st.Values[t.Column] {
 		distances = append(distances, math.Abs(x-t.Threshold))
 	}
 	distances = sortedKnown(distances)
@@ -106,23 +108,23 @@ func (st *study) margin(t Test) float64 {
 // value since the episode began, or since an input last had some value.
 func (st *study) latches(target int, rows []int32, happens event) {
 	const mostFeatures = 256
-	resets := [][]Test{{{Op: Is, Threshold: missing}}}
+	resets := [][]feature.Test{{{Op: feature.Is, Threshold: missing}}}
 	for c, column := range st.near(target) {
 		for _, v := range column.Values {
-			if column.Role == Given && column.choice() {
-				resets = append(resets, []Test{{Feature: Feature{Column: c}, Op: Is, Threshold: v}})
+			if column.Role == feature.Given && column.Choice() {
+				resets = append(resets, []feature.Test{{Feature: feature.Feature{Column: c}, Op: feature.Is, Threshold: v}})
 			}
 		}
 	}
 	// The extremes stand in a study of their own, as its columns.
-	extremes, sources := &study{Laws: &Laws{}, Series: &Series{depth: st.depth}}, []int(nil)
-	var features []Feature
+	extremes, sources := &study{Laws: &Laws{}, Series: &feature.Series{Depth: st.Depth}}, []int(nil)
+	var features []feature.Feature
 	for _, reset := range resets {
 		for c, column := range st.near(target) {
 			for _, further := range []func(x, y float64) float64{math.Max, math.Min} {
-				if column.Measured() && len(features) < min(mostFeatures, 1<<22/st.len()) {
-					features, sources = append(features, Feature{Column: len(features), Lag: 1}), append(sources, c)
-					extremes.Columns, extremes.values = append(extremes.Columns, column), append(extremes.values, st.extremes(c, reset, further))
+				if column.Measured() && len(features) < min(mostFeatures, 1<<22/st.Len()) {
+					features, sources = append(features, feature.Feature{Column: len(features), Lag: 1}), append(sources, c)
+					extremes.Columns, extremes.Values = append(extremes.Columns, column), append(extremes.Values, st.extremes(c, reset, further))
 				}
 			}
 		}
@@ -134,13 +136,13 @@ func (st *study) latches(target int, rows []int32, happens event) {
 }
 
 // extremes returns a column's extreme at each row, since its run began or a row passed some tests.
-func (s *Series) extremes(column int, reset []Test, further func(x, y float64) float64) []float64 {
-	extremes, extent := slices.Clone(s.values[column]), spanOf(s.values[column])
+func (st *study) extremes(column int, reset []feature.Test, further func(x, y float64) float64) []float64 {
+	extremes, extent := slices.Clone(st.Values[column]), spanOf(st.Values[column])
 	for row, x := range extremes {
 		switch {
-		case s.passes(row, reset):
+		case st.Passes(row, reset):
 			extremes[row] = -further(-extent.Low, -extent.High) // the other extreme
-		case s.depth[row] == 0 || !known(extremes[row-1]):
+		case st.Depth[row] == 0 || !known(extremes[row-1]):
 		case known(x):
 			extremes[row] = further(x, extremes[row-1])
 		default:

@@ -2,7 +2,11 @@ package measure
 
 // Trying one law on the row in hand.
 
-import "math"
+import (
+	"math"
+
+	"github.com/piaget/piaget/internal/feature"
+)
 
 // A Breach is a value that breaks one of its column's laws.
 type Breach struct {
@@ -52,7 +56,7 @@ func (w *Watcher) test(f *Follower, check int, threshold float64) (b Breach, fai
 // outside reports whether the row in hand lies beyond an invariant's edges, rounding aside.
 func (w *Watcher) outside(f *Follower, check int) bool {
 	law := &w.laws.Invariants[check]
-	err, r := law.errorAt(&f.series, f.row())
+	err, r := law.errorAt(&f.Series, f.Row())
 	w.seen[check] = outcome{err, r}
 	if r == nil || r.Over.Rows == 0 {
 		return false
@@ -133,14 +137,11 @@ func (w *Watcher) possible(column int, r *Relation, allowed Span, x float64) Spa
 // the row in hand down the wrong branch of a tree.
 func (w *Watcher) borderline(f *Follower, t *Tree[Relation]) bool {
 	for t.Test != nil {
-		x, ok := f.series.value(&t.Test.Feature, f.row())
-		if !ok {
-			x = f.series.at(t.Test.Feature, f.row())
-		}
+		x := f.At(t.Test.Feature, f.Row())
 		if t.Test.Compares() && math.Abs(x-t.Test.Threshold) <= t.Test.Margin+w.slack(t.Test.Feature) {
 			return true
 		}
-		if t.Test.passes(x) {
+		if t.Test.Passes(x) {
 			t = t.Yes
 		} else {
 			t = t.No
@@ -150,7 +151,7 @@ func (w *Watcher) borderline(f *Follower, t *Tree[Relation]) bool {
 }
 
 func (w *Watcher) testControl(f *Follower, c *Control, threshold float64) (Breach, bool) {
-	s, row := &f.series, f.row()
+	s, row := &f.Series, f.Row()
 	from, to := f.Last(c.Column), f.Value(c.Column)
 	for i := range c.Switches {
 		sw := &c.Switches[i]
@@ -166,7 +167,7 @@ func (w *Watcher) testControl(f *Follower, c *Control, threshold float64) (Breac
 		if due, _ := sw.due(s, row, nil); !(sign*due > 0 && tail.surprise(sign*due) > threshold) {
 			continue
 		}
-		due, cause := sw.due(s, row, func(g Feature) float64 { return -sign * w.slack(g) })
+		due, cause := sw.due(s, row, func(g feature.Feature) float64 { return -sign * w.slack(g) })
 		b.Cause, b.Surprise = cause, tail.surprise(sign*due)
 		b.Tightened = b.Surprise <= w.usual
 		if m := w.laws.Mode(c.Column); m != nil {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/lists"
 )
 
@@ -14,7 +15,7 @@ type causeSearch struct {
 	*study
 	rows     []int32 // at which it could happen
 	happens  event
-	features []Feature
+	features []feature.Feature
 	// The switch is of the status in a column, and may follow from some others at the same row.
 	column int
 	others []int
@@ -29,7 +30,7 @@ func (st *study) searchCauses(column int, sw *Switch) *causeSearch {
 func (st *study) explain(sw *Switch, column int, others []int) {
 	q := st.searchCauses(column, sw)
 	q.others = others
-	defer st.forgetTimers()
+	defer st.ForgetTimers()
 	ranked := q.findCauses(sw)
 	if sw.Exceptions > 0 || sw.Between || len(sw.Tests()) != 1 {
 		q.retune(sw, ranked)
@@ -48,7 +49,7 @@ func (q *causeSearch) findCauses(sw *Switch) []candidate {
 		return nil
 	}
 	if test, ok := q.between(ranked); ok {
-		sw.Causes = []Cause{{Tests: []Test{test}}}
+		sw.Causes = []Cause{{Tests: []feature.Test{test}}}
 		sw.Between = true
 		sw.explained = 1
 		return ranked
@@ -68,14 +69,14 @@ func (q *causeSearch) findCauses(sw *Switch) []candidate {
 }
 
 // account returns the shortest of the causes that start from one of the best tests.
-func (q *causeSearch) account(ranked []candidate) [][]Test {
-	best := [][]Test{{ranked[0].Test}}
+func (q *causeSearch) account(ranked []candidate) [][]feature.Test {
+	best := [][]feature.Test{{ranked[0].Test}}
 	wrong, _ := q.judge(best)
 	for _, first := range ranked[:min(len(ranked), 2)] {
 		if left, _ := q.judge(best); left == 0 {
 			break
 		}
-		best = q.shorter(best, [][]Test{{first.Test}})
+		best = q.shorter(best, [][]feature.Test{{first.Test}})
 		// Further tests that leave many exceptions are fitting noise, or standing in for a hidden element.
 		more := q.pruned(q.refine(q.cover(first.Test)))
 		if fewer, _ := q.judge(more); len(more) > 0 && 3*fewer <= wrong && 10*fewer <= q.happens.count(q.rows) {
@@ -86,7 +87,7 @@ func (q *causeSearch) account(ranked []candidate) [][]Test {
 }
 
 // settle gives a switch some causes, with their thresholds put right.
-func (q *causeSearch) settle(sw *Switch, causes [][]Test) {
+func (q *causeSearch) settle(sw *Switch, causes [][]feature.Test) {
 	wrong, explained := q.judge(causes)
 	if len(causes) == 1 && len(causes[0]) == 1 && 10*wrong > sw.Count {
 		causes[0][0] = q.throughNoise(causes[0][0])
@@ -101,26 +102,26 @@ func (q *causeSearch) settle(sw *Switch, causes [][]Test) {
 
 // candidates returns the features that may be causes: all that came before the row, and of the row itself
 // the inputs, the listed statuses, and the measurements that are no echo of the switch.
-func (q *causeSearch) candidates(status int, others []int) []Feature {
+func (q *causeSearch) candidates(status int, others []int) []feature.Feature {
 	const mostTimers = 16
-	features, timers := []Feature(nil), []Feature{{Kind: Age, Column: status, Lag: 1}}
+	features, timers := []feature.Feature(nil), []feature.Feature{{Kind: feature.Age, Column: status, Lag: 1}}
 	for c, column := range q.near(status) {
-		if c == status || !column.Amount() && !column.choice() || q.isMode(c) && !slices.Contains(others, c) {
+		if c == status || !column.Amount() && !column.Choice() || q.isMode(c) && !slices.Contains(others, c) {
 			continue
 		}
-		if q.isMode(status) && column.Role == Result && !column.Amount() { // it more likely follows from the mode
+		if q.isMode(status) && column.Role == feature.Result && !column.Amount() { // it more likely follows from the mode
 			continue
 		}
 		if slices.Contains(others, c) {
-			timers = append(timers, Feature{Kind: Age, Column: c, Lag: 1})
+			timers = append(timers, feature.Feature{Kind: feature.Age, Column: c, Lag: 1})
 		}
-		if column.Role == Given || slices.Contains(others, c) || column.Measured() && !q.echoes(c) {
-			features = append(features, Feature{Column: c})
+		if column.Role == feature.Given || slices.Contains(others, c) || column.Measured() && !q.echoes(c) {
+			features = append(features, feature.Feature{Column: c})
 		}
-		features = append(features, Feature{Column: c, Lag: 1})
+		features = append(features, feature.Feature{Column: c, Lag: 1})
 		if len(column.Values) == 2 && len(timers) < mostTimers {
 			for _, v := range column.Values {
-				timers = append(timers, Feature{Kind: RunTime, Column: status, Lag: 1, Other: c, Is: v})
+				timers = append(timers, feature.Feature{Kind: feature.RunTime, Column: status, Lag: 1, Other: c, Is: v})
 			}
 		}
 	}
@@ -131,7 +132,7 @@ func (q *causeSearch) candidates(status int, others []int) []Feature {
 // no faster at the switch than it does at other times.
 func (q *causeSearch) echoes(column int) bool {
 	jump := func(rows []int32, p float64) float64 {
-		changes := q.read(Feature{Kind: Change, Column: column}, sample(rows, 256), nil)
+		changes := q.Read(feature.Feature{Kind: feature.Change, Column: column}, sample(rows, 256), nil)
 		for i, change := range changes {
 			changes[i] = math.Abs(change)
 		}
@@ -149,27 +150,27 @@ func (q *causeSearch) echoes(column int) bool {
 func (q *causeSearch) widen(ranked []candidate) {
 	var columns []int
 	for _, c := range ranked {
-		if c.Kind == Value {
+		if c.Kind == feature.Value {
 			columns = lists.Including(columns, c.Column)
 		}
 	}
 	for c, column := range q.Columns { // a delayed symbol may say nothing at a short lag
-		if column.choice() && slices.Contains(q.features, Feature{Column: c, Lag: 1}) && len(columns) < 8 {
+		if column.Choice() && slices.Contains(q.features, feature.Feature{Column: c, Lag: 1}) && len(columns) < 8 {
 			columns = lists.Including(columns, c)
 		}
 	}
 	plain := q.features
 	for _, c := range columns {
-		for lag := 2; lag <= longestLag; lag++ {
-			q.features = append(q.features, Feature{Column: c, Lag: lag})
+		for lag := 2; lag <= feature.LongestLag; lag++ {
+			q.features = append(q.features, feature.Feature{Column: c, Lag: lag})
 		}
 		for _, g := range plain {
 			other := q.Columns[g.Column]
-			if !q.Columns[c].Measured() || g.Kind != Value || g.Column == c || !other.Amount() || !slices.Contains(plain, Feature{Column: c, Lag: g.Lag}) {
+			if !q.Columns[c].Measured() || g.Kind != feature.Value || g.Column == c || !other.Amount() || !slices.Contains(plain, feature.Feature{Column: c, Lag: g.Lag}) {
 				continue
 			}
-			difference := Feature{Kind: Difference, Column: c, Lag: g.Lag, Other: g.Column}
-			if q.Columns[c].Role == Given && other.Role == Result { // a reading less its set point reads best
+			difference := feature.Feature{Kind: feature.Difference, Column: c, Lag: g.Lag, Other: g.Column}
+			if q.Columns[c].Role == feature.Given && other.Role == feature.Result { // a reading less its set point reads best
 				difference.Column, difference.Other = g.Column, c
 			}
 			q.features = append(q.features, difference)
@@ -178,20 +179,20 @@ func (q *causeSearch) widen(ranked []candidate) {
 }
 
 // cover finds one cause after another, each among the rows that those before it leave.
-func (q *causeSearch) cover(first Test) (causes [][]Test) {
+func (q *causeSearch) cover(first feature.Test) (causes [][]feature.Test) {
 	const most = 3 // causes, and tests in each
 	for left := q.rows; len(causes) < most; {
-		var tests []Test
+		var tests []feature.Test
 		rows := left
 		if causes == nil {
-			tests, rows = []Test{first}, q.passing(rows, first)
+			tests, rows = []feature.Test{first}, q.Passing(rows, first)
 		}
 		for len(tests) < most {
 			test, ok := q.bestTest(rows, q.happens, q.besides(tests))
 			if !ok {
 				break
 			}
-			tests, rows = append(tests, test), q.passing(rows, test)
+			tests, rows = append(tests, test), q.Passing(rows, test)
 		}
 		if len(tests) == 0 || 2*q.happens.count(rows) < len(rows) {
 			break
@@ -203,27 +204,27 @@ func (q *causeSearch) cover(first Test) (causes [][]Test) {
 }
 
 // unexplained returns those of some rows that pass no cause, even by rounding.
-func (q *causeSearch) unexplained(rows []int32, causes [][]Test) []int32 {
+func (q *causeSearch) unexplained(rows []int32, causes [][]feature.Test) []int32 {
 	lenient := q.lenient(causes)
 	return filter(rows, func(row int) bool { return !q.caused(row, lenient) })
 }
 
 // besides returns the features that may join some tests: none that reads the same value at another lag.
-func (q *causeSearch) besides(tests []Test) []Feature {
-	return slices.DeleteFunc(slices.Clone(q.features), func(g Feature) bool {
-		return slices.ContainsFunc(tests, func(t Test) bool { return t.Compares() && t.Feature != g && t.Column == g.Column && !g.Timer() })
+func (q *causeSearch) besides(tests []feature.Test) []feature.Feature {
+	return slices.DeleteFunc(slices.Clone(q.features), func(g feature.Feature) bool {
+		return slices.ContainsFunc(tests, func(t feature.Test) bool { return t.Compares() && t.Feature != g && t.Column == g.Column && !g.Timer() })
 	})
 }
 
 // refine chooses each test anew among the rows that it alone decides, and drops those not needed.
-func (q *causeSearch) refine(causes [][]Test) [][]Test {
+func (q *causeSearch) refine(causes [][]feature.Test) [][]feature.Test {
 	for range 2 {
 		for i := range causes {
-			others := slices.DeleteFunc(slices.Delete(slices.Clone(causes), i, i+1), func(tests []Test) bool { return len(tests) == 0 })
+			others := slices.DeleteFunc(slices.Delete(slices.Clone(causes), i, i+1), func(tests []feature.Test) bool { return len(tests) == 0 })
 			left := q.unexplained(q.rows, others)
 			for j := 0; j < len(causes[i]); j++ {
 				rest := slices.Delete(slices.Clone(causes[i]), j, j+1)
-				if test, ok := q.bestTest(q.passing(left, rest...), q.happens, q.besides(rest)); ok {
+				if test, ok := q.bestTest(q.Passing(left, rest...), q.happens, q.besides(rest)); ok {
 					causes[i][j] = test
 				} else {
 					causes[i], j = rest, j-1
@@ -231,7 +232,7 @@ func (q *causeSearch) refine(causes [][]Test) [][]Test {
 			}
 		}
 	}
-	causes = slices.DeleteFunc(causes, func(tests []Test) bool { return len(tests) == 0 })
+	causes = slices.DeleteFunc(causes, func(tests []feature.Test) bool { return len(tests) == 0 })
 	for i := len(causes) - 1; i >= 0 && len(causes) > 1; i-- {
 		causes = q.shorter(causes, slices.Delete(slices.Clone(causes), i, i+1))
 	}

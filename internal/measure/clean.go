@@ -6,47 +6,15 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/numeric"
 )
 
-// Reading returns a column's value, or NaN if it is a code for no reading. A high one that training never
-// showed is taken as it is, since a total may well get there.
-func (c *Column) Reading(x float64) float64 {
-	if (x < c.Low || x > c.High) && (slices.Contains(c.Codes, x) || c.Measured() && x < 0 && c.apart(x) && customary(x)) {
-		return missing
-	}
-	return x
-}
-
-// IsCode reports whether a cell holds a code for no reading.
-func (c *Column) IsCode(cell string) bool {
-	if !c.Ordered || c.Codes == nil && !strings.HasPrefix(cell, "-") { // which spares most cells a second parsing
-		return false
-	}
-	x := numeric.Parse(cell)
-	return known(x) && !known(c.Reading(x))
-}
-
-// apart reports whether a value is further from the column's others than those are from each other.
-func (c *Column) apart(x float64) bool { return max(c.Low-x, x-c.High) > c.High-c.Low }
-
-// customary reports whether loggers use a number for no reading: all nines, the end of an integer type
-// at any scale, or the end of a floating type.
-func customary(x float64) bool {
-	if !(x <= -99 || x >= 999) {
-		return false
-	}
-	digits, place := decimal(x)
-	ends := []string{"32767", "32768", "65535", "2147483647", "2147483648", "4294967295", "99925"}
-	return place <= 0 && strings.Trim(digits, "9") == "" || slices.Contains(ends, digits) || math.Abs(x) >= 1e30
-}
-
 // findCodes notes a column's extent, and the codes for no reading that lie beyond it.
-func (c *Column) findCodes(values []float64) {
+func findCodes(c *feature.Column, values []float64) {
 	const mostCodes = 4
 	c.Codes = nil
 	for range mostCodes {
@@ -54,8 +22,8 @@ func (c *Column) findCodes(values []float64) {
 		c.Low, c.High = all.Low, all.High
 		// Codes at both ends would each make the other look near.
 		ends := []float64{all.Low, all.High}
-		rest := spanOf(values, slices.Concat(c.Codes, lists.Keep(ends, customary))...)
-		codes := lists.Keep(ends, func(x float64) bool { return customary(x) && farBeyond(x, rest, values) })
+		rest := spanOf(values, slices.Concat(c.Codes, lists.Keep(ends, feature.Customary))...)
+		codes := lists.Keep(ends, func(x float64) bool { return feature.Customary(x) && farBeyond(x, rest, values) })
 		if len(codes) == 0 && c.Measured() {
 			codes = lists.Keep(ends, func(x float64) bool { return isOwnCode(x, spanOf(values, append(c.Codes, x)...), values) })
 		}
@@ -74,8 +42,8 @@ func farBeyond(x float64, rest Span, values []float64) bool {
 		return rest.width() > 0
 	}
 	for _, end := range []float64{rest.Low, rest.High} {
-		if customary(end) {
-			rest = spanOf(lists.Keep(values, func(y float64) bool { return !customary(y) }))
+		if feature.Customary(end) {
+			rest = spanOf(lists.Keep(values, func(y float64) bool { return !feature.Customary(y) }))
 			break
 		}
 	}
@@ -149,14 +117,14 @@ func spanOf(values []float64, except ...float64) Span {
 // returns the values as they were logged.
 func (st *study) clean(c int) (logged []float64) {
 	column := &st.Columns[c]
-	column.findCodes(st.values[c])
+	findCodes(column, st.Values[c])
 	if column.Codes != nil {
-		st.values[c] = blanked(st.values[c], func(x float64) bool { return slices.Contains(column.Codes, x) })
+		st.Values[c] = blanked(st.Values[c], func(x float64) bool { return slices.Contains(column.Codes, x) })
 	}
 	if !column.Measured() {
 		return nil
 	}
-	readings := lists.Keep(st.values[c], known)
+	readings := lists.Keep(st.Values[c], known)
 	if len(readings) == 0 {
 		return nil
 	}
@@ -166,9 +134,9 @@ func (st *study) clean(c int) (logged []float64) {
 		reach = reach.within(usual.widened(usual.width()))
 	}
 	if !reach.holds(column.Low) || !reach.holds(column.High) {
-		logged = st.values[c]
-		st.values[c] = blanked(st.values[c], func(x float64) bool { return !reach.holds(x) })
-		extent := spanOf(st.values[c])
+		logged = st.Values[c]
+		st.Values[c] = blanked(st.Values[c], func(x float64) bool { return !reach.holds(x) })
+		extent := spanOf(st.Values[c])
 		column.Low, column.High = extent.Low, extent.High
 	}
 	return logged
@@ -186,7 +154,7 @@ func blanked(values []float64, unwanted func(float64) bool) []float64 {
 }
 
 // findGrain notes the range and the rounding of a measurement that has been cleaned.
-func (c *Column) findGrain(values []float64) {
+func findGrain(c *feature.Column, values []float64) {
 	c.Range = c.High - c.Low
 	var steps []float64
 	distinct := slices.Compact(sortedKnown(sample(values, 1<<10)))
@@ -194,7 +162,7 @@ func (c *Column) findGrain(values []float64) {
 		steps = append(steps, distinct[i]-distinct[i-1])
 	}
 	if steps != nil {
-		c.resolution = median(steps)
+		c.Resolution = median(steps)
 	}
 	c.Grain = max(min(grainOf(append(distinct, c.Low, c.High)), cmp.Or(c.Range, 1)), c.Range*1e-7, 1e-100)
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/numeric"
 )
 
@@ -45,7 +46,7 @@ type Switch struct {
 
 // A Cause is some tests that together bring on a switch.
 type Cause struct {
-	Tests []Test `json:"tests"`
+	Tests []feature.Test `json:"tests"`
 	// Steps holds, for each test, how far its feature usually moves in a row.
 	Steps []float64 `json:"steps"`
 	// Count is how often the switch happened for it, and Exceptions the rows at which it was wrong.
@@ -55,14 +56,12 @@ type Cause struct {
 	Ties int `json:"ties,omitempty"`
 }
 
-const mostStatusValues = 8
-
 // findControls explains each status that measurements or timers govern. The plainest are explained
 // first, and only those may be the cause of another's switching at the same row.
 func (st *study) findControls() {
 	var statuses []int
 	for c, column := range st.Columns {
-		if column.Role == Result && len(column.Values) > 1 && len(column.Values) <= mostStatusValues {
+		if column.Role == feature.Result && len(column.Values) > 1 && len(column.Values) <= feature.MostStatusValues {
 			statuses = append(statuses, c)
 		}
 	}
@@ -104,7 +103,7 @@ func (c *Control) explained() float64 {
 // stands reports whether a control says enough, and something that rules over symbols could not.
 func (c *Control) stands() bool {
 	return c.explained() >= 0.4 && slices.ContainsFunc(c.Switches, func(sw Switch) bool {
-		return slices.ContainsFunc(sw.Tests(), Test.Compares)
+		return slices.ContainsFunc(sw.Tests(), feature.Test.Compares)
 	})
 }
 
@@ -118,7 +117,7 @@ func (c *Control) complexity() float64 {
 }
 
 // Tests returns those of all the switch's causes.
-func (sw *Switch) Tests() (all []Test) {
+func (sw *Switch) Tests() (all []feature.Test) {
 	for _, cause := range sw.Causes {
 		all = append(all, cause.Tests...)
 	}
@@ -126,7 +125,7 @@ func (sw *Switch) Tests() (all []Test) {
 }
 
 // causes returns the tests of each cause.
-func (sw *Switch) causes() (causes [][]Test) {
+func (sw *Switch) causes() (causes [][]feature.Test) {
 	for _, cause := range sw.Causes {
 		causes = append(causes, cause.Tests)
 	}
@@ -137,7 +136,7 @@ func (sw *Switch) causes() (causes [][]Test) {
 func (st *study) control(column int, others []int) Control {
 	c, values := Control{Column: column}, st.Columns[column].Values
 	for _, from := range values {
-		c.Held = append(c.Held, len(st.where(func(row int) bool { return st.values[column][row] == from })))
+		c.Held = append(c.Held, len(st.Where(func(row int) bool { return st.Values[column][row] == from })))
 		for _, to := range values {
 			sw := Switch{From: from, To: to}
 			rows, happens := st.chances(column, &sw)
@@ -157,10 +156,10 @@ func (st *study) control(column int, others []int) Control {
 }
 
 // chances returns the rows at which a switch could happen, and its happening.
-func (s *Series) chances(column int, sw *Switch) ([]int32, event) {
-	values := s.values[column]
-	rows := s.where(func(row int) bool {
-		return row >= sw.since && s.depth[row] > 0 && values[row-1] == sw.From && known(values[row])
+func (st *study) chances(column int, sw *Switch) ([]int32, event) {
+	values := st.Values[column]
+	rows := st.Where(func(row int) bool {
+		return row >= sw.since && st.Depth[row] > 0 && values[row-1] == sw.From && known(values[row])
 	})
 	return rows, func(row int) bool { return values[row] == sw.To }
 }
@@ -169,7 +168,7 @@ func (s *Series) chances(column int, sw *Switch) ([]int32, event) {
 func (st *study) complete(c *Control) {
 	c.Switches = inParallel(st, len(c.Switches), func(own *study, i int) Switch { return own.completeSwitch(c.Column, c.Switches[i]) })
 	st.Controls = append(st.Controls, *c)
-	expected := st.derive(Feature{Kind: Expected, Column: c.Column})
+	expected := st.Derive(feature.Feature{Kind: feature.Expected, Column: c.Column})
 	for row := range expected {
 		expected[row], _, _ = st.expect(c, st.Series, row)
 	}
@@ -212,7 +211,7 @@ func (st *study) timeliness(column int, sw *Switch) (happened, stayed []float64)
 	}
 	for _, row := range q.rows {
 		due, _ := sw.due(st.Series, int(row), nil)
-		switch stays := st.values[column][row] == sw.From; {
+		switch stays := st.Values[column][row] == sw.From; {
 		case stays && known(due):
 			furthest = max(furthest, due)
 			overdue += numeric.Count(due > 0)
@@ -231,34 +230,34 @@ func (st *study) timeliness(column int, sw *Switch) (happened, stayed []float64)
 
 // predictors returns what can be read of a switch's causes before the row and, of a cause that shows only
 // in the row itself, what may move it.
-func (st *study) predictors(column int, sw *Switch) (features []Feature) {
+func (st *study) predictors(column int, sw *Switch) (features []feature.Feature) {
 	for _, test := range sw.Tests() {
 		switch g := test.Feature; {
-		case g.Lag > 0 || st.Columns[g.Column].Role == Given && g.Kind != Difference:
+		case g.Lag > 0 || st.Columns[g.Column].Role == feature.Given && g.Kind != feature.Difference:
 			features = append(features, g)
 		case st.Control(g.Column) != nil:
-			features = append(features, Feature{Kind: Expected, Column: g.Column})
+			features = append(features, feature.Feature{Kind: feature.Expected, Column: g.Column})
 		default:
 			g.Lag = 1
 			if test.Compares() {
-				features = append(features, Feature{Kind: Change, Column: g.Column, Lag: 1})
+				features = append(features, feature.Feature{Kind: feature.Change, Column: g.Column, Lag: 1})
 			}
-			features = slices.Concat(features, []Feature{g}, st.symbols(column, false), st.given(st.amounts(column, false)))
+			features = slices.Concat(features, []feature.Feature{g}, st.symbols(column, false), st.given(st.amounts(column, false)))
 		}
 	}
 	return features
 }
 
 // usualStep returns how far a feature usually moves in a row.
-func (st *study) usualStep(g Feature, rows []int32) float64 {
+func (st *study) usualStep(g feature.Feature, rows []int32) float64 {
 	if g.Timer() || st.symbolic(g) {
 		return 1
 	}
-	earlier := g.earlier()
+	earlier := g.Earlier()
 	sum := 0.0
 	n := 1e-9
 	for _, row := range sample(rows, 1024) {
-		if step := math.Abs(st.at(g, int(row)) - st.at(earlier, int(row))); known(step) {
+		if step := math.Abs(st.At(g, int(row)) - st.At(earlier, int(row))); known(step) {
 			sum, n = sum+step, n+1
 		}
 	}

@@ -4,9 +4,12 @@ package measure
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/mdl"
+	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -24,21 +27,21 @@ func (e event) count(rows []int32) (n int) {
 
 // A candidate is a test, turned so that the event is likelier where it is passed, with the bits that it saves.
 type candidate struct {
-	Test
+	feature.Test
 	saved float64
 }
 
 // bestTest returns the test that saves most bits on an event, and whether it saves any.
-func (st *study) bestTest(rows []int32, e event, features []Feature) (Test, bool) {
+func (st *study) bestTest(rows []int32, e event, features []feature.Feature) (feature.Test, bool) {
 	ranked := st.rank(rows, e, features)
 	if len(ranked) == 0 {
-		return Test{}, false
+		return feature.Test{}, false
 	}
 	return ranked[0].Test, true
 }
 
 // rank returns the few best tests that save bits, the best first.
-func (st *study) rank(rows []int32, e event, features []Feature) []candidate {
+func (st *study) rank(rows []int32, e event, features []feature.Feature) []candidate {
 	var ranked []candidate
 	naming := mdl.Choice(len(features)) + mdl.Choice(len(rows))
 	for _, g := range st.screen(rows, e, features) {
@@ -50,14 +53,14 @@ func (st *study) rank(rows []int32, e event, features []Feature) []candidate {
 	return ranked
 }
 
-func (st *study) symbolic(g Feature) bool {
-	return (g.Kind == Value || g.Kind == Expected) && !st.Columns[g.Column].Amount()
+func (st *study) symbolic(g feature.Feature) bool {
+	return (g.Kind == feature.Value || g.Kind == feature.Expected) && !st.Columns[g.Column].Amount()
 }
 
 // cut returns the best test of one feature.
-func (st *study) cut(rows []int32, e event, g Feature) (candidate, bool) {
+func (st *study) cut(rows []int32, e event, g feature.Feature) (candidate, bool) {
 	task := schema.CutTask{Target: schema.Variable{Size: 2}, Features: []schema.Measure{{Symbols: st.symbolic(g)}}}
-	values, events := st.read(g, rows, nil), 0
+	values, events := st.Read(g, rows, nil), 0
 	for i, x := range values {
 		result := schema.Value(1)
 		if e(int(rows[i])) {
@@ -74,9 +77,9 @@ func (st *study) cut(rows []int32, e event, g Feature) (candidate, bool) {
 		return candidate{}, false
 	}
 	c, n := candidate{Test: testOf(g, cut)}, len(task.Rows)
-	tally := func(t Test) (hits, passed int) {
+	tally := func(t feature.Test) (hits, passed int) {
 		for _, i := range task.Rows {
-			if t.passes(values[i]) {
+			if t.Passes(values[i]) {
 				passed, hits = passed+1, hits+int(task.Target.Rows[i]-1)
 			}
 		}
@@ -91,11 +94,11 @@ func (st *study) cut(rows []int32, e event, g Feature) (candidate, bool) {
 	c.Test = st.plainly(c.Test)
 	// A threshold may lie among the values that are rounded to one reading, which then goes either way.
 	// And people write strict comparisons.
-	if c.Op == AtMost && c.Threshold > cut.Below {
-		c.Op = Below
+	if c.Op == feature.AtMost && c.Threshold > cut.Below {
+		c.Op = feature.Below
 	}
 	for _, reading := range []float64{cut.Below, cut.Above} {
-		strict := Test{Feature: g, Op: map[bool]Op{false: Below, true: Above}[c.Rising()], Threshold: reading}
+		strict := feature.Test{Feature: g, Op: map[bool]feature.Op{false: feature.Below, true: feature.Above}[c.Rising()], Threshold: reading}
 		if !st.Columns[g.Column].Measured() || g.Timer() {
 			break
 		}
@@ -113,25 +116,25 @@ func (st *study) cut(rows []int32, e event, g Feature) (candidate, bool) {
 	if 10*n >= 9*len(rows) {
 		c.saved *= eventBits(e.count(rows), len(rows)) / eventBits(events, n)
 	}
-	c.saved -= c.complexity()
+	c.saved -= complexityOf(c.Test)
 	return c, true
 }
 
 // plainly names the value that a column of two has, and not the one that it lacks.
-func (st *study) plainly(t Test) Test {
-	if values := st.Columns[t.Column].Values; t.Op == IsNot && len(values) == 2 {
-		t.Op, t.Threshold = Is, values[1-slices.Index(values, t.Threshold)]
+func (st *study) plainly(t feature.Test) feature.Test {
+	if values := st.Columns[t.Column].Values; t.Op == feature.IsNot && len(values) == 2 {
+		t.Op, t.Threshold = feature.Is, values[1-slices.Index(values, t.Threshold)]
 	}
 	return t
 }
 
-// complexity is a few bits that settle ties in favour of the plainest account.
-func (t Test) complexity() float64 {
-	cost := 1 + float64(t.Kind)
+// complexityOf is a few bits that settle ties in favour of the plainest account.
+func complexityOf(t feature.Test) float64 {
+	cost := 1 + t.Bits()
 	if !t.Timer() {
-		cost = 3*mdl.Choice(t.Lag+1) + float64(t.Kind)
+		cost = 3*mdl.Choice(t.Lag+1) + t.Bits()
 	}
-	if digits, _ := decimal(t.Threshold); t.Compares() {
+	if digits, _ := numeric.Decimal(t.Threshold); t.Compares() {
 		cost += 1 + float64(len(digits))
 	}
 	return cost
@@ -151,15 +154,36 @@ type Odds struct {
 }
 
 // oddsTree divides rows for as long as that says more about an event.
-func (st *study) oddsTree(rows []int32, e event, features []Feature, depth int) *Tree[Odds] {
+func (st *study) oddsTree(rows []int32, e event, features []feature.Feature, depth int) *Tree[Odds] {
 	if events := e.count(rows); depth > 0 && events > 0 && events < len(rows) {
 		if test, ok := st.bestTest(rows, e, features); ok {
 			return &Tree[Odds]{
 				Test: &test,
-				Yes:  st.oddsTree(st.passing(rows, test), e, features, depth-1),
-				No:   st.oddsTree(st.passing(rows, test.Not()), e, features, depth-1),
+				Yes:  st.oddsTree(st.Passing(rows, test), e, features, depth-1),
+				No:   st.oddsTree(st.Passing(rows, test.Not()), e, features, depth-1),
 			}
 		}
 	}
 	return &Tree[Odds]{Leaf: &Odds{e.count(rows), len(rows)}}
+}
+
+// testOf returns the test that the upper side of a cut passes, or its symbol.
+func testOf(g feature.Feature, cut schema.Cut) feature.Test {
+	if cut.Symbol {
+		return feature.Test{Feature: g, Op: feature.Is, Threshold: cut.Threshold}
+	}
+	return above(g, cut.Below, cut.Above)
+}
+
+// above returns a test that high passes and low does not. Its threshold is as round as that allows,
+// so the number that is printed is the very one that the model goes by.
+func above(g feature.Feature, low, high float64) feature.Test {
+	threshold := numeric.Roundest(low, high)
+	if g.Timer() {
+		threshold = numeric.Roundest(math.Floor(low)+1, high)
+	}
+	if threshold == high || g.Timer() {
+		return feature.Test{Feature: g, Op: feature.AtLeast, Threshold: threshold}
+	}
+	return feature.Test{Feature: g, Op: feature.Above, Threshold: threshold}
 }

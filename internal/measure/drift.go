@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/piaget/piaget/internal/feature"
 )
 
 // A drift is two running means of a law's errors, each in units of its relation's spread. The slow one
@@ -25,12 +27,12 @@ func (d *drift) add(err float64, r *Relation, grain float64) {
 func (r *Relation) settled() bool { return r != nil && r.Over.Rows > 0 && r.Wander <= r.Spread }
 
 // errorAt returns a law's error at a row, with its relation. That is nil if the row cannot be checked.
-func (law *Law) errorAt(s *Series, row int) (float64, *Relation) {
+func (law *Law) errorAt(s *feature.Series, row int) (float64, *Relation) {
 	r := law.Tree.find(s, row)
 	if r == nil || r.Support == 0 {
 		return 0, nil
 	}
-	if err := s.values[law.Column][row] - r.at(s, row); known(err) {
+	if err := s.Values[law.Column][row] - r.at(s, row); known(err) {
 		return err, r
 	}
 	return 0, nil
@@ -42,7 +44,7 @@ func (st *study) driftTail(law *Law) Tail {
 	const fewest, most, leastDecay, streaky = 1000, 1 << 15, 0.06, 0.8
 	var d drift
 	var sizes []float64
-	for row := max(st.len()-most, 0); row < st.len(); row++ {
+	for row := max(st.Len()-most, 0); row < st.Len(); row++ {
 		if err, r := law.errorAt(st.Series, row); r.settled() {
 			d.add(err, r, st.Columns[law.Column].Grain)
 			sizes = append(sizes, math.Abs(d.slow))

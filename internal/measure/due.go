@@ -6,27 +6,29 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/piaget/piaget/internal/feature"
 )
 
 // due says by how many usual steps a row is past the thresholds of the switch's nearest cause, whose place it
 // also returns. That is negative if the row falls short, and NaN if a missing value leaves it open.
 // Slack, if not nil, gives how far to move each feature's reading towards passing.
-func (sw *Switch) due(s *Series, row int, slack func(Feature) float64) (most float64, nearest int) {
+func (sw *Switch) due(s *feature.Series, row int, slack func(feature.Feature) float64) (most float64, nearest int) {
 	const plainly = 16 // steps, as which a test of a symbol counts
 	most = math.Inf(-1)
 	for i := range sw.Causes {
 		cause, least := &sw.Causes[i], float64(plainly)
 		for j := range cause.Tests {
 			test := &cause.Tests[j]
-			x := s.at(test.Feature, row)
+			x := s.At(test.Feature, row)
 			past := float64(plainly)
 			if test.Compares() || !known(x) {
 				past = math.Abs(x-test.Threshold) / cause.Steps[j]
-				if test.Timer() && test.passes(x) == test.Rising() {
+				if test.Timer() && test.Passes(x) == test.Rising() {
 					past++
 				}
 			}
-			if !test.passes(x) {
+			if !test.Passes(x) {
 				past = -past
 			}
 			if slack != nil && test.Compares() {
@@ -47,16 +49,16 @@ func (sw *Switch) due(s *Series, row int, slack func(Feature) float64) (most flo
 }
 
 // probability returns that of a switch at a row, from what is known before it.
-func (sw *Switch) probability(s *Series, row int) float64 {
+func (sw *Switch) probability(s *feature.Series, row int) float64 {
 	odds := cmp.Or(sw.Odds.find(s, row), &Odds{sw.Count, sw.Chances})
 	return (float64(odds.Events) + 0.25) / (float64(odds.Rows) + 0.5)
 }
 
 // caused returns a switch from some value, or from any if that is missing, that has a cause at a row.
-func (c *Control) caused(s *Series, row int, from float64) *Switch {
+func (c *Control) caused(s *feature.Series, row int, from float64) *Switch {
 	for i := range c.Switches {
 		sw := &c.Switches[i]
-		if (sw.From == from || !known(from)) && slices.ContainsFunc(sw.Causes, func(cause Cause) bool { return s.passes(row, cause.Tests) }) {
+		if (sw.From == from || !known(from)) && slices.ContainsFunc(sw.Causes, func(cause Cause) bool { return s.Passes(row, cause.Tests) }) {
 			return sw
 		}
 	}
@@ -64,8 +66,8 @@ func (c *Control) caused(s *Series, row int, from float64) *Switch {
 }
 
 // infer returns a status's value at a row by its control, from the rest of the row, or NaN if that does not tell.
-func (l *Laws) infer(c *Control, s *Series, row int) float64 {
-	from := s.at(Feature{Column: c.Column, Lag: 1}, row)
+func (l *Laws) infer(c *Control, s *feature.Series, row int) float64 {
+	from := s.At(feature.Feature{Column: c.Column, Lag: 1}, row)
 	if sw := c.caused(s, row, from); sw != nil {
 		return sw.To
 	}
@@ -83,8 +85,8 @@ func (l *Laws) infer(c *Control, s *Series, row int) float64 {
 
 // expect returns a status's likeliest value at a row and its probability, from what is known before
 // the row, with the switch that this would be.
-func (l *Laws) expect(c *Control, s *Series, row int) (value, probability float64, by *Switch) {
-	from := s.at(Feature{Column: c.Column, Lag: 1}, row)
+func (l *Laws) expect(c *Control, s *feature.Series, row int) (value, probability float64, by *Switch) {
+	from := s.At(feature.Feature{Column: c.Column, Lag: 1}, row)
 	if !known(from) {
 		if sw := c.caused(s, row, from); sw != nil {
 			return sw.To, (float64(sw.Count) + 0.25) / (float64(sw.Count+sw.Exceptions) + 0.5), sw

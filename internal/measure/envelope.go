@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/numeric"
 )
 
@@ -27,16 +28,16 @@ func (l *Laws) Threshold(falseAlarms float64) float64 {
 // invariant returns a problem's tree as a law, with an envelope for each relation.
 func (p *problem) invariant() Law {
 	law, column := Law{Column: p.column, Tree: p.solve()}, p.Columns[p.column]
-	errors := make([]float64, 0, p.len())
-	relations := make([]*Relation, 0, p.len())
-	for row := range p.len() {
+	errors := make([]float64, 0, p.Len())
+	relations := make([]*Relation, 0, p.Len())
+	for row := range p.Len() {
 		if err, r := law.errorAt(p.Series, row); r != nil {
 			errors, relations = append(errors, err), append(relations, r)
 		}
 	}
 	// Faults are told among the errors of all contexts: what is usual in one is no fault if it strays into another.
 	leastDecay := max(column.Grain/4, column.Range*1e-9)
-	span, byRelation := normalSpan(errors, max(leastDecay, column.resolution/4)), map[*Relation][]float64{}
+	span, byRelation := normalSpan(errors, max(leastDecay, column.Resolution/4)), map[*Relation][]float64{}
 	for i, err := range errors {
 		if err >= span.Low && err <= span.High {
 			byRelation[relations[i]] = append(byRelation[relations[i]], err)
@@ -92,7 +93,7 @@ func (s Span) Outward() Span {
 
 // OutwardTo returns the span rounded outwards to the power of ten that is no more than a step.
 func (s Span) OutwardTo(step float64) Span {
-	return Span{roundBy(down, s.Low, step), roundBy(up, s.High, step)}
+	return Span{numeric.RoundBy(numeric.Down, s.Low, step), numeric.RoundBy(numeric.Up, s.High, step)}
 }
 
 // Balanced returns a span around 0 as one from -x to x, unless it leans much to one side.
@@ -118,7 +119,7 @@ func (r *Relation) Limits(column int, threshold float64) Span {
 }
 
 // Carries reports whether a term is a column's last value, whole. Its relation then gives a change.
-func (t Term) Carries(column int) bool { return t == Term{Feature{Column: column, Lag: 1}, 1} }
+func (t Term) Carries(column int) bool { return t == Term{feature.Feature{Column: column, Lag: 1}, 1} }
 
 // watchLevel adds the envelope of a measurement's level, whatever the rest of its row holds.
 func (st *study) watchLevel(column int) {
@@ -134,9 +135,9 @@ func (st *study) isTotal(column int) bool {
 	const fewest, risesForRestart = 32, 1000
 	rises, restarts := 0, 0
 	last := missing
-	for row, x := range st.values[column] {
+	for row, x := range st.Values[column] {
 		switch {
-		case st.depth[row] == 0 && x < last: // another episode, or another log
+		case st.Depth[row] == 0 && x < last: // another episode, or another log
 		case x > last:
 			rises++
 		case x < last/2:

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/piaget/piaget/internal/feature"
 )
 
 func TestOutwardHoldsItsSpanAndIsFinal(t *testing.T) {
@@ -70,7 +72,7 @@ func TestCodesAreToldFromReadings(t *testing.T) {
 		{[]float64{0, 999}, nil},
 		{[]float64{-1, -1, -1, 0.5, 30}, nil},
 	} {
-		column := Column{Ordered: true}
+		column := feature.Column{Ordered: true}
 		if column.findCodes(c.values); !slices.Equal(column.Codes, c.codes) {
 			t.Errorf("among %v the codes are %v, want %v", c.values, column.Codes, c.codes)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/mdl"
 )
 
@@ -24,10 +25,10 @@ func (p *problem) solve() *Tree[Relation] {
 	tree, cost := p.grow(whole, rows, deepest)
 
 	// That a measurement goes on as it was going is often an echo of a status, and hides it from the search.
-	momentum := Feature{Kind: Change, Column: p.column, Lag: 1}
+	momentum := feature.Feature{Kind: feature.Change, Column: p.column, Lag: 1}
 	if slices.ContainsFunc(whole.Terms, func(t Term) bool { return t.Feature == momentum && t.Weight > 0.8 }) {
 		plain := *p // it shares the errors
-		plain.terms = slices.DeleteFunc(slices.Clone(p.terms), func(g Feature) bool { return g == momentum })
+		plain.terms = slices.DeleteFunc(slices.Clone(p.terms), func(g feature.Feature) bool { return g == momentum })
 		const preference = 0.2 // bits a row
 		if other, otherCost := plain.grow(plain.relate(rows), rows, deepest); otherCost < cost+preference*float64(len(rows)) {
 			return other
@@ -70,14 +71,14 @@ func (p *problem) bits(f *fit) float64 {
 
 // A division is rows on either side of a test, each with their relation.
 type division struct {
-	test  Test
+	test  feature.Test
 	rows  [2][]int32
 	fits  [2]*fit
 	saved float64
 }
 
 // divide returns the division by a test, or nil if that is not worth a reader's while.
-func (p *problem) divide(whole *fit, rows []int32, test Test) *division {
+func (p *problem) divide(whole *fit, rows []int32, test feature.Test) *division {
 	d := p.dividedBy(whole, rows, test)
 	if d != nil && test.Compares() && d.saved > -d.price()/2 {
 		d = p.dividedBy(whole, rows, p.sharpened(d, rows))
@@ -100,10 +101,10 @@ func (d *division) price() float64 {
 	return naming + 0.3*apart
 }
 
-func (p *problem) dividedBy(whole *fit, rows []int32, test Test) *division {
+func (p *problem) dividedBy(whole *fit, rows []int32, test feature.Test) *division {
 	d := &division{test: test}
-	for i, x := range p.read(test.Feature, rows, nil) {
-		if test.passes(x) {
+	for i, x := range p.Read(test.Feature, rows, nil) {
+		if test.Passes(x) {
 			d.rows[0] = append(d.rows[0], rows[i])
 		} else if known(x) {
 			d.rows[1] = append(d.rows[1], rows[i])
@@ -124,16 +125,16 @@ func (p *problem) dividedBy(whole *fit, rows []int32, test Test) *division {
 }
 
 // sharpened moves a division's threshold to where one of its relations starts to fit better than the other.
-func (p *problem) sharpened(d *division, rows []int32) Test {
+func (p *problem) sharpened(d *division, rows []int32) feature.Test {
 	type point struct{ x, lead float64 }
 	var points []point
-	spread := sortedKnown(p.read(d.test.Feature, sample(rows, 256), nil))
+	spread := sortedKnown(p.Read(d.test.Feature, sample(rows, 256), nil))
 	at, _ := slices.BinarySearch(spread, d.test.Threshold)
 	const reach = 16 // of those, which is far more than the threshold can be off
 	low, high := spread[max(at-reach, 0)], spread[min(at+reach, len(spread)-1)]
-	for _, row := range filter(rows, func(row int) bool { x := p.at(d.test.Feature, row); return x >= low && x <= high }) {
+	for _, row := range filter(rows, func(row int) bool { x := p.At(d.test.Feature, row); return x >= low && x <= high }) {
 		if lead := p.misfit(&d.fits[0].Relation, int(row)) - p.misfit(&d.fits[1].Relation, int(row)); known(lead) {
-			points = append(points, point{p.at(d.test.Feature, int(row)), lead})
+			points = append(points, point{p.At(d.test.Feature, int(row)), lead})
 		}
 	}
 	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
@@ -157,7 +158,7 @@ func (p *problem) sharpened(d *division, rows []int32) Test {
 
 // misfit is the cost of a row under a relation, in nats and up to a constant.
 func (p *problem) misfit(r *Relation, row int) float64 {
-	return r.misfit(p.values[p.column][row]-r.at(p.Series, row), p.Columns[p.column].Grain)
+	return r.misfit(p.Values[p.column][row]-r.at(p.Series, row), p.Columns[p.column].Grain)
 }
 
 // scale is the size of a usual error, where values are rounded to a grain.

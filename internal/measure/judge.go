@@ -5,6 +5,7 @@ package measure
 import (
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/numeric"
 )
 
@@ -21,13 +22,13 @@ type confusion struct {
 // shortestDelay is the fewest rows of a delay. Noise in a reading makes a switch a row or two late.
 const shortestDelay = 3
 
-func (q *causeSearch) confusion(causes [][]Test) (c confusion) {
+func (q *causeSearch) confusion(causes [][]feature.Test) (c confusion) {
 	tests := slices.Concat(causes...)
 	// A rounded reading that is on a threshold counts as on whichever side the row bears out.
 	lenient := q.lenient(causes)
 	overdue, latest := 0, int32(-1)
 	for _, row := range q.rows {
-		if slices.ContainsFunc(tests, func(t Test) bool { return !known(q.at(t.Feature, int(row))) }) {
+		if slices.ContainsFunc(tests, func(t feature.Test) bool { return !known(q.At(t.Feature, int(row))) }) {
 			continue
 		}
 		c.rows++
@@ -77,7 +78,7 @@ func (q *causeSearch) excuses(c confusion) bool {
 
 // judge returns how often some causes are wrong, and the share of the switch's bits that they save.
 // A fault counts once however long it lasts, or it would pay for a clause that excuses it.
-func (q *causeSearch) judge(causes [][]Test) (wrong int, explained float64) {
+func (q *causeSearch) judge(causes [][]feature.Test) (wrong int, explained float64) {
 	c := q.confusion(causes)
 	if 2*c.events < q.happens.count(q.rows) {
 		return len(q.rows), 0
@@ -93,13 +94,13 @@ func (q *causeSearch) judge(causes [][]Test) (wrong int, explained float64) {
 	return wrong, saving(c.hits, c.due, c.events, c.rows) / max(eventBits(c.events, c.rows), 1)
 }
 
-func (q *causeSearch) exact(causes [][]Test) bool {
+func (q *causeSearch) exact(causes [][]feature.Test) bool {
 	wrong, _ := q.judge(causes)
 	return wrong == 0
 }
 
-func (q *causeSearch) lenient(causes [][]Test) [][]Test {
-	lenient := make([][]Test, len(causes))
+func (q *causeSearch) lenient(causes [][]feature.Test) [][]feature.Test {
+	lenient := make([][]feature.Test, len(causes))
 	for i, tests := range causes {
 		for _, test := range tests {
 			lenient[i] = append(lenient[i], q.inclusive(test))
@@ -109,23 +110,23 @@ func (q *causeSearch) lenient(causes [][]Test) [][]Test {
 }
 
 // inclusive returns a strict test of a measurement with its threshold let in.
-func (st *study) inclusive(t Test) Test {
+func (st *study) inclusive(t feature.Test) feature.Test {
 	switch {
 	case !st.Columns[t.Column].Measured():
-	case t.Op == Below:
-		t.Op = AtMost
-	case t.Op == Above:
-		t.Op = AtLeast
+	case t.Op == feature.Below:
+		t.Op = feature.AtMost
+	case t.Op == feature.Above:
+		t.Op = feature.AtLeast
 	}
 	return t
 }
 
-func (q *causeSearch) caused(row int, causes [][]Test) bool {
-	return slices.ContainsFunc(causes, func(tests []Test) bool { return q.passes(row, tests) })
+func (q *causeSearch) caused(row int, causes [][]feature.Test) bool {
+	return slices.ContainsFunc(causes, func(tests []feature.Test) bool { return q.Passes(row, tests) })
 }
 
 // shorter returns whichever causes take fewer bits, with their exceptions.
-func (q *causeSearch) shorter(a, b [][]Test) [][]Test {
+func (q *causeSearch) shorter(a, b [][]feature.Test) [][]feature.Test {
 	if q.bits(b) < q.bits(a) {
 		return b
 	}
@@ -135,25 +136,25 @@ func (q *causeSearch) shorter(a, b [][]Test) [][]Test {
 // testBits is the price of naming what a test reads.
 const testBits = 8
 
-func (q *causeSearch) bits(causes [][]Test) float64 {
+func (q *causeSearch) bits(causes [][]feature.Test) float64 {
 	_, explained := q.judge(causes)
 	cost := (1 - explained) * eventBits(q.happens.count(q.rows), len(q.rows))
 	for _, test := range slices.Concat(causes...) {
-		cost += testBits + test.complexity()
+		cost += testBits + complexityOf(test)
 	}
 	return cost
 }
 
 // pruned returns causes without the thresholds that only excuse a fault or two: among so many features,
 // some threshold sets any few rows apart.
-func (q *causeSearch) pruned(causes [][]Test) [][]Test {
+func (q *causeSearch) pruned(causes [][]feature.Test) [][]feature.Test {
 	const fewestExcused = 3
 	wrong, _ := q.judge(causes)
 	for i := range causes {
 		for j, test := range causes[i] {
 			fewer := slices.Clone(causes)
 			fewer[i] = slices.Delete(slices.Clone(causes[i]), j, j+1)
-			fewer = slices.DeleteFunc(fewer, func(tests []Test) bool { return len(tests) == 0 })
+			fewer = slices.DeleteFunc(fewer, func(tests []feature.Test) bool { return len(tests) == 0 })
 			if len(fewer) == 0 || !test.Compares() {
 				continue
 			}

@@ -6,16 +6,20 @@
 // by which measurements are predicted and checked. A [Follower] applies them all to an episode.
 package measure
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/piaget/piaget/internal/feature"
+)
 
 // Laws are all that was found in a series. Their columns are the series' own, then the modes, then
 // any hidden elements.
 type Laws struct {
-	Columns  []Column  `json:"columns"`
-	Modes    []Mode    `json:"modes,omitempty"`
-	Controls []Control `json:"controls,omitempty"`
+	Columns  []feature.Column `json:"columns"`
+	Modes    []Mode           `json:"modes,omitempty"`
+	Controls []Control        `json:"controls,omitempty"`
 	// Thresholds divide each measurement into bands, in ascending order.
-	Thresholds [][]Test `json:"thresholds"`
+	Thresholds [][]feature.Test `json:"thresholds"`
 	// Forecasts give measurements from what is known before a row. Of a column's, each serves where
 	// a value that those before it need is missing.
 	Forecasts []Law `json:"forecasts"`

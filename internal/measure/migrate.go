@@ -1,12 +1,16 @@
 package measure
 
-import "context"
+import (
+	"context"
+
+	"github.com/piaget/piaget/internal/feature"
+)
 
 // Migrate completes laws from a model file of format 1, given the series that they were learned from.
 // Those had no extents, no limit on a level that wanders, and one count of exceptions for all a switch's causes.
-func (l *Laws) Migrate(s *Series) {
+func (l *Laws) Migrate(s *feature.Series) {
 	st := &study{Laws: l, Series: s, ctx: context.Background()}
-	for c := range s.values {
+	for c := range s.Values {
 		if !l.Columns[c].Measured() {
 			continue
 		}

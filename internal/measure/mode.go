@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/piaget/piaget/internal/feature"
 )
 
 // A Mode is a status that is deduced from a measurement. It is 1 while that is lower, or rises
@@ -26,7 +28,7 @@ type Mode struct {
 }
 
 // deduce returns the mode's value at a row: the one whose relation fits clearly better, or else NaN.
-func (m *Mode) deduce(s *Series, row int, grain float64) float64 {
+func (m *Mode) deduce(s *feature.Series, row int, grain float64) float64 {
 	const clearly = 3 // nats
 	relations := m.Relations.find(s, row)
 	if relations == nil {
@@ -35,7 +37,7 @@ func (m *Mode) deduce(s *Series, row int, grain float64) float64 {
 	costs := [2]float64{math.Inf(1), math.Inf(1)}
 	for i := range relations {
 		if r := &relations[i]; r.Support > 0 {
-			z := (s.values[m.Measurement][row] - r.at(s, row)) / r.scale(grain)
+			z := (s.Values[m.Measurement][row] - r.at(s, row)) / r.scale(grain)
 			costs[i] = math.Log(r.scale(grain)) + z*z/2
 		}
 	}
@@ -53,10 +55,10 @@ func (l *Laws) isMode(column int) bool { return l.Mode(column) != nil }
 // findModes adds a column for each mode that it finds.
 func (st *study) findModes(most int) {
 	most = min(most, 8)
-	for _, targets := range [][]Kind{itsValue, itsChange} {
+	for _, targets := range [][]feature.Kind{itsValue, itsChange} {
 		clustered := inParallel(st, len(st.Columns), func(own *study, c int) bool {
 			column := own.Columns[c]
-			return column.Role == Result && column.Measured() && len(own.Modes) < most && own.modeProblem(c, targets).contexts() != nil
+			return column.Role == feature.Result && column.Measured() && len(own.Modes) < most && own.modeProblem(c, targets).contexts() != nil
 		})
 		for c, promising := range clustered {
 			if promising && len(st.Modes) < most {
@@ -66,7 +68,7 @@ func (st *study) findModes(most int) {
 	}
 }
 
-func (st *study) modeProblem(column int, targets []Kind) *problem {
+func (st *study) modeProblem(column int, targets []feature.Kind) *problem {
 	return &problem{study: st, column: column, targets: targets, symbols: st.symbols(column, true)}
 }
 
@@ -77,7 +79,7 @@ func (p *problem) contexts() *Tree[Relation] {
 	}
 	few := sample(p.rows(), 1<<12)
 	contexts, _ := p.grow(p.relate(few), few, deepest)
-	if p.clusters(contexts, Feature{Kind: p.targets[0], Column: p.column}, few) == nil {
+	if p.clusters(contexts, feature.Feature{Kind: p.targets[0], Column: p.column}, few) == nil {
 		return nil
 	}
 	return contexts
@@ -86,7 +88,7 @@ func (p *problem) contexts() *Tree[Relation] {
 // addMode adds a mode if a measurement, in some context, keeps to one of two levels or rates for
 // rows on end.
 func (st *study) addMode(p *problem) {
-	rows, target := p.rows(), Feature{Kind: p.targets[0], Column: p.column}
+	rows, target := p.rows(), feature.Feature{Kind: p.targets[0], Column: p.column}
 	contexts := p.contexts() // a mode found meanwhile may account for the clusters
 	if contexts == nil {
 		return
@@ -96,11 +98,11 @@ func (st *study) addMode(p *problem) {
 		return
 	}
 
-	m := Mode{Column: len(st.Columns), Measurement: p.column, Change: target.Kind == Change}
-	st.values = append(st.values, values)
+	m := Mode{Column: len(st.Columns), Measurement: p.column, Change: target.Kind == feature.Change}
+	st.Values = append(st.Values, values)
 	for c, column := range st.near(p.column) {
-		if column.Amount() && column.Role == Given {
-			p.terms = append(p.terms, Feature{Column: c})
+		if column.Amount() && column.Role == feature.Given {
+			p.terms = append(p.terms, feature.Feature{Column: c})
 		} else if c == p.column && m.Change {
 			p.terms = append(p.terms, p.previous())
 		}
@@ -113,18 +115,18 @@ func (st *study) addMode(p *problem) {
 		}
 	}
 	if st.lasting(&m, target, rows) {
-		st.Columns, st.Modes = append(st.Columns, Column{Role: Result, Values: []float64{1, 2}}), append(st.Modes, m)
+		st.Columns, st.Modes = append(st.Columns, feature.Column{Role: feature.Result, Values: []float64{1, 2}}), append(st.Modes, m)
 	}
-	st.values = st.values[:len(st.Columns)]
+	st.Values = st.Values[:len(st.Columns)]
 }
 
 // clusters returns, by row, the cluster that a reading falls into in its context, or nil if there are no two.
-func (p *problem) clusters(contexts *Tree[Relation], target Feature, rows []int32) []float64 {
-	values := slices.Repeat([]float64{missing}, p.len())
+func (p *problem) clusters(contexts *Tree[Relation], target feature.Feature, rows []int32) []float64 {
+	values := slices.Repeat([]float64{missing}, p.Len())
 	var counts [3]int
 	for tests := range contexts.Leaves {
-		rows := p.passing(rows, tests...)
-		readings := p.read(target, rows, nil)
+		rows := p.Passing(rows, tests...)
+		readings := p.Read(target, rows, nil)
 		if threshold, ok := otsuThreshold(readings, p.Columns[p.column].Grain); ok {
 			for i, x := range readings {
 				values[rows[i]] = 1
@@ -147,16 +149,18 @@ func (p *problem) clusters(contexts *Tree[Relation], target Feature, rows []int3
 }
 
 // lasting reports whether a mode switches cleanly, and then stays. It fills in its usual readings.
-func (st *study) lasting(m *Mode, target Feature, rows []int32) bool {
+func (st *study) lasting(m *Mode, target feature.Feature, rows []int32) bool {
 	const shortestStay, fewestSwitches = 4, 4
-	values, held := st.values[m.Column], len(rows)
+	values, held := st.Values[m.Column], len(rows)
 	for i := range m.Usual {
 		rows := filter(rows, func(row int) bool { return values[row] == float64(i+1) })
-		m.Usual[i], held = median(st.read(target, rows, nil)), min(held, len(rows))
+		m.Usual[i], held = median(st.Read(target, rows, nil)), min(held, len(rows))
 	}
-	switches := st.where(func(row int) bool { return math.Abs(st.at(Feature{Kind: Change, Column: m.Column}, row)) > 0 })
+	switches := st.Where(func(row int) bool {
+		return math.Abs(st.At(feature.Feature{Kind: feature.Change, Column: m.Column}, row)) > 0
+	})
 	jumps := filter(switches, func(row int) bool { // a measurement that only lingers at two levels has no mode
-		return math.Abs(st.at(target, row)-st.at(target.earlier(), row)) > (m.Usual[1]-m.Usual[0])/3
+		return math.Abs(st.At(target, row)-st.At(target.Earlier(), row)) > (m.Usual[1]-m.Usual[0])/3
 	})
 	return len(jumps) >= max(fewestSwitches, len(switches)/2) && 2*held >= shortestStay*len(switches)
 }
@@ -164,7 +168,7 @@ func (st *study) lasting(m *Mode, target Feature, rows []int32) bool {
 // byMode fits each context's relation for each value of a mode.
 func (p *problem) byMode(contexts *Tree[Relation], rows []int32, values []float64) *Tree[[2]Relation] {
 	if test := contexts.Test; test != nil {
-		return &Tree[[2]Relation]{Test: test, Yes: p.byMode(contexts.Yes, p.passing(rows, *test), values), No: p.byMode(contexts.No, p.passing(rows, test.Not()), values)}
+		return &Tree[[2]Relation]{Test: test, Yes: p.byMode(contexts.Yes, p.Passing(rows, *test), values), No: p.byMode(contexts.No, p.Passing(rows, test.Not()), values)}
 	}
 	var relations [2]Relation
 	for i := range relations {

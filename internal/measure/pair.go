@@ -5,11 +5,13 @@ package measure
 import (
 	"cmp"
 	"slices"
+
+	"github.com/piaget/piaget/internal/feature"
 )
 
 // align gives a status's two switches the same delay, where noise leaves it in doubt by a row.
 func (st *study) align(c *Control) {
-	var tests []Test
+	var tests []feature.Test
 	for _, sw := range c.Switches {
 		if own := sw.Tests(); len(own) == 1 && sw.Exceptions > 0 {
 			tests = append(tests, own[0])
@@ -28,7 +30,7 @@ func (st *study) align(c *Control) {
 	best := slices.MaxFunc(cuts[:], func(a, b [2]candidate) int { return cmp.Compare(a[0].saved+a[1].saved, b[0].saved+b[1].saved) })
 	for j, q := range searches {
 		if best[j].saved > 0 {
-			q.settle(&c.Switches[j], [][]Test{{best[j].Test}})
+			q.settle(&c.Switches[j], [][]feature.Test{{best[j].Test}})
 		}
 	}
 }
@@ -41,7 +43,7 @@ func (st *study) interlock(sw, opposite *Switch, column int) {
 		if sw.Exceptions == 0 || test.Compares() {
 			continue
 		}
-		causes := append([][]Test{{st.plainly(test.Not())}}, sw.causes()...)
+		causes := append([][]feature.Test{{st.plainly(test.Not())}}, sw.causes()...)
 		if wrong, explained := q.judge(causes); wrong < sw.Exceptions {
 			sw.Causes = append(sw.Causes, Cause{Tests: causes[0]})
 			sw.Exceptions = wrong

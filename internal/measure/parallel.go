@@ -1,8 +1,6 @@
 package measure
 
 import (
-	"maps"
-
 	"github.com/piaget/piaget/internal/par"
 )
 
@@ -10,11 +8,10 @@ import (
 // shares the columns and their values but may derive features and add laws.
 func inParallel[T any](st *study, jobs int, job func(own *study, i int) T) []T {
 	return par.Map(jobs, func(i int) T {
-		own, laws, series := *st, *st.Laws, *st.Series
+		own, laws := *st, *st.Laws
 		laws.Forecasts, laws.Invariants = nil, nil
 		laws.Stillness = nil
-		series.derived = maps.Clone(series.derived)
-		own.Laws, own.Series = &laws, &series
+		own.Laws, own.Series = &laws, st.Fork()
 		own.space = nil
 		return job(&own, i)
 	})

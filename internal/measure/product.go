@@ -5,12 +5,13 @@ package measure
 import (
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/linear"
 	"github.com/piaget/piaget/internal/lists"
 )
 
 // interacting returns the best of some terms and the products and ratios of pairs of them, for a task at some rows.
-func (p *problem) interacting(task linear.Task, rows []int32, terms []Feature) []Feature {
+func (p *problem) interacting(task linear.Task, rows []int32, terms []feature.Feature) []feature.Feature {
 	candidates := slices.Clone(terms)
 	for _, a := range terms {
 		for _, b := range terms {
@@ -18,10 +19,10 @@ func (p *problem) interacting(task linear.Task, rows []int32, terms []Feature) [
 				continue
 			}
 			if a.Column < b.Column {
-				candidates = append(candidates, Feature{Kind: Product, Column: a.Column, Lag: a.Lag, Other: b.Column})
+				candidates = append(candidates, feature.Feature{Kind: feature.Product, Column: a.Column, Lag: a.Lag, Other: b.Column})
 			}
 			if divisor := &p.Columns[b.Column]; divisor.Low > 0 || divisor.High < 0 {
-				candidates = append(candidates, Feature{Kind: Ratio, Column: a.Column, Lag: a.Lag, Other: b.Column})
+				candidates = append(candidates, feature.Feature{Kind: feature.Ratio, Column: a.Column, Lag: a.Lag, Other: b.Column})
 			}
 		}
 	}
@@ -30,7 +31,7 @@ func (p *problem) interacting(task linear.Task, rows []int32, terms []Feature) [
 	}
 	task.Terms = nil
 	for _, g := range candidates {
-		task.Terms = append(task.Terms, filled(p.read(g, rows, nil)))
+		task.Terms = append(task.Terms, filled(p.Read(g, rows, nil)))
 	}
 	plain := task
 	plain.Terms = task.Terms[:len(terms)]

@@ -7,18 +7,19 @@ import (
 	"math"
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/mdl"
 )
 
 // promising returns a few tests whose sides differ most: in a fit's errors, and in the measurement
 // itself, since a term may be standing in for a status.
-func (p *problem) promising(f *fit) (tests []Test) {
+func (p *problem) promising(f *fit) (tests []feature.Test) {
 	const sampled = 1 << 11
 	rows, errors := sample(f.rows, sampled), sample(f.errors, sampled)
 	ratings := [][]candidate{p.contrasts(rows, errors), p.breakpoints(f)}
 	if len(f.Terms) > 0 {
-		ratings = append(ratings, p.contrasts(rows, p.read(f.target, rows, nil)))
+		ratings = append(ratings, p.contrasts(rows, p.Read(f.target, rows, nil)))
 	}
 	for _, list := range ratings {
 		list = slices.DeleteFunc(list, func(c candidate) bool { return !(c.saved > 8) })
@@ -52,7 +53,7 @@ func (p *problem) contrasts(rows []int32, values []float64) (found []candidate) 
 	}
 	var symbols []float64
 	for _, g := range p.symbols {
-		symbols = p.read(g, rows, symbols)
+		symbols = p.Read(g, rows, symbols)
 		choices := p.Columns[g.Column].Values
 		if len(choices) == 2 {
 			choices = []float64{max(choices[0], choices[1])}
@@ -67,7 +68,7 @@ func (p *problem) contrasts(rows []int32, values []float64) (found []candidate) 
 					all[class[i]]++
 				}
 			}
-			c := candidate{Test: Test{Feature: g, Op: Is, Threshold: v}}
+			c := candidate{Test: feature.Test{Feature: g, Op: feature.Is, Threshold: v}}
 			passed := 0
 			n := 0
 			for i := range all {
@@ -88,10 +89,10 @@ func (p *problem) breakpoints(f *fit) (found []candidate) {
 	others := 0
 	for _, g := range p.terms {
 		used := g == p.previous() || slices.ContainsFunc(f.Terms, func(t Term) bool { return t.Feature == g })
-		if !p.thresholds || g.Kind != Value {
+		if !p.thresholds || g.Kind != feature.Value {
 			continue
 		}
-		if !used && (p.Columns[g.Column].Role == Given || len(p.terms) <= 3*few) && others < few {
+		if !used && (p.Columns[g.Column].Role == feature.Given || len(p.terms) <= 3*few) && others < few {
 			used, others = true, others+1
 		}
 		if used {
@@ -102,12 +103,12 @@ func (p *problem) breakpoints(f *fit) (found []candidate) {
 }
 
 // breakpoint returns the threshold on either side of which a fit's errors best follow a line of their own.
-func (p *problem) breakpoint(g Feature, f *fit) (best candidate) {
+func (p *problem) breakpoint(g feature.Feature, f *fit) (best candidate) {
 	const sampled = 512
 	type point struct{ x, err float64 }
 	var points []point
 	errors := sample(f.errors, sampled)
-	for i, x := range p.read(g, sample(f.rows, sampled), nil) {
+	for i, x := range p.Read(g, sample(f.rows, sampled), nil) {
 		if known(x) {
 			points = append(points, point{x, errors[i]})
 		}
@@ -121,7 +122,7 @@ func (p *problem) breakpoint(g Feature, f *fit) (best candidate) {
 		lower.add(points[i-1].x-points[0].x, points[i-1].err)
 		if points[i-1].x < points[i].x && (i%4 == 0 || points[i].x == points[min(i+1, len(points)-1)].x || i > 1 && points[i-2].x == points[i-1].x) {
 			if saved := p.apart(lower, upper.less(lower)); saved > best.saved {
-				best = candidate{Test{Feature: g, Op: AtLeast, Threshold: points[i].x}, saved}
+				best = candidate{feature.Test{Feature: g, Op: feature.AtLeast, Threshold: points[i].x}, saved}
 			}
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/piaget/piaget/internal/feature"
 )
 
 // A Break is a lasting change in how a measurement stands to the rest of its row. Its laws are of the time since the last.
@@ -23,7 +25,7 @@ type Break struct {
 // in one column shows in all that go by it, so it is put down to the one that jumps furthest.
 func (st *study) findBreaks() {
 	found := inParallel(st, len(st.Columns), func(own *study, c int) []Break {
-		if column := own.Columns[c]; column.Role != Result || !column.Measured() || own.ctx.Err() != nil || own.isTotal(c) {
+		if column := own.Columns[c]; column.Role != feature.Result || !column.Measured() || own.ctx.Err() != nil || own.isTotal(c) {
 			return nil
 		}
 		return own.breaksOf(c)
@@ -46,7 +48,7 @@ func (st *study) findBreaks() {
 // forget takes a measurement's values before a row to be missing.
 func (st *study) forget(column, before int) {
 	unknown := slices.Repeat([]float64{missing}, before)
-	st.values[column] = slices.Concat(unknown, st.values[column][before:])
+	st.Values[column] = slices.Concat(unknown, st.Values[column][before:])
 	if logged := st.logged[column]; logged != nil {
 		st.logged[column] = slices.Concat(unknown, logged[before:])
 	}
@@ -83,7 +85,7 @@ func (st *study) breaksOf(c int) (breaks []Break) {
 			if min(p.excess(earlier, e), p.excess(e, earlier)) < better {
 				return nil
 			}
-			jump := math.Abs(st.at(Feature{Kind: Change, Column: c}, row)) / st.usualStep(Feature{Column: c}, rows)
+			jump := math.Abs(st.At(feature.Feature{Kind: feature.Change, Column: c}, row)) / st.usualStep(feature.Feature{Column: c}, rows)
 			breaks = append(breaks, Break{st.place(row), earlier.law, e.law, row, jump})
 		}
 		earlier = e

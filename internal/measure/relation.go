@@ -7,9 +7,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/linear"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/mdl"
+	"github.com/piaget/piaget/internal/numeric"
 )
 
 // A Relation gives a measurement as a constant plus a few weighted features, with how far off that can be.
@@ -33,17 +35,17 @@ type Relation struct {
 
 // A Term is a feature with its weight.
 type Term struct {
-	Feature
+	feature.Feature
 	Weight float64 `json:"weight"`
 }
 
-func (r *Relation) at(s *Series, row int) float64 {
+func (r *Relation) at(s *feature.Series, row int) float64 {
 	sum := r.Constant
 	for i := range r.Terms {
 		term := &r.Terms[i]
-		x, ok := s.value(&term.Feature, row)
+		x, ok := s.Plain(&term.Feature, row)
 		if !ok {
-			x = s.at(term.Feature, row)
+			x = s.At(term.Feature, row)
 		}
 		sum += term.Weight * x
 	}
@@ -55,28 +57,28 @@ type problem struct {
 	*study
 	column int
 	// targets are what terms may explain: the measurement's Value, its Change, or either.
-	targets []Kind
-	terms   []Feature
+	targets []feature.Kind
+	terms   []feature.Feature
 	most    int // terms in a relation
 	// symbols may divide the rows, and so may thresholds if they are allowed.
-	symbols    []Feature
+	symbols    []feature.Feature
 	thresholds bool
 
 	errors map[*Relation][]float64 // a sample of each leaf's
 }
 
 var (
-	itsValue  = []Kind{Value}
-	itsChange = []Kind{Change}
-	either    = []Kind{Value, Change}
+	itsValue  = []feature.Kind{feature.Value}
+	itsChange = []feature.Kind{feature.Change}
+	either    = []feature.Kind{feature.Value, feature.Change}
 )
 
-func (p *problem) previous() Feature { return Feature{Column: p.column, Lag: 1} }
+func (p *problem) previous() feature.Feature { return feature.Feature{Column: p.column, Lag: 1} }
 
 // rows returns those that the problem is about.
 func (p *problem) rows() []int32 {
-	target := Feature{Kind: slices.Max(p.targets), Column: p.column}
-	return p.where(func(row int) bool { return known(p.at(target, row)) })
+	target := feature.Feature{Kind: slices.Max(p.targets), Column: p.column}
+	return p.Where(func(row int) bool { return known(p.At(target, row)) })
 }
 
 // termGain is the bits that a term has to save on each row.
@@ -85,10 +87,10 @@ const termGain = 0.1
 // relate returns the best relation for some rows. Its form goes by a sample of them.
 func (p *problem) relate(rows []int32) *fit {
 	const sampled, rowsForTerm = 512, 16
-	few, target := sample(rows, sampled), Feature{Kind: p.targets[0], Column: p.column}
-	task := linear.Task{Target: p.read(target, few, nil), Most: min(p.most, len(few)/rowsForTerm), Grain: p.Columns[p.column].Grain, Gain: termGain}
-	if change := (Feature{Kind: Change, Column: p.column}); len(p.targets) > 1 {
-		if changes := p.read(change, few, nil); 2*stat.Variance(changes, nil) < stat.Variance(task.Target, nil) {
+	few, target := sample(rows, sampled), feature.Feature{Kind: p.targets[0], Column: p.column}
+	task := linear.Task{Target: p.Read(target, few, nil), Most: min(p.most, len(few)/rowsForTerm), Grain: p.Columns[p.column].Grain, Gain: termGain}
+	if change := (feature.Feature{Kind: feature.Change, Column: p.column}); len(p.targets) > 1 {
+		if changes := p.Read(change, few, nil); 2*stat.Variance(changes, nil) < stat.Variance(task.Target, nil) {
 			target, task.Target = change, changes
 		}
 	}
@@ -97,7 +99,7 @@ func (p *problem) relate(rows []int32) *fit {
 	}
 	p.space = slices.Grow(p.space[:0], len(p.terms)*len(few))
 	for i, g := range p.terms {
-		task.Terms = append(task.Terms, filled(p.read(g, few, p.space[i*len(few):i*len(few)])))
+		task.Terms = append(task.Terms, filled(p.Read(g, few, p.space[i*len(few):i*len(few)])))
 	}
 	chosen := p.interacting(task, few, p.choose(task, few))
 	related := p.fit(rows, target, chosen)
@@ -115,7 +117,7 @@ func (p *problem) relate(rows []int32) *fit {
 }
 
 // choose returns the best of a task's terms, which are the problem's at some rows, other than mere trends.
-func (p *problem) choose(task linear.Task, rows []int32) []Feature {
+func (p *problem) choose(task linear.Task, rows []int32) []feature.Feature {
 	const tries = 3
 	for range tries {
 		chosen := linear.Fit(task).Terms
@@ -123,13 +125,13 @@ func (p *problem) choose(task linear.Task, rows []int32) []Feature {
 		if trends == nil {
 			return lists.Pick(p.terms, chosen)
 		}
-		task = p.without(task, func(g Feature) bool { return slices.Contains(trends, g) })
+		task = p.without(task, func(g feature.Feature) bool { return slices.Contains(trends, g) })
 	}
 	return lists.Pick(p.terms, linear.Fit(p.without(task, p.foreignLevel)).Terms)
 }
 
 // without returns a task in which some of the problem's terms say nothing.
-func (p *problem) without(task linear.Task, barred func(Feature) bool) linear.Task {
+func (p *problem) without(task linear.Task, barred func(feature.Feature) bool) linear.Task {
 	task.Terms = slices.Clone(task.Terms)
 	zeros := make([]float64, len(task.Target))
 	for i, g := range p.terms {
@@ -163,22 +165,22 @@ func filled(values []float64) []float64 {
 // A fit is a relation with its errors, at those of its rows where its terms are known.
 type fit struct {
 	Relation
-	target Feature
+	target feature.Feature
 	rows   []int32
 	errors []float64
 }
 
 // fit returns the best relation with given terms for some rows. A few wild values do not bend it.
-func (p *problem) fit(rows []int32, target Feature, terms []Feature) *fit {
+func (p *problem) fit(rows []int32, target feature.Feature, terms []feature.Feature) *fit {
 	task := linear.Task{Most: len(terms), Grain: p.Columns[p.column].Grain, Gain: termGain}
 	for _, g := range terms {
-		values := p.read(g, rows, nil)
+		values := p.Read(g, rows, nil)
 		if slices.ContainsFunc(values, math.IsNaN) {
-			return p.fit(filter(rows, func(row int) bool { return known(p.at(g, row)) }), target, terms)
+			return p.fit(filter(rows, func(row int) bool { return known(p.At(g, row)) }), target, terms)
 		}
 		task.Terms = append(task.Terms, values)
 	}
-	task.Target = p.read(target, rows, nil)
+	task.Target = p.Read(target, rows, nil)
 	f := &fit{Relation: Relation{Support: len(rows)}, target: target, rows: rows}
 	if len(rows) == 0 {
 		return f
@@ -192,21 +194,21 @@ func (p *problem) fit(rows []int32, target Feature, terms []Feature) *fit {
 	// Two standard errors of a few rows' fit are more than a small share of its spread.
 	precision := max(solved.Spread*min(2/math.Sqrt(float64(len(rows))), 0.1), max(solved.Spread, p.Columns[p.column].Grain)/32)
 	f.Spread = solved.Spread
-	if target.Kind == Change {
+	if target.Kind == feature.Change {
 		f.Terms = []Term{{p.previous(), 1}}
 	}
 	for i, term := range solved.Terms {
 		mean, spread := stat.MeanStdDev(task.Terms[term], nil)
-		weight := nearby(solved.Weights[i], precision/spread)
+		weight := numeric.Nearby(solved.Weights[i], precision/spread)
 		solved.Constant, solved.Weights[i] = solved.Constant+(solved.Weights[i]-weight)*mean, weight
-		if target.Kind == Change && terms[term] == p.previous() {
-			f.Terms[0].Weight = Round(1+weight, 1e-12)
+		if target.Kind == feature.Change && terms[term] == p.previous() {
+			f.Terms[0].Weight = numeric.Round(1+weight, 1e-12)
 		} else {
 			f.Terms = append(f.Terms, Term{terms[term], weight})
 		}
 	}
 	f.Terms = slices.DeleteFunc(f.Terms, func(t Term) bool { return t.Weight == 0 })
-	solved.Constant = nearby(solved.Constant, precision)
+	solved.Constant = numeric.Nearby(solved.Constant, precision)
 	f.Constant, f.errors = solved.Constant, errorsOf(task, solved)
 	return f
 }

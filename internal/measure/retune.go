@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/mdl"
 )
 
@@ -26,7 +27,7 @@ type Place struct {
 	Line int `json:"line,omitempty"`
 }
 
-func (s *Series) place(row int) Place { return Place{s.stamps[row].Number, int(s.stamps[row].Line)} }
+func (st *study) place(row int) Place { return Place{st.Stamps[row].Number, int(st.Stamps[row].Line)} }
 
 // retune gives a switch the causes of its latest era, if a few eras that each have their own take fewer
 // bits than the causes that it has. The candidates are the best tests for all its rows.
@@ -56,7 +57,7 @@ func (q *causeSearch) retune(sw *Switch, candidates []candidate) {
 // them all, or nil unless each has the same kind of causes as the one before and clearly other settings.
 func (q *causeSearch) eras(whole Switch, starts []int) (eras []Switch, cost float64) {
 	switches := filter(q.rows, q.happens)
-	bounds := slices.Concat([]int{0}, starts, []int{q.len()})
+	bounds := slices.Concat([]int{0}, starts, []int{q.Len()})
 	for i := range len(starts) + 1 {
 		// The rows between one era's last switch and the next one's first may belong to either.
 		first, _ := slices.BinarySearch(switches, int32(bounds[i]))
@@ -93,7 +94,7 @@ func (q *causeSearch) during(from, to int) *causeSearch {
 // the same as the later one's, and are wrong at many more of its switches.
 func (q *causeSearch) departure(earlier, later *Switch) (row int, ok bool) {
 	for _, test := range later.Tests() {
-		if test.Compares() && !slices.ContainsFunc(earlier.Tests(), func(t Test) bool { return t.Column == test.Column }) {
+		if test.Compares() && !slices.ContainsFunc(earlier.Tests(), func(t feature.Test) bool { return t.Column == test.Column }) {
 			return 0, false
 		}
 	}
@@ -108,12 +109,12 @@ func (q *causeSearch) departure(earlier, later *Switch) (row int, ok bool) {
 }
 
 // changePoints returns the rows from which the switch happened at other readings of a test's feature.
-func (q *causeSearch) changePoints(test Test) (starts []int) {
+func (q *causeSearch) changePoints(test feature.Test) (starts []int) {
 	if !test.Compares() {
 		return nil
 	}
-	switches := filter(q.rows, func(row int) bool { return q.happens(row) && known(q.at(test.Feature, row)) })
-	readings := q.read(test.Feature, switches, nil)
+	switches := filter(q.rows, func(row int) bool { return q.happens(row) && known(q.At(test.Feature, row)) })
+	readings := q.Read(test.Feature, switches, nil)
 	steady := slices.Clone(readings) // a median of three is blind to one late switch
 	for i := range readings {
 		if first := min(max(i-1, 0), len(readings)-3); first >= 0 {

@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/piaget/piaget/internal/feature"
 )
 
 // A rounding is what a measurement's latest values show of how a log rounds it.
@@ -69,26 +71,7 @@ func (w *Watcher) coarse() bool {
 }
 
 // slack is how much further rounding could have moved a feature than the laws allow for.
-func (w *Watcher) slack(g Feature) float64 {
-	switch g.Kind {
-	case Value:
-		return w.slacks[g.Column]
-	case Change:
-		return 2 * w.slacks[g.Column]
-	case Difference:
-		return w.slacks[g.Column] + w.slacks[g.Other]
-	case Product:
-		return w.slacks[g.Column]*w.largest(g.Other) + w.slacks[g.Other]*w.largest(g.Column)
-	case Ratio:
-		least := min(math.Abs(w.laws.Columns[g.Other].Low), math.Abs(w.laws.Columns[g.Other].High))
-		return (w.slacks[g.Column] + w.slacks[g.Other]*w.largest(g.Column)/least) / least
-	}
-	return 0
-}
-
-func (w *Watcher) largest(column int) float64 {
-	return max(math.Abs(w.laws.Columns[column].Low), math.Abs(w.laws.Columns[column].High))
-}
+func (w *Watcher) slack(g feature.Feature) float64 { return g.Slack(w.slacks, w.laws.Columns) }
 
 // noteDigits takes in the row in hand, and works out its measurements' slack.
 func (w *Watcher) noteDigits(f *Follower) {
@@ -104,7 +87,7 @@ func (w *Watcher) noteDigits(f *Follower) {
 	}
 }
 
-func (r *rounding) slack(column *Column) float64 {
+func (r *rounding) slack(column *feature.Column) float64 {
 	x := max(math.Abs(r.values[max(r.n-1, 0)%len(r.values)]), math.Abs(r.values[max(r.n-2, 0)%len(r.values)]))
 	grain := r.grainAt(x)
 	if r.n < fewestToTell { // a few round values say little, and no log is so coarse as to hide everything
@@ -118,7 +101,7 @@ func (r *rounding) slack(column *Column) float64 {
 
 // slackOf is [Watcher.slack] for a relation's error.
 func (w *Watcher) slackOf(law *Law, r *Relation) float64 {
-	slack := w.slack(Feature{Column: law.Column})
+	slack := w.slack(feature.Feature{Column: law.Column})
 	for _, term := range r.Terms {
 		slack += math.Abs(term.Weight) * w.slack(term.Feature)
 	}

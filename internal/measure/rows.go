@@ -4,17 +4,6 @@ package measure
 
 import "math"
 
-// where returns the rows that meet a condition.
-func (s *Series) where(keep func(row int) bool) []int32 {
-	var rows []int32
-	for row := range s.depth {
-		if keep(row) {
-			rows = append(rows, int32(row))
-		}
-	}
-	return rows
-}
-
 func filter(rows []int32, keep func(row int) bool) []int32 {
 	kept := make([]int32, 0, len(rows))
 	for _, row := range rows {
@@ -39,6 +28,6 @@ func sample[T any](rows []T, most int) []T {
 	return picked
 }
 
-func (s *Series) passing(rows []int32, tests ...Test) []int32 {
-	return filter(rows, func(row int) bool { return s.passes(row, tests) })
-}
+var missing = math.NaN()
+
+func known(x float64) bool { return x == x }

@@ -7,11 +7,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/schema"
 )
 
 // screen returns the few features that look best on a sample of the rows, in their own order.
-func (st *study) screen(rows []int32, e event, features []Feature) []Feature {
+func (st *study) screen(rows []int32, e event, features []feature.Feature) []feature.Feature {
 	const kept, mostEvents, mostOthers = 4, 256, 1024
 	if len(features) <= kept {
 		return features
@@ -21,11 +22,11 @@ func (st *study) screen(rows []int32, e event, features []Feature) []Feature {
 	scores, order := make([]float64, len(features)), make([]int, len(features))
 	var values []float64
 	for i, g := range features {
-		values = st.read(g, both, values)
+		values = st.Read(g, both, values)
 		scores[i], order[i] = roughSaving(values[:len(events)], values[len(events):], st.symbolic(g)), i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-	var best []Feature
+	var best []feature.Feature
 	for _, i := range slices.Sorted(slices.Values(order[:kept])) {
 		best = append(best, features[i])
 	}

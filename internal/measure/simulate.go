@@ -6,6 +6,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/piaget/piaget/internal/feature"
+	"github.com/piaget/piaget/internal/numeric"
 )
 
 // Draw sets the results that the laws predict at the row in hand, whose givens have been set. The
@@ -29,10 +32,10 @@ func (f *Follower) Draw(rng *rand.Rand) {
 
 // drawMeasurements draws each by the closest of its laws that the row so far allows.
 func (f *Follower) drawMeasurements(rng *rand.Rand, wanted func(column int) bool) {
-	s, row := &f.series, f.row()
+	s, row := &f.Series, f.Row()
 	for c := range f.laws.Columns {
 		column := &f.laws.Columns[c]
-		if column.Role != Result || !column.Measured() || !wanted(c) {
+		if column.Role != feature.Result || !column.Measured() || !wanted(c) {
 			continue
 		}
 		closest := f.closest(c)
@@ -43,14 +46,14 @@ func (f *Follower) drawMeasurements(rng *rand.Rand, wanted func(column int) bool
 		if level := f.laws.level(c); level != nil { // or a change with nothing to pull it back would go anywhere
 			x = min(max(x, column.Low-level.Wander), column.High+level.Wander)
 		}
-		f.Set(c, Round(math.Round(x/column.Grain)*column.Grain, column.Grain/100))
+		f.Set(c, numeric.Round(math.Round(x/column.Grain)*column.Grain, column.Grain/100))
 	}
 }
 
 // closest returns the narrowest of a measurement's relations that can be read at the row in hand, or nil. A forecast
 // comes after any envelope that goes by the rest of the row, since it only guesses at that.
 func (f *Follower) closest(column int) (closest *Relation) {
-	s, row := &f.series, f.row()
+	s, row := &f.Series, f.Row()
 	least, informed := math.Inf(1), false
 	consider := func(law *Law, width func(*Relation) float64) {
 		if r := law.Tree.find(s, row); r != nil && r.Support > 0 && known(r.at(s, row)) && width(r) < least {
@@ -73,7 +76,7 @@ func (f *Follower) closest(column int) (closest *Relation) {
 
 // drawStatus makes a switch if a cause holds. One that has none, or that comes between rows, is left to its odds.
 func (f *Follower) drawStatus(c *Control, rng *rand.Rand) float64 {
-	s, row, from := &f.series, f.row(), f.Last(c.Column)
+	s, row, from := &f.Series, f.Row(), f.Last(c.Column)
 	if sw := c.caused(s, row, from); sw != nil {
 		return sw.To
 	}

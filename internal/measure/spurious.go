@@ -9,18 +9,19 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/linear"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/mdl"
 )
 
 // foreignLevel reports whether a term is the level of another column. Changes do not wander.
-func (p *problem) foreignLevel(g Feature) bool {
-	return (g.Kind == Value || g.Paired()) && g.Column != p.column
+func (p *problem) foreignLevel(g feature.Feature) bool {
+	return (g.Kind == feature.Value || g.Paired()) && g.Column != p.column
 }
 
 // mereTrends returns the chosen terms that say no more than a smooth curve in time does.
-func (p *problem) mereTrends(task linear.Task, rows []int32, chosen []int) (trends []Feature) {
+func (p *problem) mereTrends(task linear.Task, rows []int32, chosen []int) (trends []feature.Feature) {
 	const degree = 3
 	if !slices.ContainsFunc(lists.Pick(p.terms, chosen), p.foreignLevel) || len(rows) < 8*degree {
 		return nil
@@ -56,7 +57,7 @@ func (p *problem) spurious(f *fit) bool {
 		return false
 	}
 	var changes, left []float64
-	values := p.values[p.column]
+	values := p.Values[p.column]
 	for i := 1; i < len(f.rows); i++ {
 		if row := f.rows[i]; row == f.rows[i-1]+1 {
 			changes = append(changes, values[row]-values[row-1])

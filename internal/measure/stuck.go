@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/feature"
 )
 
 // Stillness says how long a measurement keeps one value.
@@ -61,8 +62,8 @@ func (st *study) findStillness(c int) {
 	stays := make([]experience.Stays, len(still.Rests)+1) // at any other value, then at each rest
 	var repeats []float64
 	s := stay{value: missing}
-	for row, x := range st.values[c] {
-		if st.depth[row] == 0 {
+	for row, x := range st.Values[c] {
+		if st.Depth[row] == 0 {
 			s.value = missing
 		}
 		s.add(x, 0)
@@ -94,8 +95,8 @@ func (st *study) findStillness(c int) {
 // followsStatus reports whether one of a measurement's envelopes goes by a logged status.
 func (st *study) followsStatus(column int) bool {
 	return slices.ContainsFunc(st.Invariants, func(law Law) bool {
-		return law.Column == column && slices.ContainsFunc(law.features(), func(g Feature) bool {
-			return g.Column < len(st.Thresholds) && !st.isMode(g.Column) && st.Columns[g.Column].choice()
+		return law.Column == column && slices.ContainsFunc(law.features(), func(g feature.Feature) bool {
+			return g.Column < len(st.Thresholds) && !st.isMode(g.Column) && st.Columns[g.Column].Choice()
 		})
 	})
 }

@@ -6,13 +6,14 @@ import (
 	"context"
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/par"
 )
 
 // A study is laws in the making, with the series that they come from.
 type study struct {
 	*Laws
-	*Series
+	*feature.Series
 	ctx        context.Context
 	space      []float64
 	neighbours [][]bool    // by column, in a wide series
@@ -27,14 +28,14 @@ type Draft struct {
 
 // Study finds the thresholds in a series, which it takes over. It supposes no more than so many modes.
 // Once ctx is done it looks no further.
-func Study(ctx context.Context, s *Series, columns []Column, modes int) *Draft {
+func Study(ctx context.Context, s *feature.Series, columns []feature.Column, modes int) *Draft {
 	st := &study{Laws: &Laws{Columns: slices.Clone(columns)}, Series: s, ctx: ctx}
 	st.logged = par.Map(len(columns), func(c int) (logged []float64) {
 		if st.Columns[c].Ordered {
 			logged = st.clean(c)
 		}
 		if st.Columns[c].Measured() {
-			st.Columns[c].findGrain(st.values[c])
+			findGrain(&st.Columns[c], st.Values[c])
 		}
 		return logged
 	})
@@ -62,11 +63,11 @@ type Element struct {
 func (d *Draft) Finish(elements []Element, invariants bool) *Laws {
 	st := d.study
 	for _, e := range elements {
-		column := Column{Role: Given, guessed: e.Guessed}
+		column := feature.Column{Role: feature.Given, Guessed: e.Guessed}
 		for v := range int(slices.Max(e.Values)) {
 			column.Values = append(column.Values, float64(v+1))
 		}
-		st.Columns, st.values = append(st.Columns, column), append(st.values, e.Values)
+		st.Columns, st.Values = append(st.Columns, column), append(st.Values, e.Values)
 	}
 	found := inParallel(st, len(st.Columns), func(own *study, c int) *Laws {
 		if own.Columns[c].Measured() && !d.Abandoned() {
@@ -92,7 +93,7 @@ func (d *Draft) Finish(elements []Element, invariants bool) *Laws {
 // relateColumn adds a measurement's laws.
 func (st *study) relateColumn(c int, invariants bool) {
 	st.watchLevel(c)
-	if st.Columns[c].Role != Result {
+	if st.Columns[c].Role != feature.Result {
 		return
 	}
 	st.forecast(c)
@@ -142,7 +143,7 @@ func (st *study) constrain(c int) {
 		if p.most > 0 {
 			law.Drift = st.driftTail(&law)
 		}
-		if slices.ContainsFunc(law.features(), func(g Feature) bool { return p.most == 0 || !slices.Contains(statuses, g) }) {
+		if slices.ContainsFunc(law.features(), func(g feature.Feature) bool { return p.most == 0 || !slices.Contains(statuses, g) }) {
 			st.Invariants = append(st.Invariants, law)
 		} else if last := &st.Invariants[len(st.Invariants)-1]; last.Drift.Rows == 0 {
 			last.Drift = st.driftTail(last)
@@ -150,64 +151,64 @@ func (st *study) constrain(c int) {
 	}
 	fullest := &st.Invariants[len(st.Invariants)-1]
 	// While another measurement is missing or at fault, this one is still held to its own pace.
-	if slices.ContainsFunc(fullest.features(), func(g Feature) bool { return g.Column != c && st.Columns[g.Column].Measured() }) {
+	if slices.ContainsFunc(fullest.features(), func(g feature.Feature) bool { return g.Column != c && st.Columns[g.Column].Measured() }) {
 		p := problem{study: st, column: c, targets: itsChange, symbols: st.symbols(c, true)}
 		st.Invariants = append(st.Invariants, p.invariant())
 	}
 }
 
 // statuses returns the features of the symbols that may set a measurement's level at the same row.
-func (st *study) statuses(target int) []Feature {
-	return slices.DeleteFunc(st.symbols(target, true), func(g Feature) bool {
+func (st *study) statuses(target int) []feature.Feature {
+	return slices.DeleteFunc(st.symbols(target, true), func(g feature.Feature) bool {
 		// A measurement takes its time to follow a set point.
-		return g.Lag > 0 || st.Columns[g.Column].Role == Given && st.Columns[g.Column].Amount()
+		return g.Lag > 0 || st.Columns[g.Column].Role == feature.Given && st.Columns[g.Column].Amount()
 	})
 }
 
 // beside returns the features of the other results that are amounts.
-func (st *study) beside(target int) (features []Feature) {
+func (st *study) beside(target int) (features []feature.Feature) {
 	for c, column := range st.near(target) {
-		if c != target && column.Amount() && column.Role == Result {
-			features = append(features, Feature{Column: c})
+		if c != target && column.Amount() && column.Role == feature.Result {
+			features = append(features, feature.Feature{Column: c})
 		}
 	}
 	return features
 }
 
 // symbols returns the features of the symbols near a column that are known before a row, or also those known after it.
-func (st *study) symbols(target int, after bool) (features []Feature) {
-	var earlier []Feature
+func (st *study) symbols(target int, after bool) (features []feature.Feature) {
+	var earlier []feature.Feature
 	for c, column := range st.near(target) {
-		if !column.choice() || after && column.guessed {
+		if !column.Choice() || after && column.Guessed {
 			continue
 		}
-		if column.Role == Given || after {
-			features = append(features, Feature{Column: c})
+		if column.Role == feature.Given || after {
+			features = append(features, feature.Feature{Column: c})
 		} else if st.Control(c) != nil {
-			earlier = append(earlier, Feature{Kind: Expected, Column: c})
+			earlier = append(earlier, feature.Feature{Kind: feature.Expected, Column: c})
 		}
-		features = append(features, Feature{Column: c, Lag: 1})
+		features = append(features, feature.Feature{Column: c, Lag: 1})
 	}
 	return append(features, earlier...)
 }
 
 // amounts is like symbols, but returns what may be terms of a measurement's relation.
-func (st *study) amounts(target int, after bool) []Feature {
-	features := []Feature{{Column: target, Lag: 1}, {Kind: Change, Column: target, Lag: 1}}
+func (st *study) amounts(target int, after bool) []feature.Feature {
+	features := []feature.Feature{{Column: target, Lag: 1}, {Kind: feature.Change, Column: target, Lag: 1}}
 	for c, column := range st.near(target) {
 		if c == target || !column.Amount() {
 			continue
 		}
-		if column.Role == Given || after {
-			features = append(features, Feature{Column: c}, Feature{Kind: Change, Column: c}, Feature{Column: c, Lag: 1})
+		if column.Role == feature.Given || after {
+			features = append(features, feature.Feature{Column: c}, feature.Feature{Kind: feature.Change, Column: c}, feature.Feature{Column: c, Lag: 1})
 		} else {
-			features = append(features, Feature{Column: c, Lag: 1}, Feature{Kind: Change, Column: c, Lag: 1})
+			features = append(features, feature.Feature{Column: c, Lag: 1}, feature.Feature{Kind: feature.Change, Column: c, Lag: 1})
 		}
 	}
 	return features
 }
 
 // given returns those of some features that need no earlier row.
-func (st *study) given(features []Feature) []Feature {
-	return slices.DeleteFunc(features, func(g Feature) bool { return g.Lag > 0 || g.Kind != Value })
+func (st *study) given(features []feature.Feature) []feature.Feature {
+	return slices.DeleteFunc(features, func(g feature.Feature) bool { return g.Lag > 0 || g.Kind != feature.Value })
 }

@@ -9,13 +9,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/numeric"
 )
 
 // between returns the threshold of a controller that acts between rows, if one of the best tests points to one.
-func (q *causeSearch) between(ranked []candidate) (Test, bool) {
+func (q *causeSearch) between(ranked []candidate) (feature.Test, bool) {
 	for _, c := range ranked {
-		_, explained := q.judge([][]Test{{c.Test}})
+		_, explained := q.judge([][]feature.Test{{c.Test}})
 		if c.Lag == 0 && explained > 0.95 { // the rows do show a threshold passed
 			break
 		}
@@ -23,7 +24,7 @@ func (q *causeSearch) between(ranked []candidate) (Test, bool) {
 			return test, true
 		}
 	}
-	return Test{}, false
+	return feature.Test{}, false
 }
 
 // betweenRows tries the idea that the controller acts the moment that a measurement crosses a
@@ -32,28 +33,28 @@ func (q *causeSearch) between(ranked []candidate) (Test, bool) {
 // No cut finds it then, since rows show the measurement only before it got there and after it turned
 // back. But it never passes the threshold while the switch is still to come, and the nearer it was,
 // the more of the next change is spent turning back.
-func (q *causeSearch) betweenRows(rough Test) (Test, bool) {
+func (q *causeSearch) betweenRows(rough feature.Test) (feature.Test, bool) {
 	const fewest = 8
-	if rough.Kind != Value || !q.Columns[rough.Column].Measured() {
+	if rough.Kind != feature.Value || !q.Columns[rough.Column].Measured() {
 		return rough, false
 	}
-	sign, now := 1.0, Feature{Column: rough.Column}
+	sign, now := 1.0, feature.Feature{Column: rough.Column}
 	if !rough.Rising() {
 		sign = -1
 	}
-	change, before := Feature{Kind: Change, Column: now.Column}, Feature{Column: now.Column, Lag: 1}
-	rows := filter(q.rows, func(row int) bool { return known(q.at(change, row)) })
+	change, before := feature.Feature{Kind: feature.Change, Column: now.Column}, feature.Feature{Column: now.Column, Lag: 1}
+	rows := filter(q.rows, func(row int) bool { return known(q.At(change, row)) })
 	switches, stays := filter(rows, q.happens), filter(rows, func(row int) bool { return !q.happens(row) })
 	if len(switches) < fewest || len(stays) < fewest {
 		return rough, false
 	}
-	last, changes := q.read(before, switches, nil), q.read(change, switches, nil)
+	last, changes := q.Read(before, switches, nil), q.Read(change, switches, nil)
 	_, turning := stat.LinearRegression(last, changes, nil, false)
-	_, usual := stat.LinearRegression(q.read(before, stays, nil), q.read(change, stays, nil), nil, false)
+	_, usual := stat.LinearRegression(q.Read(before, stays, nil), q.Read(change, stays, nil), nil, false)
 	correlation := stat.Correlation(last, changes, nil)
 
 	// Distances from the extreme. They are spread evenly up to a sharp edge, unless noise blurs it.
-	reached := q.read(now, stays, nil)
+	reached := q.Read(now, stays, nil)
 	for i := range reached {
 		reached[i] *= -sign
 	}
@@ -67,9 +68,9 @@ func (q *causeSearch) betweenRows(rough Test) (Test, bool) {
 		return rough, false
 	}
 	doubt := 14 * (last[len(last)/2] - edge) / float64(len(last)) // seven times the usual distance to the threshold
-	test := Test{Feature: now, Op: Below, Threshold: roundest(edge-doubt, edge)}
+	test := feature.Test{Feature: now, Op: feature.Below, Threshold: numeric.Roundest(edge-doubt, edge)}
 	if sign > 0 {
-		test = Test{Feature: now, Op: Above, Threshold: roundest(-edge, -edge+doubt)}
+		test = feature.Test{Feature: now, Op: feature.Above, Threshold: numeric.Roundest(-edge, -edge+doubt)}
 	}
 	return test, q.runsInto(test, sign, switches, stays)
 }
@@ -78,10 +79,10 @@ func (q *causeSearch) betweenRows(rough Test) (Test, bool) {
 // for the threshold, and is within a row's travel of it before nearly every switch. It does not come to rest
 // at one reading, as an empty tank does, for then the rows would show the threshold. And if it is never
 // seen past the threshold, it heads away again after the switch.
-func (q *causeSearch) runsInto(test Test, sign float64, switches, stays []int32) bool {
+func (q *causeSearch) runsInto(test feature.Test, sign float64, switches, stays []int32) bool {
 	const travel = 1.5 // times a fast row's
-	change, values := Feature{Kind: Change, Column: test.Column}, q.values[test.Column]
-	towards := q.read(change, stays, nil)
+	change, values := feature.Feature{Kind: feature.Change, Column: test.Column}, q.Values[test.Column]
+	towards := q.Read(change, stays, nil)
 	floats.Scale(sign, towards)
 	slices.Sort(towards)
 	readings := map[float64]int{}
@@ -90,8 +91,8 @@ func (q *causeSearch) runsInto(test Test, sign float64, switches, stays []int32)
 		near += numeric.Count(sign*(test.Threshold-values[row-1]) <= travel*quantile(towards, 0.95))
 		readings[values[row]]++
 		resting = max(resting, readings[values[row]])
-		past += numeric.Count(test.passes(values[row]))
-		away += numeric.Count(int(row)+1 < q.len() && sign*q.at(change, int(row)+1) < 0)
+		past += numeric.Count(test.Passes(values[row]))
+		away += numeric.Count(int(row)+1 < q.Len() && sign*q.At(change, int(row)+1) < 0)
 	}
 	n := len(switches)
 	return quantile(towards, 0.5) > 0 && 10*near >= 9*n && 2*resting < n && (past > 0 || 10*away >= 9*n)
@@ -99,10 +100,10 @@ func (q *causeSearch) runsInto(test Test, sign float64, switches, stays []int32)
 
 // admitThresholds makes a strict test of a cause let in its threshold, if the switch seldom came past it or
 // all but always came on it: a tank that empties falls to 0, and never below it.
-func (q *causeSearch) admitThresholds(tests []Test) {
-	rows := q.passing(q.rows, q.lenient([][]Test{tests})[0]...)
+func (q *causeSearch) admitThresholds(tests []feature.Test) {
+	rows := q.Passing(q.rows, q.lenient([][]feature.Test{tests})[0]...)
 	for i, test := range tests {
-		on := filter(rows, func(row int) bool { return !test.passes(q.at(test.Feature, row)) })
+		on := filter(rows, func(row int) bool { return !test.Passes(q.At(test.Feature, row)) })
 		ties, switches := q.happens.count(on), q.happens.count(rows)
 		if 3*ties > 2*switches || 4*ties > switches && 10*ties >= 9*len(on) {
 			tests[i] = q.inclusive(test)
@@ -112,11 +113,11 @@ func (q *causeSearch) admitThresholds(tests []Test) {
 
 // throughNoise moves a threshold to where a noisy measurement typically stood as it crossed. The best
 // cut lies to one side of that, since it would sooner cover rows without a switch than miss one with.
-func (q *causeSearch) throughNoise(test Test) Test {
-	earlier := test.earlier()
+func (q *causeSearch) throughNoise(test feature.Test) feature.Test {
+	earlier := test.Earlier()
 	var crossings []float64
 	for _, row := range filter(q.rows, q.happens) {
-		crossings = append(crossings, (q.at(test.Feature, int(row))+q.at(earlier, int(row)))/2)
+		crossings = append(crossings, (q.At(test.Feature, int(row))+q.At(earlier, int(row)))/2)
 	}
 	crossings = sortedKnown(crossings)
 	if column := q.Columns[test.Column]; test.Timer() || !column.Measured() || len(crossings) == 0 || 8*q.usualStep(test.Feature, q.rows) > column.Range {
@@ -124,12 +125,12 @@ func (q *causeSearch) throughNoise(test Test) Test {
 	}
 	doubt := 2 * (quantile(crossings, 0.75) - quantile(crossings, 0.25)) / math.Sqrt(float64(len(crossings)))
 	middle := quantile(crossings, 0.5)
-	test.Threshold = roundest(middle-doubt, middle+doubt)
+	test.Threshold = numeric.Roundest(middle-doubt, middle+doubt)
 	return test
 }
 
 // roundOff drops those digits of each threshold that noise has put there, and returns the exceptions.
-func (q *causeSearch) roundOff(causes [][]Test) int {
+func (q *causeSearch) roundOff(causes [][]feature.Test) int {
 	wrong, _ := q.judge(causes)
 	tolerated := wrong + int(2*math.Sqrt(float64(wrong)))
 	for _, tests := range causes {
@@ -137,7 +138,7 @@ func (q *causeSearch) roundOff(causes [][]Test) int {
 			test, exact := &tests[i], tests[i].Threshold
 			for tolerated > 0 && test.Compares() && !test.Timer() && test.Threshold != 0 {
 				was := test.Threshold
-				test.Threshold = Round(was, math.Pow10(lastPlace(was)+1))
+				test.Threshold = numeric.Round(was, math.Pow10(lastPlace(was)+1))
 				more, _ := q.judge(causes)
 				if more > tolerated || test.Threshold == was || math.Abs(test.Threshold-exact) > q.usualStep(test.Feature, q.rows) {
 					test.Threshold = was

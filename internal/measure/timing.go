@@ -18,7 +18,7 @@ func (f *Follower) Timings(yield func(*Switch, Timing) bool) {
 		from, to := f.Last(c.Column), f.Value(c.Column)
 		for i := range c.Switches {
 			sw, timing := &c.Switches[i], Idle
-			switch due, _ := sw.due(&f.series, f.row(), nil); {
+			switch due, _ := sw.due(&f.Series, f.Row(), nil); {
 			case sw.From != from || !known(due):
 			case to == from && due > 0:
 				timing = Late

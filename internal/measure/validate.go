@@ -5,11 +5,13 @@ package measure
 import (
 	"errors"
 	"slices"
+
+	"github.com/piaget/piaget/internal/feature"
 )
 
 // features yields every feature that the laws read.
-func (l *Laws) features(yield func(Feature) bool) {
-	var all []Feature
+func (l *Laws) features(yield func(feature.Feature) bool) {
+	var all []feature.Feature
 	for _, m := range l.Modes {
 		all = append(all, treeFeatures(m.Relations, func(rs *[2]Relation) []Term { return slices.Concat(rs[0].Terms, rs[1].Terms) })...)
 	}
@@ -38,12 +40,12 @@ func (l *Laws) all() []Law {
 }
 
 // features returns those that a law reads, some more than once.
-func (law *Law) features() []Feature {
+func (law *Law) features() []feature.Feature {
 	return treeFeatures(law.Tree, func(r *Relation) []Term { return r.Terms })
 }
 
 // features returns those that a control's causes read, some more than once.
-func (c *Control) features() (features []Feature) {
+func (c *Control) features() (features []feature.Feature) {
 	for _, sw := range c.Switches {
 		for _, test := range sw.Tests() {
 			features = append(features, test.Feature)
@@ -52,9 +54,9 @@ func (c *Control) features() (features []Feature) {
 	return features
 }
 
-func treeFeatures[Leaf any](t *Tree[Leaf], terms func(*Leaf) []Term) (features []Feature) {
+func treeFeatures[Leaf any](t *Tree[Leaf], terms func(*Leaf) []Term) (features []feature.Feature) {
 	if t.Test != nil {
-		return slices.Concat([]Feature{t.Test.Feature}, treeFeatures(t.Yes, terms), treeFeatures(t.No, terms))
+		return slices.Concat([]feature.Feature{t.Test.Feature}, treeFeatures(t.Yes, terms), treeFeatures(t.No, terms))
 	}
 	for _, term := range terms(t.Leaf) {
 		features = append(features, term.Feature)
@@ -93,7 +95,7 @@ func (l *Laws) Validate(sizes []int, elements int) error {
 		return errors.New("the laws of its measurements are malformed")
 	}
 	for g := range l.features {
-		if !has(g.Column) || !has(g.Other) || g.Lag < 0 || g.Lag > longestLag || g.Kind < Value || g.Kind >= kinds || g.Kind == Expected && l.Control(g.Column) == nil {
+		if !g.Valid(len(l.Columns)) || g.Kind == feature.Expected && l.Control(g.Column) == nil {
 			return errors.New("a law reads a column that does not exist")
 		}
 	}
@@ -101,5 +103,5 @@ func (l *Laws) Validate(sizes []int, elements int) error {
 }
 
 func (t *Tree[Leaf]) whole() bool {
-	return t != nil && (t.Test == nil && t.Leaf != nil || t.Test != nil && opposites[t.Test.Op] != "" && t.Yes.whole() && t.No.whole())
+	return t != nil && (t.Test == nil && t.Leaf != nil || t.Test != nil && t.Test.Valid() && t.Yes.whole() && t.No.whole())
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/lists"
 )
 
@@ -17,8 +18,8 @@ type Watcher struct {
 	// Checks are numbered with the invariants first, then the controls. Readers lists, by column,
 	// those that go by its value at the row in hand, and reads is its inverse.
 	readers, reads [][]int
-	features       [][]Feature // by check
-	subjects       []int       // by check
+	features       [][]feature.Feature // by check
+	subjects       []int               // by check
 	// These are by column, and are kept for the measurements.
 	levels       []*Relation
 	roundings    []rounding
@@ -53,7 +54,7 @@ func (l *Laws) Watch(falseAlarms float64) *Watcher {
 		column, features := w.subject(i)
 		w.subjects = append(w.subjects, column)
 		w.features = append(w.features, features)
-		w.reads = append(w.reads, l.present(append(features, Feature{Column: column})))
+		w.reads = append(w.reads, l.present(append(features, feature.Feature{Column: column})))
 		for _, c := range w.reads[i] {
 			w.readers[c] = append(w.readers[c], i)
 		}
@@ -82,7 +83,7 @@ func (w *Watcher) Sources(b Breach) (sources []int) {
 	return sources
 }
 
-func (w *Watcher) subject(check int) (column int, reads []Feature) {
+func (w *Watcher) subject(check int) (column int, reads []feature.Feature) {
 	if c := w.control(check); c != nil {
 		return c.Column, c.features()
 	}
@@ -98,7 +99,7 @@ func (w *Watcher) control(check int) *Control {
 
 // present returns the columns whose values at the row in hand some features go by. For a mode that is
 // the measurement which shows it.
-func (l *Laws) present(features []Feature) (columns []int) {
+func (l *Laws) present(features []feature.Feature) (columns []int) {
 	for _, g := range features {
 		if m := l.Mode(g.Column); m != nil && g.Lag == 0 {
 			columns = append(columns, m.Measurement)
@@ -177,7 +178,7 @@ func (w *Watcher) onlyEffects(f *Follower, broken []Breach) bool {
 
 // jumps reports whether a breach is of an envelope around its column's last value.
 func (w *Watcher) jumps(b Breach) bool {
-	return b.Relation != nil && slices.Contains(w.features[b.check], Feature{Column: b.Column, Lag: 1})
+	return b.Relation != nil && slices.Contains(w.features[b.check], feature.Feature{Column: b.Column, Lag: 1})
 }
 
 // threshold returns the surprise at which a check fails. While a fault goes on, less evidence of it will do.
@@ -191,7 +192,7 @@ func (w *Watcher) threshold(f *Follower) float64 {
 // Borderline reports whether a measurement at the row in hand is so near the edge of its band that
 // rounding may have put it there.
 func (w *Watcher) Borderline(f *Follower, column int) bool {
-	return slices.ContainsFunc(w.laws.Thresholds[column], func(t Test) bool {
+	return slices.ContainsFunc(w.laws.Thresholds[column], func(t feature.Test) bool {
 		return math.Abs(f.Value(column)-t.Threshold) <= w.slacks[column]+t.Margin
 	})
 }

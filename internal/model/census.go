@@ -6,8 +6,8 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/explain"
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/lists"
-	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
 )
 
@@ -100,7 +100,7 @@ func dropoutsOf(table *experience.Table, w explain.Wording, column int) (dropout
 
 // emptiness returns a test of whether a column holds no value at a row.
 func emptiness(table *experience.Table, w explain.Wording, column int) func(row int) bool {
-	described := &measure.Column{}
+	described := &feature.Column{}
 	if w.Laws != nil {
 		described = &w.Laws.Columns[column]
 	}

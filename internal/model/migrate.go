@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/feature"
 )
 
 // format1File holds the remembered steps among the rules, and a gist's trials in the gist.
@@ -29,7 +29,7 @@ func decodeFormat1(text []byte) (*Model, error) {
 		return nil, err
 	}
 	if m.Laws != nil {
-		m.Laws.Migrate(measure.NewSeries(Numbers(m.Memory, m.Vocabularies, m.Laws.Columns), m.Memory))
+		m.Laws.Migrate(feature.NewSeries(Numbers(m.Memory, m.Vocabularies, m.Laws.Columns), m.Memory))
 	}
 	m.Census = Census{}.With(m.Memory, m.Wording())
 	if slices.ContainsFunc(m.Memory.Runs, func(run experience.Run) bool { return !run.Starts }) {

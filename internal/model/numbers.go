@@ -6,6 +6,7 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/explain"
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/measure"
 )
@@ -38,7 +39,7 @@ func Places(size int) []float64 {
 }
 
 // Numbers returns a table's columns as the laws read them.
-func Numbers(table *experience.Table, vocabularies []*experience.Vocabulary, columns []measure.Column) [][]float64 {
+func Numbers(table *experience.Table, vocabularies []*experience.Vocabulary, columns []feature.Column) [][]float64 {
 	all := slices.Clone(table.Measures)
 	for c, vocabulary := range vocabularies {
 		if all[c] == nil && columns[c].Ordered {

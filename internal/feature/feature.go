@@ -1,0 +1,62 @@
+// Package feature is the language of what a rule may read: a value, a change, a product, a timer and so on.
+//
+// Each kind of [Feature] is defined once, in kinds.go. A [Series] reads features at any row of a table, and a
+// [Window] at the latest row of a stream. A [Test] compares one with a threshold.
+package feature
+
+// A Feature is a number that can be read at any row. It is comparable, so it can be a map's key.
+type Feature struct {
+	Kind   Kind `json:"kind,omitempty"`
+	Column int  `json:"column"`
+	// Lag is how many rows earlier it is read.
+	Lag int `json:"lag,omitempty"`
+	// Other and Is complete some kinds.
+	Other int     `json:"other,omitempty"`
+	Is    float64 `json:"is,omitempty"`
+}
+
+// LongestLag is the furthest that a feature looks back.
+const LongestLag = 32
+
+// Timer reports whether the feature counts rows.
+func (g Feature) Timer() bool { return kinds[g.Kind].tick != nil }
+
+// Paired reports whether the feature combines the values of its Column and the Other.
+func (g Feature) Paired() bool { return kinds[g.Kind].columns == 2 && !g.Timer() }
+
+// Columns returns those that the feature reads.
+func (g Feature) Columns() []int { return []int{g.Column, g.Other}[:kinds[g.Kind].columns] }
+
+// Earlier returns the feature as it is read a row before.
+func (g Feature) Earlier() Feature {
+	g.Lag++
+	return g
+}
+
+// Bits is the price of the feature's kind, which settles ties in favour of the plainest.
+func (g Feature) Bits() float64 { return kinds[g.Kind].bits }
+
+// Valid reports whether a decoded feature can be read among so many columns.
+func (g Feature) Valid(columns int) bool {
+	return g.Kind >= 0 && int(g.Kind) < len(kinds) && min(g.Column, g.Other, g.Lag) >= 0 && max(g.Column, g.Other) < columns && g.Lag <= LongestLag
+}
+
+// Names spell columns and their values for people.
+type Names interface {
+	ColumnName(column int) string
+	Spell(column int, x float64) string
+}
+
+// Words says what the feature reads.
+func (g Feature) Words(names Names) string { return kinds[g.Kind].words(g, names) }
+
+// Slack is how far the feature may be off, if each column's values may be off by its own slack.
+func (g Feature) Slack(slacks []float64, columns []Column) float64 {
+	if g.Kind == Value {
+		return slacks[g.Column]
+	}
+	if slack := kinds[g.Kind].slack; slack != nil {
+		return slack(g, slacks, columns)
+	}
+	return 0
+}

@@ -1,0 +1,130 @@
+package feature
+
+// Every kind of feature. To add one, give it a number and a definition here.
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/internal/phrase"
+)
+
+// A Kind is what a feature reads of its column. Model files hold these numbers, so a new kind goes last.
+type Kind int
+
+// The kinds of feature.
+const (
+	Value      Kind = iota
+	Change          // since the row before
+	Difference      // the value less that of column Other
+	Age             // the rows for which it has had its value
+	RunTime         // of those rows, the ones at which column Other was Is
+	Expected        // the value that the model makes likeliest; whoever predicts it fills it in
+	Product         // the value times that of column Other
+	Ratio           // the value over that of column Other
+)
+
+// A definition is all that there is to know of a kind.
+type definition struct {
+	// columns is how many of Column and Other it reads.
+	columns int
+	// at reads it at a row, whatever its lag. A timer has tick instead, which is what it gains at a row.
+	at, tick func(s *Series, g Feature, row int) float64
+	words    func(g Feature, names Names) string
+	// slack, if not nil, is [Feature.Slack].
+	slack func(g Feature, slacks []float64, columns []Column) float64
+	bits  float64
+}
+
+var kinds = [...]definition{
+	Value: {
+		columns: 1,
+		at:      func(s *Series, g Feature, row int) float64 { return s.Values[g.Column][row] },
+		words:   func(g Feature, names Names) string { return lagged(name(g.Column, names), g) },
+	},
+	Change: {
+		columns: 1, bits: 1,
+		at: func(s *Series, g Feature, row int) float64 {
+			if s.Depth[row] == 0 {
+				return missing
+			}
+			return s.Values[g.Column][row] - s.Values[g.Column][row-1]
+		},
+		words: func(g Feature, names Names) string { return lagged("change in "+name(g.Column, names), g) },
+		slack: func(g Feature, slacks []float64, _ []Column) float64 { return 2 * slacks[g.Column] },
+	},
+	Difference: {
+		columns: 2, bits: 2,
+		at: func(s *Series, g Feature, row int) float64 {
+			x, y := s.Values[g.Column][row], s.Values[g.Other][row]
+			return numeric.Round(x-y, 1e-12*(math.Abs(x)+math.Abs(y))) // or else 20.26 - 19.5 is not 0.76
+		},
+		words: func(g Feature, names Names) string {
+			return lagged("("+name(g.Column, names)+" - "+name(g.Other, names)+")", g)
+		},
+		slack: func(g Feature, slacks []float64, _ []Column) float64 { return slacks[g.Column] + slacks[g.Other] },
+	},
+	Age: {
+		columns: 1, bits: 3,
+		tick:  func(*Series, Feature, int) float64 { return 1 },
+		words: func(g Feature, names Names) string { return "rows since " + name(g.Column, names) + " switched" },
+	},
+	RunTime: {
+		columns: 2, bits: 4,
+		tick: func(s *Series, g Feature, row int) float64 {
+			if !known(s.Values[g.Other][row]) {
+				return missing
+			}
+			return float64(numeric.Count(s.Values[g.Other][row] == g.Is))
+		},
+		words: func(g Feature, names Names) string {
+			return fmt.Sprintf("rows with %s = %s since %s switched", name(g.Other, names), phrase.Quote(names.Spell(g.Other, g.Is)), name(g.Column, names))
+		},
+	},
+	Expected: {
+		columns: 1, bits: 5,
+		words: func(g Feature, names Names) string { return "expected " + name(g.Column, names) },
+	},
+	Product: {
+		columns: 2, bits: 6,
+		at:    func(s *Series, g Feature, row int) float64 { return s.Values[g.Column][row] * s.Values[g.Other][row] },
+		words: joinedBy(" * "),
+		slack: func(g Feature, slacks []float64, columns []Column) float64 {
+			return slacks[g.Column]*columns[g.Other].largest() + slacks[g.Other]*columns[g.Column].largest()
+		},
+	},
+	Ratio: {
+		columns: 2, bits: 7,
+		at: func(s *Series, g Feature, row int) float64 {
+			if divisor := s.Values[g.Other][row]; divisor != 0 {
+				return s.Values[g.Column][row] / divisor
+			}
+			return missing
+		},
+		words: joinedBy(" / "),
+		slack: func(g Feature, slacks []float64, columns []Column) float64 {
+			least := min(math.Abs(columns[g.Other].Low), math.Abs(columns[g.Other].High))
+			return (slacks[g.Column] + slacks[g.Other]*columns[g.Column].largest()/least) / least
+		},
+	},
+}
+
+func name(column int, names Names) string { return phrase.Quote(names.ColumnName(column)) }
+
+// lagged says how much earlier something is read.
+func lagged(words string, g Feature) string {
+	switch g.Lag {
+	case 0:
+		return words
+	case 1:
+		return "previous " + words
+	}
+	return fmt.Sprintf("%s %d rows earlier", words, g.Lag)
+}
+
+func joinedBy(sign string) func(Feature, Names) string {
+	return func(g Feature, names Names) string {
+		return lagged(name(g.Column, names), g) + sign + lagged(name(g.Other, names), g)
+	}
+}

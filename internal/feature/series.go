@@ -1,0 +1,140 @@
+package feature
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+)
+
+// A Series holds steps as numbers, by column. NaN is a missing value.
+type Series struct {
+	Values [][]float64
+	// Depth holds, by row, how many rows before it are in its run.
+	Depth  []int32
+	Stamps []experience.Stamp
+	// derived holds timers and expected values, by their feature without its lag.
+	derived map[Feature][]float64
+}
+
+// NewSeries returns the series of a table's columns, given as numbers.
+func NewSeries(values [][]float64, table *experience.Table) *Series {
+	s := &Series{Values: slices.Clone(values), Stamps: table.Stamps, derived: map[Feature][]float64{}}
+	for _, run := range table.Runs {
+		for depth := range run.To - run.From {
+			s.Depth = append(s.Depth, int32(depth))
+		}
+	}
+	return s
+}
+
+// Fork returns a series of the same values for another goroutine to read.
+func (s *Series) Fork() *Series {
+	fork := *s
+	fork.derived = maps.Clone(s.derived)
+	return &fork
+}
+
+// Len returns the number of rows.
+func (s *Series) Len() int { return len(s.Depth) }
+
+var missing = math.NaN()
+
+func known(x float64) bool { return x == x }
+
+// Plain is At for the commonest features. It is short enough to be inlined in the loops that check a log.
+func (s *Series) Plain(g *Feature, row int) (x float64, ok bool) {
+	if g.Kind != Value || g.Lag > int(s.Depth[row]) {
+		return 0, false
+	}
+	return s.Values[g.Column][row-g.Lag], true
+}
+
+// At returns a feature at a row.
+func (s *Series) At(g Feature, row int) float64 {
+	if int(s.Depth[row]) < g.Lag {
+		return missing
+	}
+	row -= g.Lag
+	if g.Kind == Value {
+		return s.Values[g.Column][row]
+	}
+	if at := kinds[g.Kind].at; at != nil {
+		return at(s, g, row)
+	}
+	return s.Derive(g)[row]
+}
+
+// Read returns a feature at each of some rows, reusing the space of a slice.
+func (s *Series) Read(g Feature, rows []int32, into []float64) []float64 {
+	into = slices.Grow(into[:0], len(rows))[:len(rows)]
+	if g.Kind != Value && kinds[g.Kind].at != nil {
+		for i, row := range rows {
+			into[i] = s.At(g, int(row))
+		}
+		return into
+	}
+	column, lag := s.Values[g.Column], int32(g.Lag)
+	if g.Kind != Value {
+		column = s.Derive(g)
+	}
+	for i, row := range rows {
+		into[i] = missing
+		if s.Depth[row] >= lag {
+			into[i] = column[row-lag]
+		}
+	}
+	return into
+}
+
+// Where returns the rows that meet a condition.
+func (s *Series) Where(keep func(row int) bool) []int32 {
+	var rows []int32
+	for row := range s.Depth {
+		if keep(row) {
+			rows = append(rows, int32(row))
+		}
+	}
+	return rows
+}
+
+// Derive returns, by row, a feature that is kept rather than read: a timer, or an expected value to be filled in.
+func (s *Series) Derive(g Feature) []float64 {
+	g.Lag = 0
+	column, ok := s.derived[g]
+	if !ok {
+		column = make([]float64, s.Len())
+		for row := range column {
+			column[row] = s.tick(g, column, row)
+		}
+		s.derived[g] = column
+	}
+	return column
+}
+
+// tick returns a timer at a row, given its earlier values. It is unknown until its column has been
+// seen to switch, and runs on over a few missing values if the column is the same after them.
+func (s *Series) tick(g Feature, timer []float64, row int) float64 {
+	const bridged = 4
+	values, last := s.Values[g.Column], row-1
+	for last >= 0 && row-last <= bridged && !known(values[last]) {
+		last--
+	}
+	if !g.Timer() || row-last > min(int(s.Depth[row]), bridged) {
+		return missing
+	}
+	gain := kinds[g.Kind].tick(s, g, row)
+	switch {
+	case !known(values[row]) || values[row] == values[last]:
+		return timer[row-1] + gain
+	case last == row-1:
+		return gain
+	}
+	return missing
+}
+
+// ForgetTimers frees the space of timers, which are quick to derive again.
+func (s *Series) ForgetTimers() {
+	maps.DeleteFunc(s.derived, func(g Feature, _ []float64) bool { return g.Timer() })
+}
