@@ -102,7 +102,7 @@ func (p *contender) statedRelations() (relations []statedRelation) {
 			}
 			stated := statedRelation{r, p.places[law.Column], envelope, p.Measurements.Forecast(law.Column, tests, r), map[string]float64{}}
 			for _, term := range r.Terms {
-				stated.weights[p.Measurements.Reads(term.Feature)] = term.Weight
+				stated.weights[term.Words(p.Measurements)] = term.Weight
 			}
 			relations = append(relations, stated)
 		}
@@ -118,7 +118,7 @@ func (p *contender) gap(own, other statedRelation) float64 {
 	}
 	gap := other.Constant - own.Constant
 	for _, term := range own.Terms {
-		weight, ok := other.weights[p.Measurements.Reads(term.Feature)]
+		weight, ok := other.weights[term.Words(p.Measurements)]
 		if !ok {
 			return math.NaN()
 		}

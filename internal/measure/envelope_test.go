@@ -73,7 +73,7 @@ func TestCodesAreToldFromReadings(t *testing.T) {
 		{[]float64{-1, -1, -1, 0.5, 30}, nil},
 	} {
 		column := feature.Column{Ordered: true}
-		if column.findCodes(c.values); !slices.Equal(column.Codes, c.codes) {
+		if findCodes(&column, c.values); !slices.Equal(column.Codes, c.codes) {
 			t.Errorf("among %v the codes are %v, want %v", c.values, column.Codes, c.codes)
 		}
 	}
