@@ -37,6 +37,8 @@ type Layout struct {
 	// Period is the usual time from one row to the next, in seconds or the clock's own numbers. It is 0
 	// if rows come at any time, and then none is ever taken to be missing.
 	Period float64 `json:"period,omitempty"`
+	// MonthFirst says that a date such as 03/01/2024 is in March, unless its log shows otherwise.
+	MonthFirst bool `json:"month_first,omitempty"`
 	// Numbers lists the inputs and outputs that hold numbers, in which 1 and 1.00 are the same.
 	Numbers []string `json:"numbers,omitempty"`
 	// Discrete lists those that are never taken for measurements, however many values they have.

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/piaget/piaget/experience"
 )
 
 const (
@@ -33,6 +35,14 @@ type clock struct {
 	recent, older map[string]*moment // by episode
 	offBeat       []float64          // the latest intervals, if none was on time
 
+	monthFirst bool // the likelier order, while neither is ruled out
+	zoned      bool
+	offset     float64 // of the latest row's zone
+	perSecond  float64 // of a Unix time, or 0
+	begun      bool
+	now        experience.Time
+	shifts     map[string]float64 // by episode: what its wall clock has gained
+
 	moves                      tally
 	gaps, firstGap, disordered int
 	saidUnreadable             bool
@@ -53,7 +63,7 @@ func newClock(t *table, cs columns, period float64) *clock {
 }
 
 func clockOn(t *table, column int, name string) *clock {
-	return &clock{table: t, column: column, name: name, recent: map[string]*moment{}}
+	return &clock{table: t, column: column, name: name, recent: map[string]*moment{}, shifts: map[string]float64{}}
 }
 
 // interval returns the time since the episode's previous row, in each order.
@@ -66,7 +76,9 @@ func (c *clock) interval(r row, episode string) (since moment) {
 		if c.ruledOut[order] {
 			continue
 		}
-		if value, kind := parseTime(cell, order); kind != unreadable {
+		var s timeScanner
+		if value, kind := s.parse(cell, order); kind != unreadable {
+			c.zoned, c.offset = s.zoned, s.offset
 			now[order], c.kind = value, kind
 			if kind != fullDate {
 				now = moment{value, value}
@@ -111,6 +123,7 @@ func (c *clock) latest(episode string) *moment {
 func (c *clock) end(episode string) {
 	delete(c.recent, episode)
 	delete(c.older, episode)
+	delete(c.shifts, episode)
 }
 
 // choose returns the interval in the likelier order of reading.
@@ -131,6 +144,7 @@ func (c *clock) tick(r row, episode string) (gap bool, lost int) {
 	c.prefer(onTime(since[dayFirst], c.period), onTime(since[monthFirst], c.period))
 	interval := c.choose(since)
 	c.moves.add(interval)
+	c.now = c.time(episode, interval)
 	switch {
 	case math.IsNaN(interval):
 		if now := c.recent[episode]; cell != "" && !c.saidUnreadable && math.IsNaN(now[dayFirst]) && math.IsNaN(now[monthFirst]) {
@@ -171,6 +185,41 @@ func (c *clock) tick(r row, episode string) (gap bool, lost int) {
 		c.table.notef(r.line, "rows come %s by now, and no longer %s; rules about changes and delays may not hold", c.spell(c.period), was)
 	}
 	return gap, lost
+}
+
+// time returns the time of the row just read, which came an interval after its episode's previous one.
+func (c *clock) time(episode string, interval float64) experience.Time {
+	latest := c.latest(episode)
+	now := latest[dayFirst]
+	if c.ruledOut[dayFirst] || c.monthFirst && !c.ruledOut[monthFirst] {
+		now = latest[monthFirst]
+	}
+	switch {
+	case math.IsNaN(now), c.kind == plainNumber && key(c.name) == "step":
+		return experience.Time{}
+	case c.kind == plainNumber:
+		for _, scale := range []float64{1, 1e3, 1e6, 1e9} {
+			if !c.begun && 1e9*scale <= now && now < 3e9*scale {
+				c.perSecond = scale
+			}
+		}
+		c.begun = true
+		if c.perSecond > 0 {
+			return experience.Time{Seconds: now / c.perSecond, Clock: experience.Zoned}
+		}
+		return experience.Time{Seconds: now, Clock: experience.Plain}
+	case c.kind == timeOfDay:
+		if interval > now {
+			c.shifts[episode] -= secondsADay
+		}
+		return experience.Time{Seconds: now - c.shifts[episode], Clock: experience.Plain}
+	case c.zoned:
+		return experience.Time{Seconds: now, Offset: int32(c.offset), Clock: experience.Zoned}
+	case c.period > 0 && interval-c.period == secondsAnHour && springsForward(now):
+		c.shifts[episode] += secondsAnHour
+	}
+	shift := c.shifts[episode]
+	return experience.Time{Seconds: now - shift, Offset: int32(shift), Clock: experience.Local}
 }
 
 // springsForward reports whether a time without a zone is one at which clocks may just have been put forward
@@ -241,11 +290,11 @@ func (c *clock) survey(cs columns, visit func(since moment)) {
 	}
 }
 
-// surveyClock finds the period of the rows that have been peeked at, or 0.
-func surveyClock(t *table, cs columns) float64 {
+// surveyClock finds the period of the rows that have been peeked at, or 0, and the order of their dates.
+func surveyClock(t *table, cs columns) (period float64, monthsFirst bool) {
 	c := newClock(t, cs, 0)
 	if c == nil {
-		return 0
+		return 0, false
 	}
 	var intervals [dateOrders][]float64
 	c.survey(cs, func(since moment) {
@@ -260,16 +309,16 @@ func surveyClock(t *table, cs columns) float64 {
 	switch {
 	case c.ruledOut[monthFirst]:
 	case c.ruledOut[dayFirst] || otherKeeping > keeping:
-		period = other
+		period, monthsFirst = other, true
 	case otherKeeping == keeping && other != period:
 		t.notef(0, "the dates in column %s may have the day or the month first, and are read as coming %s, not %s; to settle it, write them as 2024-01-31",
 			quote(c.name), c.spell(min(period, other)), c.spell(max(period, other)))
-		period = min(period, other)
+		period, monthsFirst = min(period, other), other < period
 	}
 	if period > 0 {
 		cs[c.column].Pace = c.spell(period)
 	}
-	return period
+	return period, monthsFirst
 }
 
 // endsEpisode reports whether one of a row's flags is set.

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/piaget/piaget/experience"
 )
 
 // gapsOf reads a log, and returns the lines that follow a gap.
@@ -182,6 +184,76 @@ func TestRowsInAnotherOrderAreRefused(t *testing.T) {
 			if _, err := readAll(open(t, log, Options{Ignore: []string{name}})); err != nil {
 				t.Error(err)
 			}
+		}
+	}
+}
+
+// timesOf reads a log, and returns the time of each step.
+func timesOf(t *testing.T, r *Reader, err error) (times []experience.Time) {
+	t.Helper()
+	for err == nil {
+		var step experience.Step
+		if step, err = r.Read(); err == nil {
+			times = append(times, step.Time)
+		}
+	}
+	if err != io.EOF {
+		t.Fatal(err)
+	}
+	return times
+}
+
+func TestStepsHaveTheirTimes(t *testing.T) {
+	start := time.Date(2024, 3, 1, 20, 0, 0, 0, time.UTC)
+	for _, c := range []struct {
+		name  string
+		spell func(time.Time) any
+		first experience.Time
+	}{
+		{"local", func(at time.Time) any { return at.Format(time.DateTime) }, experience.Time{Seconds: 1709323200, Clock: experience.Local}},
+		{"day first", func(at time.Time) any { return at.Format("02/01/2006 15:04") }, experience.Time{Seconds: 1709323200, Clock: experience.Local}},
+		{"month first", func(at time.Time) any { return at.Format("01/02/2006 15:04") }, experience.Time{Seconds: 1709323200, Clock: experience.Local}},
+		{"UTC", func(at time.Time) any { return at.Format(time.RFC3339) }, experience.At(start)},
+		{"east", func(at time.Time) any { return at.In(time.FixedZone("", 19800)).Format(time.RFC3339) }, experience.Time{Seconds: 1709323200, Offset: 19800, Clock: experience.Zoned}},
+		{"Unix", func(at time.Time) any { return at.Unix() }, experience.At(start)},
+		{"Unix milliseconds", func(at time.Time) any { return at.UnixMilli() }, experience.At(start)},
+		{"seconds", func(at time.Time) any { return at.Sub(start).Seconds() + 5 }, experience.Time{Seconds: 5, Clock: experience.Plain}},
+		{"past midnight", func(at time.Time) any { return at.Format(time.TimeOnly) }, experience.Time{Seconds: 72000, Clock: experience.Plain}},
+	} {
+		var cells []string
+		var want []experience.Time
+		for i := range 60 {
+			cells = append(cells, fmt.Sprint(c.spell(start.Add(time.Duration(i)*time.Hour))))
+			want = append(want, c.first)
+			want[i].Seconds += float64(i * secondsAnHour)
+		}
+		first, err := Open(timed(cells...), "log", Options{})
+		got := timesOf(t, first, err)
+		later, err := OpenAs(timed(cells...), "log", first.Layout())
+		if again := timesOf(t, later, err); !slices.Equal(got, want) || !slices.Equal(again, want) {
+			t.Errorf("%s: times %v and then %v, want %v", c.name, got, again, want)
+		}
+	}
+	r, err := Open(strings.NewReader("step,lamp\n1,on\n2,off\n"), "log", Options{})
+	if times := timesOf(t, r, err); slices.ContainsFunc(times, experience.Time.Known) {
+		t.Errorf("a row counter gives the times %v", times)
+	}
+}
+
+func TestSecondsRunOnEvenlyIntoSummerTime(t *testing.T) {
+	var cells []string
+	for i := range 100 {
+		at := time.Date(2024, 3, 31, 0, 10*i, 0, 0, time.UTC)
+		if i >= 12 {
+			at = at.Add(time.Hour)
+		}
+		cells = append(cells, at.Format("2006-01-02T15:04:05"))
+	}
+	r, err := Open(timed(cells...), "log", Options{})
+	times := timesOf(t, r, err)
+	for i, at := range times {
+		if at.Seconds != times[0].Seconds+float64(600*i) || at.String() != cells[i] {
+			t.Fatalf("row %d, at %s, has the time %#v", i, cells[i], at)
 		}
 	}
 }

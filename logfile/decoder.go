@@ -41,6 +41,9 @@ type field struct {
 
 func newDecoder(t *table, cs columns, layout experience.Layout) *decoder {
 	d := &decoder{table: t, columns: cs, layout: layout.Clone(), clock: newClock(t, cs, layout.Period)}
+	if d.clock != nil {
+		d.clock.monthFirst = layout.MonthFirst
+	}
 	d.step.Inputs, d.step.Outputs = make([]string, len(layout.Inputs)), make([]string, len(layout.Outputs))
 	values := map[string]*string{layout.Episode: &d.step.Episode}
 	for i, name := range layout.Inputs {
@@ -109,6 +112,7 @@ func (d *decoder) next() (experience.Step, error) {
 	if d.clock != nil {
 		d.time = r.cells[d.clock.column]
 		d.step.Gap, d.step.Lost = d.clock.tick(r, d.step.Episode)
+		d.step.Time = d.clock.now
 		if d.step.Last {
 			d.clock.end(d.step.Episode)
 		}

@@ -37,7 +37,8 @@ func Open(r io.Reader, name string, options Options) (*Reader, error) {
 		return nil, err
 	}
 	layout := cs.layout()
-	layout.SeenBefore, layout.Period = options.SeenBefore, surveyClock(t, cs)
+	layout.SeenBefore = options.SeenBefore
+	layout.Period, layout.MonthFirst = surveyClock(t, cs)
 	if len(layout.Outputs) == 0 {
 		return nil, noOutput(t, cs)
 	}

@@ -57,7 +57,7 @@ func (s *shifter) shift(row experience.Step) experience.Step {
 		s.held[row.Episode] = held
 	}
 	s.step = experience.Step{
-		Episode: row.Episode, Line: row.Line, Gap: row.Gap, Lost: row.Lost, Revised: row.Revised,
+		Episode: row.Episode, Line: row.Line, Gap: row.Gap, Lost: row.Lost, Time: row.Time, Revised: row.Revised,
 		Inputs:  append(s.step.Inputs[:0], held.Inputs...),
 		Outputs: append(s.step.Outputs[:0], row.Outputs...),
 	}
@@ -66,7 +66,7 @@ func (s *shifter) shift(row experience.Step) experience.Step {
 		s.step.Outputs[i], held.Outputs[i] = held.Outputs[i], row.Outputs[i]
 	}
 	held.Line, held.Last = row.Line, row.Last
-	held.Truncated = row.Truncated
+	held.Truncated, held.Time = row.Truncated, row.Time
 	if row.Last {
 		delete(s.held, row.Episode)
 		if tellsNothing(held) {

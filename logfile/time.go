@@ -32,6 +32,10 @@ const (
 
 // parseTime reads a cell of the time column: a number as it is, and a date or a time of day in seconds.
 func parseTime(cell string, order dateOrder) (float64, timeKind) {
+	return new(timeScanner).parse(cell, order)
+}
+
+func (s *timeScanner) parse(cell string, order dateOrder) (float64, timeKind) {
 	if number, ok := spellNumber(cell, ';'); ok {
 		if day, err := time.Parse("20060102", number); len(number) == 8 && err == nil && day.Year() >= 1970 && day.Year() < 2100 {
 			return float64(day.Unix()), fullDate
@@ -42,12 +46,14 @@ func parseTime(cell string, order dateOrder) (float64, timeKind) {
 		}
 		return value, plainNumber
 	}
-	s := timeScanner{rest: cell}
+	s.rest = cell
 	day, kind := 0.0, timeOfDay
 	if _, rest := cutDigits(cell); !strings.HasPrefix(rest, ":") {
 		day, kind = s.date(order), fullDate
 	}
-	seconds := s.clock() - s.zone()
+	seconds := s.clock()
+	s.offset = s.zone()
+	seconds -= s.offset
 	if s.failed || s.rest != "" {
 		return 0, unreadable
 	}
@@ -58,6 +64,8 @@ func parseTime(cell string, order dateOrder) (float64, timeKind) {
 type timeScanner struct {
 	rest   string
 	failed bool
+	zoned  bool
+	offset float64
 }
 
 // skip passes over one of some marks, and reports whether there was one.
@@ -148,6 +156,8 @@ func (s *timeScanner) clock() float64 {
 		hours %= 12
 	case strings.EqualFold(word, "pm"):
 		hours = hours%12 + 12
+	case word == "Z", word == "UTC", word == "GMT":
+		s.zoned = true
 	} // any other word names a zone, which is the same in all rows
 	return float64(hours*3600) + seconds
 }
@@ -159,6 +169,7 @@ func (s *timeScanner) zone() float64 {
 	if !s.skip("+-") {
 		return 0
 	}
+	s.zoned = true
 	hours, width := s.number(2400)
 	minutes := 0
 	if width > 2 {
