@@ -5,7 +5,6 @@ package policysearch
 // far by one factor, screens those by correlation with the residuals, and lets package linear choose by MDL.
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -14,6 +13,7 @@ import (
 
 	"github.com/piaget/piaget/internal/linear"
 	"github.com/piaget/piaget/internal/mdl"
+	"github.com/piaget/piaget/internal/tree"
 )
 
 const (
@@ -152,17 +152,11 @@ func (s *sample) expand(parents []term, left []float64, rng *rand.Rand) []term {
 
 // bestJump returns the threshold at which one step up or down explains most of what is left.
 func bestJump(values, left []float64) float64 {
-	sorted, order := slices.Clone(values), make([]int, len(values))
-	floats.Argsort(sorted, order)
-	best := sorted[0]
-	most := 0.0
-	sum := 0.0
-	for i := 1; i < len(order); i++ {
-		sum += left[order[i-1]]
-		if explained := math.Abs(sum) / math.Sqrt(float64(i*(len(order)-i))); explained > most && sorted[i] > sorted[i-1] {
-			best = (sorted[i-1] + sorted[i]) / 2
-			most = explained
-		}
+	points := make([]tree.Point[float64], len(values))
+	for i, x := range values {
+		points[i] = tree.Point[float64]{X: x, Y: left[i]}
 	}
-	return best
+	tree.Sort(points)
+	lower := tree.Jump(points)
+	return (points[max(lower-1, 0)].X + points[lower].X) / 2
 }

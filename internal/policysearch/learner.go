@@ -124,7 +124,7 @@ func (l *Learner) Act() []string {
 	if t.policy == nil || t.explores && t.rng.Float64() < epsilon {
 		return slices.Clone(oneOf(l.memory.actions, t.rng))
 	}
-	return slices.Clone(l.memory.actions[t.policy.act(l.open.states[l.open.ticks()])])
+	return slices.Clone(l.memory.actions[act(t.policy, l.open.states[l.open.ticks()])])
 }
 
 // Gist replans if there are new steps, and returns the plan that it trusts most. Asking does

@@ -260,11 +260,11 @@ func TestTheSearchAndTheGistActAlike(t *testing.T) {
 		g := must(l.compose(l.memory.export(p)))
 		follower := must(g.Follow(l.memory.spec))
 		for _, x := range trajectory[:50] {
-			if got := must(follower.Decide(l.memory.spell(x))).Action; l.memory.action(got) != p.act(x) {
-				t.Fatalf("at %v the gist does %v, and the policy %v\n%s", x, got, l.memory.actions[p.act(x)], g)
+			if got := must(follower.Decide(l.memory.spell(x))).Action; l.memory.action(got) != act(p, x) {
+				t.Fatalf("at %v the gist does %v, and the policy %v\n%s", x, got, l.memory.actions[act(p, x)], g)
 			}
 		}
-		if !l.memory.adopt(g.Policy()).equals(p) {
+		if !same(l.memory.adopt(g.Policy()), p) {
 			t.Fatalf("came back changed:\n%s", g)
 		}
 	}

@@ -25,7 +25,7 @@ type mutator struct {
 
 // mutate returns a changed copy of a policy that passes through some states.
 func (v *mutator) mutate(p *policy, trajectory []state) *policy {
-	p = p.clone()
+	p = editable(p)
 	for again := true; again; again = v.rng.IntN(3) == 0 {
 		v.change(p, trajectory)
 	}
@@ -33,29 +33,29 @@ func (v *mutator) mutate(p *policy, trajectory []state) *policy {
 }
 
 func (v *mutator) change(p *policy, trajectory []state) {
-	node := oneOf(p.nodes(), v.rng)
-	if tests := p.tests(); len(tests) > 0 && v.rng.IntN(2) == 0 {
+	node := oneOf(p.Nodes(), v.rng)
+	if tests := p.Splits(); len(tests) > 0 && v.rng.IntN(2) == 0 {
 		node = oneOf(tests, v.rng)
 	}
 	pivot := oneOf(trajectory, v.rng)
-	for tries := 0; tries < 20 && !p.reaches(node, pivot); tries++ {
+	for tries := 0; tries < 20 && !reaches(p, node, pivot); tries++ {
 		pivot = oneOf(trajectory, v.rng)
 	}
-	roomy := len(p.tests()) < mostTests
+	roomy := len(p.Splits()) < mostTests
 	switch kind := v.rng.IntN(10); {
-	case node.isLeaf() && (kind < 2 || !roomy):
-		node.action = v.rng.IntN(v.actions)
-	case node.isLeaf(), kind == 0 && roomy:
+	case node.IsLeaf() && (kind < 2 || !roomy):
+		node.Leaf = v.rng.IntN(v.actions)
+	case node.IsLeaf(), kind == 0 && roomy:
 		v.except(node, pivot)
-	case kind <= 1 || node.symbol:
-		*node = *oneOf([]*policy{node.pass, node.fail}, v.rng)
-	case kind == 2 && len(node.sum) > 1:
-		i := v.rng.IntN(len(node.sum))
-		node.drop(i, v.centre(node.sum[i].sensor, pivot))
+	case kind <= 1 || node.Test.symbol:
+		*node = *oneOf([]*policy{node.Yes, node.No}, v.rng)
+	case kind == 2 && len(node.Test.sum) > 1:
+		i := v.rng.IntN(len(node.Test.sum))
+		node.Test.drop(i, v.centre(node.Test.sum[i].sensor, pivot))
 	case kind <= 4:
-		node.threshold += v.amount() * v.spread(node)
+		node.Test.threshold += v.amount() * v.spread(node.Test)
 	default:
-		v.tilt(node, pivot)
+		v.tilt(node.Test, pivot)
 	}
 }
 
@@ -63,9 +63,9 @@ func (v *mutator) change(p *policy, trajectory []state) {
 func (v *mutator) amount() float64 { return v.rng.NormFloat64() * math.Pow(100, -v.rng.Float64()) * 2 }
 
 // spread is about how much a test's sum varies.
-func (v *mutator) spread(p *policy) (spread float64) {
-	for _, t := range p.sum {
-		spread = math.Hypot(spread, t.weight*v.sensors[t.sensor].spread)
+func (v *mutator) spread(t *sumTest) (spread float64) {
+	for _, p := range t.sum {
+		spread = math.Hypot(spread, p.weight*v.sensors[p.sensor].spread)
 	}
 	return spread
 }
@@ -81,42 +81,43 @@ func (v *mutator) centre(f int, s state) float64 {
 // except puts a new test before a node, with an action on one side.
 func (v *mutator) except(node *policy, pivot state) {
 	f, old := v.rng.IntN(len(v.sensors)), *node
-	*node = policy{sum: []part{{f, 1}}, threshold: pivot[f], symbol: v.symbols[f], pass: &old, fail: &policy{action: v.rng.IntN(v.actions)}}
-	if s := v.sensors[f]; !node.symbol && s.levels != nil {
-		node.threshold = (s.low + s.high) / 2
-	} else if !node.symbol {
-		node.threshold = v.centre(f, pivot)
+	t := &sumTest{sum: []part{{f, 1}}, threshold: pivot[f], symbol: v.symbols[f]}
+	*node = policy{Test: t, Yes: &old, No: &policy{Leaf: v.rng.IntN(v.actions)}}
+	if s := v.sensors[f]; !t.symbol && s.levels != nil {
+		t.threshold = (s.low + s.high) / 2
+	} else if !t.symbol {
+		t.threshold = v.centre(f, pivot)
 	}
 	if v.rng.IntN(2) == 0 {
-		node.pass, node.fail = node.fail, node.pass
+		node.Yes, node.No = node.No, node.Yes
 	}
 }
 
 // tilt changes the weight of a sensor in a test, or brings in a new one.
-func (v *mutator) tilt(p *policy, pivot state) {
-	f := oneOf(p.sum, v.rng).sensor
-	if len(p.sum) == 1 || len(p.sum) < mostParts && v.rng.IntN(2) == 0 {
+func (v *mutator) tilt(t *sumTest, pivot state) {
+	f := oneOf(t.sum, v.rng).sensor
+	if len(t.sum) == 1 || len(t.sum) < mostParts && v.rng.IntN(2) == 0 {
 		f = v.rng.IntN(len(v.sensors))
 	}
 	if v.symbols[f] || v.sensors[f].spread == 0 {
 		return
 	}
-	i := slices.IndexFunc(p.sum, func(t part) bool { return t.sensor == f })
-	by := v.amount() * v.spread(p) / v.sensors[f].spread
+	i := slices.IndexFunc(t.sum, func(p part) bool { return p.sensor == f })
+	by := v.amount() * v.spread(t) / v.sensors[f].spread
 	if i < 0 {
-		i = len(p.sum)
-		p.sum = append(p.sum, part{sensor: f})
+		i = len(t.sum)
+		t.sum = append(t.sum, part{sensor: f})
 	}
-	p.reweigh(i, p.sum[i].weight+by, v.centre(f, pivot))
+	t.reweigh(i, t.sum[i].weight+by, v.centre(f, pivot))
 }
 
 // reweigh sets a weight, and moves the threshold so that the test is the same where that sensor is at a centre.
-func (p *policy) reweigh(i int, weight, centre float64) {
-	p.threshold += (weight - p.sum[i].weight) * centre
-	p.sum[i].weight = weight
+func (t *sumTest) reweigh(i int, weight, centre float64) {
+	t.threshold += (weight - t.sum[i].weight) * centre
+	t.sum[i].weight = weight
 }
 
-func (p *policy) drop(i int, centre float64) {
-	p.reweigh(i, 0, centre)
-	p.sum = slices.Delete(p.sum, i, i+1)
+func (t *sumTest) drop(i int, centre float64) {
+	t.reweigh(i, 0, centre)
+	t.sum = slices.Delete(t.sum, i, i+1)
 }

@@ -4,18 +4,19 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/gist"
+	"github.com/piaget/piaget/internal/tree"
 	"github.com/piaget/piaget/world"
 )
 
-// A policy is a [gist.Policy] in numbers. Once it has been scored it never changes.
-type policy struct {
-	// sum is empty at a leaf.
-	sum []part
-	// A sum passes if it is below the threshold or, if it is of one symbol, equal to it.
-	threshold  float64
-	symbol     bool
-	pass, fail *policy
-	action     int
+// A policy is a [gist.Policy] in numbers: an oblique decision tree, with the index of an action in each leaf.
+// Once it has been scored it never changes.
+type policy = tree.Binary[sumTest, int]
+
+// A sumTest is passed by a state whose sum is below the threshold or, if it is of one symbol, equal to it.
+type sumTest struct {
+	sum       []part
+	threshold float64
+	symbol    bool
 }
 
 type part struct {
@@ -23,84 +24,69 @@ type part struct {
 	weight float64
 }
 
-func (p *policy) isLeaf() bool { return len(p.sum) == 0 }
-
-func (p *policy) total(s state) (total float64) {
-	for _, t := range p.sum {
-		total += float64(t.weight * s[t.sensor])
+func (t *sumTest) passes(s state) bool {
+	total := 0.0
+	for _, p := range t.sum {
+		total += float64(p.weight * s[p.sensor])
 	}
-	return total
+	if t.symbol {
+		return total == t.threshold
+	}
+	return total < t.threshold
 }
 
-// next returns the branch that a state takes.
-func (p *policy) next(s state) *policy {
-	if total := p.total(s); p.symbol && total == p.threshold || !p.symbol && total < p.threshold {
-		return p.pass
-	}
-	return p.fail
-}
-
-func (p *policy) act(s state) int {
-	for !p.isLeaf() {
-		p = p.next(s)
-	}
-	return p.action
+func act(p *policy, s state) int {
+	return p.Find(func(t *sumTest) bool { return t.passes(s) }).Leaf
 }
 
 // size is what there is to read: each test counts 1, and each sensor in it 1 more.
-func (p *policy) size() int {
-	if p.isLeaf() {
+func size(p *policy) int {
+	if p.IsLeaf() {
 		return 0
 	}
-	return 1 + len(p.sum) + p.pass.size() + p.fail.size()
+	return 1 + len(p.Test.sum) + size(p.Yes) + size(p.No)
 }
 
-func (p *policy) clone() *policy {
-	c := *p
-	if !p.isLeaf() {
-		c.sum = slices.Clone(p.sum)
-		c.pass = p.pass.clone()
-		c.fail = p.fail.clone()
+// editable returns a copy of a policy whose tests are its own.
+func editable(p *policy) *policy {
+	p = p.Clone()
+	for _, node := range p.Splits() {
+		node.Test = &sumTest{slices.Clone(node.Test.sum), node.Test.threshold, node.Test.symbol}
 	}
-	return &c
+	return p
 }
 
-func (p *policy) equals(other *policy) bool {
-	if p.isLeaf() || other.isLeaf() {
-		return p.isLeaf() && other.isLeaf() && p.action == other.action
-	}
-	return slices.Equal(p.sum, other.sum) && p.threshold == other.threshold && p.pass.equals(other.pass) && p.fail.equals(other.fail)
+func same(p, other *policy) bool {
+	return p.Equal(other, func(a, b *sumTest) bool { return slices.Equal(a.sum, b.sum) && a.threshold == b.threshold }, sameAction)
 }
 
-// nodes returns the tests and leaves, each before its branches.
-func (p *policy) nodes() []*policy {
-	if p.isLeaf() {
-		return []*policy{p}
-	}
-	return slices.Concat([]*policy{p}, p.pass.nodes(), p.fail.nodes())
+// alike reports whether two policies differ at most in their weights and thresholds.
+func alike(p, other *policy) bool {
+	sameSensor := func(a, b part) bool { return a.sensor == b.sensor }
+	return p.Equal(other, func(a, b *sumTest) bool { return slices.EqualFunc(a.sum, b.sum, sameSensor) }, sameAction)
 }
 
-func (p *policy) tests() []*policy { return slices.DeleteFunc(p.nodes(), (*policy).isLeaf) }
+func sameAction(a, b int) bool { return a == b }
 
-// reaches reports whether a state comes to one of the policy's nodes.
-func (p *policy) reaches(node *policy, s state) bool {
-	for p != node && !p.isLeaf() {
-		p = p.next(s)
+// reaches reports whether a state comes to one of a policy's nodes.
+func reaches(p, node *policy, s state) bool {
+	for p != node && !p.IsLeaf() {
+		p = p.Branch(p.Test.passes(s))
 	}
 	return p == node
 }
 
 // export returns a policy in the world's own names.
 func (m *memory) export(p *policy) *gist.Policy {
-	if p.isLeaf() {
-		return &gist.Policy{Action: m.actions[p.action]}
+	if p.IsLeaf() {
+		return &gist.Policy{Action: m.actions[p.Leaf]}
 	}
-	named := &gist.Policy{Threshold: p.threshold, Pass: m.export(p.pass), Fail: m.export(p.fail)}
-	for _, t := range p.sum {
+	named := &gist.Policy{Threshold: p.Test.threshold, Pass: m.export(p.Yes), Fail: m.export(p.No)}
+	for _, t := range p.Test.sum {
 		named.Sum = append(named.Sum, gist.Term{Sensor: m.spec.Sensors[t.sensor].Name, Weight: t.weight})
 	}
-	if p.symbol {
-		named.Symbol = m.symbols[p.sum[0].sensor][int(p.threshold)]
+	if p.Test.symbol {
+		named.Symbol = m.symbols[p.Test.sum[0].sensor][int(p.Test.threshold)]
 	}
 	return named
 }
@@ -109,20 +95,21 @@ func (m *memory) export(p *policy) *gist.Policy {
 // first action in the place of one that it does not have.
 func (m *memory) adopt(named *gist.Policy) *policy {
 	if len(named.Sum) == 0 {
-		return &policy{action: max(m.action(named.Action), 0)}
+		return &policy{Leaf: max(m.action(named.Action), 0)}
 	}
-	p := &policy{threshold: named.Threshold, symbol: named.Symbol != "", pass: m.adopt(named.Pass), fail: m.adopt(named.Fail)}
-	for _, t := range named.Sum {
-		f := slices.IndexFunc(m.spec.Sensors, func(s world.Sensor) bool { return s.Name == t.Sensor && s.Number != p.symbol })
+	t := &sumTest{threshold: named.Threshold, symbol: named.Symbol != ""}
+	p := &policy{Test: t, Yes: m.adopt(named.Pass), No: m.adopt(named.Fail)}
+	for _, term := range named.Sum {
+		f := slices.IndexFunc(m.spec.Sensors, func(s world.Sensor) bool { return s.Name == term.Sensor && s.Number != t.symbol })
 		if f < 0 {
-			return p.fail
+			return p.No
 		}
-		p.sum = append(p.sum, part{f, t.Weight})
+		t.sum = append(t.sum, part{f, term.Weight})
 	}
-	if p.symbol {
-		p.threshold = m.symbol(p.sum[0].sensor, named.Symbol)
-		if !(p.threshold >= 0) {
-			return p.fail
+	if t.symbol {
+		t.threshold = m.symbol(t.sum[0].sensor, named.Symbol)
+		if !(t.threshold >= 0) {
+			return p.No
 		}
 	}
 	return p

@@ -51,7 +51,7 @@ func (l *Learner) trialsOf(p *policy) (trials []*episode) {
 	const most = 32
 	for _, e := range slices.Backward(l.memory.episodes) {
 		tick := 0
-		for tick < e.ticks() && p.act(e.states[tick]) == e.actions[tick] && !l.goal.metBy(e.states[tick]) {
+		for tick < e.ticks() && act(p, e.states[tick]) == e.actions[tick] && !l.goal.metBy(e.states[tick]) {
 			tick++
 		}
 		if e.starts && e != l.open && tick > 0 && (tick == e.ticks() || l.goal.metBy(e.states[tick])) {

@@ -18,7 +18,7 @@ const (
 
 // A plan is a policy that is in the running.
 type plan struct {
-	*policy
+	policy *policy
 	// simulated is its mean worth in the latest dynamics, net of its size.
 	simulated float64
 }
@@ -88,7 +88,7 @@ func (l *Learner) replanOnce(old plannerState, rng *rand.Rand) plannerState {
 		return m
 	}
 	best, score := s.findPlan(m.plans, l.effort)
-	if !slices.ContainsFunc(m.plans, func(p plan) bool { return best.equals(p.policy) }) {
+	if !slices.ContainsFunc(m.plans, func(p plan) bool { return same(best, p.policy) }) {
 		m.plans = append(m.plans, plan{policy: best})
 	}
 	s.objective = func(p *policy, sc scenario) float64 { return s.worth(p, sc, s.horizon) }
@@ -96,7 +96,7 @@ func (l *Learner) replanOnce(old plannerState, rng *rand.Rand) plannerState {
 	worths := []float64{s.score(&policy{}, scenarios).mean()}
 	for i, p := range m.plans {
 		worths = append(worths, s.score(p.policy, scenarios).mean())
-		m.plans[i].simulated = worths[1+i] - s.price(score)*float64(p.size())
+		m.plans[i].simulated = worths[1+i] - s.price(score)*float64(size(p.policy))
 	}
 	m.stake = s.stake(score)
 	m.flat = slices.Min(worths) == slices.Max(worths) && (l.goal != nil || score == s.usual)

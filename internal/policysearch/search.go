@@ -28,7 +28,7 @@ type search struct {
 
 // A climber is a policy with its score in each of the search's scenarios.
 type climber struct {
-	*policy
+	policy     *policy
 	scores     []float64
 	trajectory []state // or nil until it is needed
 }
@@ -71,7 +71,7 @@ func (s *search) rank(all []*climber) []*climber {
 	}
 	var net []scored[*climber]
 	for _, c := range all {
-		net = append(net, scored[*climber]{c, c.mean() - s.price(best)*float64(c.size())})
+		net = append(net, scored[*climber]{c, c.mean() - s.price(best)*float64(size(c.policy))})
 	}
 	return ranked(net)
 }
@@ -111,13 +111,13 @@ func (s *search) opening(scenarios []scenario, work int) []*policy {
 	var leaves []*policy
 	var trajectory []state
 	for range climbers {
-		leaves = append(leaves, &policy{action: s.rng.IntN(s.actions)})
+		leaves = append(leaves, &policy{Leaf: s.rng.IntN(s.actions)})
 		trajectory = append(trajectory, s.trajectory(leaves[len(leaves)-1], scenarios[:1])...)
 	}
 	var tried []*climber
 	var scores []float64
 	for until := s.work + work; len(tried) == 0 || s.work < until; s.work += changeWork {
-		p := &policy{action: s.rng.IntN(s.actions)}
+		p := &policy{Leaf: s.rng.IntN(s.actions)}
 		s.except(p, oneOf(trajectory, s.rng))
 		if s.rng.IntN(2) == 0 {
 			p = s.mutate(p, trajectory)
@@ -130,12 +130,7 @@ func (s *search) opening(scenarios []scenario, work int) []*policy {
 
 	var best []*policy
 	for _, c := range s.rank(tried) {
-		alike := func(p *policy) bool {
-			return slices.EqualFunc(p.nodes(), c.nodes(), func(a, b *policy) bool {
-				return a.action == b.action && slices.EqualFunc(a.sum, b.sum, func(a, b part) bool { return a.sensor == b.sensor })
-			})
-		}
-		if len(best) < climbers && !slices.ContainsFunc(best, alike) {
+		if len(best) < climbers && !slices.ContainsFunc(best, func(p *policy) bool { return alike(p, c.policy) }) {
 			best = append(best, c.policy)
 		}
 	}
@@ -151,10 +146,10 @@ func (s *search) climb(c *climber, scenarios []scenario, work int) *climber {
 			c.trajectory = s.trajectory(c.policy, []scenario{oneOf(scenarios, s.rng), oneOf(scenarios, s.rng)})
 		}
 		p := s.mutate(c.policy, c.trajectory)
-		if p.size() >= c.size() && !slices.ContainsFunc(c.trajectory, func(x state) bool { return p.act(x) != c.act(x) }) {
+		if size(p) >= size(c.policy) && !slices.ContainsFunc(c.trajectory, func(x state) bool { return act(p, x) != act(c.policy, x) }) {
 			continue
 		}
-		if better := s.race(p, c, scenarios, s.price(c.mean())*float64(p.size()-c.size())); better != nil {
+		if better := s.race(p, c, scenarios, s.price(c.mean())*float64(size(p)-size(c.policy))); better != nil {
 			c = better
 		}
 	}

@@ -12,37 +12,37 @@ import (
 // tidy drops what does not earn its place in some scenarios, and then rounds every number.
 func (s *search) tidy(c *climber, scenarios []scenario) *policy {
 	price := s.price(c.mean())
-	try := func(test int, change func(*policy)) bool {
-		p := c.clone()
-		change(p.tests()[test])
-		if p.equals(c.policy) {
+	try := func(at int, change func(*policy)) bool {
+		p := editable(c.policy)
+		change(p.Splits()[at])
+		if same(p, c.policy) {
 			return true
 		}
 		const slack = 0.5 // of the price, for a rounder number
-		better := s.race(p, c, scenarios, price*min(float64(p.size()-c.size()), -slack))
+		better := s.race(p, c, scenarios, price*min(float64(size(p)-size(c.policy)), -slack))
 		c = cmp.Or(better, c)
 		return better != nil
 	}
-	for test := len(c.tests()) - 1; test >= 0; test-- {
-		if try(test, func(p *policy) { *p = *p.pass }) || try(test, func(p *policy) { *p = *p.fail }) {
+	for at := len(c.policy.Splits()) - 1; at >= 0; at-- {
+		if try(at, func(p *policy) { *p = *p.Yes }) || try(at, func(p *policy) { *p = *p.No }) {
 			continue
 		}
-		for i := len(c.tests()[test].sum) - 1; i >= 0 && len(c.tests()[test].sum) > 1; i-- {
-			try(test, func(p *policy) { p.drop(i, s.sensors[p.sum[i].sensor].mean) })
+		for i := len(c.policy.Splits()[at].Test.sum) - 1; i >= 0 && len(c.policy.Splits()[at].Test.sum) > 1; i-- {
+			try(at, func(p *policy) { p.Test.drop(i, s.sensors[p.Test.sum[i].sensor].mean) })
 		}
 	}
-	c = &climber{policy: c.clone(), scores: c.scores}
+	c = &climber{policy: editable(c.policy), scores: c.scores}
 	s.normalise(c.policy)
-	for test, node := range c.tests() {
-		for i := 1; i < len(node.sum); i++ {
-			sensor := s.sensors[node.sum[i].sensor]
-			shorten(node.sum[i].weight, math.Abs(node.sum[i].weight), func(weight float64) bool {
-				return weight != 0 && try(test, func(p *policy) { p.reweigh(i, weight, sensor.origin()) })
+	for at, node := range c.policy.Splits() {
+		for i := 1; i < len(node.Test.sum); i++ {
+			sensor := s.sensors[node.Test.sum[i].sensor]
+			shorten(node.Test.sum[i].weight, math.Abs(node.Test.sum[i].weight), func(weight float64) bool {
+				return weight != 0 && try(at, func(p *policy) { p.Test.reweigh(i, weight, sensor.origin()) })
 			})
 		}
-		if !node.symbol {
-			shorten(c.tests()[test].threshold, s.spread(node), func(threshold float64) bool {
-				return try(test, func(p *policy) { p.threshold = threshold })
+		if !node.Test.symbol {
+			shorten(c.policy.Splits()[at].Test.threshold, s.spread(node.Test), func(threshold float64) bool {
+				return try(at, func(p *policy) { p.Test.threshold = threshold })
 			})
 		}
 	}
@@ -52,15 +52,15 @@ func (s *search) tidy(c *climber, scenarios []scenario) *policy {
 // normalise puts the sensor that matters most first in each test, with a weight of 1.
 func (v *mutator) normalise(p *policy) {
 	matters := func(t part) float64 { return math.Abs(t.weight) * v.sensors[t.sensor].spread }
-	for _, node := range p.tests() {
-		slices.SortStableFunc(node.sum, func(a, b part) int { return cmp.Compare(matters(b), matters(a)) })
-		unit := node.sum[0].weight
-		for i := range node.sum {
-			node.sum[i].weight /= unit
+	for _, node := range p.Splits() {
+		slices.SortStableFunc(node.Test.sum, func(a, b part) int { return cmp.Compare(matters(b), matters(a)) })
+		unit := node.Test.sum[0].weight
+		for i := range node.Test.sum {
+			node.Test.sum[i].weight /= unit
 		}
-		node.threshold /= unit
+		node.Test.threshold /= unit
 		if unit < 0 {
-			node.pass, node.fail = node.fail, node.pass
+			node.Yes, node.No = node.No, node.Yes
 		}
 	}
 }

@@ -5,11 +5,11 @@ package schema
 // of the schema trees.
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/piaget/piaget/internal/mdl"
+	"github.com/piaget/piaget/internal/tree"
 )
 
 // A Measure is a feature that can be cut in two. NaN is a missing value.
@@ -84,16 +84,11 @@ type cutSearch struct {
 	CutTask
 	code         *mdl.Code
 	all, passing []int // by result
-	points       []point
+	points       []tree.Point[Value]
 
 	best   Cut
 	least  float64 // its cost
 	places int     // at which its feature could have been cut
-}
-
-type point struct {
-	x      float64
-	result Value
 }
 
 // scan tries every cut of a feature, and reports whether there is one.
@@ -102,44 +97,67 @@ func (s *cutSearch) scan(f int) bool {
 	s.points = s.points[:0]
 	for _, row := range s.Rows {
 		if x := feature.Rows[row]; !math.IsNaN(x) {
-			s.points = append(s.points, point{x, s.Target.Rows[row]})
+			s.points = append(s.points, tree.Point[Value]{X: x, Y: s.Target.Rows[row]})
 		}
 	}
-	slices.SortFunc(s.points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
+	tree.Sort(s.points)
 	clear(s.passing)
-	places, improved := 0, false
-	for i, passed := 0, 0; i < len(s.points); {
-		x := s.points[i].x
-		if feature.Symbols {
-			clear(s.passing)
-			passed = 0
-		}
-		for ; i < len(s.points) && s.points[i].x == x; i++ {
-			s.passing[s.points[i].result]++
-			passed++
-		}
-		cut, ok := Cut{f, x, true, x, x}, passed < len(s.Rows)
-		if !feature.Symbols {
-			ok = i < len(s.points)
-			if ok {
-				cut, ok = between(f, x, s.points[i].x, feature.Thresholds)
-			}
-		}
-		if !ok {
-			continue
-		}
-		places++
-		const rounding = 1e-9
-		if cost := s.costApart(); cost < s.least-rounding {
-			s.best = cut
-			s.least = cost
-			improved = true
-		}
+	search := s.bestThreshold
+	if feature.Symbols {
+		search = s.bestSymbol
 	}
-	if improved {
+	cut, cost, places := search(f)
+	if cost < s.least {
+		s.best = cut
+		s.least = cost
 		s.places = places
 	}
 	return places > 0
+}
+
+// rounding is the difference in cost below which the earlier of two cuts stands.
+const rounding = 1e-9
+
+// bestThreshold returns the cut of a number that costs least, if that is less than any so far, and how many there are.
+func (s *cutSearch) bestThreshold(f int) (cut Cut, cost float64, places int) {
+	cutAt := func(lower int) (Cut, bool) {
+		return between(f, s.points[lower-1].X, s.points[lower].X, s.Features[f].Thresholds)
+	}
+	lower, score := tree.Sweep[Value]{
+		Add: func(p tree.Point[Value]) { s.passing[p.Y]++ },
+		Score: func(lower int) float64 {
+			if _, allowed := cutAt(lower); !allowed {
+				return tree.Barred
+			}
+			places++
+			return -s.costApart()
+		},
+		Floor: -s.least, Tie: rounding,
+	}.Best(s.points)
+	if lower > 0 {
+		cut, _ = cutAt(lower)
+	}
+	return cut, -score, places
+}
+
+// bestSymbol is bestThreshold for a feature of symbols, each of which is set against all the others.
+func (s *cutSearch) bestSymbol(f int) (cut Cut, cost float64, places int) {
+	cost = s.least
+	for from, to := 0, 0; from < len(s.points); from = to {
+		x := s.points[from].X
+		clear(s.passing)
+		for ; to < len(s.points) && s.points[to].X == x; to++ {
+			s.passing[s.points[to].Y]++
+		}
+		if to-from == len(s.Rows) {
+			break
+		}
+		places++
+		if here := s.costApart(); here < cost-rounding {
+			cut, cost = Cut{f, x, true, x, x}, here
+		}
+	}
+	return cut, cost, places
 }
 
 // between returns a cut that separates two neighbouring numbers, if one is allowed.
