@@ -120,21 +120,21 @@ func (c *candidate) set(k int, e *element, values []Value) {
 	c.features[c.Feature(Hidden, k)] = schema.Variable{Rows: values, Size: int(slices.Max(values))}
 }
 
-// A proposal is an element with its values.
-type proposal struct {
+// A newElement is an element with its values, and no trees yet.
+type newElement struct {
 	*element
 	values []Value
 }
 
 // revised returns the candidate with some elements replaced by others, each of which may be driven by
 // those before it.
-func (c *candidate) revised(replaced []int, proposals ...proposal) *candidate {
+func (c *candidate) revised(replaced []int, adds ...newElement) *candidate {
 	r := c.clone()
 	gone, added := c.featuresOf(replaced), []int(nil)
 	for _, k := range replaced {
 		r.elements[k] = nil
 	}
-	for _, s := range proposals {
+	for _, s := range adds {
 		place := slices.Index(append(slices.Clip(r.elements), nil), nil)
 		s.Drivers = union(s.Drivers, added)
 		r.set(place, s.element, s.values)
@@ -201,4 +201,12 @@ func union(a, b []int) []int {
 	both := slices.Concat(a, b)
 	slices.Sort(both)
 	return slices.Compact(both)
+}
+
+// uncertain reports whether an element's update is left to chance, or has exceptions.
+func (e *element) uncertain() bool { return e.Chance || unstable(e.update) }
+
+// approximate reports whether an element leans on chance or on the sensors.
+func (c *candidate) approximate(k int) bool {
+	return c.elements[k].uncertain() || !c.elements[k].InputOnly
 }

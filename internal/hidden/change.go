@@ -4,18 +4,21 @@ package hidden
 
 import (
 	"cmp"
+	"context"
+	"iter"
 	"slices"
 
 	"github.com/piaget/piaget/internal/mdl"
 )
 
-// focusChanged reports whether a focus's results changed once and for all, and notes at which step.
-func (c *candidate) focusChanged(f focus) bool {
+// changeTest proposes nothing. If a focus's results changed once and for all it notes at which step, and
+// that ends the search.
+func changeTest(_ context.Context, c *candidate, f focus) iter.Seq[proposal] {
 	if c.detectsChange && f.decider.Exceptions() >= 4 {
 		rows := slices.DeleteFunc(slices.Clone(c.decoding.Rows), func(row int32) bool { return !c.within(f, row) })
 		c.changedAt = c.decoding.rateChange(rows, func(row int32) bool { return c.fails(f, row) })
 	}
-	return c.changedAt > 0
+	return offer()
 }
 
 // changePoint returns the step from which the decoding's theory was surprised far more often, or 0. That

@@ -1,9 +1,8 @@
 package hidden
 
-// Lag selection: which earlier values say something about a result, and delay lines that hold them.
+// Lag selection: which earlier values say something about a result.
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/piaget/piaget/experience"
@@ -97,36 +96,4 @@ func (c *candidate) clues(f focus) []clue {
 		clues[0].decisive = tree.Bits() < schema.Grow(task).Bits()/3
 	}
 	return clues
-}
-
-// delayed returns the best candidate with a line of elements that hand a feature's value on from step to
-// step, or nil if that saves no bits.
-func (c *candidate) delayed(clues []clue) *candidate {
-	const mostFillings = 4
-	if len(clues) == 0 {
-		return nil
-	}
-	past := clues[0]
-	if past.ago < 2 || !past.decisive || len(c.hiddenFeatures())+past.ago > c.MaxElements || c.features[past.feature].Size >= MaxValues {
-		return nil
-	}
-	best := c
-	for filling := range min(c.features[past.feature].Size, mostFillings) + 1 { // what the line holds at first
-		var line []proposal
-		for v := c.features[past.feature]; len(line) < past.ago; {
-			v = lag(v, c.decoding.Table.Runs)
-			filled := slices.Clone(v.Rows)
-			for row, value := range filled {
-				filled[row] = cmp.Or(value, Value(filling))
-			}
-			line = append(line, proposal{&element{Recipe: Recipe{Drivers: []int{past.feature}}}, renumber(filled)})
-		}
-		if r := c.revised(nil, line...); r.bits() < best.bits() {
-			best = r
-		}
-	}
-	if best == c {
-		return nil
-	}
-	return best
 }

@@ -93,7 +93,8 @@ func (r *Decoding) fit(ctx context.Context, settings Settings, rng *rand.Rand) *
 			break
 		}
 		if s.changedAt == 0 {
-			c = c.restarted(ctx).withoutSuspects(ctx).withWholeState(ctx)
+			c.detectsChange = false
+			c = c.consult(ctx, restarting).withoutSuspects(ctx).consult(ctx, closing)
 			if whole && r.Theory.cancelled(ctx) { // its large HMM may not have been found again
 				break
 			}
@@ -184,30 +185,4 @@ func renamed(values []Value, old schema.Variable) []Value {
 		values[row] = names[v]
 	}
 	return values
-}
-
-// restarted returns the best of a candidate and up to two searches from scratch, of which the second reads
-// the sensors from the outset. With chance about, or sensors that echo the hidden state, elements that
-// were added on little evidence can be a local optimum.
-func (c *candidate) restarted(ctx context.Context) *candidate {
-	const mostRows = 1 << 12
-	c.detectsChange, c.restarting = false, true
-	for _, autoregressiveOnly := range []bool{false, true} {
-		c.autoregressiveOnly = autoregressiveOnly
-		if ctx.Err() != nil {
-			break
-		}
-		live := c.liveElements()
-		stochastic := slices.ContainsFunc(live, func(k int) bool { return c.elements[k].Chance }) && len(live) > 1
-		if len(live) == 0 || c.decoding.Table.Len() > mostRows || !c.readsSensors() && (!stochastic || c.autoregressiveOnly) {
-			break
-		}
-		c.hmmsLeft = mostHMMs
-		clear(c.tried)
-		clear(c.deadEnds)
-		if fresh := c.revised(live).improve(ctx); fresh.bits() < c.bits() {
-			c = fresh
-		}
-	}
-	return c
 }

@@ -2,6 +2,8 @@ package hidden
 
 import (
 	"cmp"
+	"context"
+	"iter"
 	"math"
 	"slices"
 
@@ -16,9 +18,17 @@ type focus struct {
 	decider *schema.Schema
 	bits    float64 // that an explanation might save
 
-	worst         bool // it has the most bits of its output's foci
-	largeResidual bool // much of its output is unexplained
-	clues         []clue
+	// The rest is filled in by openFoci.
+	worst          bool // it has the most bits of its output's foci
+	largeResidual  bool // much of its output is unexplained
+	autoregressive bool // its output goes by the last step's outputs
+	clues          []clue
+	row            int   // one at which the decider is wrong
+	actions        []int // the inputs that may drive an element for it
+	used           []int // the elements in its context
+	component      []int // those, and all that act together with them
+	promising      bool  // it is worth one search for a machine
+	stubborn       bool  // it is worth every search
 }
 
 // foci returns the unstable deciders, those with most to explain first.
@@ -41,6 +51,76 @@ func (c *candidate) foci() []focus {
 	}
 	slices.SortStableFunc(foci, func(a, b focus) int { return cmp.Compare(b.bits, a.bits) })
 	return foci
+}
+
+// openFoci yields the foci that are new to this reflection, the worst first, with all that a proposer may
+// want to know of them. It takes it that each was left unexplained if the next is called for.
+func (c *candidate) openFoci(ctx context.Context) iter.Seq[focus] {
+	const (
+		mostPerOutput = 3 // foci that fail, before the output is left unpredictable
+		mostClueless  = 3 // of all outputs, with nothing to suggest a hidden element
+	)
+	return func(yield func(focus) bool) {
+		foci := c.foci()
+		large := c.largeResiduals(foci)
+		failed, clueless := make([]int, c.Outputs), 0
+		for _, f := range foci {
+			failed[f.output]++
+			if failed[f.output] > mostPerOutput || ctx.Err() != nil {
+				continue
+			}
+			read := c.reads(c.outputs[f.output])
+			if c.untried(f.output, f.context, f.decider.Support, c.versionsOf(read)) {
+				f.worst = failed[f.output] == 1
+				f.largeResidual = large[f.output]
+				if f.largeResidual || len(read) == 0 || c.Inputs > 1 {
+					f.clues = c.clues(f)
+				}
+				f.promising = len(read) > 0 || len(f.clues) > 0 || clueless < mostClueless
+				if !yield(c.examined(f)) {
+					return
+				}
+			}
+			clueless++
+		}
+	}
+}
+
+// examined returns a focus with what bears on it, and with whether it is stubborn.
+func (c *candidate) examined(f focus) focus {
+	const (
+		mostApproximate = 5  // elements acting together that still leave much open are on the wrong track
+		manyResults     = 16 // what decided among so many would have left a clue
+	)
+	f.row = c.exception(f)
+	f.used, f.actions = c.used(f.context), c.actions(f)
+	f.autoregressive = c.autoregressive(c.outputs[f.output])
+	f.component = c.component(f.used)
+	if f.autoregressive && len(f.used) == 0 && len(c.hiddenFeatures()) > 0 && f.row != noRow { // the sensors may be standing in for them
+		tree := schema.Grow(c.withoutSensors(c.outputTask(f.output)))
+		f.component = c.component(c.used(tree.Context(c.features, f.row)))
+	}
+	// A little that is unexplained suggests a state that is seldom reached, and more steps will bring
+	// it out. Much suggests chance, or that the actions are not all that drives the element.
+	due := c.Thorough || f.largeResidual && f.worst
+	hopeless := len(f.component) >= mostApproximate || len(f.clues)+len(f.used) == 0 && len(f.decider.Counts) > manyResults
+	f.stubborn = f.promising && due && !(f.largeResidual && hopeless)
+	return f
+}
+
+// actions returns the inputs that may drive an element: all, unless their combinations are too many.
+func (c *candidate) actions(f focus) []int {
+	all := c.inputs()
+	if len(all) < 2 {
+		return all
+	}
+	if _, ok := c.combine(all, c.mostEvents()/4); ok {
+		return all
+	}
+	return slices.DeleteFunc(all, func(input int) bool {
+		return !slices.ContainsFunc(f.clues, func(past clue) bool { return past.feature == input }) &&
+			!f.context.Defines(input)
+	})
 }
 
 // largeResiduals reports, for each output, whether its foci leave much unexplained.

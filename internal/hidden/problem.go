@@ -3,7 +3,6 @@ package hidden
 // From a candidate to a problem for package automaton, and back.
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -11,43 +10,6 @@ import (
 	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
-
-// An attempt is one way to look for an element that explains a result.
-type attempt struct {
-	Recipe
-	// target and row point to the result: an output, or an element's next value. An attempt that
-	// only revises elements has noRow.
-	target, row int
-	// replaces lists the elements that the search starts from, and whose place its answer takes.
-	replaces []int
-	// effort is the number of failures that a deterministic search puts up with, or the number of
-	// values that one with chance adds.
-	effort int
-	// limitGrowth lets a deterministic search add only a few values before it has to show a gain.
-	limitGrowth bool
-}
-
-const noRow = -1
-
-// solve carries out an attempt, and reports whether it found an element.
-func (c *candidate) solve(ctx context.Context, a attempt) (proposal, bool) {
-	s := proposal{element: &element{Recipe: a.Recipe}}
-	switch p := c.problem(a); {
-	case p == nil:
-	case !a.Chance:
-		if size := startSize(p); c.Thorough && a.effort == c.patience() && len(c.ends) >= 1000 && !c.emTried[size] {
-			p.EMTries, c.emTried[size] = 6, true
-		}
-		s.values = automaton.LearnDFA(ctx, p, a.effort, c.rng)
-	default:
-		s.values, s.bitsBack = automaton.FitHMM(ctx, p, startSize(p)+a.effort, c.rng)
-	}
-	if s.values == nil {
-		return s, false
-	}
-	s.values = renumber(s.values)
-	return s, true
-}
 
 func startSize(p *automaton.Problem) int {
 	if p.Start == nil {
@@ -88,7 +50,7 @@ func (c *candidate) problem(a attempt) *automaton.Problem {
 		p.Start = renumber(joint)
 	}
 	p.Modest = MaxValues
-	if c.restarting {
+	if c.fromScratch {
 		p.Modest = 8
 	} else if a.limitGrowth {
 		p.Modest = 7 + startSize(p)

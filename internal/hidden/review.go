@@ -61,7 +61,7 @@ func (s *search) review(ctx context.Context) *Decoding {
 	c.features[s.era].Size = int(newEra)
 
 	// A change to one transition may touch several elements of a part, so each part is taken whole.
-	var wholes []proposal
+	var wholes []newElement
 	for left := slices.Clone(inherited); len(left) > 0; {
 		component, recipe := c.component(left[:1:1]), Recipe{Drivers: []int{s.era}, InputOnly: true}
 		left = slices.DeleteFunc(left, func(k int) bool { return slices.Contains(component, k) })

@@ -32,8 +32,10 @@ type search struct {
 	// These rule out attempts that would do without the sensors: some, or all.
 	deadEnds           map[deadEnd]bool
 	autoregressiveOnly bool
-	// restarting is for a search from scratch, which builds no large machine.
-	restarting bool
+	// fromScratch is for a restart, which builds no large machine.
+	fromScratch bool
+	// advice is what an experimenting agent has found, or nil.
+	advice *weighedAdvice
 	// exact is for a candidate in which every result has to have a rule.
 	exact bool
 	// With detectsChange the search ends when it finds that the system changed, and notes at which step.

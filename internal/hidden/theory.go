@@ -6,8 +6,8 @@
 // search under MDL, and a [Tracker] filters an episode with it.
 //
 // The searches for an element's values are in the packages below this one. They only propose: a value for
-// each row. Trees are then grown on it, and the candidate theory stands if it saves bits. The proposals
-// for an unexplained result are listed in attempts.go, and improve.go has the loop that tries them and the rest.
+// each row. Trees are then grown on it, and the candidate theory stands if it saves bits. All searches
+// are listed in proposers.go, and improve.go has the loop that accepts.
 package hidden
 
 import (

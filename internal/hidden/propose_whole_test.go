@@ -30,7 +30,7 @@ func (s system) searched(t *testing.T, steps int) *candidate {
 func TestSlipperyRoomGetsOneValueForEachTile(t *testing.T) {
 	noisy := room.withDice(1, 30) // with it, the outputs have too many combinations for one HMM
 	small := noisy.searched(t, 6000)
-	theory := small.withWholeState(t.Context()).finish().Theory
+	theory := small.consult(t.Context(), closing).finish().Theory
 	if got := sizes(theory); !slices.Equal(got, []int{9}) {
 		t.Errorf("elements of %v values", got)
 	}
@@ -54,7 +54,7 @@ func TestLargeHMMIsNotFittedForNothing(t *testing.T) {
 			return 1 - open, []int{open}
 		}},
 	} {
-		if c := s.searched(t, 4000); c.withWholeState(t.Context()).wholeTried {
+		if c := s.searched(t, 4000); c.consult(t.Context(), closing).wholeTried {
 			t.Errorf("it was fitted for %s", name)
 		}
 	}

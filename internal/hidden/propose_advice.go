@@ -2,10 +2,11 @@ package hidden
 
 // An agent that experiments holds a machine of its own, to choose its tests by. Each of that machine's
 // rare states rests on a few steps that were chosen to show it, which the search here would put down
-// to noise. So the machine is offered as one more candidate, and bits decide between the two.
+// to noise. So the machine is offered as one more proposal, and bits decide between the two.
 
 import (
 	"context"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -30,34 +31,46 @@ type Advice struct {
 // FitWithAdvice is [Fit] with advice. It also returns the length of the theory that follows the advice, against
 // that of the one that it finds itself. Where it takes the advice, it returns that other one too.
 func FitWithAdvice(ctx context.Context, r *Decoding, advice Advice, settings Settings, rng *rand.Rand) (best *Decoding, unadvised *Theory, ratio float64) {
-	const manyRows = 1 << 14
+	const slowRows = 1 << 14
 	if r.hasGaps() {
 		return Fit(ctx, r, settings, rng), nil, 1
 	}
 	r = r.withGaps(false)
-	if advice.Exact && advice.Proven && r.Table.Len() > manyRows { // a search would be slow, and has had its chance
-		if advised := r.follow(ctx, advice, settings, rng); advised.exact {
-			return advised.finish(), r.Theory, mdl.AdviceShare
+	if advice.Exact && advice.Proven && r.Table.Len() > slowRows { // a search would be slow, and has had its chance
+		if c := r.follow(ctx, advice, settings, rng); c.exact {
+			return c.finish(), r.Theory, mdl.AdviceShare
 		}
 	}
 	own := r.fit(ctx, settings, rng)
 	if own == nil { // it was cut short, and only advice that gives every step is sure to do no worse
-		if advised := r.follow(ctx, advice, settings, rng); advised.exact {
-			return advised.finish(), r.Theory, mdl.AdviceShare
+		if c := r.follow(ctx, advice, settings, rng); c.exact {
+			return c.finish(), r.Theory, mdl.AdviceShare
 		}
 		return r, nil, 1
 	}
-	advised, ownBits := own.decoding.follow(ctx, advice, settings, rng), own.bits()
-	if n := own.exceptions(); advised.exact && advice.Settled && n > 0 {
+	own.advice = &weighedAdvice{Advice: advice}
+	if taken := own.consult(ctx, advised); taken != own {
+		return taken.finish(), own.finish().Theory, own.advice.ratio
+	}
+	return own.finish(), nil, own.advice.ratio
+}
+
+// A weighedAdvice is advice, with the length of its theory against that of the search's own.
+type weighedAdvice struct {
+	Advice
+	ratio float64
+}
+
+// advisedMachine proposes the advice in place of all elements. It may be somewhat longer than they are.
+func advisedMachine(ctx context.Context, c *candidate) iter.Seq[proposal] {
+	rival, ownBits := c.decoding.follow(ctx, c.advice.Advice, c.Settings, c.rng), c.bits()
+	if n := c.exceptions(); rival.exact && c.advice.Settled && n > 0 {
 		ownBits = math.Inf(1)
-	} else if advised.exact {
+	} else if rival.exact {
 		ownBits += mdl.AdviceException * float64(n)
 	}
-	ratio = mdl.AdviceShare * advised.bits() / ownBits
-	if ratio <= 1 {
-		return advised.finish(), own.finish().Theory, ratio
-	}
-	return own.finish(), nil, ratio
+	c.advice.ratio = mdl.AdviceShare * rival.bits() / ownBits
+	return offer(proposal{rival: rival, margin: c.bits() - ownBits/mdl.AdviceShare})
 }
 
 // follow returns the candidate whose elements are the advice, divided as far as that saves bits.

@@ -5,6 +5,7 @@ package hidden
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/piaget/piaget/internal/hidden/internal/markov"
@@ -17,59 +18,32 @@ type scope struct {
 	replaces        []int // elements
 }
 
-// optimise returns the best candidate that it finds. A plan needs all of the state at every reflection,
-// so for planning the large HMM comes first. Once the steps are many, small elements are then worked on
-// only while they are ahead and need no chance.
-func (c *candidate) optimise(ctx context.Context) *candidate {
-	const few = 1 << 12 // rows
-	if ctx.Err() != nil {
-		return c
+// largeHMMForPlan proposes one element for all of the state, which a plan needs at every reflection.
+func largeHMMForPlan(ctx context.Context, c *candidate) iter.Seq[proposal] {
+	if !c.Planning || c.deterministic() {
+		return offer()
 	}
 	all := scope{c.inputs(), c.allOutputs(), c.liveElements()}
-	var p *markov.Problem
-	if c.Planning && !c.deterministic() {
-		p = c.wholeProblem(all)
-	}
-	if p == nil {
-		return c.warmStart(ctx).improve(ctx)
-	}
-	many := len(c.ends) > few
-	if many {
+	p := c.wholeProblem(all)
+	if p != nil && len(c.ends) > manyRows {
 		c.hmmsLeft = 0
 	}
-	whole := c.fitWhole(ctx, p, all)
-	if whole == nil {
-		return c.warmStart(ctx).improve(ctx)
-	}
-	c.detectsChange = false // a rule that lacks some of the state fails at another rate whenever an agent changes its ways
-	if !many || c.bits() < whole.bits() && !slices.ContainsFunc(c.liveElements(), c.approximate) {
-		c = c.warmStart(ctx).improve(ctx)
-	}
-	if whole.bits() < c.bits() {
-		c = whole
-	}
-	return c.withRewardMemory(ctx)
+	return c.fitWhole(ctx, p, all)
 }
 
-// withWholeState returns the candidate with a large HMM for what small elements have left unexplained, if
-// that saves bits. It waits for a thorough search: an earlier win would end the work on a large
-// deterministic machine that is still half learned.
-func (c *candidate) withWholeState(ctx context.Context) *candidate {
+// largeHMM proposes one element for what small ones have left unexplained. It waits for a thorough search:
+// an earlier win would end the work on a large deterministic machine that is still half learned.
+func largeHMM(ctx context.Context, c *candidate) iter.Seq[proposal] {
 	const leastRows = 1 << 11 // on fewer, it does not pay for its transitions
 	due := c.Thorough || c.decoding.Theory.wholeElement() >= 0
 	if !due || c.wholeTried || len(c.decoding.Rows) < leastRows || ctx.Err() != nil {
-		return c
+		return offer()
 	}
 	s := c.unexplainedScope()
 	if len(s.outputs) == 0 || len(s.replaces) == 0 && len(c.liveElements()) >= c.MaxElements {
-		return c
+		return offer()
 	}
-	if p := c.wholeProblem(s); p != nil {
-		if whole := c.fitWhole(ctx, p, s); whole != nil && whole.bits() < c.bits() {
-			return whole
-		}
-	}
-	return c
+	return c.fitWhole(ctx, c.wholeProblem(s), s)
 }
 
 // unexplainedScope returns the outputs that call for a large HMM, with all that acts together with them.
@@ -149,15 +123,19 @@ func (c *candidate) wholeProblem(s scope) *markov.Problem {
 	return p
 }
 
-// fitWhole returns the candidate with one element for a scope's state, or nil if the HMM finds none.
-func (c *candidate) fitWhole(ctx context.Context, p *markov.Problem, s scope) *candidate {
+// fitWhole proposes one element for a scope's state, if there is a problem and the HMM finds any.
+func (c *candidate) fitWhole(ctx context.Context, p *markov.Problem, s scope) iter.Seq[proposal] {
+	if p == nil {
+		return offer()
+	}
 	c.wholeTried = true
 	values, bitsBack := markov.Fit(ctx, *p, c.rng)
 	if values == nil || ctx.Err() != nil {
-		return nil
+		return offer()
 	}
 	recipe := Recipe{Drivers: union(s.inputs, c.featuresOfKind(Result, s.outputs)), Chance: true, InputOnly: true, Whole: true}
-	return c.revised(s.replaces, proposal{&element{Recipe: recipe, bitsBack: bitsBack}, renumber(values)})
+	whole := newElement{&element{Recipe: recipe, bitsBack: bitsBack}, renumber(values)}
+	return offer(proposal{replaces: s.replaces, adds: []newElement{whole}})
 }
 
 // wholeElement returns the element that came from a large HMM, or -1.
@@ -182,16 +160,19 @@ func (c *candidate) masked(numbers []int32) []int32 {
 	return masked
 }
 
-// withRewardMemory returns the candidate with a memory of what was seen, if that explains a reward. To carry a
-// clue a long way, one element for the whole state would need a twin for each state on the way.
-func (c *candidate) withRewardMemory(ctx context.Context) *candidate {
-	const mostTries, effort = 2, 4
-	foci := slices.DeleteFunc(c.foci(), func(f focus) bool { return !f.decider.Chance || !slices.Contains(c.RewardOutputs, f.output) })
-	for _, f := range foci[:min(len(foci), mostTries)] {
-		a := attempt{Recipe: Recipe{Drivers: c.sensors}, target: c.Feature(Result, f.output), row: c.exception(f), effort: effort, limitGrowth: true}
-		if better := c.try(ctx, a); better != nil {
-			return better
+// sensorMemory proposes a memory of what was seen, if that explains a reward. To carry a clue a long way,
+// one element for the whole state would need a twin for each state on the way.
+func sensorMemory(ctx context.Context, c *candidate) iter.Seq[proposal] {
+	const mostTries, patience = 2, 4
+	return func(yield func(proposal) bool) {
+		foci := slices.DeleteFunc(c.foci(), func(f focus) bool { return !f.decider.Chance || !slices.Contains(c.RewardOutputs, f.output) })
+		for _, f := range foci[:min(len(foci), mostTries)] {
+			f.row = c.exception(f)
+			for p := range c.explaining(ctx, f, attempt{Recipe: Recipe{Drivers: c.sensors}, patience: patience, limitGrowth: true}) {
+				if !yield(p) {
+					return
+				}
+			}
 		}
 	}
-	return c
 }
