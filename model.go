@@ -60,6 +60,19 @@ func (m *Model) Policy() *Policy { return m.inner.Policy }
 // WithPolicy returns the model with a policy that was made on it.
 func (m *Model) WithPolicy(p *Policy) *Model { return &Model{m.inner.WithPolicy(p)} }
 
+// WithPolicyOf returns the model with the policy of one that came of [Model.Narrow], and keeps that one's rules too.
+func (m *Model) WithPolicyOf(narrowed *Model) *Model {
+	return &Model{m.inner.WithPolicyOf(narrowed.inner)}
+}
+
+// Narrowed returns the model whose policy [Model.WithPolicyOf] took, or nil.
+func (m *Model) Narrowed() *Model {
+	if narrowed := m.inner.Narrowed(); narrowed != nil {
+		return &Model{narrowed}
+	}
+	return nil
+}
+
 // Diff tells how a later model differs from this one. Columns are matched by name.
 func (m *Model) Diff(later *Model) (Comparison, error) { return diff.Compare(m.inner, later.inner) }
 

@@ -115,6 +115,10 @@ func exercise(t *testing.T, model *piaget.Model, w world.World) {
 		_ = about.String()
 	}
 	model.Mealy()
+	unfolding := model.Unfold([][]string{model.Layout().Inputs})
+	if starts, _ := unfolding.Starts(); len(starts) > 0 {
+		unfolding.Outcomes(starts[0].Next, 0)
+	}
 	if g := model.Gist(); g != nil {
 		if follower, err := g.Follow(w.Spec()); err == nil {
 			follower.Decide(must(w.Reset(1)).Sensors)

@@ -25,6 +25,7 @@ type (
 var ErrTooLarge = model.ErrTooLarge
 
 // Unfold returns the decision problem of choosing among some actions, each a value for every input.
+// It goes by the rules that the model's policy was made on, or else needs the model's steps.
 func (m *Model) Unfold(actions [][]string) *Unfolding { return &Unfolding{m.inner.Unfold(actions)} }
 
 // State returns the state that the named episode is likeliest to be in, by a tracker of the same model.

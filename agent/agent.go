@@ -38,9 +38,6 @@ type Result struct {
 	Trials gist.Score
 	// Played sums up the episodes of any other frozen agent.
 	Played Score
-	// Unplanned counts the random actions of a frozen agent whose model lacks its steps, in states that the
-	// saved policy does not cover.
-	Unplanned int
 }
 
 // A Config says which agent to make. The zero value starts afresh, for the world's own goal or reward.

@@ -10,10 +10,12 @@ import (
 	"github.com/piaget/piaget/rule"
 )
 
-func (p *beliefPlan) String() string { return p.saved().String() }
+func (p *beliefPlan) String() string { return p.policy().String() }
 
-// saved outlines the policy as a graph.
-func (p *beliefPlan) saved() *piaget.Policy {
+func (p *beliefPlan) keptIn(model *piaget.Model) *piaget.Model { return model.WithPolicy(p.policy()) }
+
+// policy outlines the plan as a graph.
+func (p *beliefPlan) policy() *piaget.Policy {
 	const mostNodes = 24
 	if p.outline == nil {
 		graph, worth := p.problem.PolicyGraph(p.values, mostNodes)

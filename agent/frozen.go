@@ -62,9 +62,6 @@ func (c Config) controlGist(spec world.Spec) (*gist.Gist, error) {
 func (p *player) Run(ctx context.Context, options Options) (tally Tally, err error) {
 	options.Policy = p.policy
 	tally, p.result.Played, err = Play(ctx, p.world, p.config.Task, options)
-	if saved, ok := p.policy.(*savedPlan); ok {
-		p.result.Unplanned = saved.unplanned
-	}
 	return tally, err
 }
 

@@ -82,11 +82,11 @@ func (a *modelAgent) Result(ctx context.Context) (Result, error) {
 		r.Plan = g
 		r.Trials = a.searcher.Score(g)
 	case r.Kind == SchemasAgent && hasAim(spec, a.config.Task):
-		plan, err := newPlan(r.Model, spec, a.config.Task)
+		plan, err := newPlan(ctx, r.Model, spec, a.config.Task)
 		if err != nil {
 			return r, err
 		}
-		r.Model = r.Model.WithPolicy(plan.saved())
+		r.Model = plan.keptIn(r.Model)
 		r.Plan = plan
 	}
 	return r, nil

@@ -35,17 +35,26 @@ func (m *objective) narrow(ctx context.Context, model *piaget.Model, measured []
 	return n, err
 }
 
-// A narrowPlan is shown only some outputs.
+// plan plans on a model of the sensors that are left.
+func (n narrowing) plan(ctx context.Context, narrowed *piaget.Model) (savablePlan, error) {
+	p, err := n.objective.plan(ctx, narrowed)
+	if err != nil {
+		return nil, err
+	}
+	return narrowPlan{p, narrowed, n.kept}, nil
+}
+
+// A narrowPlan is made on a model of only some outputs, and is shown only those.
 type narrowPlan struct {
 	savablePlan
-	kept []int
+	model *piaget.Model
+	kept  []int
 }
 
 func (p narrowPlan) See(step piaget.Step) bool { return p.savablePlan.See(step.Keep(p.kept)) }
 
-// saved leaves out the table, whose states are those of other rules than the model's.
-func (p narrowPlan) saved() *piaget.Policy {
-	return &piaget.Policy{Policy: p.savablePlan.saved().Policy}
+func (p narrowPlan) keptIn(model *piaget.Model) *piaget.Model {
+	return model.WithPolicyOf(p.savablePlan.keptIn(p.model))
 }
 
 // A narrowPolicy does for a policy on a narrowing what [Run] does for one on the whole.

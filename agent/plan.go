@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/plan"
@@ -18,12 +19,20 @@ type Plan interface {
 
 // NewPlan returns the best plan for a task, by a model's rules. The model need not have been learned for that task.
 // Where the rules leave hidden state in doubt, the plan is over beliefs. It leaves out measurements that do not matter.
-// A model without its steps gives only the policy that was saved with it, for the same task.
+// A model without its steps is planned on by the rules that were saved with its policy.
 func NewPlan(model *piaget.Model, spec world.Spec, task piaget.Task) (Plan, error) {
-	return newPlan(model, spec, task)
+	return newPlan(context.Background(), model, spec, task)
 }
 
-func newPlan(model *piaget.Model, spec world.Spec, task piaget.Task) (savablePlan, error) {
+// A savablePlan can be kept with its model.
+type savablePlan interface {
+	Plan
+	// keptIn returns the model that the plan was made for, with its policy.
+	keptIn(*piaget.Model) *piaget.Model
+}
+
+// newPlan cuts its searches short once ctx is done.
+func newPlan(ctx context.Context, model *piaget.Model, spec world.Spec, task piaget.Task) (savablePlan, error) {
 	if err := fits(model.Layout(), spec); err != nil {
 		return nil, err
 	}
@@ -31,38 +40,75 @@ func newPlan(model *piaget.Model, spec world.Spec, task piaget.Task) (savablePla
 	if err != nil {
 		return nil, err
 	}
-	if err := model.CheckSteps(); err != nil {
-		if p := m.savedPlan(model); p != nil {
-			return p, nil
-		}
-		return nil, err
+	if !model.HasSteps() {
+		return m.planOnSaved(ctx, model)
 	}
 	s := m.survey(model)
 	if name := s.held(model, spec); s.needed && name != "" {
 		return nil, fmt.Errorf("the task needs measurements, such as %q, and rules cannot be planned on for those; use the control agent", name)
 	} else if !s.narrows(model) {
-		return m.plan(model)
+		return m.plan(ctx, model)
 	}
-	n, err := m.narrow(context.Background(), model, s.measured)
+	n, err := m.narrow(ctx, model, s.measured)
 	if err != nil {
 		return nil, err
 	}
-	p, err := n.objective.plan(n.learner.Model(context.Background()))
-	if err != nil {
-		return nil, err
-	}
-	return narrowPlan{p, n.kept}, nil
+	return n.plan(ctx, n.learner.Model(ctx))
 }
 
-func (m *objective) plan(model *piaget.Model) (savablePlan, error) {
+// planOnSaved plans for a model that lacks its steps.
+func (m *objective) planOnSaved(ctx context.Context, model *piaget.Model) (savablePlan, error) {
+	narrowed := model.Narrowed()
+	if narrowed == nil {
+		return m.plan(ctx, model)
+	}
+	var left []int
+	for i, sensor := range m.spec.Sensors {
+		if !slices.Contains(narrowed.Layout().Outputs, sensor.Name) {
+			left = append(left, i)
+		}
+	}
+	var n narrowing
+	var err error
+	n.objective, n.kept, err = m.without(left)
+	if err != nil { // the goal names one of them
+		return nil, model.CheckSteps()
+	}
+	if err := fits(narrowed.Layout(), n.objective.spec); err != nil {
+		return nil, err
+	}
+	return n.plan(ctx, narrowed)
+}
+
+func (m *objective) plan(ctx context.Context, model *piaget.Model) (savablePlan, error) {
 	p := &statePlan{coverage: newCoverage(newMDP(m, model)), chosen: map[int]int{}}
 	p.solution = p.solveFrom(p.origins()...)
 	if p.partiallyObservable(p.solution) {
 		const effort = 1e9
-		return newBeliefPlan(context.Background(), p.mdp, p.solution, effort)
+		return newBeliefPlan(ctx, p.mdp, p.solution, effort)
 	}
-	p.summarize()
+	// Only the steps tell which of two equal ways has been tried. Without them the saved policy knows better.
+	if saved := model.Policy(); !model.HasSteps() && m.isServedBy(saved) {
+		p.policy, p.followsSaved = saved, true
+	} else {
+		p.summarize()
+	}
 	return p, p.err
+}
+
+// isServedBy reports whether a policy, which may be nil, has a table of the objective's actions for its task.
+func (m *objective) isServedBy(p *piaget.Policy) bool {
+	return p != nil && p.Goal == m.Goal && p.Discount == m.Discount && p.Table != nil && slices.EqualFunc(p.Table.Actions, m.actions, slices.Equal)
+}
+
+// newPolicy returns one for the objective that has yet to be filled in.
+func (c *mdp) newPolicy(worth float64) *piaget.Policy {
+	p := &piaget.Policy{Joint: c.Joint()}
+	p.Goal = c.Goal
+	p.Discount = c.Discount
+	p.Worth = worth
+	p.Effectors = c.spec.Layout().Inputs
+	return p
 }
 
 // A statePlan takes the best action in the state that it is likeliest to be in.
@@ -71,6 +117,8 @@ type statePlan struct {
 	solution *solution
 	chosen   map[int]int // the action by state, as the policy has it
 	policy   *piaget.Policy
+	// followsSaved says that the policy is the model's own, whose table stands in for chosen.
+	followsSaved bool
 }
 
 // summarize puts the solution into a table, and into rules for the states that it may pass through.
@@ -109,6 +157,11 @@ func (p *statePlan) See(step piaget.Step) bool {
 }
 
 func (p *statePlan) Act() []string {
+	if p.followsSaved {
+		if action := p.tracker.Action(""); action != nil {
+			return action
+		}
+	}
 	if action, ok := p.chosen[p.state]; ok {
 		return p.actions[action]
 	}
@@ -119,6 +172,6 @@ func (p *statePlan) Act() []string {
 	return p.actions[max(p.solution.Policy[at], 0)]
 }
 
-func (p *statePlan) saved() *piaget.Policy { return p.policy }
+func (p *statePlan) keptIn(model *piaget.Model) *piaget.Model { return model.WithPolicy(p.policy) }
 
 func (p *statePlan) String() string { return p.policy.String() }

@@ -42,6 +42,9 @@ func ModelPage(name string, model *piaget.Model, e piaget.Explanation) Page {
 	if e.Policy != nil {
 		blocks = append(blocks, Heading("Policy"), Code(e.Policy.String()))
 	}
+	if planned := e.PlannedOn(); planned != "" {
+		blocks = append(blocks, Code(planned))
+	}
 	return Page{Title: title, Blocks: append(blocks, ruleSections(e, sampleOf(model))...), interactive: true}
 }
 

@@ -34,6 +34,11 @@ type Explanation struct {
 	Gist *gist.Description `json:"gist,omitempty"`
 	// Policy is the plan on the rules for the model's task, if one was made. A summary leaves it out.
 	Policy *Policy `json:"policy,omitempty"`
+	// Joint holds the rules that the policy was made on, where they say more than Rules do, or otherwise.
+	// They may read the earlier outputs of their own step. A summary leaves them out.
+	Joint []Rule `json:"joint,omitempty"`
+	// Narrowed explains the rules that the policy was made on, if those were learned anew without some measurements.
+	Narrowed *Explanation `json:"narrowed,omitempty"`
 }
 
 // An Element is a hidden element: something that the system remembers and no column shows.

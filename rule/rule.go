@@ -36,6 +36,9 @@ type Condition struct {
 	Op    string `json:"op,omitempty"`
 	// Derived says that what is read is not a value of the column, but worked out from its values.
 	Derived bool `json:"derived,omitempty"`
+	// Other, if not empty, is the column that Op compares this one with, in place of Values. It is read from
+	// the same source, except that a column is compared with its own last value.
+	Other string `json:"other,omitempty"`
 }
 
 // A Source says which value of a column a condition is about.
@@ -137,6 +140,9 @@ func (c Condition) String() string {
 	case Hidden:
 		is, isNot = " is ", " is not "
 	}
+	if c.Other != "" {
+		return c.comparison(name, is)
+	}
 	values, or := c.Values, " or "
 	if c.Except != nil {
 		is, values = isNot, c.Except
@@ -146,6 +152,18 @@ func (c Condition) String() string {
 		is, or = isNone, ", "
 	}
 	return name + is + strings.Join(shown, or)
+}
+
+func (c Condition) comparison(name, is string) string {
+	other := phrase.Quote(c.Other)
+	if c.Other == c.Column {
+		other = "its last value"
+	}
+	words, ok := map[string]string{"=": "equal to", "!=": "other than", ">": "above", ">=": "at least", "<": "below", "<=": "at most"}[c.Op]
+	if !ok {
+		return name + " " + c.Op + " " + other
+	}
+	return name + is + words + " " + other
 }
 
 // String words the expectation, as in "door = open" or "level goes up by 1".

@@ -31,7 +31,26 @@ func (e Explanation) String() string {
 	for _, p := range e.parts(mostMeasurementRules) {
 		texts = append(texts, phrase.Join(p.sections, "\n"))
 	}
+	if planned := e.PlannedOn(); planned != "" {
+		texts = append(texts, planned)
+	}
 	return strings.Join(texts, "\n")
+}
+
+// PlannedOn words what the policy was made on beyond the explanation's own rules, or returns "".
+func (e Explanation) PlannedOn() string {
+	const mostRules = 12
+	if e.Narrowed != nil {
+		return "The policy was made on what follows, which was learned for " + phrase.Printable(strings.Join(e.Narrowed.Outputs, ", ")) + " alone.\n\n" + e.Narrowed.String()
+	}
+	if len(e.Joint) == 0 {
+		return ""
+	}
+	text := section{"Rules that the policy was made on, where they differ", ruleRows(e.Joint[:min(len(e.Joint), mostRules)])}.String()
+	if more := len(e.Joint) - mostRules; more > 0 {
+		text += fmt.Sprintf("  and %d more, which --format json lists\n", more)
+	}
+	return text
 }
 
 // A section is a title, and rows of cells to be lined up beneath it.

@@ -23,9 +23,6 @@ func (l *liveLearning) printFrozenPlan(a agent.Agent) {
 
 // printScore prints how a frozen agent did.
 func (l *liveLearning) printScore(r agent.Result, spec world.Spec, task piaget.Task) {
-	if r.Unplanned > 0 {
-		l.say("note: %d actions were random, in states that the saved policy lacks; to plan for those, put the steps file beside %s", r.Unplanned, l.from)
-	}
 	if r.Trials.Trials > 0 {
 		l.print(report.Trials("Score without learning", r.Model.Gist().Goal(), r.Trials))
 	} else if r.Played.Episodes > 0 {

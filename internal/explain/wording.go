@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/hidden"
@@ -28,6 +29,10 @@ type Wording struct {
 	Vocabularies []*experience.Vocabulary
 	Theory       *hidden.Theory
 	Laws         *measure.Laws
+
+	// These are set only to word a joint.
+	joint  *hidden.Joint
+	grades map[int][]float64 // by feature
 }
 
 // Name returns that of a feature's column or hidden element.
@@ -59,6 +64,9 @@ func (w Wording) Unused(output int) bool {
 
 // size returns the number of a feature's values.
 func (w Wording) size(feature int) int {
+	if grades := w.grades[feature]; grades != nil {
+		return len(grades)
+	}
 	if kind, k := w.Theory.Split(feature); kind == hidden.Hidden {
 		return w.Theory.Elements[k].Size()
 	}
@@ -80,6 +88,9 @@ func (w Wording) Column(feature int) int {
 
 // Symbol spells a feature's value.
 func (w Wording) Symbol(feature int, v experience.Value) string {
+	if grades := w.grades[feature]; grades != nil && v != experience.Missing {
+		return strconv.FormatFloat(grades[v-1], 'g', 4, 64)
+	}
 	kind, k := w.Theory.Split(feature)
 	if kind != hidden.Hidden {
 		return w.vocabulary(feature).Symbol(v)
@@ -99,14 +110,22 @@ func (w Wording) Symbol(feature int, v experience.Value) string {
 	return rule.ValueSet
 }
 
+func (w Wording) sourceOf(feature int) rule.Source {
+	kind, _ := w.Theory.Split(feature)
+	return [...]rule.Source{rule.Input, rule.Previous, rule.Result, rule.Hidden}[kind]
+}
+
 // Condition words a condition of a schema.
 func (w Wording) Condition(c schema.Condition) rule.Condition {
+	if comparison := w.joint.Comparison(w.Theory, c.Feature); comparison != nil {
+		return w.comparison(comparison, c.Values)
+	}
 	kind, _ := w.Theory.Split(c.Feature)
-	condition := rule.Condition{Column: w.Name(c.Feature), Source: [...]rule.Source{rule.Input, rule.Previous, rule.Result, rule.Hidden}[kind]}
+	condition := rule.Condition{Column: w.Name(c.Feature), Source: w.sourceOf(c.Feature)}
 	for _, v := range c.Values {
 		condition.Values = append(condition.Values, w.Symbol(c.Feature, v))
 	}
-	if kind != hidden.Hidden && Measured(w.Laws, w.Column(c.Feature)) {
+	if kind != hidden.Hidden && w.grades[c.Feature] == nil && Measured(w.Laws, w.Column(c.Feature)) {
 		return w.banded(condition, w.Laws.Thresholds[w.Column(c.Feature)], c.Values)
 	}
 	const long = 4

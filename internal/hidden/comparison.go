@@ -7,13 +7,15 @@ import (
 
 // A Comparison is a feature that tells how two others stand to each other.
 type Comparison struct {
-	A, B int
+	A int `json:"a"`
+	B int `json:"b"`
 	// RanksA and RanksB put the two features' values, from 1 on, on one scale.
-	RanksA, RanksB schema.Scale
+	RanksA schema.Scale `json:"ranks_a"`
+	RanksB schema.Scale `json:"ranks_b"`
 	// Ordered says that the scale has an order. Otherwise ranks are the same or not.
-	Ordered bool
+	Ordered bool `json:"ordered,omitempty"`
 	// Across says that the features are of two columns, and not of one at two steps.
-	Across bool
+	Across bool `json:"across,omitempty"`
 }
 
 // The values of a comparison. Ranks without an order that differ are Above.

@@ -6,25 +6,30 @@ package hidden
 // each with the earlier outputs of its own step in view, as in the chain rule.
 
 import (
+	"errors"
+	"maps"
 	"slices"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/mdl"
+	"github.com/piaget/piaget/internal/par"
 	"github.com/piaget/piaget/internal/schema"
 )
 
 // A Joint gives the odds of all of a step's outputs together.
 type Joint struct {
 	// Trees hold one for each output, which may read the results before its own.
-	Trees []*schema.Schema
+	Trees []*schema.Schema `json:"-"`
+	// Grown holds, by output, those of them that are not the theory's own.
+	Grown map[int]*schema.Schema `json:"trees,omitempty"`
 	// Margins hold, where such a tree leaves its output to chance, one that reads no result. It is
 	// simpler, so its odds rest on more steps. The first tree then only says what goes with what.
-	Margins map[int]*schema.Schema
+	Margins map[int]*schema.Schema `json:"margins,omitempty"`
 	// Settled lists the last values of the sensors that are never left to chance. They tell states apart
 	// even if no rule reads them yet.
-	Settled []int
+	Settled []int `json:"settled,omitempty"`
 	// Comparisons are further features, which follow the theory's.
-	Comparisons []Comparison
+	Comparisons []Comparison `json:"comparisons,omitempty"`
 }
 
 // Joint grows the trees on the rows at which an action was taken. The decoding may have been given
@@ -37,28 +42,87 @@ func (r *Decoding) Joint(settings Settings, other []int) *Joint {
 	if len(r.Rows) == 0 || stochastic && other == nil {
 		return joint
 	}
-	joint.Comparisons, joint.Margins = settings.Comparisons, map[int]*schema.Schema{}
+	joint.Comparisons = settings.Comparisons
+	joint.Grown, joint.Margins = map[int]*schema.Schema{}, map[int]*schema.Schema{}
 	c := newSearch(r.latest(settings), settings, nil).inherit()
-	for j, task := range c.jointTasks() {
+	tasks := c.jointTasks()
+	grown := par.Map(len(tasks), func(j int) jointOutput {
+		task := tasks[j]
 		if slices.Contains(other, j) {
 			task.Scale = nil
 		} else if stochastic {
-			continue
+			return jointOutput{}
 		}
-		_, contradicted := repeats(task)
-		task.Exact = !contradicted
-		tree := c.growJoint(task)
-		joint.Trees[j] = tree
-		if own := c.Feature(Previous, j); task.Exact && slices.Contains(c.sensors, own) {
+		return c.growJointOutput(joint, j, task)
+	})
+	for j, g := range grown {
+		if g.tree != nil {
+			joint.Trees[j], joint.Grown[j] = g.tree, g.tree
+		}
+		if g.margin != nil {
+			joint.Margins[j] = g.margin
+		}
+		if own := c.Feature(Previous, j); g.exact && slices.Contains(c.sensors, own) {
 			joint.Settled = append(joint.Settled, own)
-		}
-		result := func(feature int) bool { return slices.ContainsFunc(joint.Sources(r.Theory, feature), c.is(Result)) }
-		if contradicted && slices.ContainsFunc(tree.Features(), result) {
-			task.Context = c.outputTask(j).Context
-			joint.Margins[j] = schema.Grow(task)
 		}
 	}
 	return joint
+}
+
+// A jointOutput is one output's part of a joint. It is exact if equal situations have had equal results.
+type jointOutput struct {
+	tree, margin *schema.Schema
+	exact        bool
+}
+
+func (c *candidate) growJointOutput(joint *Joint, j int, task schema.Task) jointOutput {
+	_, contradicted := repeats(task)
+	task.Exact = !contradicted
+	grown := jointOutput{tree: c.growJoint(task), exact: task.Exact}
+	result := func(feature int) bool {
+		return slices.ContainsFunc(joint.Sources(c.decoding.Theory, feature), c.is(Result))
+	}
+	if contradicted && slices.ContainsFunc(grown.tree.Features(), result) {
+		task.Context = c.outputTask(j).Context
+		grown.margin = schema.Grow(task)
+	}
+	return grown
+}
+
+// Link readies a decoded joint for use, and checks it against a theory, the number of values of each of
+// the theory's features, and the outputs' scales.
+func (j *Joint) Link(theory *Theory, sizes []int, scales map[int]schema.Scale) error {
+	features := slices.Clone(j.Settled)
+	for _, c := range j.Comparisons {
+		features = append(features, c.A, c.B)
+	}
+	if slices.ContainsFunc(features, func(f int) bool { return f < theory.Inputs || f >= theory.Feature(Hidden, 0) }) {
+		return errors.New("a joint reads an output that does not exist")
+	}
+	sizes = slices.Concat(sizes, slices.Repeat([]int{int(Below)}, len(j.Comparisons)))
+	for _, trees := range []map[int]*schema.Schema{j.Grown, j.Margins} {
+		for _, output := range slices.Sorted(maps.Keys(trees)) {
+			if output < 0 || output >= len(theory.Outputs) {
+				return errors.New("a joint predicts an output that does not exist")
+			}
+			if err := trees[output].Link(sizes, sizes[theory.Feature(Result, output)], scales[output]); err != nil {
+				return err
+			}
+		}
+	}
+	j.Trees = theory.Apart().Trees
+	for output, tree := range j.Grown {
+		j.Trees[output] = tree
+	}
+	return nil
+}
+
+// Comparison returns the comparison that one of a joint's features is, or nil.
+func (j *Joint) Comparison(theory *Theory, feature int) *Comparison {
+	if i := feature - theory.Feature(Hidden, len(theory.Elements)); i >= 0 {
+		return &j.Comparisons[i]
+	}
+	return nil
 }
 
 // latest returns the decoding without the suspect rows whose action has since been tried again on the
@@ -162,8 +226,8 @@ func repeats(task schema.Task) (share float64, contradicted bool) {
 
 // Sources returns the theory's features that one of a joint's features is made of.
 func (j *Joint) Sources(theory *Theory, feature int) []int {
-	if i := feature - theory.Feature(Hidden, len(theory.Elements)); i >= 0 {
-		return []int{j.Comparisons[i].A, j.Comparisons[i].B}
+	if c := j.Comparison(theory, feature); c != nil {
+		return []int{c.A, c.B}
 	}
 	return []int{feature}
 }

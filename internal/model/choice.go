@@ -1,13 +1,12 @@
 package model
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/explain"
 	"github.com/piaget/piaget/internal/hidden"
-	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/phrase"
 	"github.com/piaget/piaget/internal/schema"
 	"github.com/piaget/piaget/plan"
@@ -65,7 +64,7 @@ func (u *Unfolding) cases(states []int, best [][]int, features []int) []plan.Cas
 		cases[i].Best = best[i]
 		for _, f := range features {
 			v := experience.Missing
-			if c := u.comparison(f); c != nil {
+			if c := u.joint.Comparison(u.model.Theory, f); c != nil {
 				v = c.Of(u.situation[c.A], u.situation[c.B])
 			} else {
 				v = u.situation[f]
@@ -76,29 +75,15 @@ func (u *Unfolding) cases(states []int, best [][]int, features []int) []plan.Cas
 	return cases
 }
 
-// comparison returns nil for a feature that is none.
-func (u *Unfolding) comparison(feature int) *hidden.Comparison {
-	if i := feature - len(u.situation) + len(u.joint.Comparisons); i >= 0 {
-		return &u.joint.Comparisons[i]
-	}
-	return nil
-}
-
 // word says that a feature has one of some values.
 func (u *Unfolding) word(feature int, values []int) string {
-	words := u.model.Wording()
-	if c := u.comparison(feature); c != nil {
-		has := func(v experience.Value) int { return numeric.Count(slices.Contains(values, int(v))) }
-		signs := [...]string{"", "=", "!=", ""}
-		sign := signs[has(hidden.Same)+2*has(hidden.Above)]
-		if c.Ordered {
-			sign = [...]string{"", "=", ">", ">=", "<", "<=", "!=", ""}[has(hidden.Same)+2*has(hidden.Above)+4*has(hidden.Below)]
-		}
-		return phrase.Quote(words.Name(c.A)) + " " + cmp.Or(sign, "is seen or missed with") + " " + phrase.Quote(words.Name(c.B))
-	}
 	condition := schema.Condition{Feature: feature}
 	for _, v := range values {
 		condition.Values = append(condition.Values, experience.Value(v))
+	}
+	words := u.model.Wording()
+	if c := u.joint.Comparison(u.model.Theory, feature); c != nil {
+		return phrase.Quote(words.Name(c.A)) + " " + explain.ComparisonSign(c, condition.Values) + " " + phrase.Quote(words.Name(c.B))
 	}
 	worded := words.Condition(condition)
 	if worded.Source == rule.Previous {

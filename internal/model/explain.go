@@ -17,6 +17,13 @@ func (m *Model) Explain() rule.Explanation {
 	if m.Policy != nil {
 		e.Policy = new(m.Policy.Policy)
 	}
+	if joint := m.savedJoint(); joint != nil {
+		e.Joint = words.JointRules(&joint.Joint, joint.Grades)
+	}
+	if narrowed := m.Narrowed(); narrowed != nil {
+		e.Narrowed = new(narrowed.Explain())
+		e.Narrowed.Policy = nil
+	}
 	if m.Gist != nil {
 		plan := m.Gist.Describe()
 		e.Gist = &plan

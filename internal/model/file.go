@@ -132,6 +132,11 @@ func decodeModel(text []byte) (*Model, error) {
 	if err := json.Unmarshal(text, &file); err != nil {
 		return nil, err
 	}
+	return file.decode()
+}
+
+// decode checks the file, and returns it as a model that lacks its steps.
+func (file *modelFile) decode() (*Model, error) {
 	m, err := file.model()
 	if err != nil {
 		return nil, err
@@ -168,7 +173,10 @@ func (f *rulesFile) model() (*Model, error) {
 		m.Vocabularies, sizes = append(m.Vocabularies, vocabulary), append(sizes, len(symbols))
 	}
 	inputs := len(f.Layout.Inputs)
-	err := errors.Join(m.Theory.Link(sizes[:inputs], sizes[inputs:]), ending.Validate(m.Endings, sizes[inputs:]), m.Policy.validate(m))
+	err := errors.Join(m.Theory.Link(sizes[:inputs], sizes[inputs:]), ending.Validate(m.Endings, sizes[inputs:]))
+	if err == nil {
+		err = m.Policy.link(m)
+	}
 	if err == nil && m.Laws != nil {
 		err = m.Laws.Validate(sizes, len(m.Theory.Elements))
 	}

@@ -39,7 +39,7 @@ type stepsRecord struct {
 	Gist *gist.Gist `json:"gist,omitempty"`
 }
 
-// HasSteps reports whether the model has the steps that it remembers, which learning and planning need.
+// HasSteps reports whether the model has the steps that it remembers, which learning and a first plan need.
 func (m *Model) HasSteps() bool { return m.detached == nil }
 
 // CheckSteps returns nil if the model has its steps, and otherwise [ErrNoSteps] with the cause.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -25,13 +26,13 @@ const MaxFlatTransitions = 1 << 20
 // It fails if the machine would be too large, or if chance has a say in which state comes next.
 func (m *Model) Mealy() (mealy.Machine, error) {
 	tooLarge := fmt.Errorf("the flat machine has more than %d transitions: the rules are the compact form", MaxFlatTransitions)
-	f := newFlattener(m)
+	f, summary := newFlattener(m), m.Summary()
 	if err := f.checkMeasurements(); err != nil {
 		return mealy.Machine{}, err
 	}
 	actions := [][]experience.Value{nil}
 	for input := range m.Theory.Inputs {
-		values := f.summary.taken(input)
+		values := summary.taken(input)
 		if len(actions)*len(values) > MaxFlatTransitions {
 			return mealy.Machine{}, tooLarge
 		}
@@ -43,48 +44,70 @@ func (m *Model) Mealy() (mealy.Machine, error) {
 		}
 		actions = longer
 	}
-	if err := f.start(); err != nil {
+	f.actions = append(actions, make([]experience.Value, m.Theory.Inputs)) // the last is a reset
+	start, err := f.start(summary.SeenAtReset)
+	if err != nil {
 		return mealy.Machine{}, err
 	}
-	f.states.Add(f.situation)
+	// The machine's states are those of the unfolding that follow the start.
+	states, places := []int{start}, map[int]int{start: 0}
 	var machine mealy.Machine
-	for at := 0; at < len(f.states.items); at++ {
-		if len(f.states.items)*len(actions) > MaxFlatTransitions {
+	for at := 0; at < len(states); at++ {
+		if len(states)*len(actions) > MaxFlatTransitions {
 			return mealy.Machine{}, tooLarge
 		}
 		state := mealy.State{}
-		for _, action := range actions {
-			copy(f.situation, f.states.items[at])
-			output, err := f.step(action)
+		for i, action := range actions {
+			o, err := f.sole(f.Outcomes(states[at], i))
 			if err != nil {
 				return mealy.Machine{}, err
 			}
-			var symbols []string
-			for input, v := range action {
-				symbols = append(symbols, f.Symbol(input, v))
+			if _, met := places[o.Next]; !met {
+				places[o.Next] = len(states)
+				states = append(states, o.Next)
 			}
-			state[cmp.Or(strings.Join(symbols, ","), "step")] = mealy.Transition{Output: output, Next: f.states.number(f.situation)}
+			state[f.spellAction(action)] = mealy.Transition{Output: f.spellOutputs(o.Observation), Next: places[o.Next]}
 		}
 		machine.States = append(machine.States, state)
 	}
 	return machine.Minimize(), nil
 }
 
-// A flattener walks a model through its situations.
+// A flattener is an unfolding of the outputs' own trees, in which each action has one outcome.
 type flattener struct {
+	*Unfolding
 	explain.Wording
-	summary   Summary
-	read      []bool // by feature
-	situation []experience.Value
-	states    Numbering
+	shown []int // the outputs that the machine has
+}
+
+// byChance stands for any result that is left to chance.
+const byChance = experience.Unseen
+
+// expected yields a decider's one result. Noise is left out.
+func expected(decider *schema.Schema, earlier experience.Value) iter.Seq2[experience.Value, float64] {
+	return func(yield func(experience.Value, float64) bool) {
+		if decider.Chance {
+			yield(byChance, 1)
+		} else {
+			yield(decider.Expected(earlier), 1)
+		}
+	}
 }
 
 func newFlattener(m *Model) *flattener {
-	read := m.Theory.Apart().Reads(m.Theory)
-	return &flattener{Wording: m.Wording(), summary: m.Summary(), read: read, situation: make([]experience.Value, len(read))}
+	f := &flattener{Unfolding: m.unfold(&Joint{Joint: *m.Theory.Apart()}), Wording: m.Wording()}
+	f.odds = expected
+	for j := range m.Theory.Outputs {
+		if f.PredictedByLaws(j) || f.Unused(j) {
+			f.joint.Trees[j] = &schema.Schema{} // which leaves it missing
+		} else {
+			f.shown = append(f.shown, j)
+		}
+	}
+	return f
 }
 
-func (f *flattener) byChance(feature int) error {
+func (f *flattener) chanceDecides(feature int) error {
 	return errors.New(phrase.Quote(f.Name(feature)) + " is at times left to chance and decides what follows, so no Mealy machine fits: show the rules or a diagram instead")
 }
 
@@ -105,58 +128,50 @@ func (f *flattener) checkMeasurements() error {
 	return nil
 }
 
-// start sets the situation in which an episode's first action is taken.
-func (f *flattener) start() error {
-	for k, e := range f.Theory.Elements {
-		feature := f.Theory.Feature(hidden.Hidden, k)
-		if e.Start.Chance {
-			return f.byChance(feature)
-		}
-		f.situation[feature] = e.Start.Expected(1)
+// start returns the state in which an episode's first action is taken.
+func (f *flattener) start(seenAtReset bool) (int, error) {
+	o, err := f.sole(f.Starts())
+	if err == nil && seenAtReset {
+		o, err = f.sole(f.Outcomes(o.Next, len(f.actions)-1))
 	}
-	if !f.summary.SeenAtReset {
-		return nil
-	}
-	_, err := f.step(make([]experience.Value, f.Theory.Inputs))
-	return err
+	return o.Next, err
 }
 
-// step moves the situation on, and returns the outputs.
-func (f *flattener) step(action []experience.Value) (string, error) {
-	theory := f.Theory
-	copy(f.situation, action)
-	next := make([]experience.Value, len(f.situation))
-	decide := func(tree *schema.Schema, earlier int) (experience.Value, bool) {
-		decider := tree.Decide(f.situation)
-		return decider.Expected(f.situation[earlier]), !decider.Chance
+// sole returns the one outcome, unless chance has a say in the state that follows.
+func (f *flattener) sole(outcomes []Outcome, err error) (Outcome, error) {
+	if err != nil {
+		return Outcome{}, err
 	}
+	o := outcomes[0]
+	for part, v := range f.Parts(o.Next) {
+		if v == byChance {
+			return o, f.chanceDecides(f.feature(part))
+		}
+	}
+	for j, v := range f.observations.items[o.Observation] {
+		if result := f.Theory.Feature(hidden.Result, j); v == byChance && f.read[result] {
+			return o, f.chanceDecides(result)
+		}
+	}
+	return o, nil
+}
+
+func (f *flattener) spellAction(action []experience.Value) string {
 	var symbols []string
-	for j, o := range theory.Outputs {
-		if f.PredictedByLaws(j) || f.Unused(j) {
-			continue
-		}
-		previous, result := theory.Feature(hidden.Previous, j), theory.Feature(hidden.Result, j)
-		v, sure := decide(o.Tree, previous)
-		symbols = append(symbols, f.Symbol(result, v))
-		if !sure {
-			symbols[len(symbols)-1] = "?"
-			if f.read[previous] || f.read[result] {
-				return "", f.byChance(result)
-			}
-		}
-		f.situation[result] = v
-		if f.read[previous] {
-			next[previous] = v
-		}
+	for input, v := range action {
+		symbols = append(symbols, f.Symbol(input, v))
 	}
-	for k, e := range theory.Elements {
-		feature := theory.Feature(hidden.Hidden, k)
-		v, sure := decide(e.Update, feature)
-		next[feature] = v
-		if !sure {
-			return "", f.byChance(feature)
+	return cmp.Or(strings.Join(symbols, ","), "step")
+}
+
+func (f *flattener) spellOutputs(observation int) string {
+	var symbols []string
+	for _, j := range f.shown {
+		symbol := "?"
+		if v := f.observations.items[observation][j]; v != byChance {
+			symbol = f.Symbol(f.Theory.Feature(hidden.Result, j), v)
 		}
+		symbols = append(symbols, symbol)
 	}
-	f.situation = next
-	return strings.Join(symbols, ","), nil
+	return strings.Join(symbols, ",")
 }

@@ -13,36 +13,37 @@ import (
 	"github.com/piaget/piaget/internal/schema"
 )
 
-// gradeRewards sets what each value of the reward is worth. If it has to grade them, the decoding gets the grades.
-func (u *Unfolding) gradeRewards() {
+// gradeRewards returns the mean of each grade, and gives the decoding the grades in the reward's place.
+// It returns nil if the rewards are few enough as they are.
+func (m *Model) gradeRewards(decoding *hidden.Decoding) (means []float64) {
 	const few = 32
-	if u.reward < 0 {
-		return
+	output := m.Output(experience.Reward)
+	if output < 0 {
+		return nil
 	}
-	m, c := u.model, u.model.Theory.Inputs+u.reward
+	c := m.Theory.Inputs + output
 	var rewards []float64
-	u.rewards = Amounts(m.Vocabularies[c])
 	if m.Memory.Measures != nil && m.Memory.Measures[c] != nil {
 		rewards = m.Memory.Measures[c]
-	} else if len(u.rewards) > few {
-		rewards = Translate(m.Memory.Columns[c], u.rewards)
+	} else if amounts := Amounts(m.Vocabularies[c]); len(amounts) > few {
+		rewards = Translate(m.Memory.Columns[c], amounts)
 	} else {
-		return
+		return nil
 	}
 	cuts := gradeCuts(rewards)
 	grades := schema.Variable{Rows: make([]experience.Value, len(rewards)), Size: len(cuts) + 1}
-	counts := make([]float64, grades.Size+1)
-	u.rewards, u.graded = make([]float64, grades.Size+1), true
+	counts := make([]float64, grades.Size)
+	means = make([]float64, grades.Size)
 	for row, reward := range rewards {
 		if numeric.Finite(reward) {
-			below, _ := slices.BinarySearch(cuts, reward)
-			grade := below + 1
-			counts[grade]++
-			grades.Rows[row] = experience.Value(grade)
-			u.rewards[grade] += (reward - u.rewards[grade]) / counts[grade]
+			i, _ := slices.BinarySearch(cuts, reward)
+			counts[i]++
+			grades.Rows[row] = experience.Value(i + 1)
+			means[i] += (reward - means[i]) / counts[i]
 		}
 	}
-	u.decoding.Features[m.Theory.Feature(hidden.Result, u.reward)] = grades
+	decoding.Features[m.Theory.Feature(hidden.Result, output)] = grades
+	return means
 }
 
 // gradeCuts returns the highest reward of each grade. Rewards that recur get a grade each. Otherwise
@@ -64,7 +65,7 @@ func gradeCuts(rewards []float64) (cuts []float64) {
 
 // observation returns the number of some outputs. A graded reward is no part of them.
 func (u *Unfolding) observation(outputs []experience.Value) int {
-	if u.graded {
+	if u.joint.Grades != nil {
 		outputs = slices.Clone(outputs)
 		outputs[u.reward] = experience.Missing
 	}

@@ -25,12 +25,12 @@ func (u *Unfolding) foresee() (outcomes []Outcome) {
 		for i, before := range prospects {
 			copy(u.of(hidden.Result), before.results)
 			u.compare()
-			for v, share := range odds(tree.Decide(u.situation), earlier) {
+			for v, share := range u.odds(tree.Decide(u.situation), earlier) {
 				heirs[i] = append(heirs[i], partialOutcome{append(slices.Clip(before.results), v), before.p * share})
 			}
 		}
 		if margin := u.joint.Margins[j]; margin != nil {
-			fit(prospects, heirs, j, odds(margin.Decide(u.situation), earlier))
+			fit(prospects, heirs, j, u.odds(margin.Decide(u.situation), earlier))
 		}
 		prospects = slices.Concat(heirs...)
 		if u.size+len(prospects) > MaxOutcomes {
@@ -98,7 +98,7 @@ func (u *Unfolding) update(outcomes []Outcome, p float64, elements []experience.
 		u.size++
 		return append(outcomes, u.outcome(p, elements))
 	}
-	for v, share := range odds(u.model.Theory.Elements[k].Update.Decide(u.situation), u.of(hidden.Hidden)[k]) {
+	for v, share := range u.odds(u.model.Theory.Elements[k].Update.Decide(u.situation), u.of(hidden.Hidden)[k]) {
 		if u.size <= MaxOutcomes {
 			outcomes = u.update(outcomes, p*share, append(elements, v))
 		}

@@ -1,9 +1,10 @@
 package model
 
-// The policy that is saved with a model, in a form that can be followed without the remembered steps.
+// The policy that is saved with a model, with the rules that it was made on.
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/piaget/piaget/experience"
@@ -17,6 +18,12 @@ type Policy struct {
 	// Table, if not nil, has the action in every state that was planned for. The decision list is made
 	// only for those on the way from the starts that were seen.
 	Table *PolicyTable `json:"table,omitempty"`
+	// Joint is what the plan was made on, and what any later one is made on.
+	Joint *Joint `json:"joint,omitempty"`
+	// Narrowed stands in place of both, where the plan was made on rules that leave out some outputs.
+	Narrowed *modelFile `json:"narrowed,omitempty"`
+
+	narrowed *Model // the same, ready for use
 }
 
 // A PolicyTable gives an action for each of some states.
@@ -33,6 +40,21 @@ func (m *Model) WithPolicy(p *Policy) *Model {
 	with := *m
 	with.Policy = p
 	return &with
+}
+
+// WithPolicyOf returns the model with the policy of one that was learned from its steps without some outputs.
+// It keeps that one's rules too.
+func (m *Model) WithPolicyOf(narrowed *Model) *Model {
+	file := narrowed.file("")
+	return m.WithPolicy(&Policy{Policy: narrowed.Policy.Policy, Narrowed: &file, narrowed: narrowed})
+}
+
+// Narrowed returns the model whose policy [Model.WithPolicyOf] took, or nil. Its steps are not saved.
+func (m *Model) Narrowed() *Model {
+	if m.Policy == nil {
+		return nil
+	}
+	return m.Policy.narrowed
 }
 
 // Tabulate returns the table of a policy, which is the index of an action by state.
@@ -82,8 +104,8 @@ func (t *Tracker) likeliest(episode string) (outputs, elements []experience.Valu
 	return t.Filter.Last(), elements
 }
 
-// validate checks a policy that was read from a file against its model. It passes a nil one.
-func (p *Policy) validate(m *Model) error {
+// link readies a decoded policy for use, and checks it against its model. It passes a nil one.
+func (p *Policy) link(m *Model) (err error) {
 	if p == nil {
 		return nil
 	}
@@ -100,6 +122,15 @@ func (p *Policy) validate(m *Model) error {
 	}
 	if !sound {
 		return errors.New("its policy does not fit its rules")
+	}
+	switch {
+	case p.Joint != nil:
+		err = p.Joint.link(m)
+	case p.Narrowed != nil:
+		p.narrowed, err = p.Narrowed.decode()
+	}
+	if err != nil {
+		return fmt.Errorf("its policy does not fit its rules: %w", err)
 	}
 	return nil
 }

@@ -65,7 +65,7 @@ type Grounds struct {
 // Grounds returns what the outcomes of an action in a state rest on.
 func (u *Unfolding) Grounds(state, action int) Grounds {
 	theory, outputs := u.model.Theory, len(u.joint.Trees)
-	g := Grounds{Parts: make([]bool, len(u.Parts(state))), Support: u.model.Memory.Len()}
+	g := Grounds{Parts: make([]bool, len(u.Parts(state))), Support: u.model.RememberedRows()}
 	outcomes, _ := u.Outcomes(state, action)
 	u.enter(state, action)
 	for _, o := range outcomes {
@@ -94,9 +94,12 @@ func (u *Unfolding) Grounds(state, action int) Grounds {
 type Move struct{ From, Action, To int }
 
 // Moves yields the remembered steps, apart from those with an action that the unfolding lacks and those
-// from before the system changed.
+// from before the system changed. A model without its steps has none.
 func (u *Unfolding) Moves() iter.Seq[Move] {
 	return func(yield func(Move) bool) {
+		if u.decoding == nil {
+			u.decoding = u.model.Decoding()
+		}
 		theory := u.model.Theory
 		table := u.decoding.Table
 		features := u.decoding.Features

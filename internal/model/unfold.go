@@ -5,6 +5,7 @@ package model
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/piaget/piaget/experience"
@@ -27,18 +28,20 @@ var ErrTooLarge = fmt.Errorf("the rules unfold into more than %d outcomes, too m
 type Unfolding struct {
 	model       *Model
 	actions     [][]experience.Value
-	decoding    *hidden.Decoding
+	decoding    *hidden.Decoding // or nil, until it is needed
 	scales      map[int]schema.Scale
-	joint       *hidden.Joint
+	joint       *Joint
 	read        []bool    // by feature
 	reward, end int       // outputs, or -1
 	rewards     []float64 // by value of that output
-	graded      bool
+	// odds yields the results to follow from a decider, given the variable's earlier value.
+	odds func(decider *schema.Schema, earlier experience.Value) iter.Seq2[experience.Value, float64]
 
 	states, observations Numbering
 	outcomes             [][][]Outcome // by state, then action
 	size                 int           // outcomes so far
 	situation            []experience.Value
+	err                  error // why there are no outcomes
 }
 
 // An Outcome is one way in which an action, or a reset, can turn out.
@@ -51,24 +54,40 @@ type Outcome struct {
 }
 
 // Unfold returns the decision problem of choosing among some actions, each a value for every input.
-// It is made from the remembered steps: without them, asking for outcomes gives [ErrNoSteps].
+// It goes by the joint that the model's policy was made on, or else fits one to the remembered steps.
+// With neither, asking for outcomes gives [ErrNoSteps].
 func (m *Model) Unfold(actions [][]string) *Unfolding {
-	u := &Unfolding{model: m, reward: m.Output(experience.Reward), end: m.Output(experience.Terminated)}
+	var u *Unfolding
+	if joint := m.savedJoint(); joint != nil {
+		u = m.unfold(joint)
+	} else {
+		decoding := m.Decoding()
+		u = m.unfold(m.fitJoint(decoding))
+		u.decoding, u.err = decoding, m.CheckSteps()
+	}
 	for _, action := range actions {
 		u.actions = append(u.actions, m.values(0, action))
 	}
-	u.decoding = m.Decoding()
-	u.gradeRewards()
-	settings := ColumnSettings(m.Layout, m.Vocabularies, true)
-	var graded []int
-	if u.graded {
-		graded = []int{u.reward}
-	}
-	u.joint, u.scales = u.decoding.Joint(settings, graded), settings.Scales
-	u.read = u.joint.Reads(m.Theory)
-	u.situation = make([]experience.Value, len(u.read))
 	return u
 }
+
+// unfold returns an unfolding that has no actions yet.
+func (m *Model) unfold(joint *Joint) *Unfolding {
+	u := &Unfolding{
+		model: m, joint: joint, read: joint.Reads(m.Theory), scales: scales(m.Layout, m.Vocabularies), odds: odds,
+		reward: m.Output(experience.Reward), end: m.Output(experience.Terminated),
+	}
+	u.situation = make([]experience.Value, len(u.read))
+	if joint.Grades != nil {
+		u.rewards = append([]float64{0}, joint.Grades...)
+	} else if u.reward >= 0 {
+		u.rewards = Amounts(m.Vocabularies[m.Theory.Inputs+u.reward])
+	}
+	return u
+}
+
+// Joint returns what the unfolding goes by, for a [Policy] to keep. Do not change it.
+func (u *Unfolding) Joint() *Joint { return u.joint }
 
 // values looks up the symbols of consecutive columns.
 func (m *Model) values(column int, symbols []string) []experience.Value {
@@ -98,42 +117,33 @@ func (u *Unfolding) Outputs(observation int) []string {
 
 // Starts returns the outcomes of a reset. What is seen there is as in the remembered episodes.
 func (u *Unfolding) Starts() ([]Outcome, error) {
-	theory, resets := u.model.Theory, u.model.resets()
+	theory, resets := u.model.Theory, 0
+	for _, seen := range u.joint.Starts {
+		resets += seen.N
+	}
 	var starts []Outcome
 	var start func(k int, p float64)
 	start = func(k int, p float64) {
 		switch {
 		case u.size > MaxOutcomes:
 		case k < len(theory.Elements):
-			for v, share := range odds(theory.Elements[k].Start, 1) {
+			for v, share := range u.odds(theory.Elements[k].Start, 1) {
 				u.situation[theory.Feature(hidden.Hidden, k)] = v
 				start(k+1, p*share)
 			}
-		case len(resets) == 0:
+		case resets == 0:
 			u.size++
 			starts = append(starts, u.outcome(p, u.of(hidden.Hidden)))
 		default:
-			for _, row := range resets {
-				for j, column := range u.model.Memory.Columns[theory.Inputs:] {
-					u.of(hidden.Result)[j] = column[row]
-				}
-				starts = u.update(starts, p/float64(len(resets)), nil)
+			for _, seen := range u.joint.Starts {
+				copy(u.of(hidden.Result), seen.Outputs)
+				starts = u.update(starts, p*float64(seen.N)/float64(resets), nil)
 			}
 		}
 	}
 	clear(u.situation)
 	start(0, 1)
 	return u.gather(starts)
-}
-
-// resets returns the remembered rows that hold what was seen at a reset.
-func (m *Model) resets() (rows []int) {
-	for _, run := range m.Memory.Runs {
-		if m.Memory.IsReset(run.From, m.Theory.Inputs) && !m.Memory.IsBlank(run.From) {
-			rows = append(rows, run.From)
-		}
-	}
-	return rows
 }
 
 // Outcomes returns the ways in which an action can turn out in a state. Do not change them.
@@ -189,8 +199,8 @@ func (u *Unfolding) state(outputs, elements []experience.Value) int {
 
 // gather joins the outcomes that are the same.
 func (u *Unfolding) gather(outcomes []Outcome) ([]Outcome, error) {
-	if err := u.model.CheckSteps(); err != nil {
-		return nil, err
+	if u.err != nil {
+		return nil, u.err
 	}
 	if u.size > MaxOutcomes {
 		return nil, ErrTooLarge

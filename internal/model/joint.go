@@ -1,0 +1,95 @@
+package model
+
+// What a plan is made on. It is fitted to the remembered steps once, and then stays with the policy.
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/hidden"
+)
+
+// A Joint is all that unfolding needs beside a model's theory: the odds of a step's outputs together, what
+// each reward is worth, and how episodes start.
+type Joint struct {
+	hidden.Joint
+	// Grades holds the mean reward of each grade from 1 on, if the trees predict those in the reward's place.
+	Grades []float64 `json:"grades,omitempty"`
+	// Starts holds what has been seen at a reset, in order of appearance.
+	Starts []Start `json:"starts,omitempty"`
+}
+
+// A Start is the outputs that so many resets showed.
+type Start struct {
+	Outputs []experience.Value `json:"outputs"`
+	N       int                `json:"n"`
+}
+
+// savedJoint returns the one that the model's policy was made on, or nil.
+func (m *Model) savedJoint() *Joint {
+	if m.Policy == nil {
+		return nil
+	}
+	return m.Policy.Joint
+}
+
+// fitJoint fits one to a decoding of the remembered steps.
+func (m *Model) fitJoint(decoding *hidden.Decoding) *Joint {
+	joint := &Joint{Grades: m.gradeRewards(decoding), Starts: m.starts()}
+	var graded []int
+	if joint.Grades != nil {
+		graded = []int{m.Output(experience.Reward)}
+	}
+	joint.Joint = *decoding.Joint(ColumnSettings(m.Layout, m.Vocabularies, true), graded)
+	return joint
+}
+
+func (m *Model) starts() (starts []Start) {
+	var seen Numbering
+	outputs := make([]experience.Value, len(m.Layout.Outputs))
+	for _, row := range m.resets() {
+		for j, column := range m.Memory.Columns[m.Theory.Inputs:] {
+			outputs[j] = column[row]
+		}
+		i := seen.number(outputs)
+		if i == len(starts) {
+			starts = append(starts, Start{Outputs: seen.items[i]})
+		}
+		starts[i].N++
+	}
+	return starts
+}
+
+// resets returns the remembered rows that hold what was seen at a reset.
+func (m *Model) resets() (rows []int) {
+	for _, run := range m.Memory.Runs {
+		if m.Memory.IsReset(run.From, m.Theory.Inputs) && !m.Memory.IsBlank(run.From) {
+			rows = append(rows, run.From)
+		}
+	}
+	return rows
+}
+
+// link readies a decoded joint for use, and checks it against its model.
+func (j *Joint) link(m *Model) error {
+	columns, reward := Sizes(m.Vocabularies), m.Output(experience.Reward)
+	outputs := columns[m.Theory.Inputs:]
+	known := func(v experience.Value, size int) bool { return int(v) <= size }
+	for _, start := range j.Starts {
+		if start.N <= 0 || start.N > m.Steps || !slices.EqualFunc(start.Outputs, outputs, known) {
+			return errors.New("an episode starts with outputs that do not exist")
+		}
+	}
+	sizes := slices.Concat(columns, outputs)
+	for _, e := range m.Theory.Elements {
+		sizes = append(sizes, e.Size())
+	}
+	if j.Grades != nil {
+		if reward < 0 || j.Grown[reward] == nil {
+			return errors.New("it grades a reward that it does not predict")
+		}
+		sizes[m.Theory.Feature(hidden.Result, reward)] = len(j.Grades)
+	}
+	return j.Link(m.Theory, sizes, scales(m.Layout, m.Vocabularies))
+}
