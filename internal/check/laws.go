@@ -9,6 +9,7 @@ import (
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/model"
 	"github.com/piaget/piaget/internal/phrase"
+	"github.com/piaget/piaget/internal/tree"
 )
 
 // A lawInspector finds measurements outside their envelopes, and statuses that go against their controls.
@@ -40,7 +41,7 @@ func (l *lawInspector) envelope(b measure.Breach) string {
 		if law.Column != b.Subject {
 			continue
 		}
-		for tests, r := range law.Tree.Leaves {
+		for tests, r := range tree.Leaves(law.Tree) {
 			if r == b.Relation {
 				rule := l.tracker.Measurements.Envelope(law.Column, tests, r, b.Limits)
 				l.envelopes[key] = rule.String() + " " + rule.Evidence()

@@ -10,6 +10,8 @@ import (
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/phrase"
+	"github.com/piaget/piaget/internal/regress"
+	"github.com/piaget/piaget/internal/tree"
 	"github.com/piaget/piaget/rule"
 )
 
@@ -96,7 +98,7 @@ func (p *contender) statedRelations() (relations []statedRelation) {
 	}
 	for i, law := range slices.Concat(p.Model.Laws.Forecasts, p.Model.Laws.Invariants) {
 		envelope := i >= len(p.Model.Laws.Forecasts)
-		for tests, r := range law.Tree.Leaves {
+		for tests, r := range tree.Leaves(law.Tree) {
 			if len(tests)+len(r.Terms) == 0 || r.Support < fewestRows || envelope && (r.Over.Rows == 0 || !p.tight(law.Column, r.Spread)) {
 				continue
 			}
@@ -123,15 +125,17 @@ func (p *contender) gap(own, other statedRelation) float64 {
 			return math.NaN()
 		}
 		if weight != term.Weight {
-			gap += (weight - term.Weight) * p.usual(term.Feature)
+			gap += (weight - term.Weight) * p.usual(term.Product)
 		}
 	}
 	return gap
 }
 
-// usual returns a feature's mean, or NaN if the summary does not give it.
-func (p *contender) usual(g feature.Feature) float64 {
+// usual returns a term's mean, or NaN if the summary does not give it.
+func (p *contender) usual(term regress.Product) float64 {
+	g := term[0].Feature
 	profile, ok := p.summary.Measurements[g.Column]
+	ok = ok && term.Is(g)
 	switch {
 	case ok && g.Kind == feature.Value && !profile.Total, ok && g.Kind == feature.Change && profile.Total:
 		return profile.Level.Value

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/internal/linear"
+	"github.com/piaget/piaget/internal/regress"
 )
 
 // sums returns relations that may give one event's count by those of a few others: the least squares,
@@ -46,11 +46,11 @@ func newCounts(episodes []Tally, most int, events []Event) counts {
 // sum returns the best relation for an event, and the number of episodes that break it.
 func (c counts) sum(e Event, others []Event) (v Invariant, broken int) {
 	const mostTerms = 5
-	task := linear.Task{Target: c.of[e], Most: mostTerms, Grain: 0.1}
+	task := regress.Task{Target: c.of[e], Most: mostTerms, Grain: 0.1}
 	for _, other := range others {
 		task.Terms = append(task.Terms, c.of[other])
 	}
-	fit, v := linear.Fit(task), Invariant{Kind: Sum, Event: e}
+	fit, v := regress.Fit(task), Invariant{Kind: Sum, Event: e}
 	for i, term := range fit.Terms {
 		if times := int(math.Round(fit.Weights[i])); times != 0 {
 			v.Terms = append(v.Terms, Term{times, others[term]})

@@ -10,6 +10,7 @@ import (
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/phrase"
+	"github.com/piaget/piaget/internal/tree"
 	"github.com/piaget/piaget/rule"
 )
 
@@ -73,7 +74,7 @@ func (w Wording) ways(column int, sw *measure.Switch) string {
 // law words all of a law's relations in one phrase.
 func (w Wording) law(law measure.Law) string {
 	var rules []rule.Rule
-	for tests, r := range law.Tree.Leaves {
+	for tests, r := range tree.Leaves(law.Tree) {
 		rules = append(rules, w.Forecast(law.Column, tests, r))
 	}
 	if len(rules) == 1 {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/regress"
+	"github.com/piaget/piaget/internal/tree"
 	"github.com/piaget/piaget/rule"
 )
 
@@ -15,11 +17,11 @@ import (
 func (w Wording) Forecast(column int, tests []feature.Test, r *measure.Relation) rule.Rule {
 	errors := measure.Span{Low: r.Low, High: r.High}.OutwardTo(w.Laws.Columns[column].Grain / 10)
 	relation := &rule.Relation{Constant: r.Constant, Low: errors.Low, High: errors.High}
-	for _, term := range r.Terms {
-		if term.Carries(column) {
+	for _, t := range r.Terms {
+		if t.Carries(column) {
 			relation.Change = true
 		} else {
-			relation.Terms = append(relation.Terms, w.term(term))
+			relation.Terms = append(relation.Terms, term(t, w, w.source))
 		}
 	}
 	worded := w.given(tests, r.Support)
@@ -46,7 +48,7 @@ func (w Wording) Measurements() (all []rule.Measurement) {
 		}
 		m := rule.Measurement{Name: w.ColumnName(c), Rules: []rule.Rule{}, Envelopes: []rule.Rule{}}
 		if i := slices.IndexFunc(w.Laws.Forecasts, func(law measure.Law) bool { return law.Column == c }); i >= 0 {
-			for tests, r := range w.Laws.Forecasts[i].Tree.Leaves {
+			for tests, r := range tree.Leaves(w.Laws.Forecasts[i].Tree) {
 				m.Rules = append(m.Rules, w.Forecast(c, tests, r))
 			}
 		}
@@ -54,7 +56,7 @@ func (w Wording) Measurements() (all []rule.Measurement) {
 			if law.Column != c {
 				continue
 			}
-			for tests, r := range law.Tree.Leaves {
+			for tests, r := range tree.Leaves(law.Tree) {
 				if r.Over.Rows > 0 {
 					m.Envelopes = append(m.Envelopes, w.Envelope(c, tests, r, r.Limits(c, threshold)))
 				}
@@ -67,10 +69,14 @@ func (w Wording) Measurements() (all []rule.Measurement) {
 	return all
 }
 
-func (w Wording) term(t measure.Term) rule.Term {
-	term := rule.Term{Weight: t.Weight, Column: w.ColumnName(t.Column), Source: w.source(t.Feature), Reads: t.Words(w)}
-	if t.Paired() {
-		term.Other = w.ColumnName(t.Other)
+// term words one by the names of its columns. Its source is that of its first factor.
+func term(t regress.Term, names feature.Names, source func(feature.Feature) rule.Source) rule.Term {
+	first, last := t.Product[0], t.Product[len(t.Product)-1]
+	worded := rule.Term{Weight: t.Weight, Column: names.ColumnName(first.Column), Source: source(first.Feature), Reads: t.Words(names)}
+	if len(t.Product) > 1 {
+		worded.Other = names.ColumnName(last.Column)
+	} else if first.Paired() {
+		worded.Other = names.ColumnName(first.Other)
 	}
-	return term
+	return worded
 }

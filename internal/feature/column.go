@@ -84,5 +84,3 @@ func Customary(x float64) bool {
 
 // MostStatusValues is the most values of a status.
 const MostStatusValues = 8
-
-func (c *Column) largest() float64 { return max(math.Abs(c.Low), math.Abs(c.High)) }

@@ -1,4 +1,4 @@
-// Package feature is the language of what a rule may read: a value, a change, a product, a timer and so on.
+// Package feature is the language of what a rule may read: a value, a change, a difference, a timer and so on.
 //
 // Each kind of [Feature] is defined once, in kinds.go. A [Series] reads features at any row of a table, and a
 // [Window] at the latest row of a stream. A [Test] compares one with a threshold.
@@ -51,12 +51,12 @@ type Names interface {
 func (g Feature) Words(names Names) string { return kinds[g.Kind].words(g, names) }
 
 // Slack is how far the feature may be off, if each column's values may be off by its own slack.
-func (g Feature) Slack(slacks []float64, columns []Column) float64 {
+func (g Feature) Slack(slacks []float64) float64 {
 	if g.Kind == Value {
 		return slacks[g.Column]
 	}
 	if slack := kinds[g.Kind].slack; slack != nil {
-		return slack(g, slacks, columns)
+		return slack(g, slacks)
 	}
 	return 0
 }

@@ -21,8 +21,6 @@ const (
 	Age             // the rows for which it has had its value
 	RunTime         // of those rows, the ones at which column Other was Is
 	Expected        // the value that the model makes likeliest; whoever predicts it fills it in
-	Product         // the value times that of column Other
-	Ratio           // the value over that of column Other
 )
 
 // A definition is all that there is to know of a kind.
@@ -33,7 +31,7 @@ type definition struct {
 	at, tick func(s *Series, g Feature, row int) float64
 	words    func(g Feature, names Names) string
 	// slack, if not nil, is [Feature.Slack].
-	slack func(g Feature, slacks []float64, columns []Column) float64
+	slack func(g Feature, slacks []float64) float64
 	bits  float64
 }
 
@@ -52,7 +50,7 @@ var kinds = [...]definition{
 			return s.Values[g.Column][row] - s.Values[g.Column][row-1]
 		},
 		words: func(g Feature, names Names) string { return lagged("change in "+name(g.Column, names), g) },
-		slack: func(g Feature, slacks []float64, _ []Column) float64 { return 2 * slacks[g.Column] },
+		slack: func(g Feature, slacks []float64) float64 { return 2 * slacks[g.Column] },
 	},
 	Difference: {
 		columns: 2, bits: 2,
@@ -63,7 +61,7 @@ var kinds = [...]definition{
 		words: func(g Feature, names Names) string {
 			return lagged("("+name(g.Column, names)+" - "+name(g.Other, names)+")", g)
 		},
-		slack: func(g Feature, slacks []float64, _ []Column) float64 { return slacks[g.Column] + slacks[g.Other] },
+		slack: func(g Feature, slacks []float64) float64 { return slacks[g.Column] + slacks[g.Other] },
 	},
 	Age: {
 		columns: 1, bits: 3,
@@ -86,28 +84,6 @@ var kinds = [...]definition{
 		columns: 1, bits: 5,
 		words: func(g Feature, names Names) string { return "expected " + name(g.Column, names) },
 	},
-	Product: {
-		columns: 2, bits: 6,
-		at:    func(s *Series, g Feature, row int) float64 { return s.Values[g.Column][row] * s.Values[g.Other][row] },
-		words: joinedBy(" * "),
-		slack: func(g Feature, slacks []float64, columns []Column) float64 {
-			return slacks[g.Column]*columns[g.Other].largest() + slacks[g.Other]*columns[g.Column].largest()
-		},
-	},
-	Ratio: {
-		columns: 2, bits: 7,
-		at: func(s *Series, g Feature, row int) float64 {
-			if divisor := s.Values[g.Other][row]; divisor != 0 {
-				return s.Values[g.Column][row] / divisor
-			}
-			return missing
-		},
-		words: joinedBy(" / "),
-		slack: func(g Feature, slacks []float64, columns []Column) float64 {
-			least := min(math.Abs(columns[g.Other].Low), math.Abs(columns[g.Other].High))
-			return (slacks[g.Column] + slacks[g.Other]*columns[g.Column].largest()/least) / least
-		},
-	},
 }
 
 func name(column int, names Names) string { return phrase.Quote(names.ColumnName(column)) }
@@ -121,10 +97,4 @@ func lagged(words string, g Feature) string {
 		return "previous " + words
 	}
 	return fmt.Sprintf("%s %d rows earlier", words, g.Lag)
-}
-
-func joinedBy(sign string) func(Feature, Names) string {
-	return func(g Feature, names Names) string {
-		return lagged(name(g.Column, names), g) + sign + lagged(name(g.Other, names), g)
-	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/par"
+	"github.com/piaget/piaget/internal/tree"
 )
 
 // An Exception is some rows in a row at which a column broke the laws that were learned from it.
@@ -61,15 +62,15 @@ func (st *study) recount() {
 
 // recountLaw counts as exceptions the errors beyond an envelope's limits at a threshold of surprise.
 func (st *study) recountLaw(law *Law, threshold float64) {
-	for _, r := range law.Tree.Leaves {
+	for _, r := range tree.Leaves(law.Tree) {
 		r.Support, r.Exceptions = 0, 0
 	}
 	for row, x := range st.Values[law.Column] {
-		r := law.Tree.find(st.Series, row)
+		r := leafAt(law.Tree, st.Series, row)
 		if r == nil {
 			continue
 		}
-		err := x - r.at(st.Series, row)
+		err := x - r.At(st.Series, row)
 		r.Support += numeric.Count(known(err))
 		if r.Over.Rows > 0 && (err > r.Over.Edge || -err > r.Under.Edge) && !r.Limits(law.Column, threshold).holds(err) {
 			r.Exceptions++
@@ -146,7 +147,7 @@ func (st *study) findExceptions() {
 
 func (st *study) hasExceptions() bool {
 	for _, law := range st.Invariants {
-		for _, r := range law.Tree.Leaves {
+		for _, r := range tree.Leaves(law.Tree) {
 			if r.Exceptions > 0 {
 				return true
 			}

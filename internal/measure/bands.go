@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/internal/feature"
+	"github.com/piaget/piaget/internal/tree"
 )
 
 // Band returns the number of a measurement's band, counted from 1. It is 0 if the value is missing,
@@ -50,7 +51,7 @@ func (st *study) findBands() {
 			}
 			happens := event(func(row int) bool { return st.Values[c][row] == v })
 			sought := false
-			for tests, odds := range st.oddsTree(rows, happens, st.knownBefore(c), depth).Leaves {
+			for tests, odds := range tree.Leaves(st.oddsTree(rows, happens, st.knownBefore(c), depth)) {
 				if 20*min(odds.Events, odds.Rows-odds.Events) <= odds.Rows {
 					st.addThresholds(tests...)
 				} else if !sought && 8*odds.Rows > len(rows)/len(column.Values) {

@@ -28,11 +28,11 @@ func (r *Relation) settled() bool { return r != nil && r.Over.Rows > 0 && r.Wand
 
 // errorAt returns a law's error at a row, with its relation. That is nil if the row cannot be checked.
 func (law *Law) errorAt(s *feature.Series, row int) (float64, *Relation) {
-	r := law.Tree.find(s, row)
+	r := leafAt(law.Tree, s, row)
 	if r == nil || r.Support == 0 {
 		return 0, nil
 	}
-	if err := s.Values[law.Column][row] - r.at(s, row); known(err) {
+	if err := s.Values[law.Column][row] - r.At(s, row); known(err) {
 		return err, r
 	}
 	return 0, nil

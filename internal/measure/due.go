@@ -50,7 +50,7 @@ func (sw *Switch) due(s *feature.Series, row int, slack func(feature.Feature) fl
 
 // probability returns that of a switch at a row, from what is known before it.
 func (sw *Switch) probability(s *feature.Series, row int) float64 {
-	odds := cmp.Or(sw.Odds.find(s, row), &Odds{sw.Count, sw.Chances})
+	odds := cmp.Or(leafAt(sw.Odds, s, row), &Odds{sw.Count, sw.Chances})
 	return (float64(odds.Events) + 0.25) / (float64(odds.Rows) + 0.5)
 }
 

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/internal/regress"
 )
 
 // UsualFalseAlarms is the share of normal rows that all the laws together may find at fault by default.
@@ -108,7 +108,7 @@ func (s Span) Balanced() Span {
 // that are printed, so the limit that people read is the one that is checked.
 func (r *Relation) Limits(column int, threshold float64) Span {
 	errors := Span{-r.Under.reach(threshold), r.Over.reach(threshold)}
-	if slices.ContainsFunc(r.Terms, func(t Term) bool { return !t.Carries(column) }) {
+	if slices.ContainsFunc(r.Terms, func(t regress.Term) bool { return !t.Carries(column) }) {
 		if errors.Balanced().middle() == 0 { // both tails tell of the same noise
 			reach := max(errors.width()/2, r.Under.Edge, r.Over.Edge)
 			errors = Span{-reach, reach}
@@ -117,9 +117,6 @@ func (r *Relation) Limits(column int, threshold float64) Span {
 	}
 	return errors.shifted(r.Constant).Outward().shifted(-r.Constant)
 }
-
-// Carries reports whether a term is a column's last value, whole. Its relation then gives a change.
-func (t Term) Carries(column int) bool { return t == Term{feature.Feature{Column: column, Lag: 1}, 1} }
 
 // watchLevel adds the envelope of a measurement's level, whatever the rest of its row holds.
 func (st *study) watchLevel(column int) {

@@ -61,8 +61,8 @@ func (f *Follower) Forecast(forecasts []Forecast) {
 	}
 	for _, law := range f.laws.Forecasts {
 		if forecast := &forecasts[law.Column]; !known(forecast.Value) {
-			if r := law.Tree.find(s, row); r != nil && r.Support > 0 {
-				x, step := r.at(s, row), f.laws.Columns[law.Column].Grain/10
+			if r := leafAt(law.Tree, s, row); r != nil && r.Support > 0 {
+				x, step := r.At(s, row), f.laws.Columns[law.Column].Grain/10
 				*forecast = Forecast{Value: estimate(&f.laws.Columns[law.Column], x), Relation: r, Low: numeric.RoundBy(numeric.Down, x+r.Low, step), High: numeric.RoundBy(numeric.Up, x+r.High, step)}
 			}
 		}

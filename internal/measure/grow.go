@@ -3,7 +3,6 @@ package measure
 // Model trees (Quinlan, 1992), with a linear relation in each leaf. They grow as schema trees do: a context is divided for as long as that saves bits.
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -11,6 +10,8 @@ import (
 
 	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/mdl"
+	"github.com/piaget/piaget/internal/regress"
+	"github.com/piaget/piaget/internal/tree"
 )
 
 const (
@@ -22,11 +23,11 @@ const (
 func (p *problem) solve() *Tree[Relation] {
 	rows := p.rows()
 	whole := p.relate(rows)
-	tree, cost := p.grow(whole, rows, deepest)
+	grown, cost := p.grow(whole, rows, deepest)
 
 	// That a measurement goes on as it was going is often an echo of a status, and hides it from the search.
 	momentum := feature.Feature{Kind: feature.Change, Column: p.column, Lag: 1}
-	if slices.ContainsFunc(whole.Terms, func(t Term) bool { return t.Feature == momentum && t.Weight > 0.8 }) {
+	if slices.ContainsFunc(whole.Terms, func(t regress.Term) bool { return t.Is(momentum) && t.Weight > 0.8 }) {
 		plain := *p // it shares the errors
 		plain.terms = slices.DeleteFunc(slices.Clone(p.terms), func(g feature.Feature) bool { return g == momentum })
 		const preference = 0.2 // bits a row
@@ -34,7 +35,7 @@ func (p *problem) solve() *Tree[Relation] {
 			return other
 		}
 	}
-	return tree
+	return grown
 }
 
 // grow returns the tree for some rows and its bits, given their best relation.
@@ -126,39 +127,35 @@ func (p *problem) dividedBy(whole *fit, rows []int32, test feature.Test) *divisi
 
 // sharpened moves a division's threshold to where one of its relations starts to fit better than the other.
 func (p *problem) sharpened(d *division, rows []int32) feature.Test {
-	type point struct{ x, lead float64 }
-	var points []point
+	var points []tree.Point[float64]
 	spread := sortedKnown(p.Read(d.test.Feature, sample(rows, 256), nil))
 	at, _ := slices.BinarySearch(spread, d.test.Threshold)
 	const reach = 16 // of those, which is far more than the threshold can be off
 	low, high := spread[max(at-reach, 0)], spread[min(at+reach, len(spread)-1)]
 	for _, row := range filter(rows, func(row int) bool { x := p.At(d.test.Feature, row); return x >= low && x <= high }) {
 		if lead := p.misfit(&d.fits[0].Relation, int(row)) - p.misfit(&d.fits[1].Relation, int(row)); known(lead) {
-			points = append(points, point{p.At(d.test.Feature, int(row)), lead})
+			points = append(points, tree.Point[float64]{X: p.At(d.test.Feature, int(row)), Y: lead})
 		}
 	}
-	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
-	best := 0
-	sum := 0.0
-	most := math.Inf(-1)
-	for i := 1; i < len(points); i++ {
-		sum += points[i-1].lead
-		if sum > most && points[i-1].x < points[i].x {
-			best, most = i, sum
-		}
-	}
+	tree.Sort(points)
+	lead := 0.0
+	best, _ := tree.Sweep[float64]{
+		Add:   func(point tree.Point[float64]) { lead += point.Y },
+		Score: func(int) float64 { return lead },
+		Floor: tree.Barred,
+	}.Best(points)
 	if best == 0 {
 		return d.test
 	}
 	const doubtful = 4 // rows on either side
-	test := above(d.test.Feature, points[best-1].x, points[best].x)
-	test.Margin = (points[min(best+doubtful, len(points)-1)].x - points[max(best-1-doubtful, 0)].x) / 2
+	test := above(d.test.Feature, points[best-1].X, points[best].X)
+	test.Margin = (points[min(best+doubtful, len(points)-1)].X - points[max(best-1-doubtful, 0)].X) / 2
 	return test
 }
 
 // misfit is the cost of a row under a relation, in nats and up to a constant.
 func (p *problem) misfit(r *Relation, row int) float64 {
-	return r.misfit(p.Values[p.column][row]-r.at(p.Series, row), p.Columns[p.column].Grain)
+	return r.misfit(p.Values[p.column][row]-r.At(p.Series, row), p.Columns[p.column].Grain)
 }
 
 // scale is the size of a usual error, where values are rounded to a grain.

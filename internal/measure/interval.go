@@ -5,19 +5,21 @@ package measure
 import (
 	"math"
 	"slices"
+
+	"github.com/piaget/piaget/internal/tree"
 )
 
 // calibrate gives a tree's relations intervals that hold 95% of its values. A relation that is exact,
 // as for a stopped pump's flow, holds all of its own, so then the others may hold as few as 90%.
-func (p *problem) calibrate(tree *Tree[Relation]) {
+func (p *problem) calibrate(root *Tree[Relation]) {
 	const tolerated = 0.963
-	for _, r := range tree.Leaves {
+	for _, r := range tree.Leaves(root) {
 		p.errors[r] = slices.Clone(p.errors[r])
 		slices.Sort(p.errors[r])
 	}
 	for percent := 95; percent >= 90; percent-- {
 		held, rows := 0.0, 0.0
-		for _, r := range tree.Leaves {
+		for _, r := range tree.Leaves(root) {
 			if r.Support == 0 {
 				continue
 			}

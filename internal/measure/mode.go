@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/piaget/piaget/internal/feature"
+	"github.com/piaget/piaget/internal/tree"
 )
 
 // A Mode is a status that is deduced from a measurement. It is 1 while that is lower, or rises
@@ -30,14 +31,14 @@ type Mode struct {
 // deduce returns the mode's value at a row: the one whose relation fits clearly better, or else NaN.
 func (m *Mode) deduce(s *feature.Series, row int, grain float64) float64 {
 	const clearly = 3 // nats
-	relations := m.Relations.find(s, row)
+	relations := leafAt(m.Relations, s, row)
 	if relations == nil {
 		return missing
 	}
 	costs := [2]float64{math.Inf(1), math.Inf(1)}
 	for i := range relations {
 		if r := &relations[i]; r.Support > 0 {
-			z := (s.Values[m.Measurement][row] - r.at(s, row)) / r.scale(grain)
+			z := (s.Values[m.Measurement][row] - r.At(s, row)) / r.scale(grain)
 			costs[i] = math.Log(r.scale(grain)) + z*z/2
 		}
 	}
@@ -124,7 +125,7 @@ func (st *study) addMode(p *problem) {
 func (p *problem) clusters(contexts *Tree[Relation], target feature.Feature, rows []int32) []float64 {
 	values := slices.Repeat([]float64{missing}, p.Len())
 	var counts [3]int
-	for tests := range contexts.Leaves {
+	for tests := range tree.Leaves(contexts) {
 		rows := p.Passing(rows, tests...)
 		readings := p.Read(target, rows, nil)
 		if threshold, ok := otsuThreshold(readings, p.Columns[p.column].Grain); ok {
@@ -184,15 +185,11 @@ func (p *problem) byMode(contexts *Tree[Relation], rows []int32, values []float6
 func otsuThreshold(values []float64, grain float64) (threshold float64, ok bool) {
 	sorted := slices.Sorted(slices.Values(sample(values, 1<<12)))
 	n, mean := len(sorted), stat.Mean(sorted, nil)
-	lower := 0
-	most := 0.0
-	below := 0.0
-	for i := 1; i < n; i++ {
-		below += sorted[i-1] - mean
-		if apart := below * below / float64(i*(n-i)); apart > most {
-			lower, most = i, apart
-		}
+	points := make([]tree.Point[float64], n)
+	for i, x := range sorted {
+		points[i] = tree.Point[float64]{X: x, Y: x - mean}
 	}
+	lower := tree.Jump(points)
 	smaller := min(lower, n-lower)
 	if smaller < max(fewestRows, n/50) {
 		return 0, false

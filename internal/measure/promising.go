@@ -10,6 +10,8 @@ import (
 	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/mdl"
+	"github.com/piaget/piaget/internal/regress"
+	"github.com/piaget/piaget/internal/tree"
 )
 
 // promising returns a few tests whose sides differ most: in a fit's errors, and in the measurement
@@ -88,7 +90,7 @@ func (p *problem) breakpoints(f *fit) (found []candidate) {
 	const few = 8
 	others := 0
 	for _, g := range p.terms {
-		used := g == p.previous() || slices.ContainsFunc(f.Terms, func(t Term) bool { return t.Feature == g })
+		used := g == p.previous() || slices.ContainsFunc(f.Terms, func(t regress.Term) bool { return t.Is(g) })
 		if !p.thresholds || g.Kind != feature.Value {
 			continue
 		}
@@ -103,30 +105,34 @@ func (p *problem) breakpoints(f *fit) (found []candidate) {
 }
 
 // breakpoint returns the threshold on either side of which a fit's errors best follow a line of their own.
-func (p *problem) breakpoint(g feature.Feature, f *fit) (best candidate) {
+func (p *problem) breakpoint(g feature.Feature, f *fit) candidate {
 	const sampled = 512
-	type point struct{ x, err float64 }
-	var points []point
+	var points []tree.Point[float64]
 	errors := sample(f.errors, sampled)
 	for i, x := range p.Read(g, sample(f.rows, sampled), nil) {
 		if known(x) {
-			points = append(points, point{x, errors[i]})
+			points = append(points, tree.Point[float64]{X: x, Y: errors[i]})
 		}
 	}
-	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
-	var lower, upper moments
+	tree.Sort(points)
+	var passed, all moments
 	for _, point := range points {
-		upper.add(point.x-points[0].x, point.err)
+		all.add(point.X-points[0].X, point.Y)
 	}
-	for i := 1; i < len(points); i++ {
-		lower.add(points[i-1].x-points[0].x, points[i-1].err)
-		if points[i-1].x < points[i].x && (i%4 == 0 || points[i].x == points[min(i+1, len(points)-1)].x || i > 1 && points[i-2].x == points[i-1].x) {
-			if saved := p.apart(lower, upper.less(lower)); saved > best.saved {
-				best = candidate{feature.Test{Feature: g, Op: feature.AtLeast, Threshold: points[i].x}, saved}
+	repeats := func(i int) bool { return i > 0 && (i == len(points) || points[i-1].X == points[i].X) }
+	lower, saved := tree.Sweep[float64]{
+		Add: func(point tree.Point[float64]) { passed.add(point.X-points[0].X, point.Y) },
+		Score: func(i int) float64 {
+			if i%4 != 0 && !repeats(i-1) && !repeats(i+1) { // among close values a few cuts will do
+				return tree.Barred
 			}
-		}
+			return p.apart(passed, all.less(passed))
+		},
+	}.Best(points)
+	if lower == 0 {
+		return candidate{}
 	}
-	return best
+	return candidate{feature.Test{Feature: g, Op: feature.AtLeast, Threshold: points[lower].X}, saved}
 }
 
 // moments are the sums from which a line through points is fitted.

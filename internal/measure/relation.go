@@ -8,16 +8,15 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/piaget/piaget/internal/feature"
-	"github.com/piaget/piaget/internal/linear"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/internal/regress"
 )
 
-// A Relation gives a measurement as a constant plus a few weighted features, with how far off that can be.
+// A Relation gives a measurement as a constant plus a few terms, with how far off that can be.
 type Relation struct {
-	Constant float64 `json:"constant"`
-	Terms    []Term  `json:"terms,omitempty"`
+	regress.Relation
 	// Support is the number of rows that it was fitted to, and Spread the root mean square of its errors
 	// but for wild ones.
 	Support int     `json:"support"`
@@ -31,25 +30,6 @@ type Relation struct {
 	Exceptions int  `json:"exceptions,omitempty"`
 	// Wander is how far beyond their range its errors may normally go. It is 0 if they are stationary.
 	Wander float64 `json:"wander,omitempty"`
-}
-
-// A Term is a feature with its weight.
-type Term struct {
-	feature.Feature
-	Weight float64 `json:"weight"`
-}
-
-func (r *Relation) at(s *feature.Series, row int) float64 {
-	sum := r.Constant
-	for i := range r.Terms {
-		term := &r.Terms[i]
-		x, ok := s.Plain(&term.Feature, row)
-		if !ok {
-			x = s.At(term.Feature, row)
-		}
-		sum += term.Weight * x
-	}
-	return sum
 }
 
 // A problem is a measurement to be explained, and what may be used for that.
@@ -88,7 +68,7 @@ const termGain = 0.1
 func (p *problem) relate(rows []int32) *fit {
 	const sampled, rowsForTerm = 512, 16
 	few, target := sample(rows, sampled), feature.Feature{Kind: p.targets[0], Column: p.column}
-	task := linear.Task{Target: p.Read(target, few, nil), Most: min(p.most, len(few)/rowsForTerm), Grain: p.Columns[p.column].Grain, Gain: termGain}
+	task := regress.Task{Target: p.Read(target, few, nil), Most: min(p.most, len(few)/rowsForTerm), Grain: p.Columns[p.column].Grain, Gain: termGain}
 	if change := (feature.Feature{Kind: feature.Change, Column: p.column}); len(p.targets) > 1 {
 		if changes := p.Read(change, few, nil); 2*stat.Variance(changes, nil) < stat.Variance(task.Target, nil) {
 			target, task.Target = change, changes
@@ -104,7 +84,7 @@ func (p *problem) relate(rows []int32) *fit {
 	chosen := p.interacting(task, few, p.choose(task, few))
 	related := p.fit(rows, target, chosen)
 	if p.spurious(related) {
-		chosen = lists.Pick(p.terms, linear.Fit(p.without(task, p.foreignLevel)).Terms)
+		chosen = plainly(lists.Pick(p.terms, regress.Fit(p.without(task, p.foreignLevel)).Terms))
 		related = p.fit(rows, target, chosen)
 	}
 	// Least squares bends to a minority of far values, where a constant may fit all the others.
@@ -117,21 +97,21 @@ func (p *problem) relate(rows []int32) *fit {
 }
 
 // choose returns the best of a task's terms, which are the problem's at some rows, other than mere trends.
-func (p *problem) choose(task linear.Task, rows []int32) []feature.Feature {
+func (p *problem) choose(task regress.Task, rows []int32) []feature.Feature {
 	const tries = 3
 	for range tries {
-		chosen := linear.Fit(task).Terms
+		chosen := regress.Fit(task).Terms
 		trends := p.mereTrends(task, rows, chosen)
 		if trends == nil {
 			return lists.Pick(p.terms, chosen)
 		}
 		task = p.without(task, func(g feature.Feature) bool { return slices.Contains(trends, g) })
 	}
-	return lists.Pick(p.terms, linear.Fit(p.without(task, p.foreignLevel)).Terms)
+	return lists.Pick(p.terms, regress.Fit(p.without(task, p.foreignLevel)).Terms)
 }
 
 // without returns a task in which some of the problem's terms say nothing.
-func (p *problem) without(task linear.Task, barred func(feature.Feature) bool) linear.Task {
+func (p *problem) without(task regress.Task, barred func(feature.Feature) bool) regress.Task {
 	task.Terms = slices.Clone(task.Terms)
 	zeros := make([]float64, len(task.Target))
 	for i, g := range p.terms {
@@ -171,12 +151,12 @@ type fit struct {
 }
 
 // fit returns the best relation with given terms for some rows. A few wild values do not bend it.
-func (p *problem) fit(rows []int32, target feature.Feature, terms []feature.Feature) *fit {
-	task := linear.Task{Most: len(terms), Grain: p.Columns[p.column].Grain, Gain: termGain}
-	for _, g := range terms {
-		values := p.Read(g, rows, nil)
+func (p *problem) fit(rows []int32, target feature.Feature, terms []regress.Product) *fit {
+	task := regress.Task{Most: len(terms), Grain: p.Columns[p.column].Grain, Gain: termGain}
+	for _, term := range terms {
+		values := term.Read(p.Series, rows)
 		if slices.ContainsFunc(values, math.IsNaN) {
-			return p.fit(filter(rows, func(row int) bool { return known(p.At(g, row)) }), target, terms)
+			return p.fit(filter(rows, func(row int) bool { return known(term.At(p.Series, row)) }), target, terms)
 		}
 		task.Terms = append(task.Terms, values)
 	}
@@ -185,9 +165,9 @@ func (p *problem) fit(rows []int32, target feature.Feature, terms []feature.Feat
 	if len(rows) == 0 {
 		return f
 	}
-	solved := linear.Solve(task)
+	solved := regress.Solve(task)
 	if trimmed, ok := withoutOutliers(task, solved); ok {
-		solved = linear.Fit(trimmed)
+		solved = regress.Fit(trimmed)
 	}
 
 	// Each number keeps only the digits that matter, so that the relation is printed as it is used.
@@ -195,25 +175,25 @@ func (p *problem) fit(rows []int32, target feature.Feature, terms []feature.Feat
 	precision := max(solved.Spread*min(2/math.Sqrt(float64(len(rows))), 0.1), max(solved.Spread, p.Columns[p.column].Grain)/32)
 	f.Spread = solved.Spread
 	if target.Kind == feature.Change {
-		f.Terms = []Term{{p.previous(), 1}}
+		f.Terms = []regress.Term{{Product: regress.Plain(p.previous()), Weight: 1}}
 	}
 	for i, term := range solved.Terms {
 		mean, spread := stat.MeanStdDev(task.Terms[term], nil)
 		weight := numeric.Nearby(solved.Weights[i], precision/spread)
 		solved.Constant, solved.Weights[i] = solved.Constant+(solved.Weights[i]-weight)*mean, weight
-		if target.Kind == feature.Change && terms[term] == p.previous() {
+		if target.Kind == feature.Change && terms[term].Is(p.previous()) {
 			f.Terms[0].Weight = numeric.Round(1+weight, 1e-12)
 		} else {
-			f.Terms = append(f.Terms, Term{terms[term], weight})
+			f.Terms = append(f.Terms, regress.Term{Product: terms[term], Weight: weight})
 		}
 	}
-	f.Terms = slices.DeleteFunc(f.Terms, func(t Term) bool { return t.Weight == 0 })
+	f.Terms = slices.DeleteFunc(f.Terms, func(t regress.Term) bool { return t.Weight == 0 })
 	solved.Constant = numeric.Nearby(solved.Constant, precision)
 	f.Constant, f.errors = solved.Constant, errorsOf(task, solved)
 	return f
 }
 
-func errorsOf(task linear.Task, r linear.Relation) []float64 {
+func errorsOf(task regress.Task, r regress.Solution) []float64 {
 	errors := slices.Clone(task.Target)
 	floats.AddConst(-r.Constant, errors)
 	for i, term := range r.Terms {
@@ -223,7 +203,7 @@ func errorsOf(task linear.Task, r linear.Relation) []float64 {
 }
 
 // withoutOutliers returns a task without the rows at which a relation is far more wrong than at most, if there are any.
-func withoutOutliers(task linear.Task, r linear.Relation) (linear.Task, bool) {
+func withoutOutliers(task regress.Task, r regress.Solution) (regress.Task, bool) {
 	errors := errorsOf(task, r)
 	sorted := slices.Sorted(slices.Values(sample(errors, 128)))
 	low, high := quantile(sorted, 0.25), quantile(sorted, 0.75)

@@ -71,7 +71,7 @@ func (w *Watcher) coarse() bool {
 }
 
 // slack is how much further rounding could have moved a feature than the laws allow for.
-func (w *Watcher) slack(g feature.Feature) float64 { return g.Slack(w.slacks, w.laws.Columns) }
+func (w *Watcher) slack(g feature.Feature) float64 { return g.Slack(w.slacks) }
 
 // noteDigits takes in the row in hand, and works out its measurements' slack.
 func (w *Watcher) noteDigits(f *Follower) {
@@ -103,7 +103,7 @@ func (r *rounding) slack(column *feature.Column) float64 {
 func (w *Watcher) slackOf(law *Law, r *Relation) float64 {
 	slack := w.slack(feature.Feature{Column: law.Column})
 	for _, term := range r.Terms {
-		slack += math.Abs(term.Weight) * w.slack(term.Feature)
+		slack += math.Abs(term.Weight) * w.productSlack(term.Product)
 	}
 	return slack
 }

@@ -42,7 +42,7 @@ func (f *Follower) drawMeasurements(rng *rand.Rand, wanted func(column int) bool
 		if closest == nil {
 			continue
 		}
-		x := closest.at(s, row) + closest.Spread*rng.NormFloat64()
+		x := closest.At(s, row) + closest.Spread*rng.NormFloat64()
 		if level := f.laws.level(c); level != nil { // or a change with nothing to pull it back would go anywhere
 			x = min(max(x, column.Low-level.Wander), column.High+level.Wander)
 		}
@@ -56,7 +56,7 @@ func (f *Follower) closest(column int) (closest *Relation) {
 	s, row := &f.Series, f.Row()
 	least, informed := math.Inf(1), false
 	consider := func(law *Law, width func(*Relation) float64) {
-		if r := law.Tree.find(s, row); r != nil && r.Support > 0 && known(r.at(s, row)) && width(r) < least {
+		if r := leafAt(law.Tree, s, row); r != nil && r.Support > 0 && known(r.At(s, row)) && width(r) < least {
 			closest, least = r, width(r)
 			informed = len(f.laws.present(law.features())) > 0
 		}

@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/piaget/piaget/internal/feature"
-	"github.com/piaget/piaget/internal/linear"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/mdl"
+	"github.com/piaget/piaget/internal/regress"
 )
 
 // foreignLevel reports whether a term is the level of another column. Changes do not wander.
@@ -21,7 +21,7 @@ func (p *problem) foreignLevel(g feature.Feature) bool {
 }
 
 // mereTrends returns the chosen terms that say no more than a smooth curve in time does.
-func (p *problem) mereTrends(task linear.Task, rows []int32, chosen []int) (trends []feature.Feature) {
+func (p *problem) mereTrends(task regress.Task, rows []int32, chosen []int) (trends []feature.Feature) {
 	const degree = 3
 	if !slices.ContainsFunc(lists.Pick(p.terms, chosen), p.foreignLevel) || len(rows) < 8*degree {
 		return nil
@@ -38,8 +38,8 @@ func (p *problem) mereTrends(task linear.Task, rows []int32, chosen []int) (tren
 		curve = append(curve, values)
 	}
 	cost := func(terms []int) float64 {
-		with := linear.Task{Target: task.Target, Terms: slices.Concat(curve, lists.Pick(task.Terms, terms))}
-		return mdl.Residuals(len(rows), linear.Solve(with).Spread, task.Grain)
+		with := regress.Task{Target: task.Target, Terms: slices.Concat(curve, lists.Pick(task.Terms, terms))}
+		return mdl.Residuals(len(rows), regress.Solve(with).Spread, task.Grain)
 	}
 	all := cost(chosen)
 	for i, term := range chosen {
@@ -53,7 +53,7 @@ func (p *problem) mereTrends(task linear.Task, rows []int32, chosen []int) (tren
 // spurious reports whether a fit goes by other columns' levels with no sign of a real bond: its errors
 // do not revert to their mean, as those of cointegrated series do, nor does it explain the changes.
 func (p *problem) spurious(f *fit) bool {
-	if f.Support < 3 || !slices.ContainsFunc(f.Terms, func(t Term) bool { return p.foreignLevel(t.Feature) }) || reverts(f.errors) {
+	if f.Support < 3 || !slices.ContainsFunc(f.Features(), p.foreignLevel) || reverts(f.errors) {
 		return false
 	}
 	var changes, left []float64

@@ -13,7 +13,7 @@ import (
 func (l *Laws) features(yield func(feature.Feature) bool) {
 	var all []feature.Feature
 	for _, m := range l.Modes {
-		all = append(all, treeFeatures(m.Relations, func(rs *[2]Relation) []Term { return slices.Concat(rs[0].Terms, rs[1].Terms) })...)
+		all = append(all, treeFeatures(m.Relations, func(rs *[2]Relation) []feature.Feature { return slices.Concat(rs[0].Features(), rs[1].Features()) })...)
 	}
 	for _, c := range l.Controls {
 		all = append(all, c.features()...)
@@ -21,7 +21,7 @@ func (l *Laws) features(yield func(feature.Feature) bool) {
 			for _, era := range sw.Eras {
 				all = append(all, (&Control{Switches: []Switch{{Causes: era.Causes}}}).features()...)
 			}
-			all = append(all, treeFeatures(sw.Odds, func(*Odds) []Term { return nil })...)
+			all = append(all, treeFeatures(sw.Odds, func(*Odds) []feature.Feature { return nil })...)
 		}
 	}
 	for _, law := range l.all() {
@@ -41,7 +41,7 @@ func (l *Laws) all() []Law {
 
 // features returns those that a law reads, some more than once.
 func (law *Law) features() []feature.Feature {
-	return treeFeatures(law.Tree, func(r *Relation) []Term { return r.Terms })
+	return treeFeatures(law.Tree, (*Relation).Features)
 }
 
 // features returns those that a control's causes read, some more than once.
@@ -54,12 +54,13 @@ func (c *Control) features() (features []feature.Feature) {
 	return features
 }
 
-func treeFeatures[Leaf any](t *Tree[Leaf], terms func(*Leaf) []Term) (features []feature.Feature) {
-	if t.Test != nil {
-		return slices.Concat([]feature.Feature{t.Test.Feature}, treeFeatures(t.Yes, terms), treeFeatures(t.No, terms))
-	}
-	for _, term := range terms(t.Leaf) {
-		features = append(features, term.Feature)
+func treeFeatures[Leaf any](t *Tree[Leaf], ofLeaf func(*Leaf) []feature.Feature) (features []feature.Feature) {
+	for _, node := range t.Nodes() {
+		if node.IsLeaf() {
+			features = append(features, ofLeaf(node.Leaf)...)
+		} else {
+			features = append(features, node.Test.Feature)
+		}
 	}
 	return features
 }
@@ -69,21 +70,22 @@ func treeFeatures[Leaf any](t *Tree[Leaf], terms func(*Leaf) []Term) (features [
 func (l *Laws) Validate(sizes []int, elements int) error {
 	columns := len(sizes)
 	has := func(column int) bool { return column >= 0 && column < len(l.Columns) }
+	readable := func(r *Relation) bool { return r.Valid(len(l.Columns)) }
 	sound := len(l.Columns) == columns+len(l.Modes)+elements && len(l.Thresholds) == columns+len(l.Modes)
 	for c, size := range sizes {
 		sound = sound && (l.Columns[c].Measured() && bands(l.Thresholds[c]) == size || !l.Columns[c].Measured() && len(l.Columns[c].Values) <= size)
 	}
 	for i, m := range l.Modes {
-		sound = sound && m.Column == columns+i && has(m.Measurement) && m.Measurement < columns && m.Relations.whole()
+		sound = sound && m.Column == columns+i && has(m.Measurement) && m.Measurement < columns && whole(m.Relations, func(rs *[2]Relation) bool { return readable(&rs[0]) && readable(&rs[1]) })
 	}
 	for _, c := range l.Controls {
 		sound = sound && has(c.Column) && c.Column < columns+len(l.Modes) && len(c.Held) > 0 && len(c.Held) == len(l.Columns[c.Column].Values)
 		for _, sw := range c.Switches {
-			sound = sound && sw.Odds.whole() && !slices.ContainsFunc(sw.Causes, func(c Cause) bool { return len(c.Tests) == 0 || len(c.Steps) != len(c.Tests) })
+			sound = sound && whole(sw.Odds, func(*Odds) bool { return true }) && !slices.ContainsFunc(sw.Causes, func(c Cause) bool { return len(c.Tests) == 0 || len(c.Steps) != len(c.Tests) })
 		}
 	}
 	for _, law := range l.all() {
-		sound = sound && has(law.Column) && law.Column < columns && law.Tree.whole()
+		sound = sound && has(law.Column) && law.Column < columns && whole(law.Tree, readable)
 	}
 	for _, still := range l.Stillness {
 		sound = sound && has(still.Column) && still.Column < columns
@@ -102,6 +104,6 @@ func (l *Laws) Validate(sizes []int, elements int) error {
 	return nil
 }
 
-func (t *Tree[Leaf]) whole() bool {
-	return t != nil && (t.Test == nil && t.Leaf != nil || t.Test != nil && t.Test.Valid() && t.Yes.whole() && t.No.whole())
+func whole[Leaf any](t *Tree[Leaf], sound func(*Leaf) bool) bool {
+	return t.Valid(feature.Test.Valid, func(leaf *Leaf) bool { return leaf != nil && sound(leaf) })
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/piaget/piaget/internal/explain"
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/tree"
 	"github.com/piaget/piaget/rule"
 )
 
@@ -29,7 +30,7 @@ func newMeasurementTracker(m *Model) *MeasurementTracker {
 		relations: map[*measure.Relation]*rule.Rule{}, ways: map[*measure.Switch]*rule.Rule{}, stays: map[int]*rule.Rule{},
 	}
 	for _, law := range m.Laws.Forecasts {
-		for tests, r := range law.Tree.Leaves {
+		for tests, r := range tree.Leaves(law.Tree) {
 			t.relations[r] = new(t.Forecast(law.Column, tests, r))
 		}
 	}

@@ -10,9 +10,11 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/piaget/piaget/internal/regress"
 )
 
-func (d *dynamics) learnChange(f int, stretches [][]*move, earlier *dynamics, rng *rand.Rand) relation {
+func (d *dynamics) learnChange(f int, stretches [][]*move, earlier *dynamics, rng *rand.Rand) regress.Relation {
 	var free [][]*move
 	rows := 0
 	for _, stretch := range stretches {
@@ -29,7 +31,7 @@ func (d *dynamics) learnChange(f int, stretches [][]*move, earlier *dynamics, rn
 		}
 	}
 	if rows == 0 {
-		return relation{}
+		return regress.Relation{}
 	}
 	rng.Shuffle(len(free), func(i, j int) { free[i], free[j] = free[j], free[i] })
 	moves, start := slices.Concat(free...), nth(earlier.changes[f], 0)

@@ -4,6 +4,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/internal/regress"
 )
 
 // Relations are fitted to so many moves or, where the sensors are few, so many values of sensors.
@@ -13,14 +16,14 @@ const sampleRows, sampleCells = 2000, 10000
 type dynamics struct {
 	scales []scale // by feature of a move
 	// changes holds for each sensor its change or, if it has levels, the chance of each.
-	changes [][]relation
+	changes [][]regress.Relation
 	// The standard deviations of what a change leaves unexplained, and of a sensor's own error.
 	processNoise, measurementNoise []float64
 	// reward is that of a move that does not end its episode, and lies from least to most.
-	reward      relation
+	reward      regress.Relation
 	least, most float64
 	// ends is the log odds of an end, and lasts are some moves that were one.
-	ends  relation
+	ends  regress.Relation
 	lasts []*move
 
 	starts []state
@@ -39,9 +42,9 @@ func learnDynamics(m *memory, earlier *dynamics, rng *rand.Rand) *dynamics {
 	}
 	n := len(m.spec.Sensors)
 	if earlier == nil {
-		earlier = &dynamics{changes: make([][]relation, n), processNoise: make([]float64, n), measurementNoise: make([]float64, n)}
+		earlier = &dynamics{changes: make([][]regress.Relation, n), processNoise: make([]float64, n), measurementNoise: make([]float64, n)}
 	}
-	d := &dynamics{scales: measureScales(m, moves), changes: make([][]relation, n), processNoise: make([]float64, n), measurementNoise: make([]float64, n)}
+	d := &dynamics{scales: measureScales(m, moves), changes: make([][]regress.Relation, n), processNoise: make([]float64, n), measurementNoise: make([]float64, n)}
 	d.visits = newVisits(d.sensors(), moves)
 	d.findStarts(m, moves)
 
@@ -52,7 +55,7 @@ func learnDynamics(m *memory, earlier *dynamics, rng *rand.Rand) *dynamics {
 			d.learnLevels(f, varied, earlier.changes[f], rng)
 			continue
 		}
-		d.changes[f] = []relation{d.learnChange(f, runs, earlier, rng)}
+		d.changes[f] = []regress.Relation{d.learnChange(f, runs, earlier, rng)}
 		d.measureNoise(f, moves)
 	}
 	lasts := pick(varied, func(v *move) bool { return v.ends }, rng)
@@ -67,11 +70,11 @@ func learnDynamics(m *memory, earlier *dynamics, rng *rand.Rand) *dynamics {
 	return d
 }
 
-func nth(relations []relation, i int) relation {
+func nth(relations []regress.Relation, i int) regress.Relation {
 	if i < len(relations) {
 		return relations[i]
 	}
-	return relation{}
+	return regress.Relation{}
 }
 
 // pick returns the first moves of some kind, as many as a sample holds, shuffled.
@@ -88,11 +91,11 @@ func pick(moves []*move, wanted func(*move) bool, rng *rand.Rand) (picked []*mov
 // givens are the scales of what is known before a move: the state, the traces and the action.
 func (d *dynamics) givens() []scale { return d.scales[:len(d.scales)-len(d.changes)] }
 
-func (d *dynamics) learnLevels(f int, varied []*move, earlier []relation, rng *rand.Rand) {
+func (d *dynamics) learnLevels(f int, varied []*move, earlier []regress.Relation, rng *rand.Rand) {
 	moves := pick(varied, func(*move) bool { return true }, rng)
 	s := newSample(moves, d.givens())
 	for i, level := range d.scales[f].levels {
-		target := each(moves, func(v *move) float64 { return factor{shape: equal, knot: level}.of(v.after[f]) })
+		target := each(moves, func(v *move) float64 { return float64(numeric.Count(v.after[f] == level)) })
 		d.changes[f] = append(d.changes[f], s.grow(nth(earlier, i), target, rng))
 	}
 }

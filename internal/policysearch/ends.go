@@ -8,11 +8,13 @@ import (
 	"math"
 	"slices"
 
-	"github.com/piaget/piaget/internal/mdl"
-	"github.com/piaget/piaget/internal/numeric"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/piaget/piaget/internal/mdl"
+	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/internal/regress"
 )
 
 const (
@@ -24,12 +26,12 @@ const (
 )
 
 // learnEnds returns the log odds that a move ends its episode, from the action and the state after it.
-func learnEnds(moves []*move, scales []scale) relation {
+func learnEnds(moves []*move, scales []scale) regress.Relation {
 	const tried = 8 // of the candidates in a round
 	s := newSample(moves, scales)
 	ends := each(moves, func(v *move) float64 { return float64(numeric.Count(v.ends)) })
 	if floats.Sum(ends) == 0 {
-		return relation{constant: 2 * never}
+		return regress.Relation{Constant: 2 * never}
 	}
 	candidates := s.endTerms(len(scales)-len(moves[0].after)-1, ends)
 	best := fitLogistic(nil, ends, nil)
@@ -50,19 +52,18 @@ func learnEnds(moves []*move, scales []scale) relation {
 		}
 		best = longer
 	}
-	r := relation{constant: best.weights[0]}
+	r := regress.Relation{Constant: best.weights[0]}
 	for i, t := range best.terms {
 		weight := best.weights[1+i] / t.spread
-		r.terms = append(r.terms, t.term)
-		r.weights = append(r.weights, weight)
-		r.constant -= weight * t.mean
+		r.Terms = append(r.Terms, regress.Term{Product: t.product, Weight: weight})
+		r.Constant -= weight * t.mean
 	}
 	return r
 }
 
 // A logisticTerm has a column with a mean of 0 and a spread of 1.
 type logisticTerm struct {
-	term         term
+	product      regress.Product
 	column       []float64
 	mean, spread float64
 }
@@ -71,30 +72,30 @@ type logisticTerm struct {
 // and how far it is from where they ended.
 func (s *sample) endTerms(from int, ends []float64) (candidates []logisticTerm) {
 	const mostPaired = 16
-	var terms []term
+	var terms []regress.Product
 	factors := s.simplest(from)
 	for i, f := range factors {
-		terms = append(terms, term{f})
+		terms = append(terms, regress.Product{f})
 		for _, other := range factors[:i+1] {
 			if other == f || len(factors) <= mostPaired {
-				terms = append(terms, term{other}.times(f))
+				terms = append(terms, regress.Product{other}.Times(f))
 			}
 		}
 		var safe []float64
-		for row, x := range s.features[f.feature] {
-			if f.shape == plain && ends[row] == 0 {
+		for row, x := range s.features[f.Column] {
+			if f.Shape == regress.Linear && ends[row] == 0 {
 				safe = append(safe, x)
 			}
 		}
 		if safe != nil {
 			low, high := floats.Min(safe), floats.Max(safe)
 			margin := (high - low) / 10
-			terms = append(terms, term{{hingeAbove, f.feature, high - margin}}, term{{hingeBelow, f.feature, low + margin}},
-				term{{absolute, f.feature, stat.Mean(s.features[f.feature], ends)}})
+			terms = append(terms, regress.Product{shaped(regress.HingeAbove, f.Column, high-margin)}, regress.Product{shaped(regress.HingeBelow, f.Column, low+margin)},
+				regress.Product{shaped(regress.Absolute, f.Column, stat.Mean(s.features[f.Column], ends))})
 		}
 	}
 	for _, t := range terms {
-		c := logisticTerm{term: t, column: s.column(t, s.rows)}
+		c := logisticTerm{product: t, column: s.column(t, s.rows)}
 		c.mean, c.spread = stat.PopMeanStdDev(c.column, nil)
 		if c.spread > 0 {
 			floats.AddConst(-c.mean, c.column)

@@ -2,7 +2,7 @@ package policysearch
 
 // Forward selection of products of hinges, as in multivariate adaptive regression splines (MARS; Friedman
 // 1991). There are far too many products to try them all, so each round expands the terms that have paid so
-// far by one factor, screens those by correlation with the residuals, and lets package linear choose by MDL.
+// far by one factor, screens those by correlation with the residuals, and lets package regress choose by MDL.
 
 import (
 	"math/rand/v2"
@@ -11,13 +11,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/piaget/piaget/internal/linear"
 	"github.com/piaget/piaget/internal/mdl"
+	"github.com/piaget/piaget/internal/regress"
 	"github.com/piaget/piaget/internal/tree"
 )
 
 const (
-	mostTerms = 28
+	mostTerms, mostFactors = 28, 5
 	// newTerms is the number of new terms on offer in a round, and screenRows that of the rows that pick them.
 	newTerms   = 80
 	screenRows = 600
@@ -29,39 +29,39 @@ const (
 
 // fit returns the relation among some terms that takes the fewest bits, and those bits less the
 // naming of its terms, which depends on how many were on offer.
-func (s *sample) fit(terms []term, target []float64) (relation, float64) {
-	task := linear.Task{
-		Target: s.whiten(slices.Clone(target)), Ones: s.whiten(s.column(term{}, s.rows)),
+func (s *sample) fit(terms []regress.Product, target []float64) (regress.Relation, float64) {
+	task := regress.Task{
+		Target: s.whiten(slices.Clone(target)), Ones: s.whiten(s.column(regress.Product{}, s.rows)),
 		Most: min(mostTerms, s.rows/4), Grain: precision * stat.PopStdDev(target, nil),
 	}
 	for _, t := range terms {
 		task.Terms = append(task.Terms, s.whiten(s.column(t, s.rows)))
 	}
-	fitted := linear.Fit(task)
-	r := relation{constant: fitted.Constant, weights: fitted.Weights}
-	for _, i := range fitted.Terms {
-		r.terms = append(r.terms, terms[i])
+	fitted := regress.Fit(task)
+	r := regress.Relation{Constant: fitted.Constant}
+	for i, chosen := range fitted.Terms {
+		r.Terms = append(r.Terms, regress.Term{Product: terms[chosen], Weight: fitted.Weights[i]})
 	}
-	return r, fitted.Bits - float64(len(r.terms)+1)*mdl.Choice(len(terms)+1)
+	return r, fitted.Bits - float64(len(r.Terms)+1)*mdl.Choice(len(terms)+1)
 }
 
 // grow returns a relation for a target, starting from the terms of an earlier one.
-func (s *sample) grow(earlier relation, target []float64, rng *rand.Rand) relation {
+func (s *sample) grow(earlier regress.Relation, target []float64, rng *rand.Rand) regress.Relation {
 	const (
 		rounds   = 3
 		naming   = 6 // bits for a term
 		progress = 5 // bits that earn another round
 	)
 	if s.rows == 0 {
-		return relation{}
+		return regress.Relation{}
 	} else if floats.Min(target) == floats.Max(target) {
-		return relation{constant: target[0]}
+		return regress.Relation{Constant: target[0]}
 	}
 	best, cost := s.fit(s.opening(earlier), target)
 	for range rounds {
-		parents := distinct([]term{{}}, s.opening(best), ancestors(best.terms))
-		r, less := s.fit(distinct(parents[1:], s.powers(), s.expand(parents, s.residuals(best, target), rng)), target)
-		saved := cost - less - naming*float64(len(r.terms)-len(best.terms))
+		parents := distinctProducts([]regress.Product{{}}, s.opening(best), ancestors(best.Products()))
+		r, less := s.fit(distinctProducts(parents[1:], s.powers(), s.expand(parents, s.residuals(best, target), rng)), target)
+		saved := cost - less - naming*float64(len(r.Terms)-len(best.Terms))
 		if saved > 0 {
 			best, cost = r, less
 		}
@@ -73,62 +73,63 @@ func (s *sample) grow(earlier relation, target []float64, rng *rand.Rand) relati
 }
 
 // opening returns the simplest terms, and those of an earlier relation about the present origins.
-func (s *sample) opening(earlier relation) (terms []term) {
+func (s *sample) opening(earlier regress.Relation) (terms []regress.Product) {
 	for _, f := range s.simplest(0) {
-		terms = append(terms, term{f})
+		terms = append(terms, regress.Product{f})
 	}
-	for _, t := range earlier.terms {
+	for _, t := range earlier.Products() {
+		t = slices.Clone(t)
 		for i, f := range t {
-			if f.shape == plain {
-				t[i].knot = s.scales[f.feature].origin()
+			if f.Shape == regress.Linear {
+				t[i].Knot = s.scales[f.Column].origin()
 			}
 		}
 		terms = append(terms, t)
 	}
-	return distinct(terms)
+	return distinctProducts(terms)
 }
 
 // powers returns the square and the cube of each measurement. They are so like the measurement itself
 // that expansion would seldom pick them.
-func (s *sample) powers() (terms []term) {
+func (s *sample) powers() (terms []regress.Product) {
 	for _, f := range s.simplest(0) {
-		if f.shape == plain && !s.scales[f.feature].trace {
-			terms = append(terms, term{f, f}, term{f, f, f})
+		if f.Shape == regress.Linear && !s.scales[f.Column].trace {
+			terms = append(terms, regress.Product{f, f}, regress.Product{f, f, f})
 		}
 	}
 	return terms
 }
 
 // ancestors returns some terms, and each with one factor fewer.
-func ancestors(terms []term) []term {
+func ancestors(terms []regress.Product) []regress.Product {
 	all := slices.Clone(terms)
 	for _, t := range terms {
-		for i := range t.degree() {
-			all = append(all, t.without(i))
+		for i := range t {
+			all = append(all, t.Without(i))
 		}
 	}
 	return all
 }
 
 // expand returns the products of a parent and one more factor that go best with what is left to explain.
-func (s *sample) expand(parents []term, left []float64, rng *rand.Rand) []term {
-	factors := slices.DeleteFunc(s.simplest(0), func(f factor) bool { return s.scales[f.feature].trace })
+func (s *sample) expand(parents []regress.Product, left []float64, rng *rand.Rand) []regress.Product {
+	factors := slices.DeleteFunc(s.simplest(0), func(f regress.Factor) bool { return s.scales[f.Column].trace })
 	for f, values := range s.features {
 		if s.scales[f].levels == nil && !s.scales[f].trace {
 			jump, knot := bestJump(values, left), values[rng.IntN(s.rows)]
-			factors = append(factors, factor{below, f, jump}, factor{hingeAbove, f, jump}, factor{hingeBelow, f, knot}, factor{hingeAbove, f, knot})
+			factors = append(factors, shaped(regress.Step, f, jump), shaped(regress.HingeAbove, f, jump), shaped(regress.HingeBelow, f, knot), shaped(regress.HingeAbove, f, knot))
 		}
 	}
 	for _, t := range parents {
-		factors = append(factors, t[:t.degree()]...)
+		factors = append(factors, t...)
 	}
 	factors = distinct(factors)
 
-	var children []scored[term]
+	var children []scored[regress.Product]
 	rows := min(s.rows, screenRows)
 	left, child := left[:rows], make([]float64, rows)
 	for _, t := range parents {
-		if t.degree() == len(t) {
+		if len(t) == mostFactors {
 			continue
 		}
 		parent := s.column(t, rows)
@@ -142,12 +143,32 @@ func (s *sample) expand(parents []term, left []float64, rng *rand.Rand) []term {
 			floats.AddScaled(child, -floats.Dot(child, parent)/size, parent) // what it adds to its parent
 			shared := floats.Dot(child, left)
 			if gain := shared * shared / floats.Dot(child, child); gain > 0 {
-				children = append(children, scored[term]{t.times(f), gain})
+				children = append(children, scored[regress.Product]{t.Times(f), gain})
 			}
 		}
 	}
-	best := distinct(ranked(children))
-	return best[:min(len(best), newTerms)]
+	var best []regress.Product
+	for _, child := range ranked(children) {
+		if len(best) < newTerms {
+			best = including(best, child)
+		}
+	}
+	return best
+}
+
+// distinctProducts joins lists, and keeps the first of each product.
+func distinctProducts(lists ...[]regress.Product) (all []regress.Product) {
+	for _, p := range slices.Concat(lists...) {
+		all = including(all, p)
+	}
+	return all
+}
+
+func including(all []regress.Product, p regress.Product) []regress.Product {
+	if slices.ContainsFunc(all, func(other regress.Product) bool { return slices.Equal(p, other) }) {
+		return all
+	}
+	return append(all, p)
 }
 
 // bestJump returns the threshold at which one step up or down explains most of what is left.

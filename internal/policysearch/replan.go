@@ -125,7 +125,7 @@ func (s *search) findPlan(known []plan, effort int) (*policy, float64) {
 
 // isFlat reports whether every step earns the same and none ends a trial, so that there is nothing to search for.
 func (sim *simulator) isFlat() bool {
-	return sim.goal == nil && sim.reward.terms == nil && sim.ends.terms == nil
+	return sim.goal == nil && sim.reward.Terms == nil && sim.ends.Terms == nil
 }
 
 // explorer returns the policy that is simulated to see the most that is new in so many ticks, or nil if

@@ -4,13 +4,16 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/piaget/piaget/internal/feature"
+	"github.com/piaget/piaget/internal/regress"
 )
 
 // A sample holds some rows by feature, and the columns of the factors that have been asked for.
 type sample struct {
 	scales   []scale
 	features [][]float64
-	factors  map[factor][]float64
+	factors  map[regress.Factor][]float64
 	rows     int
 	// A row has the one before it added at some carry, and is then weighed. That leaves errors that
 	// are independent and alike, as least squares needs.
@@ -19,7 +22,7 @@ type sample struct {
 
 // newSample takes as many features of the moves as there are scales.
 func newSample(moves []*move, scales []scale) *sample {
-	s := &sample{scales: scales, factors: map[factor][]float64{}, rows: len(moves)}
+	s := &sample{scales: scales, factors: map[regress.Factor][]float64{}, rows: len(moves)}
 	s.carries = make([]float64, s.rows)
 	s.weights = slices.Repeat([]float64{1}, s.rows)
 	for f := range scales {
@@ -28,20 +31,27 @@ func newSample(moves []*move, scales []scale) *sample {
 	return s
 }
 
-func (s *sample) factor(f factor) []float64 {
-	if s.factors[f] == nil {
-		s.factors[f] = make([]float64, s.rows)
-		for i, x := range s.features[f.feature] {
-			s.factors[f][i] = f.of(x)
+// shaped returns a column of a move's row in some shape.
+func shaped(shape regress.Shape, column int, knot float64) regress.Factor {
+	return regress.Factor{Feature: feature.Feature{Column: column}, Shape: shape, Knot: knot}
+}
+
+func (s *sample) factor(f regress.Factor) []float64 {
+	column := s.factors[f]
+	if column == nil {
+		column = make([]float64, s.rows)
+		for i, x := range s.features[f.Column] {
+			column[i] = f.Of(x)
 		}
+		s.factors[f] = column
 	}
-	return s.factors[f]
+	return column
 }
 
 // column returns a term's values in so many of the first rows.
-func (s *sample) column(t term, rows int) []float64 {
+func (s *sample) column(t regress.Product, rows int) []float64 {
 	column := slices.Repeat([]float64{1}, rows)
-	for _, f := range t[:t.degree()] {
+	for _, f := range t {
 		floats.Mul(column, s.factor(f)[:rows])
 	}
 	return column
@@ -58,24 +68,24 @@ func (s *sample) whiten(column []float64) []float64 {
 }
 
 // simplest returns the factors that need no search: each number as it is, and each level.
-func (s *sample) simplest(from int) (factors []factor) {
+func (s *sample) simplest(from int) (factors []regress.Factor) {
 	for f := from; f < len(s.scales); f++ {
 		if s.scales[f].levels == nil {
-			factors = append(factors, factor{plain, f, s.scales[f].origin()})
+			factors = append(factors, shaped(regress.Linear, f, s.scales[f].origin()))
 		} else if len(s.scales[f].levels) > 1 {
 			for _, level := range s.scales[f].levels {
-				factors = append(factors, factor{equal, f, level})
+				factors = append(factors, shaped(regress.Indicator, f, level))
 			}
 		}
 	}
 	return factors
 }
 
-func (s *sample) residuals(r relation, target []float64) []float64 {
+func (s *sample) residuals(r regress.Relation, target []float64) []float64 {
 	left := slices.Clone(target)
-	floats.AddConst(-r.constant, left)
-	for i, t := range r.terms {
-		floats.AddScaled(left, -r.weights[i], s.column(t, s.rows))
+	floats.AddConst(-r.Constant, left)
+	for _, t := range r.Terms {
+		floats.AddScaled(left, -t.Weight, s.column(t.Product, s.rows))
 	}
 	return s.whiten(left)
 }

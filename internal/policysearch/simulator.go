@@ -7,6 +7,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/piaget/piaget/internal/regress"
 )
 
 // A scenario is one rollout's start and noise. Policies are compared on the same scenarios.
@@ -53,7 +55,7 @@ func newSimulator(d *dynamics, goal *goal, discount float64, horizon int, rng *r
 		change: newCircuit(slices.Concat(d.changes...)...), outcome: newCircuit(d.ends, d.reward),
 		actual: make(state, n), seen: make(state, n), row: make([]float64, len(d.scales)),
 	}
-	sim.traced = slices.ContainsFunc(slices.Concat(sim.change.factors, sim.outcome.factors), func(f factor) bool { return d.scales[f.feature].trace })
+	sim.traced = slices.ContainsFunc(slices.Concat(sim.change.factors, sim.outcome.factors), func(f regress.Factor) bool { return d.scales[f.Column].trace })
 	sim.stepWork = overhead*(n+2) + sim.change.work() + sim.outcome.work()
 	if goal != nil {
 		sim.beacons = goal.beacons(d.sensors(), rng)

@@ -1,5 +1,6 @@
-// Package linear finds short linear relations: least squares over the few terms that save bits.
-package linear
+package regress
+
+// Least squares by Gram-Schmidt, with forward selection of the few terms that save bits.
 
 import (
 	"math"
@@ -27,8 +28,8 @@ type Task struct {
 	Gain float64
 }
 
-// A Relation gives the target as a constant plus a weighted sum of some terms.
-type Relation struct {
+// A Solution gives the target as a constant plus a weighted sum of some terms.
+type Solution struct {
 	Constant float64
 	Terms    []int
 	Weights  []float64
@@ -38,7 +39,7 @@ type Relation struct {
 
 // Fit adds the best term while that saves bits, and then drops or exchanges those that later ones
 // have outdone. Its time is that of one pass over the terms for each that it tries.
-func Fit(task Task) Relation {
+func Fit(task Task) Solution {
 	s := newSearch(task)
 	defer spare.Put(s)
 	best := s.solve(nil)
@@ -51,7 +52,7 @@ func Fit(task Task) Relation {
 	}
 	for _, term := range best.Terms[:max(len(best.Terms)-1, 0)] {
 		rest := slices.DeleteFunc(slices.Clone(best.Terms), func(other int) bool { return other == term })
-		for _, r := range []Relation{s.solve(rest), s.extend(rest)} {
+		for _, r := range []Solution{s.solve(rest), s.extend(rest)} {
 			if s.better(r, best) {
 				best = r
 			}
@@ -61,7 +62,7 @@ func Fit(task Task) Relation {
 }
 
 // Solve returns the relation with all of the task's terms, but for those that others determine.
-func Solve(task Task) Relation {
+func Solve(task Task) Solution {
 	all := make([]int, len(task.Terms))
 	for i := range all {
 		all[i] = i
@@ -119,7 +120,7 @@ func (s *search) productsOf(i int) []float64 {
 	return s.products[i]
 }
 
-func (s *search) better(a, b Relation) bool {
+func (s *search) better(a, b Solution) bool {
 	const clearly = 0.01
 	return a.Bits+s.Gain*float64(len(s.Target)*(len(a.Terms)-len(b.Terms))) < b.Bits-clearly
 }
@@ -154,7 +155,7 @@ func (s *search) basisOf(terms []int) *basis {
 }
 
 // extend returns the relation with some terms and the one that adds most to them.
-func (s *search) extend(terms []int) Relation {
+func (s *search) extend(terms []int) Solution {
 	b, target := s.basisOf(terms), len(s.Terms)
 	best, most := terms, 0.0
 	for term, shared := range s.productsOf(target)[:target] {
@@ -169,11 +170,11 @@ func (s *search) extend(terms []int) Relation {
 	return s.solve(best)
 }
 
-func (s *search) solve(terms []int) Relation {
+func (s *search) solve(terms []int) Solution {
 	b := s.basisOf(terms)
 	target := len(s.Terms)
 	n := len(s.Target)
-	r := Relation{Constant: s.means[target], Terms: b.terms, Weights: make([]float64, len(b.terms))}
+	r := Solution{Constant: s.means[target], Terms: b.terms, Weights: make([]float64, len(b.terms))}
 	for i, axis := range slices.Backward(b.axes) {
 		sum := axis[target]
 		for j := i + 1; j < len(b.terms); j++ {

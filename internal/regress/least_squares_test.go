@@ -1,4 +1,4 @@
-package linear
+package regress
 
 import (
 	"math"
