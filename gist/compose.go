@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/piaget/piaget/internal/equation"
 	"github.com/piaget/piaget/internal/schema"
 	"github.com/piaget/piaget/world"
 )
@@ -64,6 +65,16 @@ func (k *knowledge) compose(p *Policy) (r *region, err error) {
 	}
 	return r, err
 }
+
+// WithPlannedOn returns a composed gist with the dynamics that its policy was found in. They are saved with it.
+func (g *Gist) WithPlannedOn(dynamics *equation.System) *Gist {
+	with := *g
+	with.k.PlannedOn = dynamics
+	return &with
+}
+
+// PlannedOn returns those dynamics, or nil. Do not change them. A model's explanation has them in words.
+func (g *Gist) PlannedOn() *equation.System { return g.k.PlannedOn }
 
 // Policy returns what the gist was composed of, or nil if it was learned by splitting.
 func (g *Gist) Policy() *Policy {

@@ -96,6 +96,9 @@ func (k *knowledge) link() error {
 	if k.Limit < 1 || k.Trials < 0 || len(k.Effectors) == 0 || slices.ContainsFunc(k.Controllers, k.badController) {
 		return errors.New("a gist's limits or controllers are unusable")
 	}
+	if k.PlannedOn != nil && !k.PlannedOn.Valid() {
+		return errors.New("a gist's dynamics read a column that does not exist")
+	}
 	badVersion := func(r *region) bool { return !k.linkRegion(r) }
 	if !k.soundSums() || badVersion(k.Root) || slices.ContainsFunc(k.Earlier, badVersion) || k.Proven != nil && badVersion(k.Proven) || !k.linkMaps(k.Dynamics) {
 		return errors.New("a gist's regions name a sensor or controller that does not exist")

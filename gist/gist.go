@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/piaget/piaget/internal/equation"
 	"github.com/piaget/piaget/world"
 )
 
@@ -27,6 +28,8 @@ type knowledge struct {
 	Limit int    `json:"limit"`
 	// Composed says that the regions were given, not learned, so that no learner can go on from them.
 	Composed bool `json:"composed,omitempty"`
+	// PlannedOn holds the dynamics in which such regions were found, if they are known.
+	PlannedOn *equation.System `json:"planned_on,omitempty"`
 	// Cost is what a tick costs where the task is to reach a goal soon, and otherwise 0.
 	Cost float64 `json:"cost,omitempty"`
 

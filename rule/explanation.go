@@ -32,6 +32,8 @@ type Explanation struct {
 	Exceptions []Exception `json:"exceptions,omitempty"`
 	// Gist is the plan for reaching a goal, if there is one.
 	Gist *gist.Description `json:"gist,omitempty"`
+	// Dynamics are what the gist was made on, if the control agent made it. A summary leaves them out.
+	Dynamics []Equation `json:"dynamics,omitempty"`
 	// Policy is the plan on the rules for the model's task, if one was made. A summary leaves it out.
 	Policy *Policy `json:"policy,omitempty"`
 	// Joint holds the rules that the policy was made on, where they say more than Rules do, or otherwise.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/internal/phrase"
 )
 
 // A Measurement is a continuous column, with its rules. The best supported come first.
@@ -32,14 +33,17 @@ type Relation struct {
 type Term struct {
 	Weight float64 `json:"weight"`
 	Column string  `json:"column"`
-	// Other is the second column of a product or a ratio.
+	// Other is the last column of a product or a ratio.
 	Other  string `json:"other,omitempty"`
 	Source Source `json:"source"`
 	Reads  string `json:"reads"`
 }
 
 // String returns what follows the measurement's name, as in "changes by 0.1 * inflow - 2 (within 0.05)".
-func (r Relation) String() string {
+func (r Relation) String() string { return r.text(len(r.Terms)) }
+
+// text spells out so many terms, and counts the rest.
+func (r Relation) text(mostTerms int) string {
 	verb, errors := "= ", measure.Span{Low: r.Low, High: r.High}
 	if r.Change {
 		verb = "changes by "
@@ -59,11 +63,14 @@ func (r Relation) String() string {
 		}
 		sum.WriteString(strings.TrimPrefix(numeric.Spell(weight)+reads, "1 * "))
 	}
-	for _, term := range r.Terms {
+	for _, term := range r.Terms[:min(len(r.Terms), mostTerms)] {
 		add(term.Weight, " * "+term.Reads)
 	}
 	if r.Constant != 0 {
 		add(r.Constant, "")
+	}
+	if more := len(r.Terms) - mostTerms; more > 0 {
+		sum.WriteString(" + " + phrase.Plural(more, "smaller term"))
 	}
 	errors = errors.Balanced().Outward()
 	switch {

@@ -25,6 +25,9 @@ func (e Explanation) String() string {
 		return e.brief()
 	}
 	texts := e.head()
+	if len(e.Dynamics) > 0 {
+		texts = append(texts, dynamicsSection(e.Dynamics).String())
+	}
 	if e.Policy != nil {
 		texts = append(texts, e.Policy.String())
 	}

@@ -27,6 +27,7 @@ func (m *Model) Explain() rule.Explanation {
 	if m.Gist != nil {
 		plan := m.Gist.Describe()
 		e.Gist = &plan
+		e.Dynamics = explain.Dynamics(m.Gist.PlannedOn())
 	}
 	for j, o := range m.Theory.Outputs {
 		if words.Unused(j) {

@@ -127,8 +127,8 @@ func (l *Learner) Act() []string {
 	return slices.Clone(l.memory.actions[act(t.policy, l.open.states[l.open.ticks()])])
 }
 
-// Gist replans if there are new steps, and returns the plan that it trusts most. Asking does
-// not change what is learned next.
+// Gist replans if there are new steps, and returns the plan that it trusts most, with the dynamics that it
+// was judged in. Asking does not change what is learned next.
 func (l *Learner) Gist() (*gist.Gist, error) {
 	const rehearsals = 100
 	m := l.plannerState
@@ -145,6 +145,7 @@ func (l *Learner) Gist() (*gist.Gist, error) {
 	if err != nil || m.dynamics == nil {
 		return g, err
 	}
+	g = g.WithPlannedOn(l.memory.system(m.dynamics))
 	s := l.newSearch(m.dynamics, l.stream(judgeStream))
 	return g.Rehearse(context.Background(), &simulatedWorld{simulator: s.simulator, memory: &l.memory}, rehearsals, l.memory.trials)
 }

@@ -3,6 +3,7 @@ package regress
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/piaget/piaget/internal/feature"
@@ -58,11 +59,19 @@ func (p Product) Read(s *feature.Series, rows []int32) []float64 {
 	return values
 }
 
-// Words says what the product reads, as in "flow * max(0, level - 2) / area".
+// Words says what the product reads, as in "flow^2 * max(0, level - 2) / area".
 func (p Product) Words(names feature.Names) string {
 	var words []string
-	for _, f := range p {
-		words = append(words, f.Words(names))
+	for len(p) > 0 {
+		word, power := p[0].Words(names), 1
+		for power < len(p) && p[power] == p[0] {
+			power++
+		}
+		if power > 1 {
+			word += "^" + strconv.Itoa(power)
+		}
+		words = append(words, word)
+		p = p[power:]
 	}
 	return strings.ReplaceAll(strings.Join(words, " * "), " * 1 / ", " / ")
 }

@@ -32,6 +32,7 @@ func TestAProductIsWhatItsWordsSay(t *testing.T) {
 		"max(0, 2 - x)":  {Product{{x, HingeBelow, 2}}, []float64{1, 0, 0, nan}},
 		"[x < 2]":        {Product{{x, Step, 2}}, []float64{1, 0, 0, nan}},
 		"[x = 2]":        {Product{{x, Indicator, 2}}, []float64{0, 1, 0, nan}},
+		"x^2 * y":        {Product{{Feature: x}, {Feature: x}, {Feature: y}}, []float64{4, 0, -50, nan}},
 		"x / y":          {Product{{Feature: x}, {y, Reciprocal, 0}}, []float64{0.25, nan, -2.5, nan}},
 		"previous x * y": {Plain(y).Times(Factor{Feature: x.Earlier()}), []float64{nan, 0, -4, 5}},
 	} {
