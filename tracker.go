@@ -22,8 +22,11 @@ func (m *Model) Tracker() *Tracker { return &Tracker{m.inner.Tracker()} }
 // Predict returns a prediction for each output, should the named episode go on with these inputs.
 // An input never seen in training lowers the probabilities. The next call reuses the slice.
 func (t *Tracker) Predict(episode string, inputs ...string) ([]Prediction, error) {
-	return t.inner.Predict(episode, inputs...)
+	return t.inner.Predict(Step{Episode: episode, Inputs: inputs})
 }
+
+// PredictStep is [Tracker.Predict] for a whole step, whose Time and Gap count too. It does not read the outputs.
+func (t *Tracker) PredictStep(step Step) ([]Prediction, error) { return t.inner.Predict(step) }
 
 // Observe moves an episode on by a step.
 func (t *Tracker) Observe(step Step) error { return t.inner.Observe(step) }

@@ -24,7 +24,7 @@ func TestMemoryGroupsEpisodesAndKnowsItsGaps(t *testing.T) {
 	add := func(episodes string) {
 		for _, episode := range episodes {
 			number++
-			m.Add(string(episode), []Value{Value(number)}, nil, number, 0)
+			m.Add(Step{Episode: string(episode)}, number, []Value{Value(number)}, nil)
 		}
 	}
 	check := func(table *Table, values []Value, runs ...Run) {

@@ -31,6 +31,7 @@ func NewMemory(t *Table) *Memory {
 	for _, column := range t.Columns {
 		m.table.Columns = append(m.table.Columns, slices.Clone(column))
 	}
+	m.table.Times = slices.Clone(t.Times)
 	for _, values := range t.Measures {
 		m.table.Measures = append(m.table.Measures, slices.Clone(values))
 	}
@@ -66,10 +67,16 @@ func (m *Memory) turnTo(episode string) *unfinished {
 // Len returns the number of steps held.
 func (m *Memory) Len() int { return m.table.Len() }
 
-// Add remembers the next step of the named episode. Measures has a place for each column, and is read
+// Add remembers a step under a number, by its columns' values. Measures has a place for each column, and is read
 // for the measurements.
-func (m *Memory) Add(episode string, values []Value, measures []float64, number, line int) {
-	next := m.turnTo(episode)
+func (m *Memory) Add(step Step, number int, values []Value, measures []float64) {
+	next := m.turnTo(step.Episode)
+	if m.table.Times == nil && step.Time.Known() {
+		m.table.Times = make([]Time, m.Len())
+	}
+	if m.table.Times != nil {
+		m.table.Times = append(m.table.Times, step.Time)
+	}
 	for c, value := range values {
 		m.table.Columns[c] = append(m.table.Columns[c], value)
 	}
@@ -81,7 +88,7 @@ func (m *Memory) Add(episode string, values []Value, measures []float64, number,
 	if n := m.Len(); n == cap(m.table.Stamps) { // append would copy them far more often
 		m.table.Stamps = append(make([]Stamp, 0, 2*n), m.table.Stamps...)
 	}
-	m.table.Stamps = append(m.table.Stamps, Stamp{Number: number, Line: int32(line), place: next.place})
+	m.table.Stamps = append(m.table.Stamps, Stamp{Number: number, Line: int32(step.Line), place: next.place})
 	next.position, next.latest = next.position+1, number
 }
 
@@ -117,5 +124,5 @@ func (m *Memory) Recall() *Table {
 
 // Keep replaces the steps held by a table made from the one last recalled.
 func (m *Memory) Keep(t *Table) {
-	m.table = Table{Columns: slices.Clone(t.Columns), Measures: slices.Clone(t.Measures), Stamps: t.Stamps}
+	m.table = Table{Columns: slices.Clone(t.Columns), Measures: slices.Clone(t.Measures), Times: t.Times, Stamps: t.Stamps}
 }

@@ -9,7 +9,12 @@ type Table struct {
 	// Measures is nil, or holds by column the values of those that are measurements, with NaN for a
 	// missing one. Such a column's symbols are bands of its values.
 	Measures [][]float64
-	Runs     []Run
+	// Derived holds further inputs that a model works out from earlier rows and the clock, such as whether a
+	// timer has run out. A memory does not keep them.
+	Derived [][]Value
+	// Times is nil, or holds each row's.
+	Times []Time
+	Runs  []Run
 	// Stamps say which step each row is.
 	Stamps []Stamp
 }
@@ -48,6 +53,14 @@ const (
 // Len returns the number of rows.
 func (t *Table) Len() int { return len(t.Stamps) }
 
+// Time returns that of a row, which is the zero one if there is no clock.
+func (t *Table) Time(row int) Time {
+	if t.Times == nil {
+		return Time{}
+	}
+	return t.Times[row]
+}
+
 // IsReset reports whether a row holds what was seen at a reset. The first so many columns are the inputs.
 func (t *Table) IsReset(row, inputs int) bool {
 	return inputs > 0 && t.Stamps[row].position == 0 &&
@@ -67,7 +80,8 @@ func (t *Table) RunOf(row int) int {
 
 // Judged returns a copy of the table with other standings.
 func (t *Table) Judged(standing func(row int) Standing) *Table {
-	judged := &Table{t.Columns, t.Measures, t.Runs, slices.Clone(t.Stamps)}
+	judged := new(*t)
+	judged.Stamps = slices.Clone(t.Stamps)
 	for row := range judged.Stamps {
 		judged.Stamps[row].Standing = standing(row)
 	}
@@ -79,6 +93,12 @@ func (t *Table) Only(rows []int32) *Table {
 	only := &Table{Stamps: pick(t.Stamps, rows)}
 	for _, column := range t.Columns {
 		only.Columns = append(only.Columns, pick(column, rows))
+	}
+	for _, column := range t.Derived {
+		only.Derived = append(only.Derived, pick(column, rows))
+	}
+	if t.Times != nil {
+		only.Times = pick(t.Times, rows)
 	}
 	only.Measures = slices.Clone(t.Measures)
 	for c, values := range t.Measures {
@@ -92,7 +112,7 @@ func (t *Table) Only(rows []int32) *Table {
 
 // Whole returns the table with its runs as long as its steps allow.
 func (t *Table) Whole() *Table {
-	whole := &Table{Columns: slices.Clone(t.Columns), Measures: slices.Clone(t.Measures), Stamps: t.Stamps}
+	whole := &Table{Columns: slices.Clone(t.Columns), Measures: slices.Clone(t.Measures), Derived: t.Derived, Times: t.Times, Stamps: t.Stamps}
 	whole.findRuns()
 	return whole
 }

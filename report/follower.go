@@ -24,10 +24,7 @@ func (f *follower) nextRow() (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if step.Gap {
-		f.tracker.Skip(step.Episode)
-	}
-	predictions, err := f.tracker.Predict(step.Episode, step.Inputs...)
+	predictions, err := f.tracker.PredictStep(step)
 	if err != nil {
 		return 0, err
 	}

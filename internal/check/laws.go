@@ -15,6 +15,7 @@ import (
 // A lawInspector finds measurements outside their envelopes, and statuses that go against their controls.
 type lawInspector struct {
 	tracker      *model.Tracker
+	wording      explain.Wording
 	watcher      *measure.Watcher
 	envelopes    map[envelopeKey]string
 	knownSources map[sourcesKey][]string
@@ -28,7 +29,7 @@ type envelopeKey struct {
 }
 
 func newLawInspector(t *model.Tracker, falseAlarms float64) *lawInspector {
-	return &lawInspector{tracker: t, watcher: t.Model.Laws.Watch(falseAlarms), envelopes: map[envelopeKey]string{}, knownSources: map[sourcesKey][]string{}}
+	return &lawInspector{tracker: t, wording: t.Model.Wording(), watcher: t.Model.Laws.Watch(falseAlarms), envelopes: map[envelopeKey]string{}, knownSources: map[sourcesKey][]string{}}
 }
 
 // envelope words a breach's relation, with the limits that it was held to.
@@ -43,7 +44,7 @@ func (l *lawInspector) envelope(b measure.Breach) string {
 		}
 		for tests, r := range tree.Leaves(law.Tree) {
 			if r == b.Relation {
-				rule := l.tracker.Measurements.Envelope(law.Column, tests, r, b.Limits)
+				rule := l.wording.Envelope(law.Column, tests, r, b.Limits)
 				l.envelopes[key] = rule.String() + " " + rule.Evidence()
 			}
 		}
@@ -53,19 +54,18 @@ func (l *lawInspector) envelope(b measure.Breach) string {
 
 // inspect looks at a step before the tracker moves on.
 func (l *lawInspector) inspect(step experience.Step, report func(Finding)) {
-	laws, m := l.tracker.Measurements, l.tracker.Model
-	f := laws.See(step, l.tracker.Filter)
+	m, f := l.tracker.Model, l.tracker.Follower
 	l.doubtful = l.doubtful[:0]
 	for c := range m.Vocabularies {
-		if symbol := model.Cell(step, c); math.IsNaN(f.Value(c)) && explain.Measured(laws.Laws, c) && !m.IsEmpty(c, symbol) {
-			name := laws.ColumnName(c)
+		if symbol := model.Cell(step, c); math.IsNaN(f.Value(c)) && explain.Measured(m.Laws, c) && !m.IsEmpty(c, symbol) {
+			name := l.wording.ColumnName(c)
 			report(Finding{Line: step.Line, Column: name, Expected: "a number", Seen: symbol, Rule: phrase.Quote(name) + " is a measurement", Weight: certainBits, sudden: true})
 		}
 	}
 	shifted := f.Shifted()
 	for i, b := range l.watcher.Check(f, step.Line) {
 		finding := Finding{
-			Line: step.Line, Column: laws.ColumnName(b.Column), Seen: model.Cell(step, b.Column), Weight: min(b.Surprise/math.Ln2, certainBits) - float64(i),
+			Line: step.Line, Column: l.wording.ColumnName(b.Column), Seen: model.Cell(step, b.Column), Weight: min(b.Surprise/math.Ln2, certainBits) - float64(i),
 			sources: l.sources(b),
 			sudden:  b.Sudden || b.Fault == measure.Stuck, awaited: b.Switch != nil || b.Back, weak: !b.Certain, averaged: b.Drift != 0,
 		}
@@ -85,7 +85,6 @@ func (l *lawInspector) inspect(step experience.Step, report func(Finding)) {
 			l.doubtful = append(l.doubtful, c)
 		}
 	}
-	f.Advance()
 }
 
 // sources names the columns in which a fault may have led to a breach.
@@ -94,7 +93,7 @@ func (l *lawInspector) sources(b measure.Breach) []string {
 	if _, ok := l.knownSources[key]; !ok {
 		names := []string{}
 		for _, c := range l.watcher.Sources(b) {
-			names = append(names, l.tracker.Measurements.ColumnName(c))
+			names = append(names, l.wording.ColumnName(c))
 		}
 		l.knownSources[key] = names
 	}
@@ -109,7 +108,7 @@ type sourcesKey struct {
 
 // words returns what a breach's law expected, and the law.
 func (l *lawInspector) words(b measure.Breach, seen float64) (expected, rule string) {
-	w := l.tracker.Measurements.Wording
+	w := l.wording
 	name := phrase.Quote(w.ColumnName(b.Column))
 	if b.Fault == measure.Stuck {
 		return "a new reading", fmt.Sprintf("%s reads the same for at most %s", name, phrase.Plural(b.Longest, "row"))

@@ -52,7 +52,7 @@ func newRuleInspector(m *model.Model, tolerance float64) *ruleInspector {
 	r := &ruleInspector{
 		tracker: m.Tracker(), rarity: schema.NewRarity(m.Theory.Trees()[:len(m.Theory.Outputs)]),
 		alarming: -math.Log2(tolerance), suspicion: map[*schema.Schema]*suspicion{},
-		stalls: map[string][]stall{}, knownSources: map[string][]string{},
+		stalls: map[string][]stall{}, knownSources: map[string][]string{}, suspects: []int{},
 	}
 	for j := range m.Layout.Outputs {
 		r.lawful = append(r.lawful, m.Wording().PredictedByLaws(j))
@@ -73,14 +73,11 @@ func newRuleInspector(m *model.Model, tolerance float64) *ruleInspector {
 
 func (r *ruleInspector) inspect(step experience.Step, report func(Finding)) {
 	t := r.tracker
-	t.TurnTo(step.Episode)
-	if step.Gap {
-		t.Skip(step.Episode)
-	}
+	t.Begin(step)
 	if t.PassesOver(step) {
 		return
 	}
-	inputs, outputs := t.Read(step)
+	outputs := t.See(step.Outputs)
 	for c, v := range t.Values {
 		if v == experience.Unseen && !r.open[c] && !t.Model.IsEmpty(c, model.Cell(step, c)) {
 			report(r.unknown(step, c))
@@ -91,8 +88,8 @@ func (r *ruleInspector) inspect(step experience.Step, report func(Finding)) {
 		for _, c := range r.laws.doubtful {
 			t.Values[c] = experience.Unseen
 		}
+		t.Act()
 	}
-	t.Filter.Act(inputs)
 	r.watchStalls(step, outputs, report)
 	r.suspects = r.suspects[:0]
 	for j, v := range outputs {
@@ -100,7 +97,7 @@ func (r *ruleInspector) inspect(step experience.Step, report func(Finding)) {
 			r.suspects = append(r.suspects, j)
 		}
 	}
-	t.Filter.AdvanceWarily(outputs, r.suspects)
+	t.Advance(r.suspects)
 }
 
 // judge weighs an output's result, and reports whether it is odd.
@@ -173,10 +170,10 @@ func (r *ruleInspector) end(episode string, _ int, _ func(Finding)) {
 
 // shifted returns the name of the column whose reading has jumped in an episode and is still off, or "".
 func (r *ruleInspector) shifted(episode string) string {
-	if laws := r.tracker.Measurements; laws != nil {
-		if c := laws.Follower(episode).Shifted(); c >= 0 {
-			return laws.ColumnName(c)
-		}
+	t := r.tracker
+	t.TurnTo(episode)
+	if t.Follower != nil && t.Follower.Shifted() >= 0 {
+		return t.Model.Wording().ColumnName(t.Follower.Shifted())
 	}
 	return ""
 }

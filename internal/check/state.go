@@ -37,13 +37,9 @@ func (c *Checker) Hidden(values []int, episode string) []int {
 		}
 		values = append(values, v-1)
 	}
-	if t.Measurements != nil {
-		for _, m := range t.Measurements.Laws.Modes {
-			last := t.Measurements.Blank.Last(m.Column)
-			if f := t.Measurements.Episodes[episode]; f != nil {
-				last = f.Last(m.Column)
-			}
-			values = append(values, slices.Index(t.Measurements.Laws.Columns[m.Column].Values, last))
+	if laws := c.model.Laws; laws != nil {
+		for _, m := range laws.Modes {
+			values = append(values, slices.Index(laws.Columns[m.Column].Values, t.Follower.Last(m.Column)))
 		}
 	}
 	return values

@@ -38,7 +38,7 @@ func (h *crossEvaluation) refuted(side int, claim any) float64 {
 // hearSwitches tries the controls on the step in hand. A switch is on trial when it happens or first
 // falls due, so that a long delay counts once.
 func (p *contender) hearSwitches(side int) {
-	f := p.Measurements.See(p.step, p.Filter)
+	f := p.Follower
 	for sw, timing := range f.Timings {
 		if timing != measure.Idle && !p.overdue[sw] {
 			p.record(sw, side, timing == measure.OnTime)
@@ -46,7 +46,6 @@ func (p *contender) hearSwitches(side int) {
 		p.overdue[sw] = timing == measure.Late
 	}
 	p.noteResiduals(side, f)
-	f.Advance()
 }
 
 // switchDifferences words the switches that a test finds to differ. It is given each model's, or nil.
@@ -59,7 +58,7 @@ func (h *crossEvaluation) switchDifferences(differ func([2]*measure.Switch) (sav
 	var keys []key
 	pairs := map[key]*pair{}
 	for side, p := range h.parties {
-		if p.Measurements == nil {
+		if p.Follower == nil {
 			continue
 		}
 		for _, c := range p.Model.Laws.Controls {
@@ -67,7 +66,7 @@ func (h *crossEvaluation) switchDifferences(differ func([2]*measure.Switch) (sav
 				continue
 			}
 			for i := range c.Switches {
-				transitions, name := p.Measurements.Switches(c.Column, &c.Switches[i]), p.Measurements.ColumnName(c.Column)
+				transitions, name := p.Model.Wording().Switches(c.Column, &c.Switches[i]), p.Model.Wording().ColumnName(c.Column)
 				plain := func(value string) string { return cmp.Or(explain.OnOrOff(value), value) }
 				k := key{name, plain(transitions[0].From), plain(transitions[0].To)}
 				if pairs[k] == nil {

@@ -31,16 +31,15 @@ type crossEvaluation struct {
 // A contender is a model that follows rows of the hearing's columns.
 type contender struct {
 	*model.Tracker
-	places   []int // of its own columns among the hearing's
-	step     experience.Step
-	symbols  []string
-	suspects []int
-	records  map[any]*resultCounts // of its switches and its invariants of episodes
-	overdue  map[*measure.Switch]bool
-	summary  model.Summary
-	related  []*relatedReading
-	tallies  []ending.Tally // of the episode in hand, by output
-	whole    bool           // it was seen from its start
+	places  []int // of its own columns among the hearing's
+	step    experience.Step
+	symbols []string
+	records map[any]*resultCounts // of its switches and its invariants of episodes
+	overdue map[*measure.Switch]bool
+	summary model.Summary
+	related []*relatedReading
+	tallies []ending.Tally // of the episode in hand, by output
+	whole   bool           // it was seen from its start
 }
 
 // A sharedOutput has a number in each model.
@@ -162,37 +161,31 @@ func (h *crossEvaluation) replay() {
 func (h *crossEvaluation) atOdds() bool {
 	return slices.ContainsFunc(h.outputs, func(o sharedOutput) bool {
 		before, after := h.parties[0], h.parties[1]
-		return before.Measurements != nil && before.Measurements.PredictedByLaws(o.numbers[0]) && before.Predictions[o.numbers[0]].Value != before.respelt(o.place, after.Predictions[o.numbers[1]].Value)
+		return before.Follower != nil && before.Model.Wording().PredictedByLaws(o.numbers[0]) && before.Predictions[o.numbers[0]].Value != before.respelt(o.place, after.Predictions[o.numbers[1]].Value)
 	})
 }
 
 // begin predicts a row.
 func (p *contender) begin(step experience.Step, row []string) {
-	p.step = experience.Step{Gap: step.Gap, Last: step.Last}
+	p.step = experience.Step{Gap: step.Gap, Last: step.Last, Time: step.Time}
 	p.step.Inputs, p.step.Outputs = p.own(row)
-	if step.Gap {
-		p.Skip("")
-	}
-	p.Predict("", p.step.Inputs...) // the step has the model's own shape
+	p.Predict(p.step) // the step has the model's own shape
 }
 
 // finish moves on. After a broken rule it is wary, so that what follows from one difference is not taken for more.
 func (p *contender) finish(side int) {
-	p.suspects = p.suspects[:0]
+	var suspects []int
 	for j, prediction := range p.Predictions {
 		if seen := p.step.Outputs[j]; seen != "" && seen != prediction.Value && p.sure(j) {
-			p.suspects = append(p.suspects, j)
+			suspects = append(suspects, j)
 		}
 	}
+	p.See(p.step.Outputs)
 	p.hearEndings(side)
-	if p.Measurements != nil {
+	if p.Follower != nil {
 		p.hearSwitches(side)
 	}
-	if _, outputs := p.Read(p.step); len(p.suspects) > 0 {
-		p.Filter.AdvanceWarily(outputs, p.suspects)
-	} else {
-		p.Advance(outputs)
-	}
+	p.Advance(suspects)
 	if p.step.Last {
 		p.Forget("")
 	}

@@ -204,7 +204,7 @@ func (h *crossEvaluation) regulated(switches []Difference) map[int]bool {
 	for _, d := range switches {
 		for _, p := range h.parties {
 			c := slices.Index(p.places, lists.IndexFold(h.columns, d.Column))
-			if p.Measurements == nil || p.Model.Laws.Control(c) == nil {
+			if p.Follower == nil || p.Model.Laws.Control(c) == nil {
 				continue
 			}
 			for _, read := range p.Model.Laws.Control(c).Reads() {
@@ -232,7 +232,7 @@ func (h *crossEvaluation) followsOthers(place int, ties []tie, moved map[int]boo
 func (h *crossEvaluation) drivenOtherwise(place int) bool {
 	for _, p := range h.parties {
 		for _, law := range p.Model.Laws.Forecasts {
-			differs := func(c int) bool { return c < p.Model.Theory.Inputs && h.inputDiffers(p.places[c]) }
+			differs := func(c int) bool { return c < p.Model.Theory.Logged() && h.inputDiffers(p.places[c]) }
 			if p.places[law.Column] == place && slices.ContainsFunc(law.Reads(), differs) {
 				return true
 			}
@@ -245,7 +245,7 @@ func (h *crossEvaluation) inputDiffers(place int) bool {
 	var t resultCounts
 	for side, p := range h.parties {
 		c := slices.Index(p.places, place)
-		if c < 0 || c >= p.Model.Theory.Inputs || explain.Measured(p.Model.Laws, c) {
+		if c < 0 || c >= p.Model.Theory.Logged() || explain.Measured(p.Model.Laws, c) {
 			return false
 		}
 		for i, symbol := range p.Model.Vocabularies[c].Symbols() {

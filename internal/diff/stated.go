@@ -87,7 +87,7 @@ func (h *crossEvaluation) commonSymbols(place int) (symbols []string) {
 	first := true
 	for _, p := range h.parties {
 		c := slices.Index(p.places, place)
-		if c < 0 || c >= p.Model.Theory.Inputs || explain.Measured(p.Model.Laws, c) {
+		if c < 0 || c >= p.Model.Theory.Logged() || explain.Measured(p.Model.Laws, c) {
 			continue
 		}
 		own := p.Model.Vocabularies[c].Symbols()

@@ -30,7 +30,7 @@ func (h *crossEvaluation) statedOtherwise(switches [2]*measure.Switch) (saved fl
 		}
 		for _, cause := range sw.Causes {
 			for i, test := range cause.Tests {
-				thresholds[side] = append(thresholds[side], threshold{test, h.parties[side].Measurements.Test(test), cause.Steps[i]})
+				thresholds[side] = append(thresholds[side], threshold{test, h.parties[side].Model.Wording().Test(test), cause.Steps[i]})
 			}
 		}
 	}
@@ -93,7 +93,7 @@ func (h *crossEvaluation) statedRelations() (differences []Difference) {
 // envelopes that are loose or whose errors wander.
 func (p *contender) statedRelations() (relations []statedRelation) {
 	const fewestRows = 30
-	if p.Measurements == nil {
+	if p.Follower == nil {
 		return nil
 	}
 	for i, law := range slices.Concat(p.Model.Laws.Forecasts, p.Model.Laws.Invariants) {
@@ -102,9 +102,9 @@ func (p *contender) statedRelations() (relations []statedRelation) {
 			if len(tests)+len(r.Terms) == 0 || r.Support < fewestRows || envelope && (r.Over.Rows == 0 || !p.tight(law.Column, r.Spread)) {
 				continue
 			}
-			stated := statedRelation{r, p.places[law.Column], envelope, p.Measurements.Forecast(law.Column, tests, r), map[string]float64{}}
+			stated := statedRelation{r, p.places[law.Column], envelope, p.Model.Wording().Forecast(law.Column, tests, r), map[string]float64{}}
 			for _, term := range r.Terms {
-				stated.weights[term.Words(p.Measurements)] = term.Weight
+				stated.weights[term.Words(p.Model.Wording())] = term.Weight
 			}
 			relations = append(relations, stated)
 		}
@@ -120,7 +120,7 @@ func (p *contender) gap(own, other statedRelation) float64 {
 	}
 	gap := other.Constant - own.Constant
 	for _, term := range own.Terms {
-		weight, ok := other.weights[term.Words(p.Measurements)]
+		weight, ok := other.weights[term.Words(p.Model.Wording())]
 		if !ok {
 			return math.NaN()
 		}

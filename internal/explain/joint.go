@@ -42,7 +42,7 @@ func (w Wording) JointRules(joint *hidden.Joint, grades []float64) (rules []rule
 
 // restates reports whether a tree expects what a decider does, after every action that its context allows.
 func (w Wording) restates(tree *schema.Schema, context schema.Context, decider *schema.Schema) bool {
-	for input := range w.Theory.Inputs {
+	for input := range w.Theory.Logged() {
 		if !context.Defines(input) { // a reset has the missing value, and is no action
 			taken := schema.Condition{Feature: input}
 			for v := range w.size(input) {

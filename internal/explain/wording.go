@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/phrase"
@@ -39,12 +40,23 @@ type Wording struct {
 func (w Wording) Name(feature int) string {
 	switch kind, i := w.Theory.Split(feature); kind {
 	case hidden.Input:
+		if test := w.derived(feature); test != nil {
+			return w.ColumnName(test.Column)
+		}
 		return w.Layout.Inputs[i]
 	case hidden.Hidden:
 		return w.unclaimed(fmt.Sprint("hidden", i+1))
 	default:
 		return w.Layout.Outputs[i]
 	}
+}
+
+// derived returns the test behind a feature that is a derived input, or nil.
+func (w Wording) derived(f int) *feature.Test {
+	if f < w.Theory.Logged() || f >= w.Theory.Inputs {
+		return nil
+	}
+	return &w.Laws.Derived[f-w.Theory.Logged()]
 }
 
 // unclaimed returns a name, marked if need be so that no column has it.
@@ -73,15 +85,24 @@ func (w Wording) size(feature int) int {
 	return w.vocabulary(feature).Len()
 }
 
+// outcomes are the values of a derived input.
+var outcomes = experience.NewVocabulary([]string{"no", "yes"})
+
 func (w Wording) vocabulary(feature int) *experience.Vocabulary {
+	if w.derived(feature) != nil {
+		return outcomes
+	}
 	return w.Vocabularies[w.Column(feature)]
 }
 
 // Column returns the place of a feature's column among the inputs and outputs.
 func (w Wording) Column(feature int) int {
+	if test := w.derived(feature); test != nil {
+		return test.Column
+	}
 	kind, i := w.Theory.Split(feature)
 	if kind != hidden.Input {
-		i += w.Theory.Inputs
+		i += w.Theory.Logged()
 	}
 	return i
 }
@@ -119,6 +140,9 @@ func (w Wording) sourceOf(feature int) rule.Source {
 func (w Wording) Condition(c schema.Condition) rule.Condition {
 	if comparison := w.joint.Comparison(w.Theory, c.Feature); comparison != nil {
 		return w.comparison(comparison, c.Values)
+	}
+	if test := w.derived(c.Feature); test != nil {
+		return w.outcome(*test, c.Values)
 	}
 	kind, _ := w.Theory.Split(c.Feature)
 	condition := rule.Condition{Column: w.Name(c.Feature), Source: w.sourceOf(c.Feature)}

@@ -108,6 +108,22 @@ func (w Wording) Test(t feature.Test) rule.Condition {
 	return c
 }
 
+// outcome words a condition on a derived input.
+func (w Wording) outcome(t feature.Test, values []experience.Value) rule.Condition {
+	switch passed, failed := slices.Contains(values, hidden.Passed), slices.Contains(values, hidden.Failed); {
+	case passed == failed:
+		c := w.Test(t)
+		c.Op, c.Values = string(feature.Is), []string{""}
+		if passed {
+			c.Op = string(feature.IsNot)
+		}
+		return c
+	case failed:
+		return w.Test(t.Not())
+	}
+	return w.Test(t)
+}
+
 // banded rewords a condition on a measurement's bands as a comparison, where it is one.
 func (w Wording) banded(c rule.Condition, thresholds []feature.Test, bands []experience.Value) rule.Condition {
 	if bands[0] == experience.Missing && len(bands) > 1 { // what was done with a missing value is of little interest

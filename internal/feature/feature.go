@@ -60,3 +60,21 @@ func (g Feature) Slack(slacks []float64) float64 {
 	}
 	return 0
 }
+
+// A Scope is what a search may go by in explaining a Target column.
+type Scope struct {
+	Target  int
+	Columns []Column
+	// Near are the other columns that are worth reading, and Statuses those whose switching may start a timer.
+	Near, Statuses []int
+}
+
+// Offered returns the features of every kind that are worth trying, besides plain values and changes.
+func (s Scope) Offered() (features []Feature) {
+	for _, kind := range kinds {
+		if kind.offer != nil {
+			features = append(features, kind.offer(s)...)
+		}
+	}
+	return features
+}

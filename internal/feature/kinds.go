@@ -30,6 +30,9 @@ type definition struct {
 	// at reads it at a row, whatever its lag. A timer has tick instead, which is what it gains at a row.
 	at, tick func(s *Series, g Feature, row int) float64
 	words    func(g Feature, names Names) string
+	// offer, if not nil, returns those of the kind that are worth trying for a symbol, and are known before its row.
+	// Values and changes have none: each search reads them at the lags that it needs.
+	offer func(s Scope) []Feature
 	// slack, if not nil, is [Feature.Slack].
 	slack func(g Feature, slacks []float64) float64
 	bits  float64
@@ -54,6 +57,18 @@ var kinds = [...]definition{
 	},
 	Difference: {
 		columns: 2, bits: 2,
+		offer: func(s Scope) (features []Feature) {
+			const most = 16
+			for i, a := range s.Near {
+				for _, b := range s.Near[i+1:] {
+					x, y := &s.Columns[a], &s.Columns[b]
+					if x.Measured() && y.Measured() && x.Role == y.Role && x.Low < y.High && y.Low < x.High && len(features) < most {
+						features = append(features, Feature{Kind: Difference, Column: a, Lag: numeric.Count(x.Role == Result), Other: b})
+					}
+				}
+			}
+			return features
+		},
 		at: func(s *Series, g Feature, row int) float64 {
 			x, y := s.Values[g.Column][row], s.Values[g.Other][row]
 			return numeric.Round(x-y, 1e-12*(math.Abs(x)+math.Abs(y))) // or else 20.26 - 19.5 is not 0.76
@@ -65,11 +80,28 @@ var kinds = [...]definition{
 	},
 	Age: {
 		columns: 1, bits: 3,
+		offer: func(s Scope) (features []Feature) {
+			for _, c := range s.Statuses {
+				features = append(features, Feature{Kind: Age, Column: c, Lag: 1})
+			}
+			return features
+		},
 		tick:  func(*Series, Feature, int) float64 { return 1 },
 		words: func(g Feature, names Names) string { return "rows since " + name(g.Column, names) + " switched" },
 	},
 	RunTime: {
 		columns: 2, bits: 4,
+		offer: func(s Scope) (features []Feature) {
+			const most = 16
+			for _, c := range s.Near {
+				if values := s.Columns[c].Values; len(values) == 2 && len(features) < most {
+					for _, v := range values {
+						features = append(features, Feature{Kind: RunTime, Column: s.Target, Lag: 1, Other: c, Is: v})
+					}
+				}
+			}
+			return features
+		},
 		tick: func(s *Series, g Feature, row int) float64 {
 			if !known(s.Values[g.Other][row]) {
 				return missing

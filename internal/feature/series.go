@@ -14,13 +14,15 @@ type Series struct {
 	// Depth holds, by row, how many rows before it are in its run.
 	Depth  []int32
 	Stamps []experience.Stamp
+	// Times is nil, or holds each row's.
+	Times []experience.Time
 	// derived holds timers and expected values, by their feature without its lag.
 	derived map[Feature][]float64
 }
 
 // NewSeries returns the series of a table's columns, given as numbers.
 func NewSeries(values [][]float64, table *experience.Table) *Series {
-	s := &Series{Values: slices.Clone(values), Stamps: table.Stamps, derived: map[Feature][]float64{}}
+	s := &Series{Values: slices.Clone(values), Stamps: table.Stamps, Times: table.Times, derived: map[Feature][]float64{}}
 	for _, run := range table.Runs {
 		for depth := range run.To - run.From {
 			s.Depth = append(s.Depth, int32(depth))
@@ -38,6 +40,14 @@ func (s *Series) Fork() *Series {
 
 // Len returns the number of rows.
 func (s *Series) Len() int { return len(s.Depth) }
+
+// Time returns that of a row, which is the zero one if there is no clock.
+func (s *Series) Time(row int) experience.Time {
+	if s.Times == nil {
+		return experience.Time{}
+	}
+	return s.Times[row]
+}
 
 var missing = math.NaN()
 

@@ -1,6 +1,10 @@
 package feature
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/piaget/piaget/experience"
+)
 
 // A Window is the latest rows of one episode, from which some features can be read in constant space.
 // Its last row is the one in hand: set its values, read it, and [Window.Advance].
@@ -30,7 +34,7 @@ func (w *Window) Fresh() *Window {
 	rows, columns := 2*w.kept, len(w.Values)
 	fresh := &Window{kept: w.kept, cells: slices.Repeat([]float64{missing}, rows*(columns+len(w.derived)))}
 	all := slices.Collect(slices.Chunk(fresh.cells, rows))
-	fresh.Series = Series{Values: all[:columns], Depth: make([]int32, 1, rows), derived: map[Feature][]float64{}}
+	fresh.Series = Series{Values: all[:columns], Depth: make([]int32, 1, rows), Times: make([]experience.Time, 1, rows), derived: map[Feature][]float64{}}
 	for g := range w.derived {
 		fresh.derived[g] = all[columns+len(fresh.derived)]
 	}
@@ -45,6 +49,9 @@ func (w *Window) Break() { w.Depth[w.Row()] = 0 }
 
 // Set gives a column's value at the row in hand.
 func (w *Window) Set(column int, x float64) { w.Values[column][w.Row()] = x }
+
+// SetTime gives the time of the row in hand.
+func (w *Window) SetTime(t experience.Time) { w.Times[w.Row()] = t }
 
 // Value is the inverse of Set.
 func (w *Window) Value(column int) float64 { return w.Values[column][w.Row()] }
@@ -68,6 +75,8 @@ func (w *Window) Advance() {
 			}
 		}
 		w.Depth = slices.Delete(w.Depth, 0, w.kept)
+		w.Times = slices.Delete(w.Times, 0, w.kept)
 	}
 	w.Depth = append(w.Depth, depth)
+	w.Times = append(w.Times, experience.Time{})
 }

@@ -11,7 +11,7 @@ func TestChangePointIsJudgedOnStepsNotLearnedFrom(t *testing.T) {
 	surprisedFrom := func(step int) *Decoding {
 		memory, r := experience.NewMemory(&experience.Table{}), &Decoding{}
 		for row := range steps {
-			memory.Add("", nil, nil, row+1, 0)
+			memory.Add(experience.Step{}, row+1, nil, nil)
 			r.Rows = append(r.Rows, int32(row))
 			r.surprised = append(r.surprised, row+1 >= step && row%4 == 0)
 		}

@@ -106,7 +106,7 @@ func (r *Decoding) trials(table *experience.Table) map[*schema.Schema][]trial {
 	trials := map[*schema.Schema][]trial{}
 	Decode(r.Theory, table, r.sizes, func(row int, tracker *Tracker) {
 		for j, o := range r.Theory.Outputs {
-			v, step := table.Columns[r.Theory.Inputs+j][row], &table.Stamps[row]
+			v, step := table.Columns[r.Theory.Logged()+j][row], &table.Stamps[row]
 			if v == experience.Missing || step.Standing != experience.Sound {
 				continue
 			}

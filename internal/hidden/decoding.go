@@ -24,7 +24,7 @@ type Decoding struct {
 // longestLost is the most steps that are passed over, after a gap, while the tracker finds its place.
 const longestLost = 40
 
-// Decode filters a table's episodes. Sizes are the numbers of values of the table's columns. Visit,
+// Decode filters a table's episodes, which has the theory's derived inputs. Sizes are the numbers of values of the table's columns. Visit,
 // if not nil, is called at each row before the tracker has seen its outputs.
 func Decode(theory *Theory, table *experience.Table, sizes []int, visit func(row int, t *Tracker)) *Decoding {
 	table, gaps := cut(table, theory)
@@ -32,6 +32,10 @@ func Decode(theory *Theory, table *experience.Table, sizes []int, visit func(row
 	for c, column := range table.Columns {
 		r.Features = append(r.Features, schema.Variable{Rows: column, Size: sizes[c]})
 	}
+	for i, column := range table.Derived {
+		r.Features = slices.Insert(r.Features, theory.Logged()+i, schema.Variable{Rows: column, Size: int(Passed)})
+	}
+	seen := slices.Clone(r.Features)
 	results := r.Features[theory.Inputs:]
 	previous := make([]schema.Variable, len(results))
 	for j, result := range results {
@@ -43,7 +47,7 @@ func Decode(theory *Theory, table *experience.Table, sizes []int, visit func(row
 	}
 
 	paths := r.Features[theory.Feature(Hidden, 0):]
-	tracker, step := NewTracker(theory), make([]Value, len(table.Columns))
+	tracker, step := NewTracker(theory), make([]Value, len(seen))
 	r.Rows = make([]int32, 0, table.Len())
 	for _, run := range table.Runs {
 		tracker.Start()
@@ -52,8 +56,8 @@ func Decode(theory *Theory, table *experience.Table, sizes []int, visit func(row
 		}
 		lost := !run.Starts
 		for row := run.From; row < run.To; row++ {
-			for c, column := range table.Columns {
-				step[c] = column[row]
+			for c := range seen {
+				step[c] = seen[c].Rows[row]
 			}
 			lost = lost && (row == run.From || row < run.From+longestLost && tracker.lost())
 			tracker.Act(step[:theory.Inputs])

@@ -36,7 +36,7 @@ func gaps(table *experience.Table, inputs int) (marks []bool, n int) {
 // cut returns a table's gaps, and the table with its runs as a theory takes them: ending at each gap
 // if the theory has gaps.
 func cut(table *experience.Table, theory *Theory) (*experience.Table, []bool) {
-	marks, n := gaps(table, theory.Inputs)
+	marks, n := gaps(table, theory.Logged())
 	if n == 0 {
 		return table, marks
 	}
@@ -60,7 +60,7 @@ func cut(table *experience.Table, theory *Theory) (*experience.Table, []bool) {
 
 // hasGaps reports whether some inputs are missing, yet few enough to be lapses.
 func (r *Decoding) hasGaps() bool {
-	_, n := gaps(r.Table, r.Theory.Inputs)
+	_, n := gaps(r.Table, r.Theory.Logged())
 	return n > 0 && 16*n < r.Table.Len()
 }
 

@@ -169,7 +169,7 @@ func (c *candidate) growJoint(task schema.Task) *schema.Schema {
 
 // actedRows returns the distinct rows at which an action was taken.
 func (c *candidate) actedRows() []int32 {
-	return slices.DeleteFunc(slices.Clone(c.task(0).Rows), func(row int32) bool { return c.decoding.Table.IsReset(int(row), c.Inputs) })
+	return slices.DeleteFunc(slices.Clone(c.task(0).Rows), func(row int32) bool { return c.decoding.Table.IsReset(int(row), c.Logged()) })
 }
 
 // jointTasks returns, for each output, the task of predicting it with the earlier ones in view.

@@ -70,7 +70,7 @@ func (s system) walk(theory *Theory, steps int, seed uint64) *Decoding {
 		}
 	}
 	if theory == nil {
-		theory = NewTheory(Frame{1, len(s.results)})
+		theory = NewTheory(Frame{Inputs: 1, Outputs: len(s.results)})
 	}
 	table := experience.NewTable(columns, runs)
 	for row := range table.Stamps {

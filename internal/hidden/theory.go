@@ -23,7 +23,21 @@ type Value = experience.Value
 
 // A Frame numbers the features that trees read: this step's inputs, the last step's outputs, this
 // step's outputs (which only updates may read), and the elements as they were before this step.
-type Frame struct{ Inputs, Outputs int }
+type Frame struct {
+	Inputs, Outputs int
+	// Derived is how many of the inputs, the last ones, are worked out by the model and not logged. Each
+	// is the outcome of a test: [Failed] or [Passed].
+	Derived int
+}
+
+// The values of a derived input.
+const (
+	Failed Value = 1 + iota
+	Passed
+)
+
+// Logged returns the number of the inputs that are columns of the log.
+func (f Frame) Logged() int { return f.Inputs - f.Derived }
 
 // A Kind is one of a frame's four ranges of features.
 type Kind int
@@ -175,13 +189,13 @@ func (t *Theory) WithoutOdds() *Theory {
 }
 
 // Link readies a decoded theory for use, and checks it against the number of values in each input
-// and output column.
-func (t *Theory) Link(inputs, outputs []int) error {
-	t.Frame = Frame{len(inputs), len(outputs)}
+// and output column, and the number of derived inputs.
+func (t *Theory) Link(inputs, outputs []int, derived int) error {
+	t.Frame = Frame{len(inputs) + derived, len(outputs), derived}
 	if len(t.Outputs) != len(outputs) {
 		return errors.New("there is not one tree for each output")
 	}
-	sizes := slices.Concat(inputs, outputs, outputs)
+	sizes := slices.Concat(inputs, slices.Repeat([]int{int(Passed)}, derived), outputs, outputs)
 	for _, e := range t.Elements {
 		if e.Size() == 0 || e.Size() > MaxValues || slices.Min(e.Held) < 0 || !(e.Slip >= 0 && e.Slip < 1) {
 			return errors.New("a hidden element is malformed")

@@ -102,13 +102,13 @@ func (t *Tracker) Begun() bool { return t.begun }
 // Last returns the last step's outputs. Do not change them.
 func (t *Tracker) Last() []Value { return t.of(Previous) }
 
-// Act gives this step's inputs.
+// Act gives this step's inputs, the derived ones last.
 func (t *Tracker) Act(inputs []Value) {
 	t.novel = false
 	for i, v := range inputs {
 		t.novel = t.novel || v == experience.Unseen
 		t.situation[i] = v
-		if v == experience.Missing && t.theory.Gaps && t.begun {
+		if v == experience.Missing && t.theory.Gaps && t.begun && i < t.theory.Logged() {
 			t.situation[i] = experience.Unseen
 		}
 	}

@@ -154,7 +154,7 @@ func (l *Learner) Observe(ctx context.Context, step experience.Step) error {
 	}
 	if !model.BlankReset(step) || l.memory.Begun(step.Episode) || step.Last { // an empty episode counts
 		l.steps++
-		l.memory.Add(step.Episode, l.values, l.measures, l.steps, step.Line)
+		l.memory.Add(step, l.steps, l.values, l.measures)
 	}
 	if step.Last {
 		l.memory.End(step.Episode, step.Truncated)
@@ -231,7 +231,8 @@ func (l *Learner) due() bool {
 // reflect scores the new steps, improves the theory if there is cause to, and makes room in memory.
 func (l *Learner) reflect(ctx context.Context, thorough bool) {
 	decoding := l.score()
-	if promoted := l.promote() || l.adoptTimers(ctx); thorough || promoted || l.due() || decoding.Drifted(l.reflected) {
+	promoted := l.promote()
+	if thorough || promoted || l.due() || decoding.Drifted(l.reflected) {
 		decoding = l.relearn(ctx, decoding, promoted, thorough)
 	}
 	if l.full() {
@@ -245,30 +246,26 @@ func (l *Learner) reflect(ctx context.Context, thorough bool) {
 // that is cut short the earlier ones stay. There are none to fall back on where a column has just been promoted.
 func (l *Learner) relearn(ctx context.Context, decoding *hidden.Decoding, promoted, thorough bool) *hidden.Decoding {
 	earlier, before := knowledge{l.theory, l.laws}, decoding
-	var draft *measure.Draft
+	studying := ctx
 	if promoted {
-		draft = l.study(context.WithoutCancel(ctx), true)
-	} else if l.laws != nil {
-		draft = l.study(ctx, false)
+		studying = context.WithoutCancel(ctx)
 	}
+	draft := l.study(studying, promoted)
 	if draft != nil && draft.Abandoned() {
-		l.adopt(earlier)
 		return decoding
-	} else if draft != nil {
-		before = hidden.Decode(l.theory, l.memory.Recall(), model.Sizes(l.vocabularies), nil)
+	}
+	if draft != nil || earlier.laws != nil {
+		before = hidden.Decode(l.theory, l.recall(), model.Sizes(l.vocabularies), nil)
 	}
 	after := l.theorise(ctx, before, thorough)
+	found, inFull := knowledge{theory: after.Theory}, thorough || promoted && l.complete != nil
 	if draft != nil {
-		inFull := thorough || promoted && l.complete != nil
-		laws := draft.Finish(hiddenValues(after.Theory, before.Table, model.Sizes(l.vocabularies)), inFull)
+		found.laws = draft.Finish(hiddenValues(after.Theory, before.Table, model.Sizes(l.vocabularies)), inFull)
 		if draft.Abandoned() {
 			l.adopt(earlier)
 			return decoding
 		}
-		l.laws = laws
-		if inFull {
-			l.complete = &knowledge{after.Theory, laws}
-		}
+		l.laws = found.laws
 	}
 	if l.options.Journal != nil {
 		for _, change := range changes(explain.Wording{Layout: l.layout, Vocabularies: l.vocabularies, Theory: after.Theory, Laws: l.laws}, before.Of(after.Table), after, l.reflected) {
@@ -276,12 +273,19 @@ func (l *Learner) relearn(ctx context.Context, decoding *hidden.Decoding, promot
 		}
 	}
 	l.memory.Keep(after.Table)
-	l.theory, l.reflected = after.Theory, l.steps
+	found = found.withoutUnread()
+	l.theory, l.laws = found.theory, found.laws
+	l.reflected = l.steps
+	if found.laws == nil {
+		l.complete = nil
+	} else if inFull {
+		l.complete = &found
+	}
 	return after
 }
 
 func (l *Learner) settings(thorough bool) hidden.Settings {
-	settings := model.ColumnSettings(l.layout, l.vocabularies, l.hasTask || l.task.Goal != "")
+	settings := model.ColumnSettings(l.theory.Frame, l.layout, l.vocabularies, l.hasTask || l.task.Goal != "")
 	settings.Noise, settings.MaxElements = l.options.Noise, l.maxHidden()
 	settings.Learned, settings.Thorough = l.reflected, thorough
 	for j := range l.layout.Outputs {

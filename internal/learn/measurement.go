@@ -10,6 +10,7 @@ import (
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/model"
 	"github.com/piaget/piaget/internal/numeric"
@@ -36,23 +37,101 @@ func (l *Learner) lawColumns() []feature.Column {
 	return columns
 }
 
-// study finds the thresholds among the remembered measurements. The theory starts anew if
-// their bands are not those that it knew.
+// study finds the thresholds among the remembered steps, and returns nil if there is no need of laws. The
+// theory starts anew if the bands of the measurements are not those that it knew.
 func (l *Learner) study(ctx context.Context, promoted bool) *measure.Draft {
 	table, columns := l.memory.Recall(), l.lawColumns()
+	if !promoted && l.laws == nil && !l.mayNeedLaws(table) {
+		return nil
+	}
 	draft := measure.Study(ctx, feature.NewSeries(model.Numbers(table, l.vocabularies, columns), table), columns, l.maxHidden())
-	found := knowledge{l.theory, draft.Laws}
-	if promoted || !sameBands(l.laws, draft.Laws, len(table.Columns)) {
-		found.theory = hidden.NewTheory(l.theory.Frame).WithRecordOf(l.theory)
+	if draft.Abandoned() {
+		return draft
+	}
+	found := knowledge{theory: l.theory}
+	if draft.Needed() {
+		found.laws = draft.Laws
+	} else {
+		draft = nil
+	}
+	found.theory = l.theory.WithDerived(placesOfDerived(l.laws, found.laws))
+	if promoted || !sameBands(l.laws, found.laws, len(table.Columns)) {
+		found.theory = hidden.NewTheory(found.theory.Frame).WithRecordOf(l.theory)
 	}
 	l.adopt(found)
 	return draft
 }
 
+// mayNeedLaws is a quick test of whether a log of symbols alone could hold more than hidden counters can tell:
+// some column has switched several times after a stay too long for them.
+func (l *Learner) mayNeedLaws(table *experience.Table) bool {
+	const fewest = 3
+	if l.hasTask { // a plan over symbols cannot read the laws
+		return false
+	}
+	return slices.ContainsFunc(table.Columns, func(column []experience.Value) bool {
+		switches := 0
+		for _, run := range table.Runs {
+			since := run.From
+			for row := run.From + 1; row < run.To; row++ {
+				if column[row] != column[row-1] {
+					switches += numeric.Count(row-since >= measure.LongestCount)
+					since = row
+				}
+			}
+		}
+		return switches >= fewest
+	})
+}
+
+// placesOfDerived returns where each derived input of some laws was among those of earlier ones, or -1. A test
+// is the same one if its threshold has merely moved. Either laws may be nil.
+func placesOfDerived(earlier, laws *measure.Laws) (places []int) {
+	for i := range laws.DerivedInputs() {
+		test, place := laws.Derived[i], -1
+		distance := func(at int) float64 { return math.Abs(earlier.Derived[at].Threshold - test.Threshold) }
+		for at := range earlier.DerivedInputs() {
+			if earlier.Derived[at].Feature == test.Feature && !slices.Contains(places, at) && (place < 0 || distance(at) < distance(place)) {
+				place = at
+			}
+		}
+		places = append(places, place)
+	}
+	return places
+}
+
+// withoutUnread returns some knowledge without the derived inputs that saved the theory no bits, and without
+// laws if nothing is left of them.
+func (k knowledge) withoutUnread() knowledge {
+	if k.laws == nil {
+		return k
+	}
+	read, laws := k.theory.ReadsDerived(), *k.laws
+	laws.Derived = lists.Pick(laws.Derived, read)
+	if !laws.Needed() && len(laws.Controls) == 0 {
+		return knowledge{theory: k.theory.WithDerived(read)}
+	}
+	return knowledge{k.theory.WithDerived(read), &laws}
+}
+
+// recall returns the remembered steps, as the theory reads them.
+func (l *Learner) recall() *experience.Table {
+	return model.WithDerived(l.memory.Recall(), l.vocabularies, l.laws)
+}
+
 // sameBands reports whether two sets of laws leave the same of so many columns to a theory, in the same bands.
+// Either may be nil.
 func sameBands(a, b *measure.Laws, columns int) bool {
+	part := func(laws *measure.Laws, c int) (predicted bool, bands []string) {
+		if laws == nil {
+			return false, nil
+		}
+		return laws.Predicts(c), bandNames(laws.Thresholds[c])
+	}
 	for c := range columns {
-		if a.Predicts(c) != b.Predicts(c) || !slices.Equal(bandNames(a.Thresholds[c]), bandNames(b.Thresholds[c])) {
+		was, before := part(a, c)
+		is, now := part(b, c)
+		if was != is || !slices.Equal(before, now) {
 			return false
 		}
 	}

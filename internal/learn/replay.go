@@ -43,7 +43,7 @@ func sum(varied []accuracy) (total accuracy) {
 func (l *Learner) replay() (varied []accuracy) {
 	words := l.wording()
 	inputs := len(l.layout.Inputs)
-	table := l.memory.Recall()
+	table := l.recall()
 	var outputs []int
 	for j := range l.layout.Outputs {
 		if !words.PredictedByLaws(j) && !words.Unused(j) {

@@ -79,7 +79,7 @@ type stretch struct {
 
 // score has the theory read the remembered steps, and scores the model on those not yet scored.
 func (l *Learner) score() *hidden.Decoding {
-	table := l.memory.Recall()
+	table := l.recall()
 	inputs := len(l.layout.Inputs)
 	learned := l.scored
 	latest := stretch{scores: make([]Score, len(l.layout.Outputs))}
@@ -134,6 +134,7 @@ func (l *Learner) lawScorer(table *experience.Table, scores []Score) func(row in
 		for c, column := range columns[:inputs] {
 			follower.Set(c, l.laws.Columns[c].Reading(column[row]))
 		}
+		follower.SetTime(table.Time(row))
 		model.SetHidden(follower, l.laws, tracker)
 		fresh := table.Stamps[row].Number > l.scored
 		if fresh {

@@ -34,7 +34,7 @@ func Transfer(ctx context.Context, m *model.Model, layout experience.Layout, opt
 	old = old.Judged(func(row int) experience.Standing { return max(old.Stamps[row].Standing, experience.Suspect) })
 
 	moved := &model.Model{Layout: layout.Clone(), Settings: m.Settings, Theory: m.Theory, Steps: old.Len()}
-	moved.Memory = &experience.Table{Runs: old.Runs, Stamps: old.Stamps}
+	moved.Memory = &experience.Table{Runs: old.Runs, Times: old.Times, Stamps: old.Stamps}
 	same := len(layout.Inputs) == len(m.Layout.Inputs) && len(layout.Outputs) == len(m.Layout.Outputs)
 	for c, name := range layout.Columns() {
 		from := lists.IndexFold(m.Layout.Columns(), name)

@@ -125,6 +125,7 @@ func (st *study) findExceptions() {
 		if st.Depth[row] == 0 {
 			f = blank.Fresh()
 		}
+		f.SetTime(st.Time(row))
 		for c, values := range st.Values {
 			f.Set(c, values[row])
 		}

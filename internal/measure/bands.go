@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/internal/feature"
+	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/tree"
 )
 
@@ -38,23 +39,18 @@ func bands(thresholds []feature.Test) int {
 
 // findBands gives each measurement the thresholds that say something of a result without a control.
 func (st *study) findBands() {
-	const mostValues, depth = 8, 4
 	st.Thresholds = make([][]feature.Test, len(st.Columns))
-	for c, column := range st.Columns {
-		if column.Role == feature.Given || len(column.Values) < 2 || st.Control(c) != nil {
-			continue
-		}
-		rows := sample(st.Where(func(row int) bool { return known(st.Values[c][row]) }), 1<<15)
-		for _, v := range column.Values[:min(len(column.Values), mostValues)] {
-			if st.ctx.Err() != nil || len(column.Values) == 2 && v == column.Values[0] {
-				continue
-			}
-			happens := event(func(row int) bool { return st.Values[c][row] == v })
+	if !slices.ContainsFunc(st.Columns, func(c feature.Column) bool { return c.Measured() }) {
+		return
+	}
+	for c := range st.unexplained {
+		rows := st.sampleOf(c)
+		for _, happens := range st.results(c, rows) {
 			sought := false
-			for tests, odds := range tree.Leaves(st.oddsTree(rows, happens, st.knownBefore(c), depth)) {
-				if 20*min(odds.Events, odds.Rows-odds.Events) <= odds.Rows {
+			for tests, odds := range tree.Leaves(st.oddsTree(rows, happens, st.knownBefore(c), bandDepth)) {
+				if odds.sure() {
 					st.addThresholds(tests...)
-				} else if !sought && 8*odds.Rows > len(rows)/len(column.Values) {
+				} else if !sought && 8*odds.Rows > len(rows)/len(st.Columns[c].Values) {
 					sought = true
 					st.latches(c, st.Passing(rows, slices.DeleteFunc(slices.Clone(tests), feature.Test.Compares)...), happens)
 				}
@@ -62,6 +58,42 @@ func (st *study) findBands() {
 		}
 	}
 }
+
+// bandDepth is that of the trees which find thresholds for the schema trees.
+const bandDepth = 4
+
+// unexplained yields the results that are symbols, vary, and have no control.
+func (st *study) unexplained(yield func(column int) bool) {
+	for c, column := range st.Columns {
+		if column.Role == feature.Result && len(column.Values) > 1 && st.Control(c) == nil && !yield(c) {
+			return
+		}
+	}
+}
+
+// sampleOf returns some of the rows at which a column has a value.
+func (st *study) sampleOf(column int) []int32 {
+	return sample(st.Where(func(row int) bool { return known(st.Values[column][row]) }), 1<<15)
+}
+
+// results returns the events of a column's having each of its commonest values at some rows. Of two, one says all.
+func (st *study) results(column int, rows []int32) (events []event) {
+	const most = 8
+	values, counts := slices.Clone(st.Columns[column].Values), map[float64]int{}
+	for _, row := range rows {
+		counts[st.Values[column][row]]++
+	}
+	if len(values) > most {
+		slices.SortStableFunc(values, func(a, b float64) int { return counts[b] - counts[a] })
+	}
+	for _, v := range values[numeric.Count(len(values) == 2):min(len(values), most)] {
+		events = append(events, func(row int) bool { return st.Values[column][row] == v })
+	}
+	return events
+}
+
+// sure reports whether the event nearly always or nearly never happened.
+func (o *Odds) sure() bool { return 20*min(o.Events, o.Rows-o.Events) <= o.Rows }
 
 // knownBefore returns what a schema tree for a result can read, with measurements in place of their bands.
 func (st *study) knownBefore(target int) (features []feature.Feature) {

@@ -103,8 +103,8 @@ func (q *causeSearch) settle(sw *Switch, causes [][]feature.Test) {
 // candidates returns the features that may be causes: all that came before the row, and of the row itself
 // the inputs, the listed statuses, and the measurements that are no echo of the switch.
 func (q *causeSearch) candidates(status int, others []int) []feature.Feature {
-	const mostTimers = 16
-	features, timers := []feature.Feature(nil), []feature.Feature{{Kind: feature.Age, Column: status, Lag: 1}}
+	var features []feature.Feature
+	scope := feature.Scope{Target: status, Columns: q.Columns, Statuses: []int{status}}
 	for c, column := range q.near(status) {
 		if c == status || !column.Amount() && !column.Choice() || q.isMode(c) && !slices.Contains(others, c) {
 			continue
@@ -113,19 +113,16 @@ func (q *causeSearch) candidates(status int, others []int) []feature.Feature {
 			continue
 		}
 		if slices.Contains(others, c) {
-			timers = append(timers, feature.Feature{Kind: feature.Age, Column: c, Lag: 1})
+			scope.Statuses = append(scope.Statuses, c)
 		}
 		if column.Role == feature.Given || slices.Contains(others, c) || column.Measured() && !q.echoes(c) {
 			features = append(features, feature.Feature{Column: c})
 		}
 		features = append(features, feature.Feature{Column: c, Lag: 1})
-		if len(column.Values) == 2 && len(timers) < mostTimers {
-			for _, v := range column.Values {
-				timers = append(timers, feature.Feature{Kind: feature.RunTime, Column: status, Lag: 1, Other: c, Is: v})
-			}
-		}
+		scope.Near = append(scope.Near, c)
 	}
-	return append(features, timers...)
+	// A difference is tried later, and only of the columns that look best.
+	return append(features, slices.DeleteFunc(scope.Offered(), feature.Feature.Paired)...)
 }
 
 // echoes reports whether a measurement jumps with the switch, as a pump's flow does. A cause moves

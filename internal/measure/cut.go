@@ -155,7 +155,7 @@ type Odds struct {
 
 // oddsTree divides rows for as long as that says more about an event.
 func (st *study) oddsTree(rows []int32, e event, features []feature.Feature, depth int) *Tree[Odds] {
-	if events := e.count(rows); depth > 0 && events > 0 && events < len(rows) {
+	if events := e.count(rows); depth > 0 && st.ctx.Err() == nil && events > 0 && events < len(rows) {
 		if test, ok := st.bestTest(rows, e, features); ok {
 			return &Tree[Odds]{
 				Test: &test,

@@ -20,6 +20,8 @@ type Laws struct {
 	Controls []Control        `json:"controls,omitempty"`
 	// Thresholds divide each measurement into bands, in ascending order.
 	Thresholds [][]feature.Test `json:"thresholds"`
+	// Derived are tests of other features, whose outcomes schema trees read as further inputs.
+	Derived []feature.Test `json:"derived,omitempty"`
 	// Forecasts give measurements from what is known before a row. Of a column's, each serves where
 	// a value that those before it need is missing.
 	Forecasts []Law `json:"forecasts"`

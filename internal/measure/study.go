@@ -44,6 +44,7 @@ func Study(ctx context.Context, s *feature.Series, columns []feature.Column, mod
 	st.findModes(modes)
 	st.findControls()
 	st.findBands()
+	st.findDerived()
 	return &Draft{st.Laws, st}
 }
 

@@ -24,6 +24,9 @@ func (l *Laws) features(yield func(feature.Feature) bool) {
 			all = append(all, treeFeatures(sw.Odds, func(*Odds) []feature.Feature { return nil })...)
 		}
 	}
+	for _, test := range l.Derived {
+		all = append(all, test.Feature)
+	}
 	for _, law := range l.all() {
 		all = append(all, law.features()...)
 	}
@@ -86,6 +89,9 @@ func (l *Laws) Validate(sizes []int, elements int) error {
 	}
 	for _, law := range l.all() {
 		sound = sound && has(law.Column) && law.Column < columns && whole(law.Tree, readable)
+	}
+	for _, test := range l.Derived {
+		sound = sound && test.Valid() && max(test.Column, test.Other) < columns
 	}
 	for _, still := range l.Stillness {
 		sound = sound && has(still.Column) && still.Column < columns

@@ -173,7 +173,7 @@ func (f *rulesFile) model() (*Model, error) {
 		m.Vocabularies, sizes = append(m.Vocabularies, vocabulary), append(sizes, len(symbols))
 	}
 	inputs := len(f.Layout.Inputs)
-	err := errors.Join(m.Theory.Link(sizes[:inputs], sizes[inputs:]), ending.Validate(m.Endings, sizes[inputs:]))
+	err := errors.Join(m.Theory.Link(sizes[:inputs], sizes[inputs:], m.Laws.DerivedInputs()), ending.Validate(m.Endings, sizes[inputs:]))
 	if err == nil {
 		err = m.Policy.link(m)
 	}

@@ -19,6 +19,8 @@ type memoryFile struct {
 	Runs []int `json:"runs"`
 	// Truncated lists the rows at which an episode was cut off.
 	Truncated []int `json:"truncated,omitempty"`
+	// Timed says that the cells end with each row's time: its seconds, offset and clock, little-endian.
+	Timed bool `json:"timed,omitempty"`
 	// Cells holds the values column by column, then the standings, as varints, and then each measurement's
 	// values as little-endian doubles, all deflated.
 	Cells []byte `json:"cells"`
@@ -50,6 +52,8 @@ func newMemoryFile(table *experience.Table) (memoryFile, error) {
 	for _, values := range table.Measures {
 		cells, _ = binary.Append(cells, binary.LittleEndian, values) // it fails only for a type of no fixed size
 	}
+	f.Timed = table.Times != nil
+	cells, _ = binary.Append(cells, binary.LittleEndian, table.Times)
 	var packed bytes.Buffer
 	packer, err := flate.NewWriter(&packed, flate.BestSpeed)
 	if err != nil {
@@ -74,7 +78,7 @@ func (f *memoryFile) table(sizes []int, laws *measure.Laws, steps int) (*experie
 		runs, rows = append(runs, experience.Run{From: rows, To: rows + n, Starts: length > 0}), rows+n
 	}
 	const mostPerCell = binary.MaxVarintLen16 + 8 // a value and a measurement
-	cells, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(f.Cells)), int64(rows)*int64(len(sizes)+1)*mostPerCell+1))
+	cells, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(f.Cells)), int64(rows)*int64(len(sizes)+3)*mostPerCell+1))
 	if err != nil || steps < 0 || len(cells) < rows {
 		return nil, damaged
 	}
@@ -103,6 +107,14 @@ func (f *memoryFile) table(sizes []int, laws *measure.Laws, steps int) (*experie
 			}
 			cells = cells[n:]
 		}
+	}
+	if f.Timed {
+		table.Times = make([]experience.Time, rows)
+		n, err := binary.Decode(cells, binary.LittleEndian, table.Times)
+		if err != nil {
+			return nil, damaged
+		}
+		cells = cells[n:]
 	}
 	if len(cells) > 0 {
 		return nil, damaged

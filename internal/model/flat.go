@@ -31,7 +31,7 @@ func (m *Model) Mealy() (mealy.Machine, error) {
 		return mealy.Machine{}, err
 	}
 	actions := [][]experience.Value{nil}
-	for input := range m.Theory.Inputs {
+	for input := range m.Theory.Logged() {
 		values := summary.taken(input)
 		if len(actions)*len(values) > MaxFlatTransitions {
 			return mealy.Machine{}, tooLarge
@@ -44,7 +44,7 @@ func (m *Model) Mealy() (mealy.Machine, error) {
 		}
 		actions = longer
 	}
-	f.actions = append(actions, make([]experience.Value, m.Theory.Inputs)) // the last is a reset
+	f.actions = append(actions, make([]experience.Value, m.Theory.Logged())) // the last is a reset
 	start, err := f.start(summary.SeenAtReset)
 	if err != nil {
 		return mealy.Machine{}, err
@@ -116,11 +116,11 @@ func (f *flattener) checkMeasurements() error {
 	if f.Laws == nil {
 		return nil
 	}
-	symbolic, bound := false, len(f.Laws.Controls) > 0
+	symbolic, bound := false, len(f.Laws.Controls)+len(f.Laws.Derived) > 0
 	for feature := range f.Theory.Feature(hidden.Hidden, 0) {
 		c := f.Column(feature)
-		symbolic = symbolic || c >= f.Theory.Inputs && !f.Laws.Predicts(c)
-		bound = bound || explain.Measured(f.Laws, c) && (c < f.Theory.Inputs || f.read[feature])
+		symbolic = symbolic || c >= f.Theory.Logged() && !f.Laws.Predicts(c)
+		bound = bound || explain.Measured(f.Laws, c) && (c < f.Theory.Logged() || f.read[feature])
 	}
 	if bound || !symbolic {
 		return errors.New("what the model does turns on measurements, so no Mealy machine fits: show the rules or a diagram instead, or learn with --ignore")

@@ -21,7 +21,7 @@ func (m *Model) gradeRewards(decoding *hidden.Decoding) (means []float64) {
 	if output < 0 {
 		return nil
 	}
-	c := m.Theory.Inputs + output
+	c := m.Theory.Logged() + output
 	var rewards []float64
 	if m.Memory.Measures != nil && m.Memory.Measures[c] != nil {
 		rewards = m.Memory.Measures[c]

@@ -41,7 +41,7 @@ func (m *Model) fitJoint(decoding *hidden.Decoding) *Joint {
 	if joint.Grades != nil {
 		graded = []int{m.Output(experience.Reward)}
 	}
-	joint.Joint = *decoding.Joint(ColumnSettings(m.Layout, m.Vocabularies, true), graded)
+	joint.Joint = *decoding.Joint(ColumnSettings(m.Theory.Frame, m.Layout, m.Vocabularies, true), graded)
 	return joint
 }
 
@@ -49,7 +49,7 @@ func (m *Model) starts() (starts []Start) {
 	var seen Numbering
 	outputs := make([]experience.Value, len(m.Layout.Outputs))
 	for _, row := range m.resets() {
-		for j, column := range m.Memory.Columns[m.Theory.Inputs:] {
+		for j, column := range m.Memory.Columns[m.Theory.Logged():] {
 			outputs[j] = column[row]
 		}
 		i := seen.number(outputs)
@@ -64,7 +64,7 @@ func (m *Model) starts() (starts []Start) {
 // resets returns the remembered rows that hold what was seen at a reset.
 func (m *Model) resets() (rows []int) {
 	for _, run := range m.Memory.Runs {
-		if m.Memory.IsReset(run.From, m.Theory.Inputs) && !m.Memory.IsBlank(run.From) {
+		if m.Memory.IsReset(run.From, m.Theory.Logged()) && !m.Memory.IsBlank(run.From) {
 			rows = append(rows, run.From)
 		}
 	}
@@ -74,7 +74,7 @@ func (m *Model) resets() (rows []int) {
 // link readies a decoded joint for use, and checks it against its model.
 func (j *Joint) link(m *Model) error {
 	columns, reward := Sizes(m.Vocabularies), m.Output(experience.Reward)
-	outputs := columns[m.Theory.Inputs:]
+	outputs := columns[m.Theory.Logged():]
 	known := func(v experience.Value, size int) bool { return int(v) <= size }
 	for _, start := range j.Starts {
 		if start.N <= 0 || start.N > m.Steps || !slices.EqualFunc(start.Outputs, outputs, known) {

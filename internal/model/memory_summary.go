@@ -24,7 +24,7 @@ func (m *Model) Summary() Summary {
 		return m.detached.summary
 	}
 	s := Summary{Remembered: m.Memory.Len(), SeenAtReset: len(m.resets()) > 0, Measurements: map[int]moments.Profile{}}
-	for c, column := range m.Memory.Columns[:m.Theory.Inputs] {
+	for c, column := range m.Memory.Columns[:m.Theory.Logged()] {
 		counts := make([]int, m.Vocabularies[c].Len()+1)
 		for _, v := range column {
 			counts[v]++
@@ -59,7 +59,7 @@ func (s Summary) fits(m *Model) bool {
 	counted := func(counts []int, v *experience.Vocabulary) bool {
 		return len(counts) == v.Len()+1 && slices.Min(counts) >= 0
 	}
-	return s.Remembered >= 0 && s.Remembered <= m.Steps && slices.EqualFunc(s.Inputs, m.Vocabularies[:m.Theory.Inputs], counted)
+	return s.Remembered >= 0 && s.Remembered <= m.Steps && slices.EqualFunc(s.Inputs, m.Vocabularies[:m.Theory.Logged()], counted)
 }
 
 // taken returns the values that an input had. The missing one counts only if there was no other.

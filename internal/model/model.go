@@ -73,7 +73,7 @@ func (m *Model) Output(name string) int { return lists.IndexFold(m.Layout.Output
 
 // Decoding returns the remembered steps, with the values of the hidden elements.
 func (m *Model) Decoding() *hidden.Decoding {
-	return hidden.Decode(m.Theory, m.Memory, Sizes(m.Vocabularies), nil)
+	return hidden.Decode(m.Theory, WithDerived(m.Memory, m.Vocabularies, m.Laws), Sizes(m.Vocabularies), nil)
 }
 
 // A Task is what a plan is for. The zero value is to earn reward.

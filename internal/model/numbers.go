@@ -2,7 +2,6 @@ package model
 
 import (
 	"math"
-	"slices"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/explain"
@@ -40,7 +39,8 @@ func Places(size int) []float64 {
 
 // Numbers returns a table's columns as the laws read them.
 func Numbers(table *experience.Table, vocabularies []*experience.Vocabulary, columns []feature.Column) [][]float64 {
-	all := slices.Clone(table.Measures)
+	all := make([][]float64, len(vocabularies))
+	copy(all, table.Measures)
 	for c, vocabulary := range vocabularies {
 		if all[c] == nil && columns[c].Ordered {
 			all[c] = Translate(table.Columns[c], Amounts(vocabulary))
@@ -49,6 +49,35 @@ func Numbers(table *experience.Table, vocabularies []*experience.Vocabulary, col
 		}
 	}
 	return all
+}
+
+// WithDerived returns a table with the derived inputs of some laws, which may be nil.
+func WithDerived(table *experience.Table, vocabularies []*experience.Vocabulary, laws *measure.Laws) *experience.Table {
+	with := *table
+	with.Derived = nil
+	if laws.DerivedInputs() == 0 {
+		return &with
+	}
+	series := feature.NewSeries(Numbers(table, vocabularies, laws.Columns), table)
+	for _, test := range laws.Derived {
+		column := make([]experience.Value, table.Len())
+		for row := range column {
+			column[row] = outcome(test, series, row)
+		}
+		with.Derived = append(with.Derived, column)
+	}
+	return &with
+}
+
+// outcome returns a derived input's value at a row.
+func outcome(test feature.Test, series *feature.Series, row int) experience.Value {
+	switch x := series.At(test.Feature, row); {
+	case math.IsNaN(x):
+		return experience.Missing
+	case test.Passes(x):
+		return hidden.Passed
+	}
+	return hidden.Failed
 }
 
 // SetHidden tells a follower what a tracker believes of the hidden elements, the last of its columns.

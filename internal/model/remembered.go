@@ -26,6 +26,7 @@ func (m *Model) Remembered() iter.Seq[experience.Step] {
 				inputs := len(m.Layout.Inputs)
 				step := experience.Step{Episode: strconv.Itoa(i + 1), Inputs: symbols[:inputs:inputs], Outputs: symbols[inputs:]}
 				step.Gap = row == run.From && !run.Starts
+				step.Time = m.Memory.Time(row)
 				step.Last = row == run.To-1
 				step.Truncated = m.Memory.Stamps[row].Truncated
 				if !yield(step) {

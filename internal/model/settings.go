@@ -13,7 +13,7 @@ import (
 
 // ColumnSettings returns the settings that follow from what the outputs are. A reward is taken as a
 // sign that the theory is for planning.
-func ColumnSettings(layout experience.Layout, vocabularies []*experience.Vocabulary, planning bool) hidden.Settings {
+func ColumnSettings(frame hidden.Frame, layout experience.Layout, vocabularies []*experience.Vocabulary, planning bool) hidden.Settings {
 	settings := hidden.Settings{Scales: scales(layout, vocabularies), Planning: planning}
 	for j, name := range layout.Outputs {
 		reward := strings.EqualFold(name, experience.Reward)
@@ -23,8 +23,7 @@ func ColumnSettings(layout experience.Layout, vocabularies []*experience.Vocabul
 		settings.Planning = settings.Planning || reward
 	}
 	if settings.Planning {
-		frame := hidden.Frame{Inputs: len(layout.Inputs), Outputs: len(layout.Outputs)}
-		settings.Comparisons = comparisons(frame, vocabularies[frame.Inputs:], settings)
+		settings.Comparisons = comparisons(frame, vocabularies[frame.Logged():], settings)
 	}
 	return settings
 }

@@ -123,10 +123,10 @@ func (u *Unfolding) Moves() iter.Seq[Move] {
 			move := Move{To: state(hidden.Previous, run.From, run.From)}
 			for row := run.From; row < run.To; row++ {
 				move = Move{From: move.To, Action: -1, To: state(hidden.Result, row, min(row+1, run.To-1))}
-				if action := actions.number(at(u.situation[:theory.Inputs], features, row)); action < len(places) {
+				if action := actions.number(at(u.situation[:theory.Logged()], features, row)); action < len(places) {
 					move.Action = places[action]
 				}
-				if (move.Action >= 0 || table.IsReset(row, theory.Inputs)) && table.Stamps[row].Standing == experience.Sound && !yield(move) {
+				if (move.Action >= 0 || table.IsReset(row, theory.Logged())) && table.Stamps[row].Standing == experience.Sound && !yield(move) {
 					return
 				}
 			}

@@ -1,28 +1,43 @@
 package model
 
 import (
+	"math/rand/v2"
 	"strings"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/explain"
 	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/schema"
 	"github.com/piaget/piaget/rule"
 )
 
-// A Tracker follows episodes with a model, keeping a belief over the hidden elements in each.
+// A Tracker is the one filter that steps a model: predicting, checking, comparing and simulating all go through it.
+// It follows episodes, keeping in each a belief over the hidden elements and a window on the latest rows.
 // It never changes the model. One tracker is for one goroutine.
+//
+// A step is [Tracker.Begin], any questions, [Tracker.See] and [Tracker.Advance]; or else [Tracker.Draw].
 type Tracker struct {
-	Model   *Model
-	Filter  *hidden.Tracker
-	episode string
-	others  map[string]hidden.Bookmark
-	Rules   map[*schema.Schema]*rule.Rule
-
-	Measurements *MeasurementTracker // or nil
-
+	Model *Model
+	// Filter and Follower are those of the episode in hand. The follower is nil if the model has no laws.
+	Filter   *hidden.Tracker
+	Follower *measure.Follower
+	// Values are those of the step in hand, by column.
 	Values      []experience.Value
 	Predictions []Prediction
+	Rules       map[*schema.Schema]*rule.Rule
+
+	episode string
+	others  map[string]place
+	blank   *measure.Follower
+	laws    *lawRules // or nil
+	inputs  []experience.Value
+}
+
+// A place is where a tracker stands in an episode that is not in hand.
+type place struct {
+	bookmark hidden.Bookmark
+	follower *measure.Follower
 }
 
 // A Prediction is the likeliest value of an output.
@@ -42,11 +57,13 @@ type Prediction struct {
 // Tracker returns a tracker that has seen no step yet.
 func (m *Model) Tracker() *Tracker {
 	t := &Tracker{
-		Model: m, Filter: hidden.NewTracker(m.Theory), others: map[string]hidden.Bookmark{},
+		Model: m, Filter: hidden.NewTracker(m.Theory), others: map[string]place{},
 		Rules: map[*schema.Schema]*rule.Rule{}, Predictions: make([]Prediction, len(m.Layout.Outputs)),
 	}
 	if m.Laws != nil {
-		t.Measurements = newMeasurementTracker(m)
+		t.laws = newLawRules(m)
+		t.blank = m.Laws.Follow()
+		t.Follower = t.blank.Fresh()
 	}
 	words := m.Wording()
 	for j, o := range m.Theory.Outputs {
@@ -58,33 +75,31 @@ func (m *Model) Tracker() *Tracker {
 	return t
 }
 
-// Predict returns a prediction for each output, should the named episode go on with these inputs.
+// Predict returns a prediction for each output of a step, of which it reads all but the outputs.
 // An input never seen in training lowers the probabilities. The next call reuses the slice.
-func (t *Tracker) Predict(episode string, inputs ...string) ([]Prediction, error) {
+func (t *Tracker) Predict(step experience.Step) ([]Prediction, error) {
 	layout := t.Model.Layout
-	if err := CheckShape(layout, experience.Step{Inputs: inputs, Outputs: layout.Outputs}); err != nil {
+	if err := CheckShape(layout, experience.Step{Inputs: step.Inputs, Outputs: layout.Outputs}); err != nil {
 		return nil, err
 	}
-	t.TurnTo(episode)
-	t.Values = t.Look(t.Values[:0], inputs)
-	t.Filter.Act(t.Values)
+	t.Begin(step)
 	for j, name := range layout.Outputs {
 		f := t.Filter.Predict(j)
-		t.Predictions[j] = Prediction{Output: name, Value: t.Model.Vocabularies[len(inputs)+j].Symbol(f.Value), Probability: f.Probability, Rule: t.Rules[f.Decider]}
+		t.Predictions[j] = Prediction{Output: name, Value: t.Model.Vocabularies[len(step.Inputs)+j].Symbol(f.Value), Probability: f.Probability, Rule: t.Rules[f.Decider]}
 	}
-	if t.Measurements != nil {
-		t.Measurements.predict(t.Measurements.begin(episode, inputs, t.Filter), t.Predictions)
+	if t.Follower != nil {
+		t.laws.predict(t.Follower, t.Predictions)
 	}
 	return t.Predictions, nil
 }
 
 // Skip says that the named episode has had steps that will not be observed, so that nothing is predicted
-// from those before. Call it before predicting a step that has a Gap.
+// from those before.
 func (t *Tracker) Skip(episode string) {
 	t.TurnTo(episode)
 	t.Filter.Join()
-	if t.Measurements != nil {
-		t.Measurements.Follower(episode).Break()
+	if t.Follower != nil {
+		t.Follower.Break()
 	}
 }
 
@@ -93,19 +108,13 @@ func (t *Tracker) Observe(step experience.Step) error {
 	if err := CheckShape(t.Model.Layout, step); err != nil {
 		return err
 	}
-	t.TurnTo(step.Episode)
-	if step.Gap {
-		t.Skip(step.Episode)
-	}
+	t.Begin(step)
 	if !t.PassesOver(step) {
-		if t.Measurements != nil {
-			f := t.Measurements.See(step, t.Filter)
-			f.Infer()
-			f.Advance()
+		t.See(step.Outputs)
+		if t.Follower != nil {
+			t.Follower.Infer()
 		}
-		inputs, outputs := t.Read(step)
-		t.Filter.Act(inputs)
-		t.Advance(outputs)
+		t.Advance(nil)
 	}
 	if step.Last {
 		t.Forget(step.Episode)
@@ -116,26 +125,92 @@ func (t *Tracker) Observe(step experience.Step) error {
 // PassesOver reports whether a step of the episode in hand is a reset at which nothing is seen.
 func (t *Tracker) PassesOver(step experience.Step) bool { return !t.Filter.Begun() && BlankReset(step) }
 
-// Read fills t.values with those of a step, and returns its two parts.
-func (t *Tracker) Read(step experience.Step) (inputs, outputs []experience.Value) {
-	t.Values = t.Look(t.Look(t.Values[:0], step.Inputs), step.Outputs)
-	return t.Values[:len(step.Inputs)], t.Values[len(step.Inputs):]
+// Begin turns to a step's episode, and takes in all of the step but its outputs. It may be called again.
+func (t *Tracker) Begin(step experience.Step) {
+	t.TurnTo(step.Episode)
+	if step.Gap {
+		t.Skip(step.Episode)
+	}
+	t.Values = t.Look(t.Values[:0], step.Inputs)
+	if t.Follower != nil {
+		t.Follower.SetTime(step.Time)
+		t.setNumbers(0, step.Inputs)
+		SetHidden(t.Follower, t.Model.Laws, t.Filter)
+	}
+	t.Act()
 }
 
-// Advance ends the step whose inputs have been acted on, and believes all its outputs.
-func (t *Tracker) Advance(outputs []experience.Value) {
+// Act tells the filter the inputs among the Values, and those that are derived.
+func (t *Tracker) Act() {
+	t.inputs = append(t.inputs[:0], t.Values[:t.Model.Theory.Logged()]...)
+	if t.Follower != nil {
+		for _, test := range t.Model.Laws.Derived {
+			t.inputs = append(t.inputs, outcome(test, &t.Follower.Series, t.Follower.Row()))
+		}
+	}
+	t.Filter.Act(t.inputs)
+}
+
+// See takes in the outputs of the step in hand, and returns their part of the Values.
+func (t *Tracker) See(outputs []string) []experience.Value {
+	inputs := t.Model.Theory.Logged()
+	t.Values = t.Look(t.Values[:inputs], outputs)
+	if t.Follower != nil {
+		t.setNumbers(inputs, outputs)
+	}
+	return t.Values[inputs:]
+}
+
+// Advance ends the step in hand. It is wary of the outputs that are suspect, unless there is no list of them.
+func (t *Tracker) Advance(suspects []int) {
+	if t.Follower != nil {
+		t.Follower.Advance()
+	}
+	outputs := t.Values[t.Model.Theory.Logged():]
+	if suspects != nil {
+		t.Filter.AdvanceWarily(outputs, suspects)
+		return
+	}
 	t.Filter.Deduce(outputs)
 	t.Filter.Advance()
+}
+
+// Draw ends a step that has begun with outputs that are drawn from the rules, and returns them.
+func (t *Tracker) Draw(rng *rand.Rand) []string {
+	m, words := t.Model, t.Model.Wording()
+	inputs, outputs := len(m.Layout.Inputs), make([]string, len(m.Layout.Outputs))
+	for j := range outputs {
+		if !words.PredictedByLaws(j) {
+			outputs[j] = m.Vocabularies[inputs+j].Symbol(t.Filter.DrawResult(j, rng))
+		}
+	}
+	if t.Follower != nil {
+		t.setNumbers(inputs, outputs)
+		t.Follower.Draw(rng)
+		for j := range outputs {
+			if words.PredictedByLaws(j) {
+				outputs[j] = words.Spell(inputs+j, t.Follower.Value(inputs+j))
+			}
+		}
+		t.Follower.Advance()
+	}
+	t.Values = t.Look(t.Values[:inputs], outputs)
+	t.Filter.DrawAdvance(t.Values[inputs:], rng)
+	return outputs
 }
 
 // Forget ends an episode.
 func (t *Tracker) Forget(episode string) {
 	delete(t.others, episode)
 	if episode == t.episode {
-		t.Filter.Start()
+		t.start()
 	}
-	if t.Measurements != nil {
-		delete(t.Measurements.Episodes, episode)
+}
+
+func (t *Tracker) start() {
+	t.Filter.Start()
+	if t.blank != nil {
+		t.Follower = t.blank.Fresh()
 	}
 }
 
@@ -184,12 +259,13 @@ func (t *Tracker) TurnTo(episode string) {
 		return
 	}
 	if t.Filter.Begun() {
-		t.others[t.episode] = t.Filter.Mark(t.others[t.episode])
+		t.others[t.episode] = place{t.Filter.Mark(t.others[t.episode].bookmark), t.Follower}
 	}
-	if bookmark, ok := t.others[episode]; ok {
-		t.Filter.Resume(bookmark)
+	if at, ok := t.others[episode]; ok {
+		t.Filter.Resume(at.bookmark)
+		t.Follower = at.follower
 	} else {
-		t.Filter.Start()
+		t.start()
 	}
 	t.episode = strings.Clone(episode)
 }

@@ -2,21 +2,16 @@ package model
 
 import (
 	"math"
-	"strings"
 
-	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/explain"
-	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/tree"
 	"github.com/piaget/piaget/rule"
 )
 
-// A MeasurementTracker is the part of a [Tracker] that follows the laws of measurements.
-type MeasurementTracker struct {
+// lawRules turn the forecasts of the laws into predictions, each with its rule.
+type lawRules struct {
 	explain.Wording
-	Blank    *measure.Follower
-	Episodes map[string]*measure.Follower
 	// The rules of relations, of switches, and by column of a status's staying as it is.
 	relations map[*measure.Relation]*rule.Rule
 	ways      map[*measure.Switch]*rule.Rule
@@ -24,9 +19,9 @@ type MeasurementTracker struct {
 	forecasts []measure.Forecast
 }
 
-func newMeasurementTracker(m *Model) *MeasurementTracker {
-	t := &MeasurementTracker{
-		Wording: m.Wording(), Blank: m.Laws.Follow(), Episodes: map[string]*measure.Follower{}, forecasts: make([]measure.Forecast, len(m.Laws.Columns)),
+func newLawRules(m *Model) *lawRules {
+	t := &lawRules{
+		Wording: m.Wording(), forecasts: make([]measure.Forecast, len(m.Laws.Columns)),
 		relations: map[*measure.Relation]*rule.Rule{}, ways: map[*measure.Switch]*rule.Rule{}, stays: map[int]*rule.Rule{},
 	}
 	for _, law := range m.Laws.Forecasts {
@@ -43,38 +38,15 @@ func newMeasurementTracker(m *Model) *MeasurementTracker {
 	return t
 }
 
-// Follower returns an episode's follower, which is new if the episode is.
-func (t *MeasurementTracker) Follower(episode string) *measure.Follower {
-	f := t.Episodes[episode]
-	if f == nil {
-		f = t.Blank.Fresh()
-		t.Episodes[strings.Clone(episode)] = f
+// setNumbers gives the follower some symbols, from a column on.
+func (t *Tracker) setNumbers(first int, symbols []string) {
+	for i, symbol := range symbols {
+		t.Follower.Set(first+i, t.laws.number(first+i, symbol))
 	}
-	return f
-}
-
-// begin returns an episode's follower, told all that is known before a step.
-func (t *MeasurementTracker) begin(episode string, inputs []string, tracker *hidden.Tracker) *measure.Follower {
-	f := t.Follower(episode)
-	for c, symbol := range inputs {
-		f.Set(c, t.number(c, symbol))
-	}
-	SetHidden(f, t.Laws, tracker)
-	return f
-}
-
-// See returns an episode's follower, told all of a step.
-func (t *MeasurementTracker) See(step experience.Step, tracker *hidden.Tracker) *measure.Follower {
-	f := t.begin(step.Episode, step.Inputs, tracker)
-	for j, symbol := range step.Outputs {
-		c := len(step.Inputs) + j
-		f.Set(c, t.number(c, symbol))
-	}
-	return f
 }
 
 // number returns a symbol as the laws read it. A status's value that they never met is missing.
-func (t *MeasurementTracker) number(c int, symbol string) float64 {
+func (t *lawRules) number(c int, symbol string) float64 {
 	column := &t.Laws.Columns[c]
 	if !column.Measured() {
 		if v := int(t.Vocabularies[c].Value(symbol)); v > 0 && v <= len(column.Values) {
@@ -88,7 +60,7 @@ func (t *MeasurementTracker) number(c int, symbol string) float64 {
 }
 
 // predict fills in the predictions that the laws make.
-func (t *MeasurementTracker) predict(f *measure.Follower, predictions []Prediction) {
+func (t *lawRules) predict(f *measure.Follower, predictions []Prediction) {
 	f.Forecast(t.forecasts)
 	for j := range predictions {
 		c, p := len(t.Layout.Inputs)+j, &predictions[j]

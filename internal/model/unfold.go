@@ -81,7 +81,7 @@ func (m *Model) unfold(joint *Joint) *Unfolding {
 	if joint.Grades != nil {
 		u.rewards = append([]float64{0}, joint.Grades...)
 	} else if u.reward >= 0 {
-		u.rewards = Amounts(m.Vocabularies[m.Theory.Inputs+u.reward])
+		u.rewards = Amounts(m.Vocabularies[m.Theory.Logged()+u.reward])
 	}
 	return u
 }
@@ -103,14 +103,14 @@ func (u *Unfolding) States() int { return len(u.states.items) }
 
 // Observation returns the number of a step's outputs.
 func (u *Unfolding) Observation(outputs []string) int {
-	return u.observation(u.model.values(u.model.Theory.Inputs, outputs))
+	return u.observation(u.model.values(u.model.Theory.Logged(), outputs))
 }
 
 // Outputs is the inverse of Observation. A symbol that the model has never seen comes back as missing.
 func (u *Unfolding) Outputs(observation int) []string {
 	outputs := make([]string, len(u.joint.Trees))
 	for j, v := range u.observations.items[observation] {
-		outputs[j] = u.model.Vocabularies[u.model.Theory.Inputs+j].Symbol(v)
+		outputs[j] = u.model.Vocabularies[u.model.Theory.Logged()+j].Symbol(v)
 	}
 	return outputs
 }
@@ -178,7 +178,7 @@ func (u *Unfolding) outcome(p float64, elements []experience.Value) Outcome {
 	results := u.of(hidden.Result)
 	o := Outcome{Probability: p, Observation: u.observation(results), Next: u.state(results, elements)}
 	if u.end >= 0 {
-		o.End = experience.Ends(u.model.Vocabularies[u.model.Theory.Inputs+u.end].Symbol(results[u.end]))
+		o.End = experience.Ends(u.model.Vocabularies[u.model.Theory.Logged()+u.end].Symbol(results[u.end]))
 	}
 	if u.reward >= 0 && int(results[u.reward]) < len(u.rewards) && numeric.Finite(u.rewards[results[u.reward]]) {
 		o.Reward = u.rewards[results[u.reward]]

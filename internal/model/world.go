@@ -9,26 +9,21 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/explain"
-	"github.com/piaget/piaget/internal/hidden"
-	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
-	"github.com/piaget/piaget/internal/schema"
 	"github.com/piaget/piaget/world"
 )
 
 // wait is the only action in the world of a model that has no inputs.
 const wait = "wait"
 
-// A simulator holds a value for each hidden element, where a [Tracker] holds a belief.
+// A simulator draws each step through a tracker.
 type simulator struct {
-	tracker     *Tracker // for its reading of symbols
+	tracker     *Tracker
 	spec        world.Spec
 	reward, end int // outputs, or -1
 	seenAtReset bool
 
-	rng       *rand.Rand // or nil, between episodes
-	situation []experience.Value
-	follower  *measure.Follower // or nil
+	rng *rand.Rand // or nil, between episodes
 }
 
 // World returns a world that behaves as the model says.
@@ -38,7 +33,6 @@ func (m *Model) World() (world.World, error) {
 	}
 	s := &simulator{
 		tracker: m.Tracker(), reward: m.Output(experience.Reward), end: m.Output(experience.Terminated), seenAtReset: m.Summary().SeenAtReset,
-		situation: make([]experience.Value, m.Theory.Feature(hidden.Hidden, len(m.Theory.Elements))),
 	}
 	s.spec = world.Spec{Effectors: m.effectors(), Reward: s.reward >= 0, Terminates: s.end >= 0, Discount: m.Task.Discount}
 	s.spec.SingleReset = m.Layout.Episode == "" && !s.spec.Terminates && (m.Laws != nil || len(m.Layout.Inputs) == 0)
@@ -76,13 +70,8 @@ func (s *simulator) Spec() world.Spec { return s.spec }
 func (s *simulator) Reset(seed uint64) (world.Outcome, error) {
 	m := s.tracker.Model
 	s.rng = rand.New(rand.NewPCG(seed, 0))
-	clear(s.situation)
-	for k, e := range m.Theory.Elements {
-		s.situation[m.Theory.Feature(hidden.Hidden, k)] = s.draw(e.Start, 1)
-	}
-	if m.Laws != nil {
-		s.follower = m.Laws.Follow()
-	}
+	s.tracker.Forget("")
+	s.tracker.Filter.DrawStart(s.rng)
 	if !s.seenAtReset && len(m.Layout.Inputs) > 0 {
 		return world.Outcome{Sensors: make([]string, len(s.spec.Sensors))}, nil
 	}
@@ -118,61 +107,8 @@ func (s *simulator) outcome(outputs []string) (o world.Outcome) {
 	return o
 }
 
-// step draws the outputs that follow some inputs, and then the hidden elements' next values.
+// step draws the outputs that follow some inputs.
 func (s *simulator) step(inputs []string) []string {
-	m := s.tracker.Model
-	theory, words := m.Theory, m.Wording()
-	copy(s.situation, s.tracker.Look(nil, inputs))
-	outputs := make([]string, len(theory.Outputs))
-	for j, o := range theory.Outputs {
-		if !words.PredictedByLaws(j) {
-			v := s.draw(o.Tree.Decide(s.situation), s.situation[theory.Feature(hidden.Previous, j)])
-			outputs[j] = m.Vocabularies[len(inputs)+j].Symbol(v)
-		}
-	}
-	if s.follower != nil {
-		s.drawMeasurements(inputs, outputs)
-	}
-	results := s.tracker.Look(s.tracker.Look(nil, inputs), outputs)[len(inputs):]
-	copy(s.situation[theory.Feature(hidden.Result, 0):], results)
-	var next []experience.Value
-	for k, e := range theory.Elements {
-		next = append(next, s.draw(e.Update.Decide(s.situation), s.situation[theory.Feature(hidden.Hidden, k)]))
-	}
-	copy(s.situation[theory.Feature(hidden.Hidden, 0):], next)
-	copy(s.situation[theory.Feature(hidden.Previous, 0):], results)
-	return outputs
-}
-
-// drawMeasurements fills in the outputs that the laws predict.
-func (s *simulator) drawMeasurements(inputs, outputs []string) {
-	m, laws := s.tracker.Model, s.tracker.Measurements
-	for c, symbol := range slices.Concat(inputs, outputs) {
-		s.follower.Set(c, laws.number(c, symbol))
-	}
-	first := len(m.Laws.Thresholds)
-	for k := range m.Laws.Columns[first:] {
-		s.follower.Set(first+k, float64(s.situation[m.Theory.Feature(hidden.Hidden, k)]))
-	}
-	s.follower.Draw(s.rng)
-	for j := range outputs {
-		if c := len(inputs) + j; laws.PredictedByLaws(j) {
-			outputs[j] = laws.Spell(c, s.follower.Value(c))
-		}
-	}
-	s.follower.Advance()
-}
-
-// draw returns what a decider expects, or a result by its odds if it leaves that to chance. Noise is left out.
-func (s *simulator) draw(decider *schema.Schema, earlier experience.Value) experience.Value {
-	if decider.Chance {
-		left := s.rng.Float64()
-		for v, share := range odds(decider, earlier) {
-			left -= share
-			if left < 0 {
-				return v
-			}
-		}
-	}
-	return decider.Expected(earlier)
+	s.tracker.Begin(experience.Step{Inputs: inputs})
+	return s.tracker.Draw(s.rng)
 }

@@ -184,6 +184,21 @@ func (s *Schema) WithoutOdds() *Schema {
 	return &even
 }
 
+// Renumbered returns a copy of the tree that reads the same features under other numbers.
+func (s *Schema) Renumbered(number func(feature int) int) *Schema {
+	if s.IsDecider() {
+		return s
+	}
+	c := *s
+	c.Feature = number(s.Feature)
+	c.Branches = slices.Clone(s.Branches)
+	for i, b := range s.Branches {
+		c.Branches[i].Schema = b.Schema.Renumbered(number)
+	}
+	c.link()
+	return &c
+}
+
 // Link readies a decoded tree for use, and checks it: its features have the given numbers of values,
 // and so has what it predicts, whose scale may be nil.
 // A feature that the tree may not read has a negative number.

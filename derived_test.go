@@ -1,0 +1,62 @@
+package piaget_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/piaget/piaget"
+)
+
+// cache answers with one of ten pages, unless its link has been down for 250 rows. No control fits an
+// output of so many values, and no hidden counter reaches so far.
+func cache(n int, seed uint64) (steps []piaget.Step) {
+	rng, link, age := rand.New(rand.NewPCG(seed, 0)), "up", 0
+	for range n {
+		page := fmt.Sprint("page", rng.IntN(10))
+		answer := page
+		if link == "down" && age >= 250 {
+			answer = "stale"
+		}
+		age++
+		if age > 100 && rng.IntN(200) == 0 {
+			link = map[string]string{"up": "down", "down": "up"}[link]
+			age = 1
+		}
+		steps = append(steps, piaget.Step{Inputs: []string{page}, Outputs: []string{answer, link}})
+	}
+	return steps
+}
+
+func TestSchemaTreesReadLongTimers(t *testing.T) {
+	model := reloaded(learn(t, piaget.Layout{Inputs: []string{"action"}, Outputs: []string{"answer", "link"}}, cache(40_000, 1)))
+	misses := 0
+	follow(model, cache(6000, 2), func(step piaget.Step, predictions []piaget.Prediction) {
+		if predictions[0].Value != step.Outputs[0] {
+			misses++
+		}
+	})
+	if text := model.Explain().String(); misses > 0 || !strings.Contains(text, "rows since link switched >= 250") {
+		t.Errorf("%d answers are missed by\n%s", misses, text)
+	}
+}
+
+func TestSchemaTreesReadDifferences(t *testing.T) {
+	bids := func(seed uint64) (steps []piaget.Step) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		for range 3000 {
+			lot, bid, reserve := fmt.Sprint("lot", rng.IntN(10)), 100*rng.Float64(), 100*rng.Float64()
+			sold := "none"
+			if bid-reserve > 5 {
+				sold = lot
+			}
+			steps = append(steps, piaget.Step{Inputs: []string{lot, fmt.Sprintf("%.3f", bid), fmt.Sprintf("%.3f", reserve)}, Outputs: []string{sold}})
+		}
+		return steps
+	}
+	model := learn(t, piaget.Layout{Inputs: []string{"lot", "bid", "reserve"}, Outputs: []string{"sold"}, Numbers: []string{"bid", "reserve"}}, bids(1))
+	if n, text := wrong(model, bids(2)), model.Explain().String(); n > 3 || !strings.Contains(text, "(bid - reserve) > 5") {
+		t.Errorf("%d sales are missed by\n%s", n, text)
+	}
+}

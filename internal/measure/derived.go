@@ -1,0 +1,99 @@
+package measure
+
+import (
+	"slices"
+
+	"github.com/piaget/piaget/internal/feature"
+	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/tree"
+)
+
+// Feature construction for the schema trees. A test of a timer, a difference or the like is proposed where it makes
+// a symbol sure. The trees then read it as one more input, and it stays if that saves them bits.
+
+// DerivedInputs returns the number of derived inputs, under laws that may be nil.
+func (l *Laws) DerivedInputs() int {
+	if l == nil {
+		return 0
+	}
+	return len(l.Derived)
+}
+
+// findDerived proposes the derived inputs.
+func (st *study) findDerived() {
+	const most = 8
+	targets := slices.Collect(st.unexplained)
+	for _, tests := range inParallel(st, len(targets), func(own *study, i int) []feature.Test { return own.derivedFor(targets[i]) }) {
+		for _, test := range tests {
+			if len(st.Derived) < most {
+				st.Derived = lists.Including(st.Derived, test)
+			}
+		}
+	}
+}
+
+func (st *study) derivedFor(target int) (found []feature.Test) {
+	const mostStatuses = 8
+	scope := feature.Scope{Target: target, Columns: st.Columns, Statuses: []int{target}}
+	for c, column := range st.near(target) {
+		if c == target || st.isMode(c) {
+			continue
+		}
+		scope.Near = append(scope.Near, c)
+		if column.Choice() && len(scope.Statuses) < mostStatuses {
+			scope.Statuses = append(scope.Statuses, c)
+		}
+	}
+	defer st.ForgetTimers()
+	rows, offered := st.sampleOf(target), scope.Offered()
+	if st.isMode(target) || !slices.ContainsFunc(offered, func(g feature.Feature) bool { return st.mayBeUncountable(g, rows) }) {
+		return nil
+	}
+	// A result's own past tells so much that it can hide the cause, so the search is also made without it.
+	all := append(st.knownBefore(target), offered...)
+	others := slices.DeleteFunc(slices.Clone(all), func(g feature.Feature) bool { return g.Column == target })
+	for _, happens := range st.results(target, rows) {
+		for _, features := range [][]feature.Feature{all, others} {
+			found = withDecisive(found, st.oddsTree(rows, happens, features, bandDepth))
+		}
+	}
+	return found
+}
+
+// withDecisive adds to some tests those that lead to a sure leaf of a tree, and that schema trees cannot make already.
+func withDecisive(found []feature.Test, odds *tree.Binary[feature.Test, *Odds]) []feature.Test {
+	for tests, leaf := range tree.Leaves(odds) {
+		for _, test := range tests {
+			if !test.Rising() {
+				test = test.Not()
+			}
+			if leaf.sure() && test.Kind != feature.Value && !countable(test) {
+				found = lists.Including(found, test)
+			}
+		}
+	}
+	return found
+}
+
+// LongestCount is the most rows that a hidden element counts.
+const LongestCount = 200
+
+// countable reports whether a test needs no more than symbols and a hidden counter, on which plans can be made.
+func countable(t feature.Test) bool {
+	return !t.Compares() || t.Timer() && t.Threshold < LongestCount
+}
+
+// mayBeUncountable reports whether some test of a feature at some rows would not be countable.
+func (st *study) mayBeUncountable(g feature.Feature, rows []int32) bool {
+	return !countable(feature.Test{Feature: g, Op: feature.AtLeast, Threshold: spanOf(st.Read(g, rows, nil)).High})
+}
+
+// Needed reports whether the laws say anything that schema trees and hidden elements could not say alone.
+func (l *Laws) Needed() bool {
+	uncountable := func(sw Switch) bool {
+		return slices.ContainsFunc(sw.Tests(), func(t feature.Test) bool { return !countable(t) })
+	}
+	return len(l.Derived) > 0 ||
+		slices.ContainsFunc(l.Columns, func(c feature.Column) bool { return c.Measured() }) ||
+		slices.ContainsFunc(l.Controls, func(c Control) bool { return slices.ContainsFunc(c.Switches, uncountable) })
+}
