@@ -9,35 +9,35 @@ import (
 	"github.com/piaget/piaget"
 )
 
-// cache answers with one of ten pages, unless its link has been down for 250 rows. No control fits an
+// cache answers with one of ten pages, until its token is 250 rows old. No control fits an
 // output of so many values, and no hidden counter reaches so far.
 func cache(n int, seed uint64) (steps []piaget.Step) {
-	rng, link, age := rand.New(rand.NewPCG(seed, 0)), "up", 0
+	rng, token, age := rand.New(rand.NewPCG(seed, 0)), "a", 0
 	for range n {
 		page := fmt.Sprint("page", rng.IntN(10))
 		answer := page
-		if link == "down" && age >= 250 {
+		if age >= 250 {
 			answer = "stale"
 		}
 		age++
 		if age > 100 && rng.IntN(200) == 0 {
-			link = map[string]string{"up": "down", "down": "up"}[link]
+			token = map[string]string{"a": "b", "b": "a"}[token]
 			age = 1
 		}
-		steps = append(steps, piaget.Step{Inputs: []string{page}, Outputs: []string{answer, link}})
+		steps = append(steps, piaget.Step{Inputs: []string{page}, Outputs: []string{answer, token}})
 	}
 	return steps
 }
 
 func TestSchemaTreesReadLongTimers(t *testing.T) {
-	model := reloaded(learn(t, piaget.Layout{Inputs: []string{"action"}, Outputs: []string{"answer", "link"}}, cache(40_000, 1)))
+	model := reloaded(learn(t, piaget.Layout{Inputs: []string{"action"}, Outputs: []string{"answer", "token"}}, cache(12_000, 1)))
 	misses := 0
 	follow(model, cache(6000, 2), func(step piaget.Step, predictions []piaget.Prediction) {
 		if predictions[0].Value != step.Outputs[0] {
 			misses++
 		}
 	})
-	if text := model.Explain().String(); misses > 0 || !strings.Contains(text, "rows since link switched >= 250") {
+	if text := model.Explain().String(); misses > 0 || !strings.Contains(text, "rows since token switched >= 250") {
 		t.Errorf("%d answers are missed by\n%s", misses, text)
 	}
 }
