@@ -52,7 +52,7 @@ func learn(t testing.TB, layout piaget.Layout, steps []piaget.Step) *piaget.Mode
 func follow(model *piaget.Model, steps []piaget.Step, visit func(piaget.Step, []piaget.Prediction)) {
 	tracker := model.Tracker()
 	for _, step := range steps {
-		visit(step, must(tracker.Predict(step.Episode, step.Inputs...)))
+		visit(step, must(tracker.PredictStep(step)))
 		must(0, tracker.Observe(step))
 	}
 }
