@@ -54,11 +54,21 @@ func (m *Model) Gist() *gist.Gist { return m.inner.Gist }
 func (m *Model) WithGist(g *gist.Gist) *Model { return &Model{m.inner.WithGist(g)} }
 
 // Policy returns the plan on the rules that an agent last made, or nil. Do not change it. A [Learner] that
-// goes on from the model drops it, since the rules change.
+// goes on from the model drops it, since the rules may change: see [Model.Inheriting].
 func (m *Model) Policy() *Policy { return m.inner.Policy }
 
 // WithPolicy returns the model with a policy that was made on it.
 func (m *Model) WithPolicy(p *Policy) *Model { return &Model{m.inner.WithPolicy(p)} }
+
+// Inheriting returns the model with the policy of one that it was learned on from, if that still fits: if the task,
+// the symbols and the hidden elements are the same, and [Model.Diff] finds no difference. Otherwise, or if it has
+// a policy of its own, it returns the model as it is.
+func (m *Model) Inheriting(earlier *Model) *Model {
+	if m.Policy() != nil || earlier.Policy() == nil || m.Task() != earlier.Task() || !m.HasSteps() || !diff.Unchanged(earlier.inner, m.inner) {
+		return m
+	}
+	return &Model{m.inner.Inheriting(earlier.inner)}
+}
 
 // WithPolicyOf returns the model with the policy of one that came of [Model.Narrow], and keeps that one's rules too.
 func (m *Model) WithPolicyOf(narrowed *Model) *Model {

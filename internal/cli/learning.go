@@ -108,7 +108,10 @@ func (l *learning) introduce(section string) {
 // conclude saves the model before it prints it, since printing can block or fail.
 func (l *learning) conclude(model *piaget.Model, learner *piaget.Learner) error {
 	if l.continues() {
-		model = model.WithGist(l.base.Gist())
+		model = model.WithGist(l.base.Gist()).Inheriting(l.base)
+	}
+	if l.continues() && l.base.Policy() != nil && model.Policy() == nil {
+		l.say("note: the policy in %s no longer fits, and is not kept; `piaget run WORLD --from MODEL -o MODEL` makes a new one", l.from)
 	}
 	if l.output != "" {
 		if err := model.Save(l.output); err != nil {

@@ -49,6 +49,16 @@ func (m *Model) WithPolicyOf(narrowed *Model) *Model {
 	return m.WithPolicy(&Policy{Policy: narrowed.Policy.Policy, Narrowed: &file, narrowed: narrowed})
 }
 
+// Inheriting returns the model with the policy of an earlier one that has the same states. The joint odds are
+// counted again, so that later plans have the good of the new steps.
+func (m *Model) Inheriting(earlier *Model) *Model {
+	p := *earlier.Policy
+	if p.Joint != nil {
+		p.Joint = m.fitJoint(m.Decoding())
+	}
+	return m.WithPolicy(&p)
+}
+
 // Narrowed returns the model whose policy [Model.WithPolicyOf] took, or nil. Its steps are not saved.
 func (m *Model) Narrowed() *Model {
 	if m.Policy == nil {
