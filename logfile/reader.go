@@ -133,6 +133,14 @@ func (r *Reader) Read() (step experience.Step, err error) {
 	return step, r.err
 }
 
+// ReadInto is [Reader.Read] for a step that must outlast the next call. It fills the step's own slices.
+func (r *Reader) ReadInto(step *experience.Step) (err error) {
+	inputs, outputs := step.Inputs[:0], step.Outputs[:0]
+	*step, err = r.Read()
+	step.Inputs, step.Outputs = append(inputs, step.Inputs...), append(outputs, step.Outputs...)
+	return err
+}
+
 // RowInputs returns the inputs as they stand in the latest row read, until the next call of Read.
 // With SeenBefore they are not the step's: they are what that row's reward and terminated follow from.
 func (r *Reader) RowInputs() []string { return r.rows.step.Inputs }

@@ -8,36 +8,41 @@ import (
 
 // A follower predicts each row of a log before the tracker sees that row's outputs.
 type follower struct {
-	log         *logfile.Reader
-	tracker     *piaget.Tracker
-	predictions []piaget.Prediction // for the latest row
+	log        *logfile.Reader
+	tracker    *piaget.Tracker
+	seenBefore bool
 }
 
-// nextRow moves on to a row, and returns its line.
-func (f *follower) nextRow() (int, error) {
+type predictedRow struct {
+	line        int
+	predictions []piaget.Prediction
+}
+
+// nextRow moves on to a row, and fills in what was predicted for it.
+func (f *follower) nextRow(row *predictedRow) error {
 	step, err := f.log.Read()
 	for ; err == nil && step.Line == 0; step, err = f.log.Read() {
 		if err := f.tracker.Observe(step); err != nil {
-			return 0, err
+			return err
 		}
 	}
 	if err != nil {
-		return 0, err
+		return err
 	}
 	predictions, err := f.tracker.PredictStep(step)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	f.predictions = append(f.predictions[:0], predictions...)
-	if f.log.Layout().SeenBefore {
-		return step.Line, f.predictOutcomes(step)
+	row.line, row.predictions = step.Line, append(row.predictions[:0], predictions...)
+	if f.seenBefore {
+		return f.predictOutcomes(step, row)
 	}
-	return step.Line, f.tracker.Observe(step)
+	return f.tracker.Observe(step)
 }
 
 // predictOutcomes is for a row whose sensors came before its action. Its reward and terminated
 // follow from that action, so they are predicted once the sensors have been seen.
-func (f *follower) predictOutcomes(step piaget.Step) error {
+func (f *follower) predictOutcomes(step piaget.Step, row *predictedRow) error {
 	last := step.Last
 	step.Last = false
 	if err := f.tracker.Observe(step); err != nil {
@@ -46,7 +51,7 @@ func (f *follower) predictOutcomes(step piaget.Step) error {
 	predictions, err := f.tracker.Predict(step.Episode, f.log.RowInputs()...)
 	for j, prediction := range predictions {
 		if prediction.Output == experience.Reward || prediction.Output == experience.Terminated {
-			f.predictions[j] = prediction
+			row.predictions[j] = prediction
 		}
 	}
 	if err != nil || !last {

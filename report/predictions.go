@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/internal/par"
 	"github.com/piaget/piaget/logfile"
 )
 
@@ -20,6 +21,9 @@ type Predictions struct {
 	Rules bool
 	// Exact writes text as the model has it, without [logfile.Escape], for programs to compare.
 	Exact bool
+	// ReadAhead predicts later rows while earlier ones are written, on another core. The table is the same, but
+	// its rows come in batches, which does not suit a log that is still being written.
+	ReadAhead bool
 
 	begun bool // the header has been written
 }
@@ -61,21 +65,20 @@ func (p *Predictions) writeRows(w *csv.Writer, model *piaget.Model, log *logfile
 			return err
 		}
 	}
+	batch := 0
+	if p.ReadAhead {
+		batch = par.Rows(len(model.Layout().Outputs))
+	}
 	var row []string
-	follower, wordings := follower{log: log, tracker: model.Tracker()}, map[*piaget.Rule]string{nil: ""}
-	for {
-		line, err := follower.nextRow()
-		if err == io.EOF {
-			return nil
-		} else if err != nil {
-			return err
-		}
+	name, wordings := p.cell(log.Name()), map[*piaget.Rule]string{nil: ""}
+	follower := follower{log: log, tracker: model.Tracker(), seenBefore: log.Layout().SeenBefore}
+	err := par.Pipe(batch, follower.nextRow, func(predicted *predictedRow) error {
 		row = row[:0]
 		if p.Files {
-			row = append(row, p.cell(log.Name()))
+			row = append(row, name)
 		}
-		row = append(row, strconv.Itoa(line))
-		for _, prediction := range follower.predictions {
+		row = append(row, strconv.Itoa(predicted.line))
+		for _, prediction := range predicted.predictions {
 			if prediction.Measured {
 				row = append(row, interval(prediction)...)
 			} else {
@@ -88,10 +91,12 @@ func (p *Predictions) writeRows(w *csv.Writer, model *piaget.Model, log *logfile
 				row = append(row, wordings[prediction.Rule])
 			}
 		}
-		if err := w.Write(row); err != nil {
-			return err
-		}
+		return w.Write(row)
+	})
+	if err == io.EOF {
+		return nil
 	}
+	return err
 }
 
 // interval spells a measurement's estimate and bounds, to a thousandth of their distance or finer.

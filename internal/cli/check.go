@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/internal/par"
 	"github.com/piaget/piaget/logfile"
 	"github.com/piaget/piaget/report"
 )
@@ -142,16 +143,13 @@ func (k *checking) read(log *logfile.Reader, checker *piaget.Checker) error {
 		slices.SortStableFunc(k.held, func(a, b piaget.Incident) int { return a.FirstLine - b.FirstLine })
 		k.write(k.held)
 	}()
-	for {
-		step, err := log.Read()
-		if err == io.EOF {
-			k.report(checker.End())
-			return nil
-		} else if err != nil {
-			k.report(checker.Pending())
-			return err
-		}
-		over, err := checker.Check(step)
+	// A file is read while its earlier rows are checked. A live log's next row may be long in coming.
+	batch := par.Rows(len(log.Layout().Columns()))
+	if k.live {
+		batch = 0
+	}
+	err := par.Pipe(batch, log.ReadInto, func(step *piaget.Step) error {
+		over, err := checker.Check(*step)
 		if err != nil {
 			return err
 		}
@@ -162,7 +160,14 @@ func (k *checking) read(log *logfile.Reader, checker *piaget.Checker) error {
 		if k.live {
 			relay()
 		}
+		return nil
+	})
+	if err != io.EOF {
+		k.report(checker.Pending())
+		return err
 	}
+	k.report(checker.End())
+	return nil
 }
 
 func (k *checking) report(incidents []piaget.Incident) {

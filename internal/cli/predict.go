@@ -59,7 +59,8 @@ func predictLog(c *console, table *report.Predictions, model *piaget.Model, path
 	defer file.Close()
 	rows := csv.NewWriter(c.out)
 	var source io.Reader = file
-	if isLive(file) {
+	table.ReadAhead = !isLive(file)
+	if !table.ReadAhead {
 		source = flushingReader{file, func() { rows.Flush(); c.out.Flush() }}
 	}
 	log, err := logfile.OpenAs(source, name, model.Layout())

@@ -16,10 +16,14 @@ import (
 
 // record notes whether one of the party's claims held at a trial in one side's log.
 func (p *contender) record(claim any, side int, held bool) {
+	p.recordOf(claim).add(side, result{foreseen: [2]bool{held, held}})
+}
+
+func (p *contender) recordOf(claim any) *resultCounts {
 	if p.records[claim] == nil {
 		p.records[claim] = &resultCounts{}
 	}
-	p.records[claim].add(side, result{foreseen: [2]bool{held, held}})
+	return p.records[claim]
 }
 
 // refuted returns the bits by which a party's claim fails more often in the other's log, or 0 if that is in doubt.

@@ -12,6 +12,7 @@ import (
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/model"
+	"github.com/piaget/piaget/internal/par"
 	"github.com/piaget/piaget/rule"
 )
 
@@ -31,15 +32,16 @@ type crossEvaluation struct {
 // A contender is a model that follows rows of the hearing's columns.
 type contender struct {
 	*model.Tracker
-	places  []int // of its own columns among the hearing's
-	step    experience.Step
-	symbols []string
-	records map[any]*resultCounts // of its switches and its invariants of episodes
-	overdue map[*measure.Switch]bool
-	summary model.Summary
-	related []*relatedReading
-	tallies []ending.Tally // of the episode in hand, by output
-	whole   bool           // it was seen from its start
+	places   []int  // of its own columns among the hearing's
+	statuses []bool // by own column: a control governs it
+	step     experience.Step
+	symbols  []string
+	records  map[any]*resultCounts // of its switches and its invariants of episodes
+	overdue  map[*measure.Switch]bool
+	summary  model.Summary
+	related  []*relatedReading
+	tallies  []ending.Tally // of the episode in hand, by output
+	whole    bool           // it was seen from its start
 }
 
 // A sharedOutput has a number in each model.
@@ -69,10 +71,9 @@ type dispute struct {
 func newCrossEvaluation(before, after *model.Model) *crossEvaluation {
 	h := &crossEvaluation{cases: map[situation]*dispute{}, recalibrated: map[string]bool{}}
 	for side, m := range [...]*model.Model{before, after} {
-		p := &contender{Tracker: m.Tracker(), records: map[any]*resultCounts{}, overdue: map[*measure.Switch]bool{}}
-		p.summary = m.Summary()
-		p.related = relatedReadings(m)
-		for _, name := range m.Layout.Columns() {
+		p := &contender{Tracker: m.Tracker(), summary: m.Summary(), related: relatedReadings(m)}
+		for c, name := range m.Layout.Columns() {
+			p.statuses = append(p.statuses, m.Laws != nil && m.Laws.Control(c) != nil)
 			place := lists.IndexFold(h.columns, name)
 			if place < 0 {
 				place, h.columns = len(h.columns), append(h.columns, name)
@@ -113,7 +114,7 @@ func (p *contender) own(row []string) (inputs, outputs []string) {
 
 // respelt returns a controlled status's on or off as the party's own log spelt it.
 func (p *contender) respelt(c int, symbol string) string {
-	if p.Model.Laws == nil || p.Model.Laws.Control(c) == nil {
+	if !p.statuses[c] {
 		return symbol
 	}
 	if meaning := explain.OnOrOff(symbol); meaning != "" {
@@ -129,29 +130,91 @@ func (p *contender) respelt(c int, symbol string) string {
 // longestLead is the most remembered steps that are offered as a sequence.
 const longestLead = 1 << 10
 
+// replay has both models follow both logs, the two logs side by side.
 func (h *crossEvaluation) replay() {
-	for side, source := range h.parties {
-		var lead []experience.Step
-		for step := range source.Model.Remembered() {
-			row := h.row(source, step)
-			for _, p := range h.parties {
-				p.begin(step, row)
+	evidence := par.Map(len(h.parties), func(side int) *crossEvaluation {
+		apart := h.fresh()
+		apart.follow(side)
+		return apart
+	})
+	for _, p := range h.parties {
+		p.records = map[any]*resultCounts{}
+	}
+	for _, apart := range evidence {
+		h.merge(apart)
+	}
+}
+
+// fresh returns a cross-evaluation of the same models that has no evidence yet. It shares only the
+// related readings, whose residuals are kept by log.
+func (h *crossEvaluation) fresh() *crossEvaluation {
+	fresh := &crossEvaluation{columns: h.columns, outputs: h.outputs, cases: map[situation]*dispute{}}
+	for side, p := range h.parties {
+		fresh.parties[side] = &contender{
+			Tracker: p.Fresh(), places: p.places, statuses: p.statuses, related: p.related,
+			records: map[any]*resultCounts{}, overdue: map[*measure.Switch]bool{},
+		}
+	}
+	return fresh
+}
+
+// merge adds the evidence of another cross-evaluation of the same models.
+func (h *crossEvaluation) merge(other *crossEvaluation) {
+	for _, more := range other.docket {
+		d := h.dispute(more.situation)
+		d.merge(&more.resultCounts)
+		if more.lead != nil && (d.lead == nil || len(more.lead) < len(d.lead)) {
+			d.lead = more.lead
+			d.leadSide = more.leadSide
+			d.expected = more.expected
+		}
+	}
+	for side, p := range h.parties {
+		for claim, more := range other.parties[side].records {
+			p.recordOf(claim).merge(more)
+		}
+	}
+}
+
+// dispute returns that of a situation, which is new if the situation is.
+func (h *crossEvaluation) dispute(s situation) *dispute {
+	d := h.cases[s]
+	if d == nil {
+		d = &dispute{situation: s}
+		h.cases[s] = d
+		h.docket = append(h.docket, d)
+	}
+	return d
+}
+
+// follow has both models follow one side's log.
+func (h *crossEvaluation) follow(side int) {
+	source := h.parties[side]
+	for _, p := range h.parties {
+		for _, r := range p.related {
+			r.residuals[side] = make([]float64, 0, source.Model.RememberedRows())
+		}
+	}
+	var lead []experience.Step
+	for step := range source.Model.Remembered() {
+		row := h.row(source, step)
+		for _, p := range h.parties {
+			p.begin(step, row)
+		}
+		if len(lead) <= longestLead {
+			lead = append(lead, step)
+		}
+		atOdds := h.atOdds()
+		for i, o := range h.outputs {
+			if seen := row[o.place]; seen != "" && !step.Gap && !(atOdds && h.parties[0].Predictions[o.numbers[0]].Measured) {
+				h.file(side, i, seen, lead)
 			}
-			if len(lead) <= longestLead {
-				lead = append(lead, step)
-			}
-			atOdds := h.atOdds()
-			for i, o := range h.outputs {
-				if seen := row[o.place]; seen != "" && !step.Gap && !(atOdds && h.parties[0].Predictions[o.numbers[0]].Measured) {
-					h.file(side, i, seen, lead)
-				}
-			}
-			for _, p := range h.parties {
-				p.finish(side)
-			}
-			if step.Last {
-				lead = nil
-			}
+		}
+		for _, p := range h.parties {
+			p.finish(side)
+		}
+		if step.Last {
+			lead = nil
 		}
 	}
 }
@@ -161,7 +224,7 @@ func (h *crossEvaluation) replay() {
 func (h *crossEvaluation) atOdds() bool {
 	return slices.ContainsFunc(h.outputs, func(o sharedOutput) bool {
 		before, after := h.parties[0], h.parties[1]
-		return before.Follower != nil && before.Model.Wording().PredictedByLaws(o.numbers[0]) && before.Predictions[o.numbers[0]].Value != before.respelt(o.place, after.Predictions[o.numbers[1]].Value)
+		return before.statuses[o.place] && before.Predictions[o.numbers[0]].Value != before.respelt(o.place, after.Predictions[o.numbers[1]].Value)
 	})
 }
 
@@ -191,10 +254,15 @@ func (p *contender) finish(side int) {
 	}
 }
 
+// byLaws reports whether it is the laws that predicted an output.
+func (p *contender) byLaws(j int) bool {
+	return p.Predictions[j].Measured || p.statuses[len(p.Model.Layout.Inputs)+j]
+}
+
 // sure reports whether a rule that leaves nothing to chance plainly applies to an output.
 func (p *contender) sure(j int) bool {
 	rule := p.Predictions[j].Rule
-	return rule != nil && !p.Model.Wording().PredictedByLaws(j) && rule.Expect[0].Chance == nil && p.Filter.Settled(j)
+	return rule != nil && !p.byLaws(j) && rule.Expect[0].Chance == nil && p.Filter.Settled(j)
 }
 
 // file adds a result from one side's log to the evidence on its situation.
@@ -204,7 +272,7 @@ func (h *crossEvaluation) file(side, output int, seen string, lead []experience.
 	for i, p := range h.parties {
 		j := h.outputs[output].numbers[i]
 		predictions[i], s.rules[i] = &p.Predictions[j], p.Predictions[j].Rule
-		if s.rules[i] == nil || !predictions[i].Measured && (p.Model.Wording().PredictedByLaws(j) || !p.Filter.Settled(j) && !p.Model.Theory.Chancy()) {
+		if s.rules[i] == nil || !predictions[i].Measured && (p.byLaws(j) || !p.Filter.Settled(j) && !p.Model.Theory.Chancy()) {
 			return
 		}
 	}
@@ -217,11 +285,7 @@ func (h *crossEvaluation) file(side, output int, seen string, lead []experience.
 	if !ok {
 		return
 	}
-	d := h.cases[s]
-	if d == nil {
-		d = &dispute{situation: s}
-		h.cases[s], h.docket = d, append(h.docket, d)
-	}
+	d := h.dispute(s)
 	d.add(side, result)
 	if !lead[0].Gap && len(lead) <= longestLead && (d.lead == nil || len(lead) < len(d.lead)) {
 		d.lead = lead

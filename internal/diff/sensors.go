@@ -17,6 +17,7 @@ import (
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/model"
 	"github.com/piaget/piaget/internal/moments"
+	"github.com/piaget/piaget/internal/par"
 	"github.com/piaget/piaget/internal/phrase"
 	"github.com/piaget/piaget/rule"
 )
@@ -165,29 +166,41 @@ func (h *crossEvaluation) sensors() (sensors []sensor) {
 	return sensors
 }
 
-// ties returns the relations that were tried on both logs. One that is loose in its own log, or whose errors
-// wander there, is none.
+// ties returns the relations that were tried on both logs.
 func (h *crossEvaluation) ties() (ties []tie) {
 	for side, p := range h.parties {
-		for _, r := range p.related {
-			place := p.places[r.law.Column]
-			grain, shared := h.grain(place)
-			before, known := moments.NewProfile(r.residuals[:1])
-			after, knownAfter := moments.NewProfile(r.residuals[1:])
-			own := [...]moments.Mean{before.Level, after.Level}[side]
-			if !shared || !known || !knownAfter || own.Wanders() || !p.tight(r.law.Column, own.Deviation) {
-				continue
+		for _, t := range par.Map(len(p.related), func(i int) *tie { return h.tie(side, p.related[i]) }) {
+			if t != nil {
+				ties = append(ties, *t)
 			}
-			change := moments.Compare(before, after)
-			// The errors of a nearly exact relation are those of rounding. Noise that matters widens their spread.
-			resolution := max(grain/4, p.summary.Measurements[r.law.Column].Level.Deviation/1000)
-			change.Level = change.Level && math.Abs(change.Shift()) > resolution
-			change.Spread = change.Spread && math.Abs(after.Spread.Value-before.Spread.Value) > resolution
-			change.Noise = false
-			ties = append(ties, tie{sensor{place, change, grain}, lists.Pick(p.places, r.law.Reads())})
 		}
 	}
 	return ties
+}
+
+// tie returns nil for a relation that is loose in its own side's log, or whose errors wander there.
+func (h *crossEvaluation) tie(side int, r *relatedReading) *tie {
+	p := h.parties[side]
+	place := p.places[r.law.Column]
+	grain, shared := h.grain(place)
+	if !shared {
+		return nil
+	}
+	var profiles [2]moments.Profile
+	for _, log := range []int{side, 1 - side} {
+		profile, known := moments.NewProfile(r.residuals[log : log+1])
+		if !known || log == side && (profile.Level.Wanders() || !p.tight(r.law.Column, profile.Level.Deviation)) {
+			return nil
+		}
+		profiles[log] = profile
+	}
+	change := moments.Compare(profiles[0], profiles[1])
+	// The errors of a nearly exact relation are those of rounding. Noise that matters widens their spread.
+	resolution := max(grain/4, p.summary.Measurements[r.law.Column].Level.Deviation/1000)
+	change.Level = change.Level && math.Abs(change.Shift()) > resolution
+	change.Spread = change.Spread && math.Abs(profiles[1].Spread.Value-profiles[0].Spread.Value) > resolution
+	change.Noise = false
+	return &tie{sensor{place, change, grain}, lists.Pick(p.places, r.law.Reads())}
 }
 
 // tight reports whether a relation's error is a small part of how much its measurement varies. Cycles of

@@ -22,7 +22,12 @@ type resultCounts struct {
 func (t *resultCounts) add(side int, r result) { t.addMany(side, r, 1) }
 
 func (t *resultCounts) addMany(side int, r result, n int) {
-	at, ok := t.places[r]
+	const few = 4 // which most situations have, and are found faster without hashing
+	at := slices.Index(t.results[:min(len(t.results), few)], r)
+	ok := at >= 0
+	if !ok {
+		at, ok = t.places[r]
+	}
 	if !ok {
 		if t.places == nil {
 			t.places = map[result]int{}
@@ -33,6 +38,14 @@ func (t *resultCounts) addMany(side int, r result, n int) {
 	}
 	t.counts[side][at] += n
 	t.rows[side] += n
+}
+
+func (t *resultCounts) merge(other *resultCounts) {
+	for at, r := range other.results {
+		for side, counts := range other.counts {
+			t.addMany(side, r, counts[at])
+		}
+	}
 }
 
 // share returns how much of a side's log came out as one model expected.

@@ -93,6 +93,7 @@ func (m *Model) WithSteps(text []byte) (*Model, error) {
 	with := *m
 	with.Memory = memory
 	with.Gist = record.Gist
+	with.summary = &m.detached.summary
 	with.detached = nil
 	return &with, nil
 }

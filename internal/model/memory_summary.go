@@ -22,6 +22,8 @@ type Summary struct {
 func (m *Model) Summary() Summary {
 	if !m.HasSteps() {
 		return m.detached.summary
+	} else if m.summary != nil {
+		return *m.summary
 	}
 	s := Summary{Remembered: m.Memory.Len(), SeenAtReset: len(m.resets()) > 0, Measurements: map[int]moments.Profile{}}
 	for c, column := range m.Memory.Columns[:m.Theory.Logged()] {

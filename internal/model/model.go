@@ -35,6 +35,7 @@ type Model struct {
 	Census       Census
 	Memory       *experience.Table
 	detached     *detachedSteps // or nil, if memory holds the remembered steps
+	summary      *Summary       // of memory, or nil if no file has given it
 	Steps        int
 	Gist         *gist.Gist // or nil
 	Task         Task

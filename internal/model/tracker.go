@@ -75,6 +75,19 @@ func (m *Model) Tracker() *Tracker {
 	return t
 }
 
+// Fresh returns a tracker that has seen no step yet, and whose predictions point to the same rules.
+// Another goroutine may use it.
+func (t *Tracker) Fresh() *Tracker {
+	fresh := t.Model.Tracker()
+	fresh.Rules = t.Rules
+	if t.laws != nil {
+		fresh.laws.relations = t.laws.relations
+		fresh.laws.ways = t.laws.ways
+		fresh.laws.stays = t.laws.stays
+	}
+	return fresh
+}
+
 // Predict returns a prediction for each output of a step, of which it reads all but the outputs.
 // An input never seen in training lowers the probabilities. The next call reuses the slice.
 func (t *Tracker) Predict(step experience.Step) ([]Prediction, error) {

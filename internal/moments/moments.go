@@ -78,13 +78,18 @@ func (m Mean) Wanders() bool { return m.Slow[0] > 0.3 }
 // winsorize pulls in the most extreme values, so that a few wild ones hide no difference.
 func winsorize(values []float64) {
 	const onePer, sampled = 200, 1 << 11
-	var sorted []float64
 	n := min(len(values), sampled)
-	for i := range n {
-		sorted = append(sorted, values[i*len(values)/n])
+	extreme := func(sign float64) float64 { // the value of the sample that just so many lie beyond
+		tail := slices.Repeat([]float64{math.Inf(1)}, n/onePer+1)
+		for i := range n {
+			if x := sign * values[i*len(values)/n]; x < tail[len(tail)-1] {
+				at, _ := slices.BinarySearch(tail, x)
+				tail = slices.Insert(tail[:len(tail)-1], at, x)
+			}
+		}
+		return sign * tail[len(tail)-1]
 	}
-	slices.Sort(sorted)
-	low, high := sorted[n/onePer], sorted[n-1-n/onePer]
+	low, high := extreme(1), extreme(-1)
 	for i, x := range values {
 		values[i] = min(max(x, low), high)
 	}

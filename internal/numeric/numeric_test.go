@@ -1,6 +1,9 @@
 package numeric
 
-import "testing"
+import (
+	"math"
+	"testing"
+)
 
 func TestANumberIsSpeltOneWay(t *testing.T) {
 	for text, want := range map[string]string{
@@ -9,6 +12,16 @@ func TestANumberIsSpeltOneWay(t *testing.T) {
 	} {
 		if got := Spell(Parse(text)); got != want {
 			t.Errorf("%q is spelt %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestTheLeadingPlaceIsThatOfTheFirstDigit(t *testing.T) {
+	for place := -300; place <= 300; place++ {
+		for _, digits := range []float64{1.000000001, 1.5, 2, 5, 8, 9.99999} {
+			if got := leadingPlace(digits * math.Pow10(place)); got != place {
+				t.Fatalf("%ve%d leads at %d", digits, place, got)
+			}
 		}
 	}
 }

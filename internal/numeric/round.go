@@ -19,7 +19,7 @@ func RoundBy(whole func(float64) float64, x, step float64) float64 {
 	if !(step > 0) || !(math.Abs(x) < 1e14*step) || math.IsInf(step, 0) {
 		return x
 	}
-	switch place := int(math.Floor(math.Log10(step * (1 + 1e-9)))); {
+	switch place := leadingPlace(step * (1 + 1e-9)); {
 	case place < -exact || place > exact:
 		x, _ = strconv.ParseFloat(fmt.Sprintf("%.0fe%d", whole(x/math.Pow10(place)), place), 64)
 		return x
@@ -28,6 +28,17 @@ func RoundBy(whole func(float64) float64, x, step float64) float64 {
 	default:
 		return whole(x/math.Pow10(place)) * math.Pow10(place)
 	}
+}
+
+// leadingPlace returns the power of ten of a positive number's first digit. Every forecast is rounded
+// three times, and a logarithm would cost more than the forecast.
+func leadingPlace(x float64) int {
+	_, exponent := math.Frexp(x)
+	place := int(math.Floor(float64(exponent) * (math.Ln2 / math.Ln10)))
+	if x < math.Pow10(place) {
+		place--
+	}
+	return place
 }
 
 // Down and Up round outwards, but not for the arithmetic's own error.
