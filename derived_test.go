@@ -3,6 +3,7 @@ package piaget_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -31,13 +32,14 @@ func cache(n int, seed uint64) (steps []piaget.Step) {
 
 func TestSchemaTreesReadLongTimers(t *testing.T) {
 	model := reloaded(learn(t, piaget.Layout{Inputs: []string{"action"}, Outputs: []string{"answer", "token"}}, cache(12_000, 1)))
-	misses := 0
+	misses, begun := 0, false
 	follow(model, cache(6000, 2), func(step piaget.Step, predictions []piaget.Prediction) {
-		if predictions[0].Value != step.Outputs[0] {
+		if begun && predictions[0].Value != step.Outputs[0] {
 			misses++
 		}
+		begun = begun || step.Outputs[1] != "a" // until the token has switched, its age is unknown
 	})
-	if text := model.Explain().String(); misses > 0 || !strings.Contains(text, "rows since token switched >= 250") {
+	if text := model.Explain().String(); misses > 0 || !strings.Contains(text, "rows since token switched >= 250") || strings.Contains(text, "since answer") || model.Explain().Changes != nil {
 		t.Errorf("%d answers are missed by\n%s", misses, text)
 	}
 }
@@ -56,7 +58,7 @@ func TestSchemaTreesReadDifferences(t *testing.T) {
 		return steps
 	}
 	model := learn(t, piaget.Layout{Inputs: []string{"lot", "bid", "reserve"}, Outputs: []string{"sold"}, Numbers: []string{"bid", "reserve"}}, bids(1))
-	if n, text := wrong(model, bids(2)), model.Explain().String(); n > 3 || !strings.Contains(text, "(bid - reserve) > 5") {
+	if n, text := wrong(model, bids(2)), model.Explain().String(); n > 3 || !regexp.MustCompile(`\(bid - reserve\) >=? 5 `).MatchString(text) {
 		t.Errorf("%d sales are missed by\n%s", n, text)
 	}
 }

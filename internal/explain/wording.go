@@ -188,6 +188,9 @@ func (w Wording) Expectation(target int, e *schema.Expectation) rule.Expectation
 func (w Wording) Rule(target int, context schema.Context, decider *schema.Schema) rule.Rule {
 	r := rule.Rule{Context: []rule.Condition{}, Action: []rule.Condition{}, Support: decider.Support}
 	for _, c := range slices.SortedFunc(slices.Values(context), func(a, b schema.Condition) int { return a.Feature - b.Feature }) {
+		if w.implied(c, context) {
+			continue
+		}
 		if condition := w.Condition(c); condition.Source == rule.Input {
 			r.Action = append(r.Action, condition)
 		} else {

@@ -11,6 +11,7 @@ import (
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/phrase"
+	"github.com/piaget/piaget/internal/schema"
 	"github.com/piaget/piaget/rule"
 )
 
@@ -106,6 +107,17 @@ func (w Wording) Test(t feature.Test) rule.Condition {
 		c.Values[0] = w.Spell(t.Column, t.Threshold)
 	}
 	return c
+}
+
+// implied reports whether a condition on a derived input follows from a tighter one in its context.
+func (w Wording) implied(c schema.Condition, context schema.Context) bool {
+	test := w.derived(c.Feature)
+	passed := slices.Contains(c.Values, hidden.Passed)
+	return test != nil && slices.ContainsFunc(context, func(other schema.Condition) bool {
+		rival := w.derived(other.Feature)
+		return rival != nil && rival.Feature == test.Feature && rival.Threshold != test.Threshold &&
+			slices.Contains(other.Values, hidden.Passed) == passed && rival.Threshold > test.Threshold == passed
+	})
 }
 
 // outcome words a condition on a derived input.

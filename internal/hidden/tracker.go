@@ -20,6 +20,7 @@ type Tracker struct {
 	situation   []Value
 	beliefs     [][]float64 // by element, then value
 	reliability []float64   // by output: the probability that the elements behind it have not slipped
+	broken      []bool      // by output: its last value broke a rule
 	novel       bool        // the inputs hold a value never seen
 	begun       bool        // the episode has had a step
 
@@ -41,6 +42,7 @@ func NewTracker(theory *Theory) *Tracker {
 	t := &Tracker{
 		theory:    theory,
 		situation: make([]Value, theory.Feature(Hidden, len(theory.Elements))),
+		broken:    make([]bool, len(theory.Outputs)),
 		after:     make([]Value, len(theory.Elements)),
 	}
 	for _, e := range theory.Elements {
@@ -185,20 +187,23 @@ func (o *Output) probability(decider *schema.Schema, v, earlier Value) float64 {
 }
 
 // Deduce corrects the beliefs by this step's outputs: the paper's a-posteriori deduction. It reports
-// whether any of them broke a rule.
+// whether any of them broke a rule. A value that did so and merely stays is no further surprise.
 func (t *Tracker) Deduce(outputs []Value) (surprised bool) {
 	const unlikely, surprising = 0.1, 0.02
 	copy(t.of(Result), outputs)
 	for j, v := range outputs {
+		o, earlier := &t.theory.Outputs[j], t.of(Previous)[j]
+		lingers := t.broken[j] && v == earlier
+		t.broken[j] = false
 		if v == experience.Missing {
 			continue
 		}
-		o, earlier := &t.theory.Outputs[j], t.of(Previous)[j]
 		if d := t.decide(o.Tree); d != nil && d.Expected(earlier) == v {
 			continue
 		}
 		p := t.likelihood(o, v, earlier)
-		surprised = surprised || !t.novel && p < surprising && slices.ContainsFunc(t.descents, func(d descent) bool { return !d.decider.Chance })
+		t.broken[j] = !t.novel && p < surprising && slices.ContainsFunc(t.descents, func(d descent) bool { return !d.decider.Chance })
+		surprised = surprised || t.broken[j] && !lingers
 		if p < unlikely && len(t.read) > 0 {
 			for _, k := range t.read {
 				t.diffuse(k, t.theory.Elements[k].Slip)

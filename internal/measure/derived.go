@@ -5,6 +5,8 @@ import (
 
 	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/mdl"
+	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/tree"
 )
 
@@ -54,14 +56,18 @@ func (st *study) derivedFor(target int) (found []feature.Test) {
 	others := slices.DeleteFunc(slices.Clone(all), func(g feature.Feature) bool { return g.Column == target })
 	for _, happens := range st.results(target, rows) {
 		for _, features := range [][]feature.Feature{all, others} {
-			found = withDecisive(found, st.oddsTree(rows, happens, features, bandDepth))
+			for _, test := range decisive(st.oddsTree(rows, happens, features, bandDepth)) {
+				if !slices.Contains(found, test) && st.switchesWith(test, happens, rows) {
+					found = append(found, test)
+				}
+			}
 		}
 	}
 	return found
 }
 
-// withDecisive adds to some tests those that lead to a sure leaf of a tree, and that schema trees cannot make already.
-func withDecisive(found []feature.Test, odds *tree.Binary[feature.Test, *Odds]) []feature.Test {
+// decisive returns the tests that lead to a sure leaf of a tree, and that schema trees cannot make already.
+func decisive(odds *Tree[Odds]) (found []feature.Test) {
 	for tests, leaf := range tree.Leaves(odds) {
 		for _, test := range tests {
 			if !test.Rising() {
@@ -73,6 +79,23 @@ func withDecisive(found []feature.Test, odds *tree.Binary[feature.Test, *Odds]) 
 		}
 	}
 	return found
+}
+
+// switchesWith reports whether an event tends to begin or end at the very rows where a test's outcome does. Rows of
+// one long stay are no independent evidence, and some threshold sets any few stays apart.
+func (st *study) switchesWith(test feature.Test, happens event, rows []int32) bool {
+	const fewest = 3
+	var flips, switches, both, n int
+	for _, row := range filter(rows, func(row int) bool { return st.Depth[row] > 0 }) {
+		x, before := st.At(test.Feature, int(row)), st.At(test.Feature, int(row)-1)
+		flipped := known(x) && known(before) && test.Passes(x) != test.Passes(before)
+		switched := happens(int(row)) != happens(int(row)-1)
+		flips += numeric.Count(flipped)
+		switches += numeric.Count(switched)
+		both += numeric.Count(flipped && switched)
+		n++
+	}
+	return both >= fewest && both*n > flips*switches && saving(both, flips, switches, n) > testBits+mdl.Choice(n)
 }
 
 // LongestCount is the most rows that a hidden element counts.
