@@ -54,7 +54,7 @@ func (k *knowledge) discount() float64 { return 1 - 1/(20*float64(max(k.Horizon,
 func (k *knowledge) cutIntoArcs(t *trial) []*arc {
 	var arcs []*arc
 	sensors, discount := len(k.Sensors), k.discount()
-	after, state := atStart, k.Root.locate(t.row(0)).index
+	after, state := atStart, locate(k.Root, t.row(0)).Leaf.index
 	visited := map[int]bool{state: true}
 	looped := false
 	disturbed := false
@@ -65,7 +65,7 @@ func (k *knowledge) cutIntoArcs(t *trial) []*arc {
 			a.reward += a.delay * t.rewards[tick]
 			a.delay *= discount
 			tick++
-			state = k.Root.locate(t.row(tick)).index
+			state = locate(k.Root, t.row(tick)).Leaf.index
 		}
 		a.to = tick
 		if tick == t.ticks() {

@@ -41,10 +41,10 @@ func (g *Gist) Atlas() Atlas {
 		for _, a := range slices.Backward(m.typicalArcs(s)) {
 			atlas.Executions[s] = append(atlas.Executions[s], k.trajectory(a.trial, a.from, a.to))
 		}
-		if l := state.Schema.Soonest; l != nil {
+		if l := state.Leaf.Schema.Soonest; l != nil {
 			atlas.Deadlines[s] = &Deadline{k.Sensors[l.Feature].Name, float64(k.Horizon) - l.Level + l.Slope*l.Centre, -l.Slope}
 		}
-		if step := k.Controllers[state.Controller].Step; step != nil {
+		if step := k.Controllers[state.Leaf.Controller].Step; step != nil {
 			atlas.Steps[step.Name] = step.Gist.Atlas()
 		}
 	}
@@ -55,7 +55,7 @@ func (g *Gist) Atlas() Atlas {
 func (m *machine) faithfulTrials() (trials []*trial) {
 	strayed := map[*trial]bool{}
 	for _, a := range m.arcs {
-		strayed[a.trial] = strayed[a.trial] || a.controller != m.states[a.state].Controller || a.next == interrupted
+		strayed[a.trial] = strayed[a.trial] || a.controller != m.states[a.state].Leaf.Controller || a.next == interrupted
 		if a.to == a.trial.ticks() && !strayed[a.trial] {
 			trials = append(trials, a.trial)
 		}

@@ -45,8 +45,8 @@ func (k *knowledge) compose(p *Policy) (r *region, err error) {
 	case p == nil:
 		return nil, errors.New("a policy's test needs both of its branches")
 	case len(p.Sum) == 0:
-		r = &region{Controller: slices.IndexFunc(k.Controllers, func(c controller) bool { return slices.Equal(k.usualAction(c), p.Action) })}
-		if r.Controller < 0 {
+		r = &region{Leaf: leaf{Controller: slices.IndexFunc(k.Controllers, func(c controller) bool { return slices.Equal(k.usualAction(c), p.Action) })}}
+		if r.Leaf.Controller < 0 {
 			return nil, fmt.Errorf("the world has no action %q", p.Action)
 		}
 		return r, nil
@@ -59,9 +59,9 @@ func (k *knowledge) compose(p *Policy) (r *region, err error) {
 	if cut.Symbol {
 		cut.Threshold = k.Sensors[cut.Feature].learn(p.Symbol)
 	}
-	r = &region{Cut: &cut}
-	if r.Pass, err = k.compose(p.Pass); err == nil {
-		r.Fail, err = k.compose(p.Fail)
+	r = &region{Test: &cut}
+	if r.Yes, err = k.compose(p.Pass); err == nil {
+		r.No, err = k.compose(p.Fail)
 	}
 	return r, err
 }
@@ -85,18 +85,18 @@ func (g *Gist) Policy() *Policy {
 }
 
 func (k *knowledge) policy(r *region) *Policy {
-	if r.isState() {
-		return &Policy{Action: k.usualAction(k.Controllers[r.Controller])}
+	if r.IsLeaf() {
+		return &Policy{Action: k.usualAction(k.Controllers[r.Leaf.Controller])}
 	}
-	s := k.Sensors[r.Cut.Feature]
-	p := &Policy{Sum: slices.Clone(s.Sum), Pass: k.policy(r.Pass), Fail: k.policy(r.Fail)}
+	s := k.Sensors[r.Test.Feature]
+	p := &Policy{Sum: slices.Clone(s.Sum), Pass: k.policy(r.Yes), Fail: k.policy(r.No)}
 	if p.Sum == nil {
 		p.Sum = Sum{{s.Name, 1}}
 	}
-	if r.Cut.Symbol {
-		p.Symbol = s.Symbols[int(r.Cut.Threshold)]
+	if r.Test.Symbol {
+		p.Symbol = s.Symbols[int(r.Test.Threshold)]
 	} else {
-		p.Threshold = r.Cut.Threshold
+		p.Threshold = r.Test.Threshold
 	}
 	return p
 }
@@ -110,11 +110,11 @@ func (g *Gist) Rehearse(ctx context.Context, w world.World, trials, behind int) 
 	if err != nil {
 		return nil, err
 	}
-	states := k.Root.number()
+	states := numberStates(k.Root)
 	stays := make([][]Arc, len(states)) // by state, then by ending or next state; counts and sums so far
 	for s, state := range states {
 		stays[s] = make([]Arc, endings+len(states))
-		state.Schema = actionSchema{}
+		state.Leaf.Schema = actionSchema{}
 	}
 	for trial := range trials {
 		var d Decision
@@ -129,7 +129,7 @@ func (g *Gist) Rehearse(ctx context.Context, w world.World, trials, behind int) 
 		act := func() []string {
 			if state < 0 {
 				state = d.State
-				states[state].Schema.Starts += 1 / float64(trials)
+				states[state].Leaf.Schema.Starts += 1 / float64(trials)
 			} else if d.State != state {
 				leave(d.State)
 			}
@@ -147,7 +147,7 @@ func (g *Gist) Rehearse(ctx context.Context, w world.World, trials, behind int) 
 		}
 	}
 	for s, state := range states {
-		state.Schema.Arcs = likelyArcs(shares(stays[s]))
+		state.Leaf.Schema.Arcs = likelyArcs(shares(stays[s]))
 	}
 	return &Gist{k}, nil
 }

@@ -148,15 +148,15 @@ func (k *knowledge) specialise(c, effector int, threshold float64) (upper int) {
 	low.Parts[effector].High, high.Parts[effector].Low = threshold, threshold
 	upper = len(k.Controllers)
 	if middle := k.Controllers[c].parameters(len(k.Effectors), nil)[effector]; middle >= threshold {
-		for _, state := range k.Root.states() {
-			if state.Controller == c {
-				state.Controller = upper
+		for _, state := range statesOf(k.Root) {
+			if state.Leaf.Controller == c {
+				state.Leaf.Controller = upper
 			}
 		}
 	}
 	k.Controllers = append(k.Controllers, high)
 	if k.Proven != nil {
-		k.Proven = k.Root.clone()
+		k.Proven = k.Root.Clone()
 		k.Earlier = nil
 	}
 	k.Controllers[c] = low

@@ -53,11 +53,11 @@ type Bound struct {
 // Describe returns the gist as plain data.
 func (g *Gist) Describe() Description {
 	d := Description{Goal: g.k.Goal, Trials: g.k.Trials, Imagined: g.k.Composed && g.k.Horizon > 0, Dynamics: cloneMaps(g.k.Dynamics)}
-	g.k.Root.walk(nil, func(r *region, bounds []side) {
-		c := g.k.Controllers[r.Controller]
+	walk(g.k.Root, nil, func(r *region, bounds []side) {
+		c := g.k.Controllers[r.Leaf.Controller]
 		state := State{
 			Bounds: []Bound{}, Controller: g.k.wordController(c), Idle: c.Idle, exact: g.k.Composed,
-			Starts: r.Schema.Starts, Arcs: append([]Arc{}, r.Schema.Arcs...), Maps: cloneMaps(r.Schema.Maps),
+			Starts: r.Leaf.Schema.Starts, Arcs: append([]Arc{}, r.Leaf.Schema.Arcs...), Maps: cloneMaps(r.Leaf.Schema.Maps),
 		}
 		for _, b := range tightest(bounds) {
 			state.Bounds = append(state.Bounds, g.k.Sensors[b.Feature].bound(b))

@@ -66,8 +66,8 @@ func newLearner(k knowledge, spec world.Spec, seed uint64) (_ *Learner, err erro
 
 func (l *learner) gist() *Gist {
 	k := l.clone()
-	if k.Proven != nil && !k.Proven.agrees(k.Root) {
-		k.Root = k.Proven.clone()
+	if k.Proven != nil && !agree(k.Proven, k.Root) {
+		k.Root = k.Proven.Clone()
 		k.Streak = proof
 	}
 	if m := newMachine(&k); len(k.Memory) > 0 {
@@ -83,7 +83,7 @@ func (l *learner) settled() bool {
 	}
 	var used []int
 	for _, state := range l.states {
-		used = lists.Including(used, state.Controller)
+		used = lists.Including(used, state.Leaf.Controller)
 	}
 	return (l.Proven != nil || !l.seeks()) && l.Quiet >= 2*len(used)*len(l.Controllers)*triesEach
 }
@@ -112,9 +112,9 @@ func (l *learner) trial(ctx context.Context, w world.World) (Result, error) {
 	act := func() []string {
 		tick := t.ticks()
 		row := t.row(tick)
-		state := l.Root.locate(row)
+		state := locate(l.Root, row)
 		if tick == 0 {
-			explore, experiment = l.explore(state.index, rng)
+			explore, experiment = l.explore(state.Leaf.index, rng)
 			if explore == nil {
 				explore = l.follow
 			}
@@ -172,7 +172,7 @@ func (l *learner) learn(t *trial, e *experiment) {
 		return
 	}
 	l.estimate()
-	if _, goal := l.occupancy(l.starts); l.Proven != nil && l.Proven.agrees(l.Root) && goal < reliably-0.05 {
+	if _, goal := l.occupancy(l.starts); l.Proven != nil && agree(l.Proven, l.Root) && goal < reliably-0.05 {
 		l.Proven = nil
 		l.Earlier = nil
 		l.Arms = nil

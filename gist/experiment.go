@@ -44,19 +44,19 @@ func (l *learner) designExperiment(start int, rng *rand.Rand) *experiment {
 	var chosen *experiment
 	total, at := 0.0, 0
 	for s, state := range l.states {
-		stake := visits[s] * math.Sqrt(l.duration(move{s, state.Controller}))
+		stake := visits[s] * math.Sqrt(l.duration(move{s, state.Leaf.Controller}))
 		for to, c := range l.Controllers {
 			odds := stake
-			if odds == 0 || to == state.Controller && !c.hasParameters() {
+			if odds == 0 || to == state.Leaf.Controller && !c.hasParameters() {
 				continue
 			}
 			if l.looksQuicker(move{s, to}) {
 				odds *= 20
 			}
-			odds *= l.arm(state.Controller, to).selectionOdds()
+			odds *= l.arm(state.Leaf.Controller, to).selectionOdds()
 			total += odds
 			if rng.Float64()*total < odds {
-				chosen, at = &experiment{from: state.Controller, to: to}, s
+				chosen, at = &experiment{from: state.Leaf.Controller, to: to}, s
 			}
 		}
 	}
@@ -78,7 +78,7 @@ func (l *learner) designExperiment(start int, rng *rand.Rand) *experiment {
 func (m *machine) looksQuicker(v move) bool {
 	votes, progress := 0, m.progress[v.state]
 	for _, a := range m.arcs {
-		if a.move != v || v.controller == m.states[v.state].Controller {
+		if a.move != v || v.controller == m.states[v.state].Leaf.Controller {
 			continue
 		}
 		reward := a.trial.rewards[a.from]
@@ -166,7 +166,7 @@ func (e *experiment) runs(now moment, surprised, setback bool) bool {
 		e.over, e.setback = true, true
 	}
 	e.over = e.over || e.ticks != nil && now.reason == GoalOutOfReach
-	row, replaceable := now.trial.row(now.tick), now.state.Controller == e.from
+	row, replaceable := now.trial.row(now.tick), now.state.Leaf.Controller == e.from
 	open := e.window != nil && e.window.open(now, replaceable, surprised)
 	inCandidate := slices.ContainsFunc(e.candidates, func(bounds []side) bool { return inside(bounds, row) })
 	if e.over || !replaceable || !open && !inCandidate {
@@ -178,7 +178,7 @@ func (e *experiment) runs(now moment, surprised, setback bool) bool {
 
 // open takes each moment in turn, and reports whether it lies in the window.
 func (w *window) open(now moment, replaceable, surprised bool) bool {
-	if w.ticks == 0 && now.state.index != w.state {
+	if w.ticks == 0 && now.state.Leaf.index != w.state {
 		return false
 	}
 	due := w.ticks >= w.delay

@@ -38,7 +38,7 @@ func (l *learner) explore(start int, rng *rand.Rand) (explorer, *experiment) {
 		return nil, nil
 	case l.Paper:
 		return l.atRandom(rng), nil
-	case l.settled(), state.Inherited && l.tries[start][state.Controller] == 0:
+	case l.settled(), state.Leaf.Inherited && l.tries[start][state.Leaf.Controller] == 0:
 		return nil, nil
 	case l.Proven != nil && l.Streak < proof, l.Proven == nil && goal > 0.3 && l.Streak >= 0:
 		return nil, nil
@@ -81,7 +81,7 @@ func (l *learner) explore(start int, rng *rand.Rand) (explorer, *experiment) {
 // setback reports whether a trial's progress has just turned into loss.
 func (l *learner) setback(now moment) bool {
 	worth := func(ago int) float64 { return l.worth(now.trial.row(max(now.tick-ago, 0))) }
-	return l.Root.locate(now.trial.row(max(now.tick-2, 0))) == now.state && worth(0) < worth(1) && worth(1) > worth(2)
+	return locate(l.Root, now.trial.row(max(now.tick-2, 0))) == now.state && worth(0) < worth(1) && worth(1) > worth(2)
 }
 
 // wandering is the number of trials spent looking around where there is no goal to say when to stop.
@@ -92,7 +92,7 @@ func (l *learner) choose(c int, rng *rand.Rand) choice {
 }
 
 // follow does as the gist says.
-func (l *learner) follow(now moment) choice { return l.choose(now.state.Controller, nil) }
+func (l *learner) follow(now moment) choice { return l.choose(now.state.Leaf.Controller, nil) }
 
 // seekUntried plans the quickest way to a move that has never been made, or returns nil if there is none.
 func (l *learner) seekUntried(start int) explorer {
@@ -113,7 +113,7 @@ func (l *learner) seekUntried(start int) explorer {
 	}
 	made, over := -1, false // the state whose untried move has begun, and whether it has been left
 	return func(now moment) choice {
-		s := now.state.index
+		s := now.state.Leaf.index
 		over = over || made >= 0 && s != made
 		if over || way.Policy[s] == plan.None {
 			return l.follow(now)
@@ -145,7 +145,7 @@ func (l *learner) exploreFailing(start int, rng *rand.Rand) explorer {
 	}
 	other := l.choose(swap.controller, nil)
 	return func(now moment) choice {
-		if now.state.index == swap.state {
+		if now.state.Leaf.index == swap.state {
 			return other
 		}
 		return l.follow(now)
@@ -233,8 +233,8 @@ func (l *learner) atRandom(rng *rand.Rand) explorer {
 	const few, exploring, restless = 3, 0.5, 0.02
 	allowed := make([][]int, len(l.states))
 	for s, state := range l.states {
-		others := slices.DeleteFunc(stream(l.seed, choiceStream, s+len(l.states)<<16).Perm(len(l.Controllers)), func(c int) bool { return c == state.Controller })
-		allowed[s] = append(others[:min(few-1, len(others))], state.Controller)
+		others := slices.DeleteFunc(stream(l.seed, choiceStream, s+len(l.states)<<16).Perm(len(l.Controllers)), func(c int) bool { return c == state.Leaf.Controller })
+		allowed[s] = append(others[:min(few-1, len(others))], state.Leaf.Controller)
 	}
 	var current choice
 	var since int
@@ -244,7 +244,7 @@ func (l *learner) atRandom(rng *rand.Rand) explorer {
 			since = now.tick
 			current = l.follow(now)
 			if rng.Float64() < exploring {
-				from := allowed[now.state.index]
+				from := allowed[now.state.Leaf.index]
 				current = l.choose(from[rng.IntN(len(from))], rng)
 			}
 		}

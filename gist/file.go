@@ -12,16 +12,58 @@ import (
 	"io"
 	"math"
 	"slices"
+
+	"github.com/piaget/piaget/internal/schema"
 )
 
+// A storedGist has its regions under the file's own names.
+type storedGist struct {
+	knowledge
+	Root    *storedRegion   `json:"regions"`
+	Proven  *storedRegion   `json:"proven,omitempty"`
+	Earlier []*storedRegion `json:"earlier,omitempty"`
+}
+
+type storedRegion struct {
+	Cut  *schema.Cut   `json:"cut,omitempty"`
+	Pass *storedRegion `json:"pass,omitempty"`
+	Fail *storedRegion `json:"fail,omitempty"`
+	leaf
+}
+
+func store(r *region) *storedRegion {
+	if r == nil {
+		return nil
+	}
+	return &storedRegion{r.Test, store(r.Yes), store(r.No), r.Leaf}
+}
+
+func (s *storedRegion) region() *region {
+	if s == nil {
+		return nil
+	}
+	return &region{Test: s.Cut, Yes: s.Pass.region(), No: s.Fail.region(), Leaf: s.leaf}
+}
+
 // MarshalJSON writes the gist with the experience that a learner needs to go on from it.
-func (g *Gist) MarshalJSON() ([]byte, error) { return json.Marshal(g.k) }
+func (g *Gist) MarshalJSON() ([]byte, error) {
+	stored := storedGist{knowledge: g.k, Root: store(g.k.Root), Proven: store(g.k.Proven)}
+	for _, version := range g.k.Earlier {
+		stored.Earlier = append(stored.Earlier, store(version))
+	}
+	return json.Marshal(stored)
+}
 
 // UnmarshalJSON reads what [Gist.MarshalJSON] wrote, and refuses a gist that does not hold together.
 func (g *Gist) UnmarshalJSON(text []byte) error {
-	var k knowledge
-	if err := json.Unmarshal(text, &k); err != nil {
+	var stored storedGist
+	if err := json.Unmarshal(text, &stored); err != nil {
 		return err
+	}
+	k := stored.knowledge
+	k.Root, k.Proven = stored.Root.region(), stored.Proven.region()
+	for _, version := range stored.Earlier {
+		k.Earlier = append(k.Earlier, version.region())
 	}
 	if err := k.link(); err != nil {
 		return err
@@ -99,13 +141,13 @@ func (k *knowledge) link() error {
 	if k.PlannedOn != nil && !k.PlannedOn.Valid() {
 		return errors.New("a gist's dynamics read a column that does not exist")
 	}
-	badVersion := func(r *region) bool { return !k.linkRegion(r) }
+	badVersion := func(r *region) bool { return !r.Valid(k.soundCut, k.linkState) }
 	if !k.soundSums() || badVersion(k.Root) || slices.ContainsFunc(k.Earlier, badVersion) || k.Proven != nil && badVersion(k.Proven) || !k.linkMaps(k.Dynamics) {
 		return errors.New("a gist's regions name a sensor or controller that does not exist")
 	}
-	states := k.Root.number()
+	states := numberStates(k.Root)
 	for _, state := range states {
-		if slices.ContainsFunc(state.Schema.Arcs, func(a Arc) bool { return a.To < Timeout || a.To >= len(states) }) {
+		if slices.ContainsFunc(state.Leaf.Schema.Arcs, func(a Arc) bool { return a.To < Timeout || a.To >= len(states) }) {
 			return errors.New("a gist's arc leads to a state that does not exist")
 		}
 	}
@@ -131,18 +173,17 @@ func (k *knowledge) badController(c controller) bool {
 	return !slices.EqualFunc(c.Parts, k.Effectors, func(p part, e effector) bool { return p.isParameter() == (e.Whole != nil) })
 }
 
-func (k *knowledge) linkRegion(r *region) bool {
-	switch {
-	case r == nil:
-		return false
-	case r.isState():
-		soonest := r.Schema.Soonest
-		return within(r.Controller, k.Controllers) && k.linkMaps(r.Schema.Maps) && (soonest == nil || soonest.Feature >= 0 && soonest.Feature < k.width())
-	case !within(r.Cut.Feature, k.Sensors):
+func (k *knowledge) linkState(state leaf) bool {
+	soonest := state.Schema.Soonest
+	return within(state.Controller, k.Controllers) && k.linkMaps(state.Schema.Maps) && (soonest == nil || soonest.Feature >= 0 && soonest.Feature < k.width())
+}
+
+func (k *knowledge) soundCut(cut schema.Cut) bool {
+	if !within(cut.Feature, k.Sensors) {
 		return false
 	}
-	s := k.Sensors[r.Cut.Feature]
-	return r.Cut.Symbol != s.Number && (s.Number || within(int(r.Cut.Threshold), s.Symbols)) && k.linkRegion(r.Pass) && k.linkRegion(r.Fail)
+	s := k.Sensors[cut.Feature]
+	return cut.Symbol != s.Number && (s.Number || within(int(cut.Threshold), s.Symbols))
 }
 
 func (k *knowledge) linkMaps(maps []Map) bool {

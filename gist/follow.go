@@ -59,7 +59,7 @@ func follow(k *knowledge, spec world.Spec) (*Follower, error) {
 		f.columns = append(f.columns, slices.IndexFunc(spec.Sensors, func(theirs world.Sensor) bool { return theirs.Name == s.Name }))
 	}
 	var err error
-	k.Root.walk(nil, func(_ *region, bounds []side) {
+	walk(k.Root, nil, func(_ *region, bounds []side) {
 		for _, b := range bounds {
 			for _, read := range k.reads(b.Feature) {
 				if f.columns[read] < 0 {
@@ -116,16 +116,16 @@ func (f *Follower) decide(sensors []string) Decision {
 			f.row[i] = math.NaN()
 		}
 	}
-	state := f.k.Root.locate(f.row)
-	d := Decision{State: state.index, Reason: f.watch.see(state, f.row, f.k.Horizon-f.tick)}
+	state := locate(f.k.Root, f.row)
+	d := Decision{State: state.Leaf.index, Reason: f.watch.see(state, f.row, f.k.Horizon-f.tick)}
 	f.tick++
 	if f.goal != nil && f.goal.Met(sensors) {
 		d.Reason = GoalReached
 	}
-	if step := f.steps[state.Controller]; step != nil {
+	if step := f.steps[state.Leaf.Controller]; step != nil {
 		d.Action = step.decide(sensors).Action
 	} else {
-		d.Action = f.k.usualAction(f.k.Controllers[state.Controller])
+		d.Action = f.k.usualAction(f.k.Controllers[state.Leaf.Controller])
 	}
 	return d
 }

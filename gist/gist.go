@@ -36,11 +36,11 @@ type knowledge struct {
 	Sensors     []sensor     `json:"sensors"`
 	Effectors   []effector   `json:"effectors"`
 	Controllers []controller `json:"controllers"`
-	Root        *region      `json:"regions"`
+	Root        *region      `json:"-"`
 	// Proven is the latest version of the regions that reached the goal time after time.
-	Proven *region `json:"proven,omitempty"`
+	Proven *region `json:"-"`
 	// Earlier are the few versions that were proven before it, the latest last.
-	Earlier []*region `json:"earlier,omitempty"`
+	Earlier []*region `json:"-"`
 	// Streak counts the trials in a row that followed the present version and reached the goal, or
 	// if negative, that did not.
 	Streak int `json:"streak"`
@@ -70,7 +70,7 @@ func (k knowledge) clone() knowledge {
 	for i := range k.Arms {
 		k.Arms[i].Results = slices.Clone(k.Arms[i].Results)
 	}
-	k.Root = k.Root.clone()
+	k.Root = k.Root.Clone()
 	k.Earlier = slices.Clone(k.Earlier)
 	return k
 }
@@ -131,18 +131,18 @@ func (g *Gist) Transfer(spec world.Spec, options Options) (*Learner, error) {
 
 // translate copies another gist's regions.
 func (k *knowledge) translate(r *region, from *knowledge) *region {
-	if r.isState() {
-		return &region{Controller: max(k.find(from.Controllers[r.Controller], from.Effectors), 0), Inherited: true}
+	if r.IsLeaf() {
+		return &region{Leaf: leaf{Controller: max(k.find(from.Controllers[r.Leaf.Controller], from.Effectors), 0), Inherited: true}}
 	}
-	cut, theirs := *r.Cut, from.Sensors[r.Cut.Feature]
+	cut, theirs := *r.Test, from.Sensors[r.Test.Feature]
 	cut.Feature = slices.IndexFunc(k.Sensors, func(s sensor) bool { return s.Name == theirs.Name && s.Number == theirs.Number })
 	if cut.Feature < 0 {
-		return k.translate(r.Fail, from)
+		return k.translate(r.No, from)
 	}
 	if cut.Symbol {
 		cut.Threshold = k.Sensors[cut.Feature].learn(theirs.Symbols[int(cut.Threshold)])
 	}
-	return &region{Cut: &cut, Pass: k.translate(r.Pass, from), Fail: k.translate(r.Fail, from)}
+	return &region{Test: &cut, Yes: k.translate(r.Yes, from), No: k.translate(r.No, from)}
 }
 
 // Learner returns a learner that goes on from the gist with all its experience, in a world with the

@@ -58,9 +58,9 @@ func (a *arm) record(r result, t *trial, ticks []int) {
 
 // returns reports whether a trial is at some tick in a state that it has been in and left.
 func (l *learner) returns(t *trial, tick int) bool {
-	state, left := l.Root.locate(t.row(tick)), false
+	state, left := locate(l.Root, t.row(tick)), false
 	for tick--; tick >= 0; tick-- {
-		same := l.Root.locate(t.row(tick)) == state
+		same := locate(l.Root, t.row(tick)) == state
 		if same && left {
 			return true
 		}
@@ -112,7 +112,7 @@ func (l *learner) judge(e *experiment, t *trial) *arm {
 	}
 	start, stop := e.ticks[0], e.ticks[len(e.ticks)-1]+1
 	end := stop
-	for end < t.ticks() && l.Root.locate(t.row(end)).Controller == int(t.controllers[stop]) {
+	for end < t.ticks() && locate(l.Root, t.row(end)).Leaf.Controller == int(t.controllers[stop]) {
 		end++
 	}
 	if l.seeks() && l.returns(t, end) {
@@ -120,14 +120,14 @@ func (l *learner) judge(e *experiment, t *trial) *arm {
 	}
 	expected := l.worth(t.row(start))
 	r := result{Gain: l.gain(t, start, end)}
-	if stop < t.ticks() && !e.over && l.Root.locate(t.row(stop)).Controller == e.from {
+	if stop < t.ticks() && !e.over && locate(l.Root, t.row(stop)).Leaf.Controller == e.from {
 		r.Handback = slices.Clone(t.row(stop))
 	}
 	if e.setback {
 		a.Reach = len(e.ticks)
 		e.ticks = e.ticks[:len(e.ticks)-1] // the last may show the effect, not the cause
 	}
-	r.Harmful = e.setback || r.Gain < -max(10*epsilon*math.Abs(expected), 2*l.returnSpread(l.Root.locate(t.row(start)).index))
+	r.Harmful = e.setback || r.Gain < -max(10*epsilon*math.Abs(expected), 2*l.returnSpread(locate(l.Root, t.row(start)).Leaf.index))
 	if !r.Harmful {
 		r.Gain = 0
 		for _, tick := range e.ticks {

@@ -37,7 +37,7 @@ type tally struct {
 
 // newMachine cuts the memory into arcs.
 func newMachine(k *knowledge) *machine {
-	m := &machine{knowledge: k, states: k.Root.number()}
+	m := &machine{knowledge: k, states: numberStates(k.Root)}
 	for _, t := range k.Memory {
 		m.arcs = append(m.arcs, k.cutIntoArcs(t)...)
 	}
@@ -48,7 +48,7 @@ func newMachine(k *knowledge) *machine {
 func (m *machine) policy() []int {
 	policy := make([]int, len(m.states))
 	for s, state := range m.states {
-		policy[s] = state.Controller
+		policy[s] = state.Leaf.Controller
 	}
 	return policy
 }
@@ -170,7 +170,7 @@ func (m *machine) evaluate(policy []int) []float64 {
 
 // worth is that of being at a row of features under the policy, if all goes well.
 func (m *machine) worth(row []float64) float64 {
-	s := m.Root.locate(row).index
+	s := locate(m.Root, row).Leaf.index
 	return m.winning[s] + m.progress[s].at(row)
 }
 
@@ -188,7 +188,7 @@ func (m *machine) improve(open func(state int) bool) (changed bool) {
 				continue
 			}
 			for c, tries := range m.tries[s] {
-				if c == incumbent || tries == 0 || m.tries[s][incumbent] == 0 && m.states[s].Inherited {
+				if c == incumbent || tries == 0 || m.tries[s][incumbent] == 0 && m.states[s].Leaf.Inherited {
 					continue
 				}
 				policy[s] = c
@@ -206,7 +206,7 @@ func (m *machine) improve(open func(state int) bool) (changed bool) {
 			break
 		}
 		policy[best.state] = best.controller
-		m.states[best.state].Controller = best.controller
+		m.states[best.state].Leaf.Controller = best.controller
 		m.values = values
 		changed = true
 	}

@@ -95,13 +95,13 @@ type watch struct {
 func (w *watch) see(state *region, row []float64, left int) Reason {
 	w.ticks++
 	reason := Running
-	soonest := state.Schema.Soonest
+	soonest := state.Leaf.Schema.Soonest
 	switch {
 	case soonest != nil && !w.tooLate && soonest.at(row) > float64(left):
 		reason, w.tooLate = GoalOutOfReach, true
 	case state != w.state:
 		reason = NewState
-	case slices.ContainsFunc(state.Schema.Maps, func(m Map) bool { return m.outOfBounds(w.ticks, row[m.feature]-w.start[m.feature]) }):
+	case slices.ContainsFunc(state.Leaf.Schema.Maps, func(m Map) bool { return m.outOfBounds(w.ticks, row[m.feature]-w.start[m.feature]) }):
 		reason = OutOfBounds
 	}
 	if reason != Running {
@@ -115,10 +115,10 @@ func (w *watch) see(state *region, row []float64, left int) Reason {
 // describeSchemas gives each state the schema of its controller. Its maps are over the sensor that
 // measures its progress and those that bound the state.
 func (m *machine) describeSchemas() {
-	m.Root.walk(nil, func(state *region, bounds []side) {
-		s := actionSchema{Arcs: m.arcsFrom(state.index), Starts: m.starts[state.index]}
-		progress := m.progress[state.index]
-		typical := m.typicalArcs(state.index)
+	walk(m.Root, nil, func(state *region, bounds []side) {
+		s := actionSchema{Arcs: m.arcsFrom(state.Leaf.index), Starts: m.starts[state.Leaf.index]}
+		progress := m.progress[state.Leaf.index]
+		typical := m.typicalArcs(state.Leaf.index)
 		for f, sensor := range m.Sensors {
 			bounding := slices.ContainsFunc(bounds, func(b side) bool { return b.Feature == f })
 			if sensor.Number && (bounding || progress.Slope != 0 && progress.Feature == f) {
@@ -127,7 +127,7 @@ func (m *machine) describeSchemas() {
 				}
 			}
 		}
-		state.Schema = s
+		state.Leaf.Schema = s
 	})
 	m.findSoonest()
 	m.findDynamics()
@@ -140,7 +140,7 @@ func (m *machine) findSoonest() {
 		if a.trial.end != reachedGoal {
 			continue
 		}
-		schema, progress := &m.states[a.state].Schema, m.progress[a.state]
+		schema, progress := &m.states[a.state].Leaf.Schema, m.progress[a.state]
 		if schema.Soonest == nil {
 			schema.Soonest = &line{progress.Feature, -progress.Slope, progress.Centre, float64(m.Horizon)}
 		}

@@ -26,7 +26,7 @@ type cell struct {
 // merge rebuilds the regions if that takes fewer states, and reports whether it did.
 func (l *learner) merge() bool {
 	var cuts []schema.Cut
-	l.Root.walk(nil, func(_ *region, bounds []side) {
+	walk(l.Root, nil, func(_ *region, bounds []side) {
 		for _, b := range bounds {
 			cuts = lists.Including(cuts, b.Cut)
 		}
@@ -36,7 +36,7 @@ func (l *learner) merge() bool {
 		return false
 	}
 	root := rebuild(cells, cuts)
-	if len(root.states()) >= len(l.states) {
+	if len(statesOf(root)) >= len(l.states) {
 		return false
 	}
 	l.Root = root
@@ -59,9 +59,9 @@ func (l *learner) cells(cuts []schema.Cut) []cell {
 		if _, known := cells[string(signature)]; known {
 			return
 		}
-		c := cell{row, state, state.Controller}
-		if l.Proven == nil && state.Born > 0 && l.Trials < state.Born+probation || l.Proven != nil && l.isFalseStart(state.index) {
-			c.class = -1 - state.index
+		c := cell{row, state, state.Leaf.Controller}
+		if l.Proven == nil && state.Leaf.Born > 0 && l.Trials < state.Leaf.Born+probation || l.Proven != nil && l.isFalseStart(state.Leaf.index) {
+			c.class = -1 - state.Leaf.index
 		}
 		cells[string(signature)] = c
 	}
@@ -69,14 +69,14 @@ func (l *learner) cells(cuts []schema.Cut) []cell {
 	for _, a := range l.arcs {
 		state := l.states[a.state]
 		visited[a.state] = true
-		if visits[a.state] > 0 || l.Proven == nil || state.Inherited || l.Streak < proof {
+		if visits[a.state] > 0 || l.Proven == nil || state.Leaf.Inherited || l.Streak < proof {
 			for tick := a.from; tick < a.to; tick++ {
 				add(a.trial.row(tick), state)
 			}
 		}
 	}
-	l.Root.walk(nil, func(state *region, bounds []side) {
-		if state.Inherited && !visited[state.index] {
+	walk(l.Root, nil, func(state *region, bounds []side) {
+		if state.Leaf.Inherited && !visited[state.Leaf.index] {
 			add(witness(bounds, l.width()), state)
 		}
 	})
@@ -91,10 +91,10 @@ func (l *learner) cells(cuts []schema.Cut) []cell {
 // leaves them least mixed.
 func rebuild(cells []cell, cuts []schema.Cut) *region {
 	if len(classSizes(cells)) == 1 {
-		state := &region{Controller: cells[0].state.Controller}
+		state := &region{Leaf: leaf{Controller: cells[0].state.Leaf.Controller}}
 		for _, c := range cells {
-			state.Born = max(state.Born, c.state.Born)
-			state.Inherited = state.Inherited || c.state.Inherited
+			state.Leaf.Born = max(state.Leaf.Born, c.state.Leaf.Born)
+			state.Leaf.Inherited = state.Leaf.Inherited || c.state.Leaf.Inherited
 		}
 		return state
 	}
@@ -117,7 +117,7 @@ func rebuild(cells []cell, cuts []schema.Cut) *region {
 			least = cost
 		}
 	}
-	return &region{Cut: &best, Pass: rebuild(bestPass, cuts), Fail: rebuild(bestFail, cuts)}
+	return &region{Test: &best, Yes: rebuild(bestPass, cuts), No: rebuild(bestFail, cuts)}
 }
 
 func classSizes(cells []cell) (sizes []int) {

@@ -11,7 +11,7 @@ func (l *learner) follows(t *trial) bool {
 		if a.trial != t {
 			break
 		}
-		if a.controller != l.states[a.state].Controller || !l.usual(a) {
+		if a.controller != l.states[a.state].Leaf.Controller || !l.usual(a) {
 			return false
 		}
 	}
@@ -26,7 +26,7 @@ func (l *learner) verify(t *trial) {
 		l.retreat(t)
 		return
 	}
-	changed := l.Proven != nil && !l.Proven.agrees(l.Root)
+	changed := l.Proven != nil && !agree(l.Proven, l.Root)
 	if changed && l.Quiet <= 4*proof && !differs(l.Proven, t) {
 		return // it did not put the change to the test
 	}
@@ -45,7 +45,7 @@ func (l *learner) verify(t *trial) {
 	}
 	l.Streak = proof
 	l.merge()
-	l.Proven = l.Root.clone()
+	l.Proven = l.Root.Clone()
 }
 
 // retreat goes back to the latest version that would not have made a lost trial, if there is one.
@@ -59,7 +59,7 @@ func (l *learner) retreat(t *trial) {
 			continue
 		}
 		l.blame(version, t)
-		l.Root = version.clone()
+		l.Root = version.Clone()
 		l.Proven = version
 		l.Earlier = versions[:i]
 		l.Streak = proof
@@ -75,7 +75,7 @@ func (l *learner) blame(version *region, t *trial) {
 	var swaps []swap
 	departures := map[swap][]int{}
 	for tick, c := range t.controllers {
-		if s := (swap{version.locate(t.row(tick)).Controller, int(c)}); s.from != s.to {
+		if s := (swap{locate(version, t.row(tick)).Leaf.Controller, int(c)}); s.from != s.to {
 			departures[s] = append(departures[s], tick)
 			if len(departures[s]) == 1 {
 				swaps = append(swaps, s)
@@ -90,7 +90,7 @@ func (l *learner) blame(version *region, t *trial) {
 // differs reports whether some regions would have had another controller at any tick of a trial.
 func differs(regions *region, t *trial) bool {
 	for tick, c := range t.controllers {
-		if regions.locate(t.row(tick)).Controller != int(c) {
+		if locate(regions, t.row(tick)).Leaf.Controller != int(c) {
 			return true
 		}
 	}

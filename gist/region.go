@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/internal/schema"
+	"github.com/piaget/piaget/internal/tree"
 )
 
 // A region is part of the space of features. It is either cut in two, or a state of the gist.
-type region struct {
-	Cut  *schema.Cut `json:"cut,omitempty"`
-	Pass *region     `json:"pass,omitempty"`
-	Fail *region     `json:"fail,omitempty"`
+type region = tree.Binary[schema.Cut, leaf]
 
+// A leaf is what is known of a state.
+type leaf struct {
 	// Controller is the policy's choice in a state.
 	Controller int `json:"controller,omitempty"`
 	// Born is the trial at which the state was split off to see whether it needs its own controller.
@@ -25,35 +25,14 @@ type region struct {
 	index int // among the states
 }
 
-func (r *region) isState() bool { return r.Cut == nil }
-
-func (r *region) clone() *region {
-	c := *r
-	if !r.isState() {
-		c.Pass = r.Pass.clone()
-		c.Fail = r.Fail.clone()
-	}
-	return &c
-}
-
-// agrees reports whether two trees have the same cuts and controllers.
-func (r *region) agrees(other *region) bool {
-	if r.isState() || other.isState() {
-		return r.Cut == other.Cut && r.Controller == other.Controller
-	}
-	return *r.Cut == *other.Cut && r.Pass.agrees(other.Pass) && r.Fail.agrees(other.Fail)
+// agree reports whether two trees have the same cuts and controllers.
+func agree(r, other *region) bool {
+	return r.Equal(other, func(a, b *schema.Cut) bool { return *a == *b }, func(a, b leaf) bool { return a.Controller == b.Controller })
 }
 
 // locate returns the state that a row of features lies in.
-func (r *region) locate(row []float64) *region {
-	for !r.isState() {
-		if r.Cut.Passes(row[r.Cut.Feature]) {
-			r = r.Pass
-		} else {
-			r = r.Fail
-		}
-	}
-	return r
+func locate(r *region, row []float64) *region {
+	return r.Find(func(cut *schema.Cut) bool { return cut.Passes(row[cut.Feature]) })
 }
 
 // A side is one of the two parts that a cut makes.
@@ -71,43 +50,40 @@ func inside(bounds []side, row []float64) bool {
 	return !slices.ContainsFunc(bounds, func(b side) bool { return !b.holds(row) })
 }
 
-// cutsOn reports whether any cut in the region tests a feature.
-func (r *region) cutsOn(f int) bool {
-	return !r.isState() && (r.Cut.Feature == f || r.Pass.cutsOn(f) || r.Fail.cutsOn(f))
+// cutsOn reports whether any cut in a region tests a feature.
+func cutsOn(r *region, f int) bool {
+	return slices.ContainsFunc(r.Splits(), func(node *region) bool { return node.Test.Feature == f })
 }
 
-// walk visits each state with the sides that bound it, higher numbers first.
-func (r *region) walk(bounds []side, visit func(state *region, bounds []side)) {
-	if r.isState() {
+// walk visits each state of a region with the sides that bound it, higher numbers first.
+func walk(r *region, bounds []side, visit func(state *region, bounds []side)) {
+	if r.IsLeaf() {
 		visit(r, bounds)
 		return
 	}
-	r.Fail.walk(append(slices.Clip(bounds), side{*r.Cut, false}), visit)
-	r.Pass.walk(append(slices.Clip(bounds), side{*r.Cut, true}), visit)
+	for _, passes := range []bool{false, true} {
+		walk(r.Branch(passes), append(slices.Clip(bounds), side{*r.Test, passes}), visit)
+	}
 }
 
-func (r *region) states() (states []*region) {
-	r.walk(nil, func(state *region, _ []side) { states = append(states, state) })
+func statesOf(r *region) (states []*region) {
+	walk(r, nil, func(state *region, _ []side) { states = append(states, state) })
 	return states
 }
 
-// number gives the states their indices, and returns them.
-func (r *region) number() []*region {
-	states := r.states()
+// numberStates gives a region's states their indices, and returns them.
+func numberStates(r *region) []*region {
+	states := statesOf(r)
 	for i, state := range states {
-		state.index = i
+		state.Leaf.index = i
 	}
 	return states
 }
 
-// split cuts a state in two, both with its controller, and returns the one on the given side.
-func (r *region) split(s side) *region {
-	pass, fail := *r, *r
-	*r = region{Cut: &s.Cut, Pass: &pass, Fail: &fail}
-	if s.passes {
-		return r.Pass
-	}
-	return r.Fail
+// divide cuts a state in two, both with its controller, and returns the one on the given side.
+func divide(state *region, s side) *region {
+	*state = region{Test: &s.Cut, Yes: &region{Leaf: state.Leaf}, No: &region{Leaf: state.Leaf}}
+	return state.Branch(s.passes)
 }
 
 // tightest drops the bounds that later ones imply, and puts those on one feature together, lower first.

@@ -156,16 +156,16 @@ func (l *learner) splitByEntropy() bool {
 		return false
 	}
 	splits := l.findSplits(func(v move) bool {
-		return l.Proven == nil || v.controller == l.states[v.state].Controller
+		return l.Proven == nil || v.controller == l.states[v.state].Leaf.Controller
 	})
 	for _, s := range splits[:min(len(splits), tried)] {
 		if l.specialiseAt(s.controller, s.better.Cut) {
 			return true
 		}
 		k := l.clone()
-		parent := k.Root.states()[s.state]
-		parent.Born, parent.Inherited = l.Trials, false
-		parent.split(tighten(s.better))
+		parent := statesOf(k.Root)[s.state]
+		parent.Leaf.Born, parent.Leaf.Inherited = l.Trials, false
+		divide(parent, tighten(s.better))
 		m := newMachine(&k)
 		m.improve(anywhere)
 		if l.Proven == nil || l.repairs(m, s, parent) {
@@ -179,15 +179,15 @@ func (l *learner) splitByEntropy() bool {
 // repairs reports whether a split of a proven gist, which gave machine m, is of use: it calls for another
 // controller, or singles out starts from which the gist fails, so that they can be mended.
 func (l *learner) repairs(m *machine, s split, parent *region) bool {
-	better, worse := parent.Pass, parent.Fail
+	better, worse := parent.Yes, parent.No
 	if !s.better.passes {
 		better, worse = worse, better
 	}
-	if better.Controller == worse.Controller {
-		return m.isFalseStart(worse.index) && !l.isFalseStart(s.state)
+	if better.Leaf.Controller == worse.Leaf.Controller {
+		return m.isFalseStart(worse.Leaf.index) && !l.isFalseStart(s.state)
 	}
 	policy := l.policy()
-	return better.Controller == s.controller || slices.Contains(policy, better.Controller) && slices.Contains(policy, worse.Controller)
+	return better.Leaf.Controller == s.controller || slices.Contains(policy, better.Leaf.Controller) && slices.Contains(policy, worse.Leaf.Controller)
 }
 
 // mostUnproven is the most states that are grown while the gist has not been proven.
@@ -195,7 +195,7 @@ const mostUnproven = 10
 
 // grown counts the states that were not inherited.
 func (l *learner) grown() int {
-	return len(slices.DeleteFunc(slices.Clone(l.states), func(s *region) bool { return s.Inherited }))
+	return len(slices.DeleteFunc(slices.Clone(l.states), func(s *region) bool { return s.Leaf.Inherited }))
 }
 
 // startOver gives up a gist that has long failed, and goes back to one state. The memory stays, so the
@@ -232,13 +232,13 @@ func (l *learner) splitAsPrinted() bool {
 		return false
 	}
 	if s := splits[0]; !l.specialiseAt(s.controller, s.better.Cut) {
-		l.states[s.state].split(s.better)
+		divide(l.states[s.state], s.better)
 	}
 	l.machine = newMachine(l.knowledge)
 	l.improve(anywhere)
 	l.describeSchemas()
 	for _, state := range l.states {
-		state.Inherited = true
+		state.Leaf.Inherited = true
 	}
 	l.Memory = nil
 	l.machine = newMachine(l.knowledge)

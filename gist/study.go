@@ -111,7 +111,7 @@ func keptTo(s side, results []result, extremes []sample) bool {
 
 // reads reports whether a feature bounds a state or measures its progress.
 func (m *machine) reads(f int) bool {
-	return m.Root.cutsOn(f) || slices.ContainsFunc(m.progress, func(l line) bool { return l.Slope != 0 && l.Feature == f })
+	return cutsOn(m.Root, f) || slices.ContainsFunc(m.progress, func(l line) bool { return l.Slope != 0 && l.Feature == f })
 }
 
 // extremes returns each feature's highest value, or with a negative direction its lowest.
@@ -191,17 +191,17 @@ func (l *learner) adopt(a *arm) (changed bool) {
 			}
 		}
 		for _, r := range f.results {
-			rows := slices.DeleteFunc(slices.Clone(r.Rows), func(row packed) bool { return l.Root.locate(row).Controller != from })
+			rows := slices.DeleteFunc(slices.Clone(r.Rows), func(row packed) bool { return locate(l.Root, row).Leaf.Controller != from })
 			if !r.Better || from == to || r.Gain*float64(len(rows)) <= worthwhile*float64(len(r.Rows)) {
 				continue
 			}
 			for _, row := range rows {
-				if state := l.Root.locate(row); state.Controller == from {
+				if state := locate(l.Root, row); state.Leaf.Controller == from {
 					for _, b := range f.bounds {
-						state = state.split(b)
+						state = divide(state, b)
 					}
-					state.Controller = to
-					state.Inherited = false
+					state.Leaf.Controller = to
+					state.Leaf.Inherited = false
 					changed = true
 				}
 			}
