@@ -14,6 +14,7 @@ import (
 	"github.com/piaget/piaget/internal/equation"
 	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/regress"
 	"github.com/piaget/piaget/world"
 )
@@ -24,7 +25,9 @@ func (m *memory) system(d *dynamics) *equation.System {
 	system := &equation.System{Columns: m.columns(d)}
 	add := func(e equation.Equation, r regress.Relation) {
 		e.Relation = d.lagged(largestFirst(r, d.scales, moves))
-		system.Equations = append(system.Equations, e)
+		if !overflowed(e) {
+			system.Equations = append(system.Equations, e)
+		}
 	}
 	for f, s := range d.sensors() {
 		for i, level := range s.levels {
@@ -47,12 +50,26 @@ func (m *memory) system(d *dynamics) *equation.System {
 	return system
 }
 
+// overflowed reports whether a sensor's values were too large for an equation to be fitted. A file cannot hold it.
+func overflowed(e equation.Equation) bool {
+	sum := e.Constant + e.Low + e.High
+	for _, term := range e.Terms {
+		sum += term.Weight
+		for _, f := range term.Product {
+			sum += f.Knot
+		}
+	}
+	return !numeric.Finite(sum * sum)
+}
+
 // columns describes the sensors, the traces and the action, in the order of a move's row.
 func (m *memory) columns(d *dynamics) (columns []equation.Column) {
 	for f, s := range d.sensors() {
 		c := equation.Column{
 			Name: m.spec.Sensors[f].Name, Sensor: true, Symbols: slices.Clone(m.symbols[f]), Low: s.low, High: s.high, Wraps: s.wraps,
-			ProcessNoise: d.processNoise[f], MeasurementNoise: d.measurementNoise[f],
+		}
+		if numeric.Finite(d.processNoise[f] + d.measurementNoise[f]) {
+			c.ProcessNoise, c.MeasurementNoise = d.processNoise[f], d.measurementNoise[f]
 		}
 		if s.levels == nil {
 			c.Stops = lists.Keep([]float64{s.low, s.high}, s.atWall)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/gist"
+	"github.com/piaget/piaget/internal/explain"
 	"github.com/piaget/piaget/world"
 )
 
@@ -163,6 +164,9 @@ func TestAnOddSensorDoesNoHarm(t *testing.T) {
 		var g gist.Gist
 		if err := json.Unmarshal(must(json.Marshal(must(l.Gist()))), &g); err != nil {
 			t.Fatal(name, err)
+		}
+		if shown := explain.Dynamics(g.PlannedOn()); shown[0].Column != "level" || strings.Contains(fmt.Sprint(shown), "NaN") || second(json.Marshal(shown)) != nil {
+			t.Errorf("%s: the dynamics are %v", name, shown)
 		}
 		if got, want := test(t, w, &g), script(t, w, gist.Options{Limit: 80}, only("level"), 6, "fill", "drain"); got.Reward < 1.2*want.Reward {
 			t.Errorf("%s: earned %v, and could have %v\n%s", name, got.Reward, want.Reward, &g)
