@@ -20,8 +20,8 @@ type Agent interface {
 	// Run acts until a limit of the options is reached, or ctx is done. The options' policy is not used.
 	// However it ends, the agent keeps what it has learned, and another call goes on with a new episode.
 	Run(ctx context.Context, options Options) (Tally, error)
-	// Result returns what has been learned so far. If ctx is done it cuts its searches short.
-	// If no plan can be made, it returns the error with a result that still holds the model.
+	// Result returns what has been learned so far. If ctx is done it cuts its searches short,
+	// and may leave out the plan. If no plan can be made, it returns the error with a result that still holds the model.
 	Result(ctx context.Context) (Result, error)
 }
 

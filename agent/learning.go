@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/world"
@@ -83,7 +84,9 @@ func (a *modelAgent) Result(ctx context.Context) (Result, error) {
 		r.Trials = a.searcher.Score(g)
 	case r.Kind == SchemasAgent && hasAim(spec, a.config.Task):
 		plan, err := newPlan(ctx, r.Model, spec, a.config.Task)
-		if err != nil {
+		if err != nil && errors.Is(err, ctx.Err()) {
+			return r, nil
+		} else if err != nil {
 			return r, err
 		}
 		r.Model = plan.keptIn(r.Model)

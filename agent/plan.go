@@ -31,7 +31,7 @@ type savablePlan interface {
 	keptIn(*piaget.Model) *piaget.Model
 }
 
-// newPlan cuts its searches short once ctx is done.
+// newPlan cuts its searches short once ctx is done, or else gives up with ctx's error.
 func newPlan(ctx context.Context, model *piaget.Model, spec world.Spec, task piaget.Task) (savablePlan, error) {
 	if err := fits(model.Layout(), spec); err != nil {
 		return nil, err
@@ -53,7 +53,11 @@ func newPlan(ctx context.Context, model *piaget.Model, spec world.Spec, task pia
 	if err != nil {
 		return nil, err
 	}
-	return n.plan(ctx, n.learner.Model(ctx))
+	narrowed := n.learner.Model(ctx)
+	if ctx.Err() != nil { // its rules were learned from nothing, and may be no more than that
+		return nil, ctx.Err()
+	}
+	return n.plan(ctx, narrowed)
 }
 
 // planOnSaved plans for a model that lacks its steps.

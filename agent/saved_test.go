@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -140,6 +141,29 @@ func TestASavedPolicyStatesItsWorthAndIsCheckedWhenRead(t *testing.T) {
 	} {
 		if _, err := piaget.Parse("model", []byte(strings.Replace(file, from, to, 1))); err == nil || !strings.Contains(err.Error(), "its policy does not fit") {
 			t.Errorf("with %s, got %v", to, err)
+		}
+	}
+}
+
+func TestAnInterruptedAgentKeepsItsModelAndNoPlanOnUnlearnedRules(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	plain := &grid{rows: []string{"S..G"}, limit: 30}
+	for w, planned := range map[world.World]bool{
+		plain: true,
+		&gauged{World: plain, gauge: func(int, *world.Outcome) float64 { return rng.Float64() }}: false,
+	} {
+		a, err := agent.New(t.Context(), w, agent.Config{Kind: agent.SchemasAgent})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := a.Run(t.Context(), agent.Options{Steps: 200}); err != nil {
+			t.Fatal(err)
+		}
+		done, cancel := context.WithCancel(t.Context())
+		cancel()
+		r, err := a.Result(done)
+		if err != nil || r.Model.Steps() != 200 || (r.Plan != nil) != planned || (r.Model.Policy() != nil) != planned {
+			t.Errorf("got %d steps, the plan %v, and %v", r.Model.Steps(), r.Plan, err)
 		}
 	}
 }

@@ -48,8 +48,9 @@ func (m POMDP) Value(s ValueFunction) float64 {
 	return sum
 }
 
-// Solve returns a value function that is near the best. It stops when that no longer improves, when ctx
-// is done, or after so much effort, of which a thousand million take a second or two.
+// Solve returns a value function that is near the best. It stops when that no longer improves, or after
+// so much effort, of which a thousand million take a second or two. Once ctx is done a tenth of that is
+// the limit, since the value function that it starts from repeats one action for ever.
 func (m POMDP) Solve(ctx context.Context, effort int) (ValueFunction, error) {
 	const (
 		patience  = 12   // rounds without a gain
@@ -65,7 +66,7 @@ func (m POMDP) Solve(ctx context.Context, effort int) (ValueFunction, error) {
 	}
 	for idle, before := 0, m.Value(s.ValueFunction); idle < patience+s.round/4; s.round++ {
 		for _, guided := range [...]bool{true, false, false, true, false, false, false, false} {
-			if s.work > effort || ctx.Err() != nil {
+			if s.work > effort || s.work > effort/10 && ctx.Err() != nil {
 				return s.ValueFunction, nil
 			}
 			for _, b := range slices.Backward(s.rollout(guided)) {
