@@ -72,8 +72,8 @@ func TestClocks(t *testing.T) {
 	}{
 		{"tenths", beats(50, func(i int) string { return fmt.Sprintf("%.1f", 1e6+float64(i)/10) }), 0.1, []int{22}, "rows are missing"},
 		{"events", beats(200, func(int) string { now += rng.ExpFloat64(); return fmt.Sprint(now) }), 0, nil, ""},
-		{"months", beats(40, func(i int) string { return fmt.Sprintf("%02d/01/%d", i%12+1, 2000+i/12) }), 31 * secondsADay, []int{22}, "rows are missing"},
-		{"days or months", beats(12, func(i int) string { return fmt.Sprintf("%02d/01/20", i+1) }), secondsADay, nil, "coming every 1d, not every 31d"},
+		{"months", beats(40, func(i int) string { return fmt.Sprintf("%02d/01/%d", i%12+1, 2000+i/12) }), 31 * 86400, []int{22}, "rows are missing"},
+		{"days or months", beats(12, func(i int) string { return fmt.Sprintf("%02d/01/20", i+1) }), 86400, nil, "coming every 1d, not every 31d"},
 		{"a step back", strings.Fields("1 2 3 4 5 6 7 8 9 10 4 5 6"), 1, []int{12}, `log:12: time "4" is not later`},
 		{"words", strings.Fields("dawn noon dusk"), 0, nil, `log:2: "dawn" in column "time" is not read as a time`},
 	} {
@@ -225,7 +225,7 @@ func TestStepsHaveTheirTimes(t *testing.T) {
 		for i := range 60 {
 			cells = append(cells, fmt.Sprint(c.spell(start.Add(time.Duration(i)*time.Hour))))
 			want = append(want, c.first)
-			want[i].Seconds += float64(i * secondsAnHour)
+			want[i].Seconds += float64(i * 3600)
 		}
 		first, err := Open(timed(cells...), "log", Options{})
 		got := timesOf(t, first, err)
@@ -240,20 +240,45 @@ func TestStepsHaveTheirTimes(t *testing.T) {
 	}
 }
 
-func TestSecondsRunOnEvenlyIntoSummerTime(t *testing.T) {
-	var cells []string
-	for i := range 100 {
-		at := time.Date(2024, 3, 31, 0, 10*i, 0, 0, time.UTC)
-		if i >= 12 {
-			at = at.Add(time.Hour)
+func TestSecondsRunOnEvenlyThroughSummerTime(t *testing.T) {
+	for change, shift := range map[time.Time]time.Duration{
+		time.Date(2024, 3, 31, 2, 0, 0, 0, time.UTC):  time.Hour,
+		time.Date(2024, 10, 27, 3, 0, 0, 0, time.UTC): -time.Hour,
+		time.Date(2024, 11, 3, 2, 0, 0, 0, time.UTC):  -time.Hour,
+	} {
+		var cells []string
+		for i := -50; i < 50; i++ {
+			at := change.Add(time.Duration(i) * 10 * time.Minute)
+			if i >= 0 {
+				at = at.Add(shift)
+			}
+			cells = append(cells, at.Format("2006-01-02T15:04:05"))
 		}
-		cells = append(cells, at.Format("2006-01-02T15:04:05"))
+		r, err := Open(timed(cells...), "log", Options{})
+		times := timesOf(t, r, err)
+		for i, cell := range cells {
+			if at := times[i]; at.Seconds != times[0].Seconds+float64(600*i) || at.String() != cell {
+				t.Fatalf("row %d, at %s, has the time %#v", i, cell, at)
+			}
+		}
 	}
-	r, err := Open(timed(cells...), "log", Options{})
-	times := timesOf(t, r, err)
-	for i, at := range times {
-		if at.Seconds != times[0].Seconds+float64(600*i) || at.String() != cells[i] {
-			t.Fatalf("row %d, at %s, has the time %#v", i, cells[i], at)
+}
+
+func TestALaterLogMayPutTheMonthFirst(t *testing.T) {
+	log := func(layout string) io.Reader {
+		return timed(beats(100, func(i int) string { return minute(60 * i).Format(layout) })...)
+	}
+	later, err := OpenAs(log("01/02/2006 15:04"), "log", must(Open(log(time.DateTime), "log", Options{})).Layout())
+	if gaps, notes := gapsOf(t, later, err); !slices.Equal(gaps, []int{22}) {
+		t.Errorf("gaps %v, notes %q", gaps, notes)
+	}
+}
+
+func BenchmarkMillionDates(b *testing.B) {
+	log := generate("time,lamp", 1_000_000, func(i int) any { return minute(i).Format(time.DateTime) + ",on" })
+	for b.Loop() {
+		if err := failure(strings.NewReader(log)); err != "EOF" {
+			b.Fatal(err)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // A Role is what a reader does with a column. Its value is fit to print.
@@ -74,21 +75,36 @@ func (cs columns) names(role Role) []string {
 	return names
 }
 
+// index returns that of the first column in a role, or -1.
+func (cs columns) index(role Role) int {
+	return slices.IndexFunc(cs, func(c Column) bool { return c.Role == role })
+}
+
 // first returns the name of the first column in a role, or "".
 func (cs columns) first(role Role) string {
-	if i := slices.IndexFunc(cs, func(c Column) bool { return c.Role == role }); i >= 0 {
+	if i := cs.index(role); i >= 0 {
 		return cs[i].Name
 	}
 	return ""
 }
 
+// adopt gives their roles to the episodes and the clock that the stages have found.
+func (cs columns) adopt(h table.Header) {
+	if h.Episode >= 0 && cs.index(Episode) < 0 {
+		cs[h.Episode] = Column{Name: cs[h.Episode].Name, Role: Episode}
+	}
+	if h.Time >= 0 && cs.index(Time) < 0 {
+		cs[h.Time] = Column{Name: cs[h.Time].Name, Role: Time}
+	}
+}
+
 // pick gives a role that only one column can have to the free column whose name best implies it,
-// unless the role is taken. It reports whether it did.
-func (cs columns) pick(role Role) bool {
+// unless the role is taken.
+func (cs columns) pick(role Role) {
 	best, bestRank := -1, 0
 	for i, c := range cs {
 		if c.Role == role {
-			return false
+			return
 		}
 		if implied, rank := defaultRole(c.Name); c.Role == "" && implied == role && (best < 0 || rank < bestRank) {
 			best, bestRank = i, rank
@@ -97,27 +113,26 @@ func (cs columns) pick(role Role) bool {
 	if best >= 0 {
 		cs[best].Role = role
 	}
-	return best >= 0
 }
 
 // markEnds finds the flags that are not learned. They still end episodes, unless the user left them out.
 func (cs columns) markEnds() {
 	for i, c := range cs {
-		if name := key(c.Name); c.Role == Ignored && !c.isLeftOut() && (name == truncated || name == experience.Terminated) {
+		if name := table.Key(c.Name); c.Role == Ignored && !c.isLeftOut() && (name == table.Truncated || name == experience.Terminated) {
 			cs[i] = Column{Name: c.Name, Role: End}
 		}
 	}
 }
 
 // checkDistinct refuses a name that two columns share, unless neither is read.
-func (cs columns) checkDistinct(t *table) error {
+func (cs columns) checkDistinct(t *input) error {
 	isRead := func(c Column) bool { return c.Role != Ignored && c.Role != SetAside }
 	seen := map[string]int{}
 	for i, c := range cs {
-		if j, ok := seen[key(c.Name)]; ok && (isRead(c) || isRead(cs[j])) {
-			return t.errorf(t.header.line, "columns %d and %d are both named %s (letter case aside); rename one", j+1, i+1, quote(c.Name))
+		if j, ok := seen[table.Key(c.Name)]; ok && (isRead(c) || isRead(cs[j])) {
+			return t.Errorf(t.header.Line, "columns %d and %d are both named %s (letter case aside); rename one", j+1, i+1, table.Quote(c.Name))
 		}
-		seen[key(c.Name)] = i
+		seen[table.Key(c.Name)] = i
 	}
 	return nil
 }

@@ -4,63 +4,35 @@ package logfile
 // "3,5". The column tells whether its cells are numbers, and the whole log which mark the comma is.
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/piaget/piaget/logfile/internal/cell"
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
-// A commaUse is what the comma of a number such as 1,234 stands for.
-type commaUse int
-
-const (
-	undecided commaUse = iota
-	marksDecimals
-	marksThousands
-)
-
-var thousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{3})+$`)
-
-// hasDecimalComma reports whether a cell can be read as a number whose last mark is a decimal comma.
-func hasDecimalComma(cell string) bool {
-	if strings.LastIndexByte(cell, ',') <= strings.LastIndexByte(cell, '.') {
-		return false
-	}
-	_, ok := spellNumber(cell, ';')
-	return ok
-}
+// awaitedRows is the most rows that a live log is held up for.
+const awaitedRows = 100
 
 // decideCommas takes commas for decimal marks if in these columns any cannot stand between thousands.
-func (t *table) decideCommas(rows []row, columns []int) {
-	t.commas = marksThousands
+func (t *input) decideCommas(rows []table.Row, columns []int) {
+	t.Commas = cell.MarksThousands
 	for _, r := range rows {
-		if slices.ContainsFunc(columns, func(i int) bool { return hasDecimalComma(r.cells[i]) && !thousands.MatchString(r.cells[i]) }) {
-			t.commas = marksDecimals
+		if slices.ContainsFunc(columns, func(i int) bool { return cell.HasDecimalComma(r.Cells[i]) && !cell.Thousands.MatchString(r.Cells[i]) }) {
+			t.Commas = cell.MarksDecimals
 			return
 		}
 	}
 }
 
-// groupsThousands reports whether a cell of a column of numbers is read without its commas.
-func (t *table) groupsThousands(cell string) bool {
-	return t.separator == ',' && strings.Contains(cell, ",") && thousands.MatchString(cell) && (t.commas != marksDecimals || !hasDecimalComma(cell))
-}
-
-// spell is [spellNumber] for a cell of a column that is known to hold numbers.
-func (t *table) spell(cell string) (string, bool) {
-	if t.groupsThousands(cell) {
-		cell = strings.ReplaceAll(cell, ",", "")
-	}
-	return spellNumber(cell, ';')
-}
-
 // commaColumns returns the columns whose numbers are written with commas, and notes those that leave it open.
-func (cs columns) commaColumns(t *table, rows []row) (numbers []int) {
-	if t.separator != ',' {
+func (cs columns) commaColumns(t *input, rows []table.Row) (numbers []int) {
+	if t.Separator != ',' {
 		return nil
 	}
 	shapes, proven := make([]commaShape, len(cs)), false
 	for i, c := range cs {
-		if c.Role == Time || c.isLearned() && !c.Discrete && !slices.Contains(t.symbols, c.Name) {
+		if c.Role == Time || c.isLearned() && !c.Discrete && !slices.Contains(t.header.Symbols, c.Name) {
 			shapes[i] = newCommaShape(rows, i)
 			proven = proven || shapes[i].proven
 		}
@@ -69,8 +41,8 @@ func (cs columns) commaColumns(t *table, rows []row) (numbers []int) {
 		if s.thousands || s.decimals && (proven || cs[i].Role == Time) {
 			numbers = append(numbers, i)
 		} else if s.decimals {
-			t.notef(s.first.line, "%s in column %s may be a pair or a number with a decimal comma, and is read as a symbol; save numbers with a point, or with semicolons between the cells",
-				quote(s.first.value), quote(cs[i].Name))
+			t.Notef(s.first.line, "%s in column %s may be a pair or a number with a decimal comma, and is read as a symbol; save numbers with a point, or with semicolons between the cells",
+				table.Quote(s.first.value), table.Quote(cs[i].Name))
 		}
 	}
 	if numbers != nil {
@@ -86,8 +58,8 @@ type commaShape struct {
 	proven              bool // they mark decimals: no pair is written 12,07, or stands among many plain numbers
 }
 
-func newCommaShape(rows []row, column int) commaShape {
-	if !slices.ContainsFunc(rows, func(r row) bool { return strings.Contains(r.cells[column], ",") }) {
+func newCommaShape(rows []table.Row, column int) commaShape {
+	if !slices.ContainsFunc(rows, func(r table.Row) bool { return strings.Contains(r.Cells[column], ",") }) {
 		return commaShape{}
 	}
 	s := commaShape{thousands: true, decimals: true}
@@ -95,21 +67,21 @@ func newCommaShape(rows []row, column int) commaShape {
 	var zeroFirst, zeroLast bool
 	values, widths := map[string]bool{}, map[int]bool{}
 	for _, r := range rows {
-		cell := r.cells[column]
-		if _, ok := spellNumber(cell, ','); ok {
+		text := r.Cells[column]
+		if _, ok := cell.Number(text, ','); ok {
 			plain++
-		} else if _, fraction, ok := strings.Cut(cell, ","); ok {
+		} else if _, fraction, ok := strings.Cut(text, ","); ok {
 			marked++
 			if marked == 1 {
-				s.first = sighting{cell, r.line}
+				s.first = sighting{text, r.Line}
 			}
-			s.thousands, s.decimals = s.thousands && thousands.MatchString(cell), s.decimals && hasDecimalComma(cell)
-			fraction, _ = cutDigits(fraction)
+			s.thousands, s.decimals = s.thousands && cell.Thousands.MatchString(text), s.decimals && cell.HasDecimalComma(text)
+			fraction, _ = cell.CutDigits(fraction)
 			if len(fraction) > 1 {
 				zeroFirst, zeroLast = zeroFirst || fraction[0] == '0', zeroLast || strings.HasSuffix(fraction, "0")
 			}
-			values[cell], widths[len(fraction)] = true, true
-		} else if cell != "" && !meansMissing(cell) {
+			values[text], widths[len(fraction)] = true, true
+		} else if text != "" && !cell.MeansMissing(text) {
 			words++
 		}
 	}
@@ -123,21 +95,38 @@ func newCommaShape(rows []row, column int) commaShape {
 }
 
 // settleCommas looks ahead, if this is the first row with a number such as 1,234, for one that shows what it means.
-func (d *decoder) settleCommas(r row) row {
-	t := d.table
-	if t.commas != undecided || !slices.ContainsFunc(d.numeric, func(i int) bool { return t.groupsThousands(r.cells[i]) }) {
+func (d *decoder) settleCommas(r table.Row) table.Row {
+	t := d.in
+	if t.Commas != cell.Undecided || !slices.ContainsFunc(d.numeric, func(i int) bool { return t.GroupsThousands(r.Cells[i]) }) {
 		return r
 	}
-	r = r.clone()
-	t.decideCommas(append([]row{r}, t.ahead...), d.numeric)
-	for t.commas != marksDecimals && len(t.ahead) < headLines {
-		later, err := t.read()
-		if err != nil {
-			t.failLater(err)
-			break
-		}
-		t.ahead = append(t.ahead, later.clone())
-		t.decideCommas([]row{later}, d.numeric)
-	}
+	r = r.Clone()
+	t.awaitCommas([]table.Row{r}, d.numeric)
 	return r
+}
+
+// settleClockCommas does the same for a clock whose first cells have such numbers.
+func (cs columns) settleClockCommas(t *input) {
+	if !slices.ContainsFunc(t.Ahead, func(r table.Row) bool { return t.GroupsThousands(r.Cells[t.header.Time]) }) {
+		return
+	}
+	var numeric []int
+	for i, c := range cs {
+		if i == t.header.Time || c.Numbers || c.isJudged(t) && !c.Discrete && newCommaShape(t.Ahead, i).proven {
+			numeric = append(numeric, i)
+		}
+	}
+	t.awaitCommas(nil, numeric)
+}
+
+// awaitCommas decides by some rows and those that follow, of which it waits for no more than it needs.
+func (t *input) awaitCommas(rows []table.Row, columns []int) {
+	t.decideCommas(append(rows, t.Ahead...), columns)
+	for t.Commas != cell.MarksDecimals && len(t.Ahead) < awaitedRows {
+		later, err := t.Peek(len(t.Ahead) + 1)
+		if err != nil {
+			return
+		}
+		t.decideCommas(later[len(later)-1:], columns)
+	}
 }

@@ -33,7 +33,7 @@ func TestCommasInDoubtAreNamed(t *testing.T) {
 	wantNotes(t, open(t, "cell\n\"3,5\"\n\"3,6\"\n", Options{Discrete: []string{"cell"}}))
 	wantSteps(t, open(t, "cell,x\n\"1,1\",\"2,05\"\n\"1,10\",3\n", Options{}), "2  >1,1|2.05", "3  >1,10|3")
 
-	log := generate("a", 2*headLines, func(int) any { return `"1,234"` }) + `"0,987"`
+	log := generate("a", 2*awaitedRows, func(int) any { return `"1,234"` }) + `"0,987"`
 	later, _ := OpenAs(strings.NewReader(log), "log.csv", open(t, "a\n1\n", Options{}).Layout())
 	if _, err := readAll(later); !strings.Contains(fmt.Sprint(err), `log.csv:202: "0,987" in column "a" has a decimal comma`) {
 		t.Errorf("error %v", err)

@@ -7,17 +7,23 @@ import (
 	"strconv"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile/internal/cell"
+	"github.com/piaget/piaget/logfile/internal/clock"
+	"github.com/piaget/piaget/logfile/internal/table"
 )
+
+// maxValueBytes is listed in docs/limits.md.
+const maxValueBytes = 64 << 10
 
 // A decoder turns a table's rows into steps, each value spelt one way.
 type decoder struct {
-	table    *table
+	in       *input
 	columns  columns
 	layout   experience.Layout
 	fields   []field
 	late     []lateColumn
-	numeric  []int  // the columns of numbers and times
-	clock    *clock // or nil
+	numeric  []int       // the columns of numbers and times
+	pace     *clock.Pace // or nil
 	step     experience.Step
 	time     string // of the latest row
 	required bool   // a column without a value matters
@@ -39,10 +45,10 @@ type field struct {
 	saidMissing, saidWord, grouped bool
 }
 
-func newDecoder(t *table, cs columns, layout experience.Layout) *decoder {
-	d := &decoder{table: t, columns: cs, layout: layout.Clone(), clock: newClock(t, cs, layout.Period)}
-	if d.clock != nil {
-		d.clock.monthFirst = layout.MonthFirst
+func newDecoder(t *input, cs columns, layout experience.Layout) *decoder {
+	d := &decoder{in: t, columns: cs, layout: layout.Clone()}
+	if i := t.header.Time; i >= 0 {
+		d.pace = clock.NewPace(t.Log, t.header, cs[i].Name, layout.Period)
 	}
 	d.step.Inputs, d.step.Outputs = make([]string, len(layout.Inputs)), make([]string, len(layout.Outputs))
 	values := map[string]*string{layout.Episode: &d.step.Episode}
@@ -67,7 +73,7 @@ func newDecoder(t *table, cs columns, layout experience.Layout) *decoder {
 }
 
 func (d *decoder) next() (experience.Step, error) {
-	r, err := d.table.next()
+	r, err := d.in.Next()
 	if err == io.EOF {
 		err = cmp.Or(d.conclude(), err)
 	}
@@ -80,43 +86,38 @@ func (d *decoder) next() (experience.Step, error) {
 		d.noteUnits(r)
 	}
 	lastEpisode := d.step.Episode
-	d.step.Line = r.line
+	d.step.Line = r.Line
 	d.step.Last, d.step.Truncated = false, false
 	for i := range d.fields {
 		f := &d.fields[i]
-		cell := r.cells[f.index]
+		text := r.Cells[f.index]
 		switch {
-		case cell == "":
+		case text == "":
 		case f.setAside:
-			cell = ""
-		case len(cell) > maxValueBytes:
-			return experience.Step{}, d.table.errorf(r.line, "%s in column %s is longer than the limit of %d KiB for a value; shorten it, or name the column in --ignore",
-				quote(cell), quote(f.Name), maxValueBytes>>10)
+			text = ""
+		case len(text) > maxValueBytes:
+			return experience.Step{}, d.in.Errorf(r.Line, "%s in column %s is longer than the limit of %d KiB for a value; shorten it, or name the column in --ignore",
+				table.Quote(text), table.Quote(f.Name), maxValueBytes>>10)
 		case f.flags:
-			if cell, err = d.flag(f, cell); err != nil {
+			if text, err = d.flag(f, text); err != nil {
 				return experience.Step{}, err
 			}
 		case f.Numbers:
-			if cell, err = d.number(f, cell); err != nil {
+			if text, err = d.number(f, text); err != nil {
 				return experience.Step{}, err
 			}
-		case f.spelling != nil && !f.spelling.known[cell]:
-			cell = d.symbol(f, cell)
+		case f.spelling != nil && !f.spelling.known[text]:
+			text = d.symbol(f, text)
 		}
-		*f.value, f.filled = cell, f.filled || cell != ""
+		*f.value, f.filled = text, f.filled || text != ""
 	}
 	if d.step.Episode == "" && lastEpisode != "" && !d.saidNoEpisode {
 		d.saidNoEpisode = true
-		d.table.notef(r.line, "rows without an episode are read as one more episode; fill in the cells if they belong to others")
+		d.in.Notef(r.Line, "rows without an episode are read as one more episode; fill in the cells if they belong to others")
 	}
-	if d.clock != nil {
-		d.time = r.cells[d.clock.column]
-		d.step.Gap, d.step.Lost = d.clock.tick(r, d.step.Episode)
-		d.step.Time = d.clock.now
-		if d.step.Last {
-			d.clock.end(d.step.Episode)
-		}
-		if err := d.clock.checkOrder(false); err != nil {
+	if d.pace != nil {
+		d.time = r.Cells[d.in.header.Time]
+		if err := d.pace.Tick(r, &d.step); err != nil {
 			return experience.Step{}, err
 		}
 	}
@@ -125,73 +126,72 @@ func (d *decoder) next() (experience.Step, error) {
 
 // conclude says what only the end of the log shows.
 func (d *decoder) conclude() error {
-	if d.clock != nil {
-		if err := d.clock.checkOrder(true); err != nil {
+	if d.pace != nil {
+		if err := d.pace.Conclude(); err != nil {
 			return err
 		}
-		d.clock.conclude()
 	}
 	return d.checkFilled()
 }
 
 // flag spells a flag, and ends the episode if it is set.
-func (d *decoder) flag(f *field, cell string) (string, error) {
-	if meansMissing(cell) {
+func (d *decoder) flag(f *field, text string) (string, error) {
+	if cell.MeansMissing(text) {
 		return "", nil
 	}
-	set, ok := parseFlag(cell)
+	set, ok := cell.Flag(text)
 	if !ok {
-		return "", d.table.errorf(d.step.Line, "column %s ends episodes, but holds %s; write true or false, or 1 or 0, or rename the column",
-			quote(f.Name), quote(cell))
+		return "", d.in.Errorf(d.step.Line, "column %s ends episodes, but holds %s; write true or false, or 1 or 0, or rename the column",
+			table.Quote(f.Name), table.Quote(text))
 	}
 	if set { // an episode that has both flags did come to its own end
-		d.step.Truncated = key(f.Name) == truncated && !d.table.traces && (!d.step.Last || d.step.Truncated)
+		d.step.Truncated = table.Key(f.Name) == table.Truncated && !d.in.header.Traces && (!d.step.Last || d.step.Truncated)
 		d.step.Last = true
 	}
 	return strconv.FormatBool(set), nil
 }
 
 // number spells a cell in a column of numbers. A word there is passed on: it may be a rare result.
-func (d *decoder) number(f *field, cell string) (string, error) {
-	t, line := d.table, d.step.Line
-	if t.separator == ',' {
-		if number, plain := spellNumber(cell, ','); plain {
+func (d *decoder) number(f *field, text string) (string, error) {
+	t, line := d.in, d.step.Line
+	if t.Separator == ',' {
+		if number, plain := cell.Number(text, ','); plain {
 			return number, nil
 		}
 	}
-	number, ok := t.spell(cell)
+	number, ok := t.Spell(text)
 	switch {
-	case !ok && meansMissing(cell):
+	case !ok && cell.MeansMissing(text):
 		if f.keepsNA {
-			return cell, nil
+			return text, nil
 		}
 		if !f.saidMissing {
 			f.saidMissing = true
-			t.notef(line, "%s among the numbers of column %s is read as missing", quote(cell), quote(f.Name))
+			t.Notef(line, "%s among the numbers of column %s is read as missing", table.Quote(text), table.Quote(f.Name))
 		}
 		return "", nil
 	case !ok:
 		if !f.saidWord {
 			f.saidWord = true
-			t.notef(line, "%s among the numbers of column %s is no number: it is read as a symbol, or in a measurement as missing", quote(cell), quote(f.Name))
+			t.Notef(line, "%s among the numbers of column %s is no number: it is read as a symbol, or in a measurement as missing", table.Quote(text), table.Quote(f.Name))
 		}
-		return cell, nil
-	case t.groupsThousands(cell):
+		return text, nil
+	case t.GroupsThousands(text):
 		if !f.grouped {
 			f.grouped = true
-			t.noteOncef(line, "%s in column %s is read as %s; if the comma marks decimals, save the log with a point", quote(cell), quote(f.Name), number)
+			t.NoteOncef(line, "%s in column %s is read as %s; if the comma marks decimals, save the log with a point", table.Quote(text), table.Quote(f.Name), number)
 		}
-	case f.grouped && t.commas != marksDecimals && hasDecimalComma(cell):
-		return "", t.errorf(line, "%s in column %s has a decimal comma, but earlier commas were taken to group thousands; save the numbers as 1234.5", quote(cell), quote(f.Name))
-	case !d.saidThousands && t.separator != ',' && mayGroupThousands(cell, t.separator):
+	case f.grouped && t.Commas != cell.MarksDecimals && cell.HasDecimalComma(text):
+		return "", t.Errorf(line, "%s in column %s has a decimal comma, but earlier commas were taken to group thousands; save the numbers as 1234.5", table.Quote(text), table.Quote(f.Name))
+	case !d.saidThousands && t.Separator != ',' && cell.MayGroupThousands(text, t.Separator):
 		d.saidThousands = true
-		t.notef(line, "%s in column %s is read as %s; if the mark groups thousands, save the log without it", quote(cell), quote(f.Name), number)
-	case !d.saidComma && hasDecimalComma(cell):
+		t.Notef(line, "%s in column %s is read as %s; if the mark groups thousands, save the log without it", table.Quote(text), table.Quote(f.Name), number)
+	case !d.saidComma && cell.HasDecimalComma(text):
 		d.saidComma = true
-		if t.commas == undecided {
-			t.commas = marksDecimals
+		if t.Commas == cell.Undecided {
+			t.Commas = cell.MarksDecimals
 		}
-		t.notef(line, "commas in numbers are read as decimal marks, so %s is %s", quote(cell), number)
+		t.Notef(line, "commas in numbers are read as decimal marks, so %s is %s", table.Quote(text), number)
 	}
 	return number, nil
 }

@@ -1,14 +1,18 @@
 package logfile
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/piaget/piaget/logfile/internal/table"
+)
 
 // RequireValues is for a reader whose rows are to be judged. At the end of the log it notes the columns that
 // held no value, and makes it an error if all outputs are among them. Rows that come more seldom than
 // the layout's period count as gaps, however long that goes on.
 func (r *Reader) RequireValues() {
 	r.rows.required = true
-	if r.rows.clock != nil {
-		r.rows.clock.strict = true
+	if r.rows.pace != nil {
+		r.rows.pace.Strict = true
 	}
 }
 
@@ -16,7 +20,7 @@ func (r *Reader) RequireValues() {
 func (r *Reader) Empty() []string { return r.rows.empty() }
 
 func (d *decoder) empty() (names []string) {
-	if d.table.symbols != nil {
+	if d.in.header.Symbols != nil {
 		return nil // an empty trace lacks nothing
 	}
 	for _, f := range d.fields {
@@ -32,9 +36,9 @@ func (d *decoder) checkFilled() error {
 	switch {
 	case !d.required || empty == nil:
 	case slices.ContainsFunc(d.fields, func(f field) bool { return f.Role == Output && f.filled }):
-		d.table.notef(0, "no row has a value for %s, so the rules that need one were not checked", list(empty))
+		d.in.Notef(0, "no row has a value for %s, so the rules that need one were not checked", table.List(empty))
 	default:
-		return d.table.errorf(0, "nothing could be checked: no row has a value for %s; fill in the outputs, or use predict to foresee them", list(empty))
+		return d.in.Errorf(0, "nothing could be checked: no row has a value for %s; fill in the outputs, or use predict to foresee them", table.List(empty))
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile/internal/cell"
 )
 
 func TestEscape(t *testing.T) {
@@ -19,8 +20,8 @@ func TestEscape(t *testing.T) {
 		}
 	}
 	for _, text := range []string{"-1", "-1.5", "+2.5e-3", "-", "", "a=b", "'tis", "'", "'-1", "''"} {
-		if Escape(text) != text || unescape(text) != text {
-			t.Errorf("%q is written as %q, and read as %q", text, Escape(text), unescape(text))
+		if Escape(text) != text || cell.Unescape(text) != text {
+			t.Errorf("%q is written as %q, and read as %q", text, Escape(text), cell.Unescape(text))
 		}
 	}
 }
@@ -30,9 +31,9 @@ func TestAnyTextSurvivesItsEscape(t *testing.T) {
 	runs, number := regexp.MustCompile(`^\s*[=+@-]\s*\S`), regexp.MustCompile(`^\s*[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*$`)
 	rapid.Check(t, func(t *rapid.T) {
 		text := texts.Draw(t, "text")
-		cell := Escape(text)
-		if unescape(cell) != text || runs.MatchString(cell) && !number.MatchString(cell) {
-			t.Fatalf("%q is written as %q, and read as %q", text, cell, unescape(cell))
+		written := Escape(text)
+		if cell.Unescape(written) != text || runs.MatchString(written) && !number.MatchString(written) {
+			t.Fatalf("%q is written as %q, and read as %q", text, written, cell.Unescape(written))
 		}
 	})
 }

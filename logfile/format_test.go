@@ -16,6 +16,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // One log in two formats. testdata/parquet.py holds it too.
@@ -121,7 +122,7 @@ func TestBadFilesOfEveryFormat(t *testing.T) {
 		"0 2\n":                         "log:1: the log has a header but no rows",
 	} {
 		if got := failure(strings.NewReader(log)); !strings.HasPrefix(got, want) {
-			t.Errorf("%s:\n got %s\nwant %s", quote(log), got, want)
+			t.Errorf("%s:\n got %s\nwant %s", table.Quote(log), got, want)
 		}
 	}
 }
@@ -135,7 +136,7 @@ func TestNestedValuesBecomeColumns(t *testing.T) {
 }
 
 func TestKeysThatComeLateOrNever(t *testing.T) {
-	r := open(t, strings.Repeat(`{"lamp": "on"}`+"\n", surveyRows)+`{"lamp": "on", "fault": 1}`, Options{})
+	r := open(t, strings.Repeat(`{"lamp": "on"}`+"\n", table.HeadRows)+`{"lamp": "on", "fault": 1}`, Options{})
 	must(readAll(r))
 	wantNotes(t, r, `log.csv:10001: "fault" is passed over`)
 
@@ -198,7 +199,7 @@ func fuzzLogs(f *testing.F, seeds ...string) {
 			if err == nil && again == 1 {
 				r, err = OpenAs(bytes.NewReader(log), "log", r.Layout())
 			}
-			for rows := 0; err == nil && rows < 2*surveyRows; rows++ {
+			for rows := 0; err == nil && rows < 2*table.HeadRows; rows++ {
 				var step experience.Step
 				if step, err = r.Read(); err == nil && (r.Layout().Validate() != nil || len(step.Outputs) != len(r.Layout().Outputs)) {
 					t.Fatalf("%+v in %+v", step, r.Layout())

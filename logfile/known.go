@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile/internal/format"
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // needed returns the columns that a log must have. One whose episodes only ever stop has no use for terminated.
@@ -16,60 +18,75 @@ func needed(layout experience.Layout) []string {
 
 // optional returns the columns that are read if a log has them.
 func optional(layout experience.Layout) []string {
-	names := []string{experience.Terminated, truncated, layout.Episode, layout.Time}
+	names := []string{experience.Terminated, table.Truncated, layout.Episode, layout.Time}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-// match gives each column of a log the role that a known layout has for its name, and others none.
-// If a column is missing, the error says why it is needed.
-func match(t *table, layout experience.Layout, why string) (columns, error) {
-	if missing := absent(needed(layout), t.header.cells); len(missing) > 0 {
-		if hint := t.separatorHint(); hint != "" {
-			return nil, t.errorf(t.header.line, "the header lacks %s%s: %s", list(missing), why, hint)
-		}
-		return nil, t.errorf(t.header.line, "the header lacks %s%s; add or rename a column (it has %s)",
-			list(missing), why, list(t.header.cells))
+// checkNeeded refuses a log that lacks one of a layout's columns, and says why it is needed.
+func checkNeeded(t *input, layout experience.Layout, why string) error {
+	missing := table.Absent(needed(layout), t.header.Names)
+	if len(missing) == 0 {
+		return nil
 	}
+	if hint := format.SeparatorHint(t.header.Names); hint != "" {
+		return t.Errorf(t.header.Line, "the header lacks %s%s: %s", table.List(missing), why, hint)
+	}
+	return t.Errorf(t.header.Line, "the header lacks %s%s; add or rename a column (it has %s)", table.List(missing), why, table.List(t.header.Names))
+}
+
+// match gives each column of a log the role that a known layout has for its name, and others none.
+func match(h table.Header, layout experience.Layout) columns {
 	known := map[string]Column{
-		key(layout.Time):    {Name: layout.Time, Role: Time},
-		key(layout.Episode): {Name: layout.Episode, Role: Episode},
+		table.Key(layout.Time):    {Name: layout.Time, Role: Time},
+		table.Key(layout.Episode): {Name: layout.Episode, Role: Episode},
 	}
 	for _, name := range layout.Ignored {
-		known[key(name)] = Column{Name: name, Role: Ignored, Why: leftOut}
+		known[table.Key(name)] = Column{Name: name, Role: Ignored, Why: leftOut}
 	}
 	for _, name := range layout.Inputs {
-		known[key(name)] = Column{Name: name, Role: Input}
+		known[table.Key(name)] = Column{Name: name, Role: Input}
 	}
 	for _, name := range layout.Outputs {
-		known[key(name)] = Column{Name: name, Role: Output}
+		known[table.Key(name)] = Column{Name: name, Role: Output}
 	}
 	for _, name := range layout.Columns() {
-		c := known[key(name)]
+		c := known[table.Key(name)]
 		c.Numbers = slices.Contains(layout.Numbers, name)
 		c.Discrete = slices.Contains(layout.Discrete, name)
-		known[key(name)] = c
+		known[table.Key(name)] = c
 	}
 
-	cs := newColumns(t.header.cells)
+	cs := newColumns(h.Names)
 	for i, c := range cs {
-		if same, ok := known[key(c.Name)]; ok && c.Role == "" {
+		if same, ok := known[table.Key(c.Name)]; ok && c.Role == "" {
 			cs[i] = same
 		}
 	}
-	return cs, nil
+	return cs
 }
 
-// readAsSteps finds the episodes, the clock and the ends among the columns that [match] left.
-func (cs columns) readAsSteps(t *table, layout experience.Layout) {
-	if cs.pick(Episode) {
-		t.notef(0, "rows are grouped into episodes by %s, a column that the model was learned without", quote(cs.first(Episode)))
+// readAsSteps gives roles to the columns that [match] left, and tells where they differ from the model's.
+func (cs columns) readAsSteps(t *input, layout experience.Layout) {
+	grouped := cs.index(Episode) >= 0
+	if i := cs.index(Time); i >= 0 && i != t.header.Time && t.header.Time >= 0 {
+		cs[i] = Column{Name: layout.Time, Role: Ignored, Why: "not in the first row"}
+	}
+	cs.adopt(t.header)
+	if !grouped && cs.index(Episode) >= 0 {
+		t.Notef(0, "rows are grouped into episodes by %s, a column that the model was learned without", table.Quote(cs.first(Episode)))
 	} else if layout.Episode != "" && cs.first(Episode) == "" {
-		t.notef(0, "there is no column %s, so the rows are read as one episode", quote(layout.Episode))
+		t.Notef(0, "there is no column %s, so the rows are read as one episode", table.Quote(layout.Episode))
 	}
 	if slices.Contains(layout.Outputs, experience.Terminated) && !slices.Contains(cs.names(Output), experience.Terminated) {
-		t.notef(0, "there is no column %s, so it is read as missing", quote(experience.Terminated))
+		t.Notef(0, "there is no column %s, so it is read as missing", table.Quote(experience.Terminated))
 	}
-	cs.findLaterClock(t, layout.Time)
+	switch found := cs.first(Time); {
+	case layout.Time == "":
+	case found == "":
+		t.Notef(0, "there is no time column %s, so missing rows and rows out of order go unnoticed", table.Quote(layout.Time))
+	case found != layout.Time:
+		t.Notef(0, "there is no time column %s, so the times are taken from %s", table.Quote(layout.Time), table.Quote(found))
+	}
 	cs.ignoreRest("not in the model")
 	cs.markEnds()
 }
@@ -87,9 +104,9 @@ func (cs columns) ignoreRest(why string) {
 // column that has yet to begin from being taken for a measurement.
 func (r *Reader) Check(options Options) error {
 	const remedy = "leave the option out, since a model remembers its columns, or learn a new model"
-	t := r.rows.table
+	t := r.rows.in
 	if options.SeenBefore && !r.rows.layout.SeenBefore {
-		return t.errorf(0, "the model was learned without --seen-before; %s", remedy)
+		return t.Errorf(0, "the model was learned without --seen-before; %s", remedy)
 	}
 	claims, err := options.claims(t)
 	if err != nil {
@@ -99,18 +116,18 @@ func (r *Reader) Check(options Options) error {
 	for i, c := range r.rows.columns {
 		claim := claims[i]
 		// A glob gives way to a default name, and passes over what was set aside.
-		binds := claim.strength > byDefault || claim.strength == byGlob && c.isLearned() && !hasMeaning(c.Name)
+		binds := claim.strength > byDefault || claim.strength == byGlob && c.isLearned() && !table.HasMeaning(c.Name)
 		if binds && claim.role != c.Role {
-			return t.errorf(0, "%s names column %s, whose role in the model is %q; %s", claim.flag, quote(c.Name), c.Role, remedy)
+			return t.Errorf(0, "%s names column %s, whose role in the model is %q; %s", claim.flag, table.Quote(c.Name), c.Role, remedy)
 		}
 		if len(lists[c.Role]) > 0 && claim.role != c.Role {
-			return t.errorf(0, "--%ss lacks the model's %[1]s %s; %s", c.Role, quote(c.Name), remedy)
+			return t.Errorf(0, "--%ss lacks the model's %[1]s %s; %s", c.Role, table.Quote(c.Name), remedy)
 		}
 	}
 	discrete, err := options.discrete(t, r.rows.columns)
 	for _, i := range discrete {
 		if c := r.rows.columns[i]; c.Numbers && !c.Discrete {
-			return t.errorf(0, "the model was learned without %s in --discrete; %s", quote(c.Name), remedy)
+			return t.Errorf(0, "the model was learned without %s in --discrete; %s", table.Quote(c.Name), remedy)
 		}
 		r.rows.columns[i].Discrete = true
 	}

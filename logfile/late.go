@@ -3,7 +3,12 @@ package logfile
 // A column begins late if at first it holds only empty cells, the likes of NA, or one word such as
 // "offline", as a sensor's does before it is fitted. It is then surveyed from the row at which it begins.
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/piaget/piaget/logfile/internal/cell"
+	"github.com/piaget/piaget/logfile/internal/table"
+)
 
 // A lateColumn has not begun yet.
 type lateColumn struct {
@@ -14,24 +19,24 @@ type lateColumn struct {
 }
 
 // begins takes the column's next cell, and reports whether that is a number or a second word.
-func (l *lateColumn) begins(cell string) bool {
+func (l *lateColumn) begins(text string) bool {
 	switch {
-	case cell == "", cell == l.placeholder:
-	case meansMissing(cell):
+	case text == "", text == l.placeholder:
+	case cell.MeansMissing(text):
 		l.sawNA = true
-	case l.placeholder != "", isNumber(cell):
+	case l.placeholder != "", cell.IsNumber(text):
 		return true
 	default:
-		l.placeholder = cell
+		l.placeholder = text
 	}
 	return false
 }
 
 // beginsLate reports whether a column does not begin in the first half of the surveyed rows.
-func beginsLate(rows []row, index int) bool {
+func beginsLate(rows []table.Row, index int) bool {
 	column := lateColumn{index: index}
 	early := rows[:min(len(rows), max(len(rows)/2, fewValues))]
-	return !slices.ContainsFunc(early, func(r row) bool { return column.begins(r.cells[index]) })
+	return !slices.ContainsFunc(early, func(r table.Row) bool { return column.begins(r.Cells[index]) })
 }
 
 // SurveyLate is for a reader from [OpenAs] whose steps are to be learned, given the symbols that each column
@@ -44,7 +49,7 @@ func (r *Reader) SurveyLate(symbols func(column string) []string) {
 	r.surveyed = true
 	for i, c := range r.rows.columns {
 		column := lateColumn{index: i}
-		undecided := c.isJudged(r.rows.table) && !c.Numbers && !c.Discrete && !slices.Contains(r.rows.layout.SetAside, c.Name)
+		undecided := c.isJudged(r.rows.in) && !c.Numbers && !c.Discrete && !slices.Contains(r.rows.layout.SetAside, c.Name)
 		if undecided && !slices.ContainsFunc(symbols(c.Name), column.begins) {
 			r.rows.late = append(r.rows.late, column)
 		}
@@ -52,11 +57,11 @@ func (r *Reader) SurveyLate(symbols func(column string) []string) {
 }
 
 // surveyBegun surveys the late columns that begin at a row. It returns the row, since looking ahead reuses its cells.
-func (d *decoder) surveyBegun(r row) row {
+func (d *decoder) surveyBegun(r table.Row) table.Row {
 	waiting := d.late[:0]
 	for _, column := range d.late {
-		if column.begins(r.cells[column.index]) {
-			r = r.clone()
+		if column.begins(r.Cells[column.index]) {
+			r = r.Clone()
 			d.surveyFrom(r, column)
 		} else {
 			waiting = append(waiting, column)
@@ -67,26 +72,23 @@ func (d *decoder) surveyBegun(r row) row {
 }
 
 // surveyFrom judges a column by the rows from its first, as [survey] does the others by the log's first.
-func (d *decoder) surveyFrom(first row, column lateColumn) {
-	t, i := d.table, column.index
-	_, whole, err := t.peek()
-	if err != nil {
-		t.failLater(err)
-	}
-	rows := append([]row{first}, t.ahead...)
-	spell := func(cell string) (string, bool) { return spellNumber(cell, t.separator) }
-	if shape := newCommaShape(rows, i); shape.thousands || shape.proven || shape.decimals && t.commas == marksDecimals {
-		spell = t.spell
+func (d *decoder) surveyFrom(first table.Row, column lateColumn) {
+	t, i := d.in, column.index
+	_, whole, _ := t.Head() // any error comes again in its turn
+	rows := append([]table.Row{first}, t.Ahead...)
+	spell := func(text string) (string, bool) { return cell.Number(text, t.Separator) }
+	if shape := newCommaShape(rows, i); shape.thousands || shape.proven || shape.decimals && t.Commas == cell.MarksDecimals {
+		spell = t.Spell
 	}
 	p, c := newProfile(rows, i, spell), &d.columns[i]
 	f := &d.fields[slices.IndexFunc(d.fields, func(f field) bool { return f.index == i })]
 	switch why := p.objection(*c, whole, d.columns.mayHoldEvents(i)); {
 	case why != "" && !column.named:
-		t.notef(first.line, "column %s is set aside from here on as %s, and read as missing", quote(c.Name), why)
+		t.Notef(first.Line, "column %s is set aside from here on as %s, and read as missing", table.Quote(c.Name), why)
 		f.setAside = true
 		d.layout.SetAside = append(d.layout.SetAside, c.Name)
 	case p.holdsNumbers():
-		t.notef(first.line, "column %s holds numbers from here on; if they are codes, name it in --discrete", quote(c.Name))
+		t.Notef(first.Line, "column %s holds numbers from here on; if they are codes, name it in --discrete", table.Quote(c.Name))
 		c.Numbers, f.Numbers = true, true
 		f.keepsNA = column.sawNA
 		d.numeric = append(d.numeric, i)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // lateLog has a column x that holds a placeholder for so many rows, and then 5,000 cells.
@@ -54,9 +55,9 @@ func TestAColumnThatBeginsLateIsJudgedByWhatItThenHolds(t *testing.T) {
 		{ids, "  ", false, true},
 	} {
 		for _, placeholder := range []string{"", "NA", "offline"} {
-			readers := map[string]*Reader{"past the survey": open(t, lateLog(placeholder, surveyRows+50, c.cell), Options{})}
-			readers["seen before"] = open(t, lateLog(placeholder, surveyRows+50, c.cell), Options{SeenBefore: true})
-			readers["at its end"] = open(t, lateLog(placeholder, surveyRows-5, c.cell), Options{})
+			readers := map[string]*Reader{"past the survey": open(t, lateLog(placeholder, table.HeadRows+50, c.cell), Options{})}
+			readers["seen before"] = open(t, lateLog(placeholder, table.HeadRows+50, c.cell), Options{SeenBefore: true})
+			readers["at its end"] = open(t, lateLog(placeholder, table.HeadRows-5, c.cell), Options{})
 			later := must(OpenAs(strings.NewReader(lateLog(placeholder, 3, c.cell)), "log.csv", experience.Layout{Outputs: []string{"lamp", "x"}}))
 			later.SurveyLate(func(string) []string { return strings.Fields(placeholder) })
 			readers["in a later log"] = later
@@ -81,7 +82,7 @@ func TestALateColumnIsLeftAloneIfItsKindIsSettled(t *testing.T) {
 	discrete := Options{Discrete: []string{"x"}}
 	for why, r := range map[string]*Reader{
 		"it has held two words": later(layout, Options{}, "low", "high"),
-		"it is discrete":        open(t, lateLog("", surveyRows, readings), discrete),
+		"it is discrete":        open(t, lateLog("", table.HeadRows, readings), discrete),
 		"it was discrete":       later(open(t, "lamp,x\non,\n", discrete).Layout(), Options{}),
 		"it is discrete now":    later(layout, discrete),
 		"it is not learned":     must(OpenAs(strings.NewReader(lateLog("", 3, readings)), "log.csv", layout)),
@@ -90,7 +91,7 @@ func TestALateColumnIsLeftAloneIfItsKindIsSettled(t *testing.T) {
 			t.Errorf("%s: got %q", why, got)
 		}
 	}
-	if got, _ := ending(t, open(t, lateLog("", surveyRows, ids), Options{Outputs: layout.Outputs})); got != "id4997 id4998 id4999" {
+	if got, _ := ending(t, open(t, lateLog("", table.HeadRows, ids), Options{Outputs: layout.Outputs})); got != "id4997 id4998 id4999" {
 		t.Errorf("a column that an option names ends in %q", got)
 	}
 	layout.SetAside = []string{"x"}
@@ -100,7 +101,7 @@ func TestALateColumnIsLeftAloneIfItsKindIsSettled(t *testing.T) {
 }
 
 func TestNAStaysASymbolOnceItHasBeenLearnedAsOne(t *testing.T) {
-	log := lateLog("NA", surveyRows, cycle("1.0", "NA"))
+	log := lateLog("NA", table.HeadRows, cycle("1.0", "NA"))
 	learned, layout := ending(t, open(t, log, Options{}))
 	r := must(OpenAs(strings.NewReader(log), "log.csv", layout))
 	r.Expect(func(string) []string { return []string{"NA", "1"} })
@@ -110,8 +111,8 @@ func TestNAStaysASymbolOnceItHasBeenLearnedAsOne(t *testing.T) {
 }
 
 func TestAnErrorAheadOfALateColumnWaitsForItsRow(t *testing.T) {
-	steps, err := readAll(open(t, lateLog("", surveyRows, readings)+"on\n", Options{}))
-	if len(steps) != surveyRows+5000 || err == nil {
+	steps, err := readAll(open(t, lateLog("", table.HeadRows, readings)+"on\n", Options{}))
+	if len(steps) != table.HeadRows+5000 || err == nil {
 		t.Errorf("got %d steps, and the error %v", len(steps), err)
 	}
 }

@@ -8,11 +8,14 @@ import (
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
+
+	"github.com/piaget/piaget/logfile/internal/format"
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // forever reads as a start, and then as a text again and again.
 func forever(start, again string) io.Reader {
-	block := strings.Repeat(again, 1+bufferSize/len(again))
+	block := strings.Repeat(again, 1+(64<<10)/len(again))
 	rest := start
 	return readerFunc(func(p []byte) (int, error) {
 		if rest == "" {
@@ -44,7 +47,7 @@ func TestEndlessFilesAreRefused(t *testing.T) {
 			continue
 		}
 		if got := failure(forever(c.start, c.again)); !strings.HasPrefix(got, c.want) {
-			t.Errorf("%s:\n got %s\nwant %s", quote(c.start), got, c.want)
+			t.Errorf("%s:\n got %s\nwant %s", table.Quote(c.start), got, c.want)
 		}
 	}
 }
@@ -54,19 +57,19 @@ func TestLimitsOfShape(t *testing.T) {
 	list := func(n int) string { return `{"a":[` + strings.Repeat("0,", n-1) + "0]}" }
 	value := func(n int) string { return "action,out\ngo," + strings.Repeat("x", n) }
 	for log, want := range map[string]string{
-		nested(maxNesting):                                   "EOF",
-		nested(maxNesting + 1):                               "log:1: values are nested deeper than the limit of 64",
-		list(maxColumns):                                     "EOF",
-		list(maxColumns + 1):                                 "log:1: there are more columns than the limit",
-		value(maxValueBytes):                                 "EOF",
-		value(maxValueBytes + 1):                             "is longer than the limit of 64 KiB for a value",
-		list(maxColumns) + "\n" + `{"b":1}`:                  "log:2: there are more columns than the limit",
-		`{"` + strings.Repeat("k", maxNameBytes+1) + `": 1}`: "is longer than the limit of 1024 bytes",
-		"1 2:999999999999\n":                                 "log:1: there are more columns than the limit",
-		zstdMagic + "\x00\xa8\x01\x00\x00":                   "log: unpacking needs more memory than the limit of 128 MiB",
+		nested(64):                                   "EOF",
+		nested(64 + 1):                               "log:1: values are nested deeper than the limit of 64",
+		list(format.MaxColumns):                      "EOF",
+		list(format.MaxColumns + 1):                  "log:1: there are more columns than the limit",
+		value(maxValueBytes):                         "EOF",
+		value(maxValueBytes + 1):                     "is longer than the limit of 64 KiB for a value",
+		list(format.MaxColumns) + "\n" + `{"b":1}`:   "log:2: there are more columns than the limit",
+		`{"` + strings.Repeat("k", 1024+1) + `": 1}`: "is longer than the limit of 1024 bytes",
+		"1 2:999999999999\n":                         "log:1: there are more columns than the limit",
+		"\x28\xb5\x2f\xfd" + "\x00\xa8\x01\x00\x00":  "log: unpacking needs more memory than the limit of 128 MiB",
 	} {
 		if got := failure(strings.NewReader(log)); !strings.Contains(got, want) {
-			t.Errorf("%s:\n got %s\nwant %s", quote(log), got, want)
+			t.Errorf("%s:\n got %s\nwant %s", table.Quote(log), got, want)
 		}
 	}
 }
@@ -74,13 +77,13 @@ func TestLimitsOfShape(t *testing.T) {
 func TestParquetSizesAreNotTrusted(t *testing.T) {
 	// A footer that claims a schema of two billion columns.
 	footer := "\x15\x02\x19\xfc\xff\xff\xff\xff\x07"
-	log := parquetMagic + footer + string(binary.LittleEndian.AppendUint32(nil, uint32(len(footer)))) + "PAR1"
+	log := "PAR1\x15" + footer + string(binary.LittleEndian.AppendUint32(nil, uint32(len(footer)))) + "PAR1"
 	if got := failure(strings.NewReader(log)); !strings.HasPrefix(got, "log: the Parquet file is damaged") {
 		t.Error(got)
 	}
 
 	var file bytes.Buffer
-	if err := parquet.Write(&file, []struct{ List []bool }{{make([]bool, maxColumns+1)}}); err != nil {
+	if err := parquet.Write(&file, []struct{ List []bool }{{make([]bool, format.MaxColumns+1)}}); err != nil {
 		t.Fatal(err)
 	}
 	if got := failure(&file); !strings.HasPrefix(got, "log: there are more columns than the limit") {

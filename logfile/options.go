@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // Options choose the roles of a log's columns. The zero value goes by the columns' names.
@@ -37,17 +39,10 @@ type claim struct {
 	strength strength
 }
 
-// assign gives each column its role, and returns on what grounds.
-func (o Options) assign(t *table) (columns, []claim, error) {
+// claimed gives the roles that the options state firmly. What it returns beside an error follows the other options.
+func (o Options) claimed(t *input) (columns, []claim, error) {
 	claims, err := o.claims(t)
-	if err != nil {
-		return nil, nil, err
-	}
-	recorded, err := recordedInputs(t)
-	if err != nil {
-		return nil, nil, err
-	}
-	cs := newColumns(t.header.cells)
+	cs := newColumns(t.header.Names)
 	for i, c := range claims {
 		if c.strength > byDefault {
 			cs[i].Role = c.role
@@ -56,8 +51,13 @@ func (o Options) assign(t *table) (columns, []claim, error) {
 			cs[i].Why = leftOut
 		}
 	}
-	cs.pick(Episode)
-	cs.pick(Time)
+	return cs, claims, err
+}
+
+// assign is [Options.claimed] for all columns, given how many inputs follow the first in a recording.
+func (o Options) assign(t *input, recorded int) (columns, []claim, error) {
+	cs, claims, unmatched := o.claimed(t)
+	cs.adopt(t.header)
 	for i := range cs {
 		c := &cs[i]
 		switch implied, _ := defaultRole(c.Name); {
@@ -74,12 +74,9 @@ func (o Options) assign(t *table) (columns, []claim, error) {
 			c.Role, c.Why = Ignored, "not named in --outputs"
 		default:
 			c.Role = Output
-			if implied == Episode && o.Episode == "" {
-				t.notef(0, "rows are grouped by %s, not by %s; choose with --episode", quote(cs.first(Episode)), quote(c.Name))
-			}
 		}
-		if c.Role == Output && isOutcome(key(c.Name)) {
-			c.Name = key(c.Name)
+		if c.Role == Output && isOutcome(table.Key(c.Name)) {
+			c.Name = table.Key(c.Name)
 		}
 	}
 	cs.markEnds()
@@ -87,11 +84,20 @@ func (o Options) assign(t *table) (columns, []claim, error) {
 	for _, i := range discrete {
 		cs[i].Discrete = true
 	}
-	return cs, claims, cmp.Or(err, cs.checkDistinct(t))
+	return cs, claims, cmp.Or(unmatched, err, cs.checkDistinct(t))
+}
+
+// noteEpisodes tells of outputs that by their names could group the rows as well.
+func (o Options) noteEpisodes(t *input, cs columns, claims []claim) {
+	for i, c := range cs {
+		if implied, _ := defaultRole(c.Name); implied == Episode && c.Role == Output && claims[i].strength == unclaimed && o.Episode == "" {
+			t.Notef(0, "rows are grouped by %s, not by %s; choose with --episode", table.Quote(cs.first(Episode)), table.Quote(c.Name))
+		}
+	}
 }
 
 // discrete returns the inputs and outputs that are to be discrete.
-func (o Options) discrete(t *table, cs columns) (indexes []int, err error) {
+func (o Options) discrete(t *input, cs columns) (indexes []int, err error) {
 	claims := make([]claim, len(cs))
 	for _, pattern := range o.Discrete {
 		if err := (claim{flag: "--discrete", strength: byGlob}).stake(t, claims, pattern); err != nil {
@@ -102,15 +108,15 @@ func (o Options) discrete(t *table, cs columns) (indexes []int, err error) {
 		if claims[i].strength != unclaimed && c.isLearned() {
 			indexes = append(indexes, i)
 		} else if claims[i].strength == byName {
-			return nil, t.errorf(t.header.line, "--discrete names column %s, which is not learned (its role is %q); leave it out", quote(c.Name), c.Role)
+			return nil, t.Errorf(t.header.Line, "--discrete names column %s, which is not learned (its role is %q); leave it out", table.Quote(c.Name), c.Role)
 		}
 	}
 	return indexes, nil
 }
 
-// claims returns the strongest claim on each column.
-func (o Options) claims(t *table) ([]claim, error) {
-	claims := make([]claim, len(t.header.cells))
+// claims returns the strongest claim on each column, and the first error among the options.
+func (o Options) claims(t *input) (claims []claim, err error) {
+	claims = make([]claim, len(t.header.Names))
 	// Ignore comes first, so that it can settle a clash between two globs.
 	for _, option := range []struct {
 		claim
@@ -123,36 +129,34 @@ func (o Options) claims(t *table) ([]claim, error) {
 		{claim{Output, "--outputs", byGlob}, o.Outputs},
 	} {
 		for _, pattern := range option.patterns {
-			if err := option.stake(t, claims, pattern); err != nil {
-				return nil, err
-			}
+			err = cmp.Or(err, option.stake(t, claims, pattern))
 		}
 	}
-	return claims, nil
+	return claims, err
 }
 
 // stake makes the claim on the columns that a pattern matches. It is a name if any column has it,
 // and otherwise a glob of the claim's strength, if it has any.
-func (c claim) stake(t *table, claims []claim, pattern string) error {
+func (c claim) stake(t *input, claims []claim, pattern string) error {
 	if strings.TrimSpace(pattern) == "" {
 		return nil
 	}
-	names := t.header.cells
-	matches := func(name string) bool { return key(name) == key(pattern) }
+	names := t.header.Names
+	matches := func(name string) bool { return table.Key(name) == table.Key(pattern) }
 	if slices.ContainsFunc(names, matches) {
 		c.strength = byName
 	} else if c.strength != unclaimed {
 		matches = func(name string) bool { return name != "" && matchesGlob(pattern, name) }
 	}
 	if !slices.ContainsFunc(names, matches) {
-		return t.errorf(t.header.line, "%s %s matches no column; choose from %s", c.flag, quote(pattern), list(names))
+		return t.Errorf(t.header.Line, "%s %s matches no column; choose from %s", c.flag, table.Quote(pattern), table.List(names))
 	}
 	for i, held := range claims {
 		if !matches(names[i]) || held.strength > c.strength {
 			continue
 		}
 		if held.strength == c.strength && held.role != c.role {
-			return t.errorf(t.header.line, "column %s is in both %s and %s; leave it out of one", quote(names[i]), held.flag, c.flag)
+			return t.Errorf(t.header.Line, "column %s is in both %s and %s; leave it out of one", table.Quote(names[i]), held.flag, c.flag)
 		}
 		claims[i] = c
 	}

@@ -1,5 +1,6 @@
 // Package logfile reads logs as steps, and writes steps as logs. A log is CSV, TSV, JSON Lines, Parquet
-// or Abbadingo traces, perhaps under gzip or zstd. Each format is made into the same table of cells.
+// or Abbadingo traces, perhaps under gzip or zstd. Each format is made into the same table of cells,
+// whose rows pass through the stages that stages.go lists.
 //
 // [Open] works out what a log's columns are, and [OpenAs] reads a log whose layout is known.
 // Both take files as spreadsheets, R and pandas save them. What could be read in two ways is
@@ -12,6 +13,8 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile/internal/format"
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // A Reader streams the steps of one log.
@@ -24,21 +27,31 @@ type Reader struct {
 
 // Open reads a log's header and first rows, and works out its layout. The name is for messages.
 func Open(r io.Reader, name string, options Options) (*Reader, error) {
-	t, err := openTable(r, name, wish{})
+	t, err := openInput(&table.Log{Name: name}, r, options.stages())
 	if err != nil {
 		return nil, err
 	}
-	cs, claims, err := options.assign(t)
+	return options.newReader(t)
+}
+
+// newReader works out the roles of a table's columns.
+func (o Options) newReader(t *input) (*Reader, error) {
+	rows, whole, err := t.Head()
 	if err != nil {
 		return nil, err
 	}
-	late, err := survey(t, cs, claims)
+	cs, claims, err := o.assign(t, recordedInputs(t.header.Names, rows))
 	if err != nil {
 		return nil, err
 	}
+	o.noteEpisodes(t, cs, claims)
+	late := survey(t, cs, claims, rows, whole)
 	layout := cs.layout()
-	layout.SeenBefore = options.SeenBefore
-	layout.Period, layout.MonthFirst = surveyClock(t, cs)
+	layout.SeenBefore = o.SeenBefore
+	if i := t.header.Time; i >= 0 {
+		layout.Period, cs[i].Pace = cs.head(rows).Period(t.header.Dial)
+		layout.MonthFirst = t.header.Dial.MonthFirst()
+	}
 	if len(layout.Outputs) == 0 {
 		return nil, noOutput(t, cs)
 	}
@@ -48,17 +61,17 @@ func Open(r io.Reader, name string, options Options) (*Reader, error) {
 	return reader, nil
 }
 
-func noOutput(t *table, cs columns) error {
-	if hint := t.separatorHint(); hint != "" {
-		return t.errorf(t.header.line, "no output is left to predict: %s", hint)
+func noOutput(t *input, cs columns) error {
+	if hint := format.SeparatorHint(t.header.Names); hint != "" {
+		return t.Errorf(t.header.Line, "no output is left to predict: %s", hint)
 	}
 	for i, c := range cs {
-		if c.Role == SetAside && t.header.cells[i] != "" {
-			return t.errorf(t.header.line, "no output is left to predict: %s is set aside as %s; to learn it all the same, name it in --outputs",
-				quote(c.Name), c.Why)
+		if c.Role == SetAside && t.header.Names[i] != "" {
+			return t.Errorf(t.header.Line, "no output is left to predict: %s is set aside as %s; to learn it all the same, name it in --outputs",
+				table.Quote(c.Name), c.Why)
 		}
 	}
-	return t.errorf(t.header.line, "no output is left to predict among %s; add a column, or name one in --outputs", list(t.header.cells))
+	return t.Errorf(t.header.Line, "no output is left to predict among %s; add a column, or name one in --outputs", table.List(t.header.Names))
 }
 
 // OpenAs opens a log with a known layout: a model's, or that of the first of several logs.
@@ -66,29 +79,30 @@ func noOutput(t *table, cs columns) error {
 // Only the episode, time and terminated columns may be absent. It waits for no more than the first row,
 // so it suits a log that is still being written.
 func OpenAs(r io.Reader, name string, layout experience.Layout) (*Reader, error) {
-	return openKnown(r, name, layout, ", which the model uses", func(t *table, cs columns) { cs.readAsSteps(t, layout) })
+	return openKnown(r, name, layout, Options{}.stages(), ", which the model uses", func(t *input, cs columns) { cs.readAsSteps(t, layout) })
 }
 
 // OpenTable opens a table whose rows are not steps, saved in any way that a log may be. Each row's
 // Outputs are the named columns, some of which hold numbers. Others mean nothing, whatever their names.
 func OpenTable(r io.Reader, name string, names, numbers []string) (*Reader, error) {
 	layout := experience.Layout{Outputs: names, Numbers: numbers}
-	return openKnown(r, name, layout, "", func(_ *table, cs columns) { cs.ignoreRest("not asked for") })
+	return openKnown(r, name, layout, nil, "", func(_ *input, cs columns) { cs.ignoreRest("not asked for") })
 }
 
 // openKnown leaves it to rest to give roles to the columns that the layout lacks.
-func openKnown(r io.Reader, name string, layout experience.Layout, why string, rest func(*table, columns)) (*Reader, error) {
+func openKnown(r io.Reader, name string, layout experience.Layout, stages []table.Stage, why string, rest func(*input, columns)) (*Reader, error) {
+	log := &table.Log{Name: name, Known: new(layout.Clone())}
 	if err := checkLayout(layout); err != nil {
-		return nil, (&messages{name: name}).errorf(0, "%w", err)
+		return nil, log.Errorf(0, "%w", err)
 	}
-	t, err := openTable(r, name, wish{needed(layout), optional(layout)})
+	t, err := openInput(log, r, stages)
 	if err != nil {
 		return nil, err
 	}
-	cs, err := match(t, layout, why)
-	if err != nil {
+	if err := checkNeeded(t, layout, why); err != nil {
 		return nil, err
 	}
+	cs := match(t.header, layout)
 	rest(t, cs)
 	if err := cs.checkDistinct(t); err != nil {
 		return nil, err
@@ -97,7 +111,7 @@ func openKnown(r io.Reader, name string, layout experience.Layout, why string, r
 	return newReader(t, cs, layout), nil
 }
 
-func newReader(t *table, cs columns, layout experience.Layout) *Reader {
+func newReader(t *input, cs columns, layout experience.Layout) *Reader {
 	r := &Reader{rows: newDecoder(t, cs, layout)}
 	r.next = r.rows.next
 	if layout.SeenBefore {
@@ -107,7 +121,7 @@ func newReader(t *table, cs columns, layout experience.Layout) *Reader {
 }
 
 // Name returns what messages call the log.
-func (r *Reader) Name() string { return r.rows.table.name }
+func (r *Reader) Name() string { return r.rows.in.Name }
 
 // Layout returns the layout of the steps. Its episode and time columns are this log's own.
 // It changes at a step that is [experience.Step.Revised].
@@ -117,7 +131,7 @@ func (r *Reader) Layout() experience.Layout { return r.rows.layout.Clone() }
 func (r *Reader) Columns() []Column { return slices.Clone(r.rows.columns) }
 
 // Notes returns what the user should be told about how the log was read. Reading may append more.
-func (r *Reader) Notes() []string { return slices.Clone(r.rows.table.notes) }
+func (r *Reader) Notes() []string { return slices.Clone(r.rows.in.Notes) }
 
 // Read returns the step of the next row, or [io.EOF]. An error is final.
 // The step's slices are reused by the next call; the strings in them may be kept.
@@ -144,3 +158,6 @@ func (r *Reader) ReadInto(step *experience.Step) (err error) {
 // RowInputs returns the inputs as they stand in the latest row read, until the next call of Read.
 // With SeenBefore they are not the step's: they are what that row's reward and terminated follow from.
 func (r *Reader) RowInputs() []string { return r.rows.step.Inputs }
+
+// RowTime returns the time of the latest row read as the log spells it, or "" if there is no time column.
+func (r *Reader) RowTime() string { return r.rows.time }

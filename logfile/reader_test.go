@@ -11,6 +11,8 @@ import (
 	"testing/iotest"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile/internal/format"
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 func open(t *testing.T, log string, options Options) *Reader {
@@ -142,14 +144,14 @@ func TestBadLogs(t *testing.T) {
 		{good, Options{Inputs: []string{"l*"}, Outputs: []string{"*p"}}, `log.csv:1: column "lamp" is in both`},
 		{good, Options{Ignore: []string{"lamp"}}, "log.csv:1: no output is left"},
 		{generate("n", 50, func(i int) any { return i }), Options{}, `log.csv:1: no output is left to predict: "n" is set aside as a row counter`},
-		{strings.Repeat("x,", maxColumns) + "x\n", Options{}, "log.csv:1: there are more columns than the limit"},
+		{strings.Repeat("x,", format.MaxColumns) + "x\n", Options{}, "log.csv:1: there are more columns than the limit"},
 	} {
 		r, err := Open(strings.NewReader(test.log), "log.csv", test.options)
 		if err == nil {
 			_, err = readAll(r)
 		}
 		if err == nil || !strings.HasPrefix(err.Error(), test.want) {
-			t.Errorf("%s:\n got %v\nwant %s", quote(test.log), err, test.want)
+			t.Errorf("%s:\n got %v\nwant %s", table.Quote(test.log), err, test.want)
 		}
 	}
 }

@@ -1,28 +1,27 @@
 package logfile
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/piaget/piaget/logfile/internal/table"
+)
 
 // recordedInputs returns the number of inputs in a log that a [Writer] seems to have written, or 0. They
 // follow the episode, and are empty at each reset and nowhere else. Only a sensor that a reset fills
 // shows where they end.
-func recordedInputs(t *table) (int, error) {
-	names := t.header.cells
+func recordedInputs(names []string, rows []table.Row) int {
 	named := func(name string) bool { role, _ := defaultRole(name); return role == Input }
-	if len(names) < 4 || names[0] != recordedEpisode || names[len(names)-1] != truncated || slices.ContainsFunc(names, named) {
-		return 0, nil
-	}
-	rows, _, err := t.peek()
-	if err != nil {
-		return 0, err
+	if len(names) < 4 || names[0] != recordedEpisode || names[len(names)-1] != table.Truncated || slices.ContainsFunc(names, named) {
+		return 0
 	}
 	learned := len(names) - 2
 	inputs := learned
 	acted := learned
 	steps := 0
 	for i, r := range rows {
-		cells := r.cells[1 : len(names)-1]
-		if i == 0 || r.cells[0] != rows[i-1].cells[0] {
-			if filled := slices.IndexFunc(cells, func(cell string) bool { return cell != "" }); filled >= 0 {
+		cells := r.Cells[1 : len(names)-1]
+		if i == 0 || r.Cells[0] != rows[i-1].Cells[0] {
+			if filled := slices.IndexFunc(cells, func(text string) bool { return text != "" }); filled >= 0 {
 				inputs = min(inputs, filled)
 			}
 			continue
@@ -34,7 +33,7 @@ func recordedInputs(t *table) (int, error) {
 	}
 	// A lone effector would have its name, and a reset fills no reward.
 	if inputs == learned || steps == 0 || min(inputs, acted) < 2 || slices.ContainsFunc(names[:inputs+2], isOutcome) {
-		return 0, nil
+		return 0
 	}
-	return min(inputs, acted), nil
+	return min(inputs, acted)
 }

@@ -7,6 +7,8 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile/internal/cell"
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // likeness is the same for symbols that may be one, such as on, On, "on." and a full-width ｏｎ.
@@ -35,13 +37,13 @@ func (r *Reader) Expect(symbols func(column string) []string) {
 			continue
 		}
 		if f.Numbers {
-			r.rows.fields[i].keepsNA = slices.ContainsFunc(symbols(f.Name), meansMissing)
+			r.rows.fields[i].keepsNA = slices.ContainsFunc(symbols(f.Name), cell.MeansMissing)
 			continue
 		}
 		s := &spelling{known: map[string]bool{}, alike: map[string]string{}, escaped: map[string]string{}}
 		for _, symbol := range symbols(f.Name) {
 			s.known[symbol], s.alike[likeness(symbol)] = true, symbol
-			if text := unescape(symbol); text != symbol {
+			if text := cell.Unescape(symbol); text != symbol {
 				s.escaped[text] = symbol
 			}
 		}
@@ -50,23 +52,23 @@ func (r *Reader) Expect(symbols func(column string) []string) {
 }
 
 // symbol spells a cell that the model does not know.
-func (d *decoder) symbol(f *field, cell string) string {
-	if known, ok := f.spelling.escaped[cell]; ok {
-		d.table.noteOncef(d.step.Line, "%s in column %s is read as the model's %s", quote(cell), quote(f.Name), quote(known))
+func (d *decoder) symbol(f *field, text string) string {
+	if known, ok := f.spelling.escaped[text]; ok {
+		d.in.NoteOncef(d.step.Line, "%s in column %s is read as the model's %s", table.Quote(text), table.Quote(f.Name), table.Quote(known))
 		return known
 	}
-	known, ok := f.spelling.alike[likeness(cell)]
+	known, ok := f.spelling.alike[likeness(text)]
 	switch {
 	case !ok:
 		if len(f.spelling.known) < 2*experience.MaxValues { // so that it is looked at only once
-			f.spelling.known[strings.Clone(cell)] = true
+			f.spelling.known[strings.Clone(text)] = true
 		}
-	case strings.EqualFold(cell, "true"), strings.EqualFold(cell, "false"):
+	case strings.EqualFold(text, "true"), strings.EqualFold(text, "false"):
 		return known
 	case !f.spelling.said:
 		f.spelling.said = true
-		d.table.notef(d.step.Line, "%s in column %s is read as a new symbol, and not as the model's %s; spell them alike if they are one",
-			quote(cell), quote(f.Name), quote(known))
+		d.in.Notef(d.step.Line, "%s in column %s is read as a new symbol, and not as the model's %s; spell them alike if they are one",
+			table.Quote(text), table.Quote(f.Name), table.Quote(known))
 	}
-	return cell
+	return text
 }

@@ -9,6 +9,9 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile/internal/cell"
+	"github.com/piaget/piaget/logfile/internal/format"
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 const (
@@ -25,24 +28,19 @@ var eventName = regexp.MustCompile(`^(event|activity|action|command|operation|op
 
 // survey looks at the first rows, to find the columns of numbers and set aside what cannot be learned.
 // It returns the columns that have to be judged by later rows.
-func survey(t *table, cs columns, claims []claim) (late []lateColumn, err error) {
-	rows, whole, err := t.peek()
-	if err != nil {
-		return nil, err
-	}
-	cs.findClock(t, rows, claims)
+func survey(t *input, cs columns, claims []claim, rows []table.Row, whole bool) (late []lateColumn) {
 	namesLikeData, withCommas := 0, cs.commaColumns(t, rows)
 	for i := range cs {
 		c := &cs[i]
 		if !c.isJudged(t) {
 			continue
 		}
-		spell := func(cell string) (string, bool) { return spellNumber(cell, t.separator) }
+		spell := func(text string) (string, bool) { return cell.Number(text, t.Separator) }
 		if slices.Contains(withCommas, i) {
-			spell = t.spell
+			spell = t.Spell
 		}
 		p := newProfile(rows, i, spell)
-		if _, ok := spellNumber(c.Name, t.separator); ok || p.counts[c.Name] > 0 {
+		if _, ok := cell.Number(c.Name, t.Separator); ok || p.counts[c.Name] > 0 {
 			namesLikeData++
 		}
 		why, named := p.objection(*c, whole, cs.mayHoldEvents(i)), claims[i].strength == byName
@@ -59,24 +57,24 @@ func survey(t *table, cs columns, claims []claim) (late []lateColumn, err error)
 			p.noteDoubts(t, c.Name)
 		}
 	}
-	if names := t.header.cells; 2*namesLikeData > len(names) && !slices.ContainsFunc(names, hasMeaning) {
-		t.notef(t.header.line, "the column names %s look like data; if they are, add a header", list(names))
-	} else if hint := t.separatorHint(); hint != "" {
-		t.notef(t.header.line, "%s", hint)
+	if names := t.header.Names; 2*namesLikeData > len(names) && !slices.ContainsFunc(names, table.HasMeaning) {
+		t.Notef(t.header.Line, "the column names %s look like data; if they are, add a header", table.List(names))
+	} else if hint := format.SeparatorHint(t.header.Names); hint != "" {
+		t.Notef(t.header.Line, "%s", hint)
 	}
-	return late, nil
+	return late
 }
 
 // isJudged reports whether it is for a column's cells to tell what kind it is.
-func (c Column) isJudged(t *table) bool {
-	return c.isLearned() && !c.isFlag() && !slices.Contains(t.symbols, c.Name)
+func (c Column) isJudged(t *input) bool {
+	return c.isLearned() && !c.isFlag() && !slices.Contains(t.header.Symbols, c.Name)
 }
 
 // mayHoldEvents reports whether a column is the very thing that a log is about, so that in a short one it need not repeat.
 func (cs columns) mayHoldEvents(i int) bool {
 	isOutput := func(c Column) bool { return c.Role == Output }
 	alone := !slices.ContainsFunc(cs[i+1:], isOutput) && !slices.ContainsFunc(cs[:i], isOutput)
-	return cs[i].Role == Input || alone || eventName.MatchString(key(cs[i].Name))
+	return cs[i].Role == Input || alone || eventName.MatchString(table.Key(cs[i].Name))
 }
 
 // A sighting is a value and the line on which it first stands.
@@ -97,11 +95,11 @@ type profile struct {
 	counter         bool // each row holds one more than the last
 }
 
-func newProfile(rows []row, column int, spell func(string) (string, bool)) *profile {
+func newProfile(rows []table.Row, column int, spell func(string) (string, bool)) *profile {
 	p := &profile{counts: map[string]int{}, counter: true}
 	start := 0
 	for i, r := range rows {
-		value := r.cells[column]
+		value := r.Cells[column]
 		if number, ok := spell(value); ok {
 			value = number
 			p.numbers++
@@ -109,10 +107,10 @@ func newProfile(rows []row, column int, spell func(string) (string, bool)) *prof
 				p.distinctNumbers++
 			}
 			p.fractions = p.fractions || strings.Contains(number, ".")
-		} else if value != "" && !meansMissing(value) {
+		} else if value != "" && !cell.MeansMissing(value) {
 			p.words++
 			if p.words == 1 {
-				p.firstWord = sighting{value, r.line}
+				p.firstWord = sighting{value, r.Line}
 			}
 		}
 		if p.counter {
@@ -127,7 +125,7 @@ func newProfile(rows []row, column int, spell func(string) (string, bool)) *prof
 		}
 		p.counts[value]++
 		if p.counts[value] == 1 {
-			p.values = append(p.values, sighting{value, r.line})
+			p.values = append(p.values, sighting{value, r.Line})
 			if 2*i >= len(rows) {
 				p.late++
 			}
@@ -202,27 +200,27 @@ func (p *profile) estimatedValues() int {
 }
 
 // noteDoubts points out where a column of symbols may not say what its author meant.
-func (p *profile) noteDoubts(t *table, name string) {
+func (p *profile) noteDoubts(t *input, name string) {
 	if p.words > 0 && p.numbers >= p.words {
 		hint := ""
-		if p.words == 1 && p.firstWord.line == t.header.line+1 {
+		if p.words == 1 && p.firstWord.line == t.header.Line+1 {
 			hint = "; if the row holds units, delete it"
 		}
-		t.notef(p.firstWord.line, "%s is not a plain number, so all of column %s is read as symbols, exactly as written%s",
-			quote(p.firstWord.value), quote(name), hint)
+		t.Notef(p.firstWord.line, "%s is not a plain number, so all of column %s is read as symbols, exactly as written%s",
+			table.Quote(p.firstWord.value), table.Quote(name), hint)
 	}
 	var saidMissing, saidAlike bool
 	alike := map[string]string{}
 	for _, s := range p.values {
-		if meansMissing(s.value) && !saidMissing {
+		if cell.MeansMissing(s.value) && !saidMissing {
 			saidMissing = true
-			t.notef(s.line, "%s in column %s is read as a symbol; leave the cell empty if the value is missing", quote(s.value), quote(name))
+			t.Notef(s.line, "%s in column %s is read as a symbol; leave the cell empty if the value is missing", table.Quote(s.value), table.Quote(name))
 		}
 		folded := likeness(s.value)
 		if other, ok := alike[folded]; ok && !saidAlike {
 			saidAlike = true
-			t.notef(s.line, "%s and %s in column %s are read as different symbols; spell them alike if they are one",
-				quote(other), quote(s.value), quote(name))
+			t.Notef(s.line, "%s and %s in column %s are read as different symbols; spell them alike if they are one",
+				table.Quote(other), table.Quote(s.value), table.Quote(name))
 		}
 		alike[folded] = s.value
 	}

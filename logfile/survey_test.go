@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // generate returns a log with so many rows.
@@ -75,9 +77,9 @@ func TestAShortLogKeepsItsOnlyOutput(t *testing.T) {
 }
 
 func TestRowsPastTheSurveyAreRead(t *testing.T) {
-	r := open(t, generate("bit", 2*surveyRows, func(i int) any { return fmt.Sprint(i%2, ".0") }), Options{})
+	r := open(t, generate("bit", 2*table.HeadRows, func(i int) any { return fmt.Sprint(i%2, ".0") }), Options{})
 	steps, err := readAll(r)
-	if err != nil || len(steps) != 2*surveyRows {
+	if err != nil || len(steps) != 2*table.HeadRows {
 		t.Fatalf("%d steps, error %v", len(steps), err)
 	}
 	for i, step := range steps {

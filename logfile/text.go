@@ -1,60 +1,20 @@
 package logfile
 
 import (
-	"bytes"
-	"encoding/binary"
+	"context"
 	"io"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/piaget/piaget/logfile/internal/cell"
+	"github.com/piaget/piaget/logfile/internal/format"
 )
 
-const bufferSize = 64 << 10
+// Escape makes a CSV cell safe to open in a spreadsheet, by an apostrophe that a [Reader] takes off again.
+// Text that looks escaped already gets one more, so no two texts are written alike.
+func Escape(text string) string { return cell.Escape(text) }
 
-// A text reads a file without its byte-order mark, and with "\n" for every kind of line end.
-type text struct {
-	source  io.Reader
-	afterCR bool
-	// plain holds while all bytes have been ASCII other than NUL, which spares checking each cell.
-	plain bool
-}
+// SpellNumber returns a number as a [Reader] spells it, and any other text as it is.
+func SpellNumber(text string) string { return cell.Respell(text) }
 
-func newText(r io.Reader) *text {
-	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	return &text{source: decoded, plain: true}
-}
-
-func (t *text) Read(p []byte) (int, error) {
-	n, err := t.source.Read(p)
-	p = p[:n]
-	t.plain = t.plain && isPlain(p)
-	if !t.afterCR && bytes.IndexByte(p, '\r') < 0 {
-		return n, err
-	}
-	n = 0
-	for _, b := range p {
-		if b == '\r' {
-			p[n] = '\n'
-			n++
-		} else if b != '\n' || !t.afterCR {
-			p[n] = b
-			n++
-		}
-		t.afterCR = b == '\r'
-	}
-	return n, err
-}
-
-func isPlain(p []byte) bool {
-	if bytes.IndexByte(p, 0) >= 0 {
-		return false
-	}
-	var bits uint64
-	for ; len(p) >= 16; p = p[16:] {
-		bits |= binary.LittleEndian.Uint64(p) | binary.LittleEndian.Uint64(p[8:])
-	}
-	for _, b := range p {
-		bits |= uint64(b)
-	}
-	return bits&0x8080808080808080 == 0
-}
+// Until returns a source for [Open] or [OpenAs] whose log ends at its last whole row once ctx is done,
+// even if r is waiting for input. That read of r is then abandoned.
+func Until(ctx context.Context, r io.Reader) io.Reader { return format.Until(ctx, r) }

@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // A stall cancels a context when it is read, and then never answers.
@@ -21,7 +23,7 @@ func (s stall) Read([]byte) (int, error) {
 
 func TestUntilEndsAtTheLastWholeRow(t *testing.T) {
 	// The stop comes in the search for the header, in the survey, and after both.
-	for _, rows := range []int{3, 2 * headLines, 2 * surveyRows} {
+	for _, rows := range []int{3, 2 * 100, 2 * table.HeadRows} {
 		for _, partial := range []string{"", "press", "press,o", `press,"o`, "press,\"o\nn"} {
 			ctx, cancel := context.WithCancel(t.Context())
 			text := "action,lamp\n" + strings.Repeat("press,on\n", rows) + partial

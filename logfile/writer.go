@@ -9,6 +9,8 @@ import (
 	"strconv"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile/internal/cell"
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 const recordedEpisode = "episode"
@@ -27,12 +29,12 @@ type Writer struct {
 
 // NewWriter returns a writer for a layout's inputs and outputs. Call [Writer.Flush] when done.
 func NewWriter(w io.Writer, layout experience.Layout) (*Writer, error) {
-	if err := checkLayout(layout, recordedEpisode, truncated); err != nil {
+	if err := checkLayout(layout, recordedEpisode, table.Truncated); err != nil {
 		return nil, err
 	}
 	return &Writer{
 		records:    csv.NewWriter(w),
-		header:     slices.Concat([]string{recordedEpisode}, layout.Columns(), []string{truncated}),
+		header:     slices.Concat([]string{recordedEpisode}, layout.Columns(), []string{table.Truncated}),
 		inputs:     len(layout.Inputs),
 		outputs:    len(layout.Outputs),
 		terminated: slices.Index(layout.Outputs, experience.Terminated),
@@ -47,7 +49,7 @@ func (w *Writer) Write(step experience.Step) error {
 	}
 	terminated := false
 	if w.terminated >= 0 {
-		terminated, _ = parseFlag(step.Outputs[w.terminated])
+		terminated, _ = cell.Flag(step.Outputs[w.terminated])
 	}
 	w.row = append(w.row[:0], step.Episode)
 	w.row = append(w.row, step.Inputs...)
@@ -68,8 +70,8 @@ func (w *Writer) writeHeader() error {
 
 func (w *Writer) writeRow(cells []string) error {
 	if !w.Exact {
-		for i, cell := range cells {
-			cells[i] = Escape(cell)
+		for i, text := range cells {
+			cells[i] = Escape(text)
 		}
 	}
 	return w.records.Write(cells)

@@ -1,4 +1,4 @@
-package logfile
+package format
 
 import (
 	"encoding/csv"
@@ -7,6 +7,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/piaget/piaget/logfile/internal/cell"
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // headLines is how many lines are searched for the header and the separator.
@@ -45,7 +48,7 @@ func (h *head) separators() []rune {
 func (h *head) findNames(names []string) (separator rune, line int, ok bool) {
 	for _, separator := range slices.Backward(h.separators()) {
 		for _, r := range split(h.lines[len(h.lines)-1:], separator) {
-			if len(absent(names, r.cells)) == 0 {
+			if len(table.Absent(names, r.Cells)) == 0 {
 				return separator, len(h.lines), true
 			}
 		}
@@ -53,7 +56,7 @@ func (h *head) findNames(names []string) (separator rune, line int, ok bool) {
 	// A title may hold the names among its words, so a rare separator waits for a row to bear it out.
 	start := max(len(h.lines)-2, 0)
 	for _, separator := range rareSeparators {
-		if rows := split(h.lines[start:], separator); h.declared == 0 && len(rows) == 2 && len(absent(names, rows[0].cells)) == 0 && agree(rows) {
+		if rows := split(h.lines[start:], separator); h.declared == 0 && len(rows) == 2 && len(table.Absent(names, rows[0].Cells)) == 0 && agree(rows) {
 			return separator, start + 1, true
 		}
 	}
@@ -67,9 +70,9 @@ func (h *head) guess() (separator rune, line int) {
 	var best []int
 	for _, candidate := range h.separators() {
 		rows := split(h.lines, candidate)
-		length, votes := commonest(rows, func(r row) int { return len(r.cells) })
+		length, votes := commonest(rows, func(r table.Row) int { return len(r.Cells) })
 		if length == 1 {
-			length, votes = len(rows[0].cells), 0
+			length, votes = len(rows[0].Cells), 0
 		}
 		if length <= 1 {
 			continue
@@ -83,10 +86,10 @@ func (h *head) guess() (separator rune, line int) {
 		return separator, 1
 	}
 	header := rows[headerIndex(rows)]
-	if rare, line, ok := h.guessRare(); ok && (header.width() == 1 || line < header.line && !slices.ContainsFunc(header.cells, hasMeaning)) {
+	if rare, line, ok := h.guessRare(); ok && (width(header) == 1 || line < header.Line && !slices.ContainsFunc(header.Cells, table.HasMeaning)) {
 		return rare, line
 	}
-	return separator, header.line
+	return separator, header.Line
 }
 
 // guessRare tries the rare separators.
@@ -99,10 +102,10 @@ func (h *head) guessRare() (separator rune, line int, ok bool) {
 		// Otherwise it may be one column, such as "event name" over "door opens", or "event" over "a|b".
 		header := headerIndex(rows)
 		rows = rows[header:]
-		plain := slices.ContainsFunc(rows[0].cells, hasMeaning) ||
-			header == 0 && (separator != ' ' || rows[0].width() > 2 || len(rows) > 1 && slices.ContainsFunc(rows[1].cells, isNumber))
+		plain := slices.ContainsFunc(rows[0].Cells, table.HasMeaning) ||
+			header == 0 && (separator != ' ' || width(rows[0]) > 2 || len(rows) > 1 && slices.ContainsFunc(rows[1].Cells, cell.IsNumber))
 		if plain && agree(rows) {
-			return separator, rows[0].line, true
+			return separator, rows[0].Line, true
 		}
 	}
 	return 0, 0, false
@@ -110,39 +113,34 @@ func (h *head) guessRare() (separator rune, line int, ok bool) {
 
 // agree reports whether the first of some rows is a header of several names that nine in ten of the others fit,
 // perhaps after a row's number.
-func agree(rows []row) bool {
-	names, fitting := rows[0].width(), 0
+func agree(rows []table.Row) bool {
+	names, fitting := width(rows[0]), 0
 	for _, r := range rows[1:] {
-		digits, rest := cutDigits(r.cells[0])
-		if len(r.cells) >= names && r.width() <= names || r.width() == names+1 && digits != "" && rest == "" {
+		digits, rest := cell.CutDigits(r.Cells[0])
+		if len(r.Cells) >= names && width(r) <= names || width(r) == names+1 && digits != "" && rest == "" {
 			fitting++
 		}
 	}
-	hasCommon := strings.ContainsAny(strings.Join(rows[0].cells, ""), string(separators))
+	hasCommon := strings.ContainsAny(strings.Join(rows[0].Cells, ""), string(separators))
 	return names > 1 && !hasCommon && fitting > 0 && 10*fitting >= 9*(len(rows)-1)
 }
 
-func isNumber(cell string) bool {
-	_, ok := spellNumber(cell, ';')
-	return ok
-}
-
-// separatorHint words a doubt about a header that may be several names read as one, or returns "".
-func (t *table) separatorHint() string {
-	if names := t.header.cells; len(names) == 1 && strings.ContainsAny(names[0], string(rareSeparators)) {
-		return quote(names[0]) + " is read as one column; if it is several, separate them by commas or tabs, or give every row as many cells, with quotes round those that hold spaces"
+// SeparatorHint words a doubt about a header that may be several names read as one, or returns "".
+func SeparatorHint(names []string) string {
+	if len(names) == 1 && strings.ContainsAny(names[0], string(rareSeparators)) {
+		return table.Quote(names[0]) + " is read as one column; if it is several, separate them by commas or tabs, or give every row as many cells, with quotes round those that hold spaces"
 	}
 	return ""
 }
 
 // headerIndex passes over titles and export details. In doubt it stops early: a title taken for
 // the header ends in an error, whereas a header taken for a title would not.
-func headerIndex(rows []row) int {
-	usual, _ := commonest(rows, row.filled)
-	width, _ := commonest(rows, row.width)
-	index := slices.IndexFunc(rows, func(r row) bool { return 2*r.filled() > usual })
-	if full := slices.IndexFunc(rows, func(r row) bool { return r.width() >= width }); full > index {
-		if afterGap := rows[full].line > rows[full-1].line+1; afterGap {
+func headerIndex(rows []table.Row) int {
+	usual, _ := commonest(rows, filled)
+	usualWidth, _ := commonest(rows, width)
+	index := slices.IndexFunc(rows, func(r table.Row) bool { return 2*filled(r) > usual })
+	if full := slices.IndexFunc(rows, func(r table.Row) bool { return width(r) >= usualWidth }); full > index {
+		if afterGap := rows[full].Line > rows[full-1].Line+1; afterGap {
 			return full
 		}
 	}
@@ -153,13 +151,13 @@ func headerIndex(rows []row) int {
 }
 
 // namesGroups reports whether upper holds names for groups of the columns that lower names.
-func namesGroups(upper, lower row) bool {
-	hasGaps := slices.Contains(upper.cells[1:max(1, min(lower.width(), len(upper.cells)))], "")
-	return hasGaps && !slices.ContainsFunc(upper.cells, hasMeaning) && slices.ContainsFunc(lower.cells, hasMeaning)
+func namesGroups(upper, lower table.Row) bool {
+	hasGaps := slices.Contains(upper.Cells[1:max(1, min(width(lower), len(upper.Cells)))], "")
+	return hasGaps && !slices.ContainsFunc(upper.Cells, table.HasMeaning) && slices.ContainsFunc(lower.Cells, table.HasMeaning)
 }
 
 // commonest returns the commonest size among rows, the larger on a tie, and how many rows have it.
-func commonest(rows []row, sizeOf func(row) int) (size, votes int) {
+func commonest(rows []table.Row, sizeOf func(table.Row) int) (size, votes int) {
 	counts := map[int]int{}
 	for _, r := range rows {
 		n := sizeOf(r)
@@ -172,9 +170,9 @@ func commonest(rows []row, sizeOf func(row) int) (size, votes int) {
 }
 
 // split returns the rows that are not empty. It forgives bad quotes, which the table reports later.
-func split(lines []string, separator rune) []row {
+func split(lines []string, separator rune) []table.Row {
 	records := newRecords(strings.NewReader(strings.Join(lines, "")), separator)
-	var rows []row
+	var rows []table.Row
 	for {
 		cells, err := records.Read()
 		var line int
@@ -187,7 +185,7 @@ func split(lines []string, separator rune) []row {
 			line, _ = records.FieldPos(0)
 		}
 		tidy(cells)
-		if r := (row{cells, line}); r.width() > 0 {
+		if r := (table.Row{Cells: cells, Line: line}); width(r) > 0 {
 			rows = append(rows, r)
 		}
 	}

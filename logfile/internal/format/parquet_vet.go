@@ -1,4 +1,4 @@
-package logfile
+package format
 
 // The Parquet library allocates whatever sizes a file states, and unpacks pages without bound.
 // So these are checked first, and a damaged file, or one that unpacks to gigabytes, ends in a message.
@@ -38,12 +38,12 @@ func vetFooter(file *io.SectionReader) error {
 	return decodeThrift(bufio.NewReader(io.NewSectionReader(file, file.Size()-8-size, size)), &struct{}{})
 }
 
-func vetPages(t *table, file *io.SectionReader, metadata *format.FileMetaData) error {
+func vetPages(t *file, file *io.SectionReader, metadata *format.FileMetaData) error {
 	var v vetting
 	for _, group := range metadata.RowGroups {
 		var total int64
 		for _, column := range group.Columns {
-			if column.MetaData.NumValues/max(group.NumRows, 1) > maxColumns {
+			if column.MetaData.NumValues/max(group.NumRows, 1) > MaxColumns {
 				return t.tooWide(0)
 			}
 			start := cmp.Or(column.MetaData.DictionaryPageOffset, column.MetaData.DataPageOffset)
@@ -52,7 +52,7 @@ func vetPages(t *table, file *io.SectionReader, metadata *format.FileMetaData) e
 			if err != nil {
 				return err
 			} else if largest > maxPageBytes || total > maxPagesBytes {
-				return t.errorf(0, "its pages unpack to more than the limit of %d MiB each, or %d GiB across the columns; write it with smaller pages or row groups",
+				return t.Errorf(0, "its pages unpack to more than the limit of %d MiB each, or %d GiB across the columns; write it with smaller pages or row groups",
 					maxPageBytes>>20, maxPagesBytes>>30)
 			}
 		}

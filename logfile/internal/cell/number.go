@@ -1,4 +1,4 @@
-package logfile
+package cell
 
 import (
 	"regexp"
@@ -9,25 +9,17 @@ import (
 // maxPadding is the most zeros written out to do without an exponent.
 const maxPadding = 30
 
-// SpellNumber returns a number as a [Reader] spells it, and any other text as it is.
-func SpellNumber(text string) string {
-	if number, ok := spellNumber(text, ','); ok {
-		return number
-	}
-	return text
-}
-
-// spellNumber returns the one spelling of a number in a file with this separator, or false.
+// Number returns the one spelling of a number in a file with this separator, or false.
 // It works on the digits, so that none is lost. A leading zero, as in 007, makes a code, not a number.
-func spellNumber(cell string, separator rune) (string, bool) {
+func Number(cell string, separator rune) (string, bool) {
 	rest, negative := strings.CutPrefix(cell, "-")
 	if !negative {
 		rest = strings.TrimPrefix(rest, "+")
 	}
-	whole, rest := cutDigits(rest)
+	whole, rest := CutDigits(rest)
 	fraction := ""
 	if rest != "" && (rest[0] == '.' || rest[0] == ',' && separator != ',') {
-		fraction, rest = cutDigits(rest[1:])
+		fraction, rest = CutDigits(rest[1:])
 	}
 	if whole == "" && fraction == "" || len(whole) > 1 && whole[0] == '0' {
 		return "", false
@@ -79,7 +71,7 @@ func spellGrouped(cell string) (string, bool) {
 		}
 		return -1
 	}, parts[1])
-	return spellNumber(whole+"."+parts[2], ',')
+	return Number(whole+"."+parts[2], ',')
 }
 
 // placePoint writes the number that has `point` of these digits before its decimal point.
@@ -96,7 +88,8 @@ func placePoint(digits string, point int) string {
 	return "0." + strings.Repeat("0", -point) + digits
 }
 
-func cutDigits(s string) (digits, rest string) {
+// CutDigits splits a text after the digits that it starts with.
+func CutDigits(s string) (digits, rest string) {
 	n := 0
 	for n < len(s) && '0' <= s[n] && s[n] <= '9' {
 		n++
@@ -104,9 +97,9 @@ func cutDigits(s string) (digits, rest string) {
 	return s[:n], s[n:]
 }
 
-// mayGroupThousands reports whether the mark in a number such as 1.234 could stand between thousands.
+// MayGroupThousands reports whether the mark in a number such as 1.234 could stand between thousands.
 // Files with semicolons come from where a comma marks decimals; others mostly do not.
-func mayGroupThousands(number string, separator rune) bool {
+func MayGroupThousands(number string, separator rune) bool {
 	mark := byte(',')
 	if separator == ';' {
 		mark = '.'
@@ -118,25 +111,10 @@ func mayGroupThousands(number string, separator rune) bool {
 	return len(whole) <= 3 && whole != "" && whole != "0"
 }
 
-// meansMissing reports whether a cell is how R, NumPy or a spreadsheet writes a missing number.
-func meansMissing(cell string) bool {
-	switch cell {
-	case "NA", "N/A", "n/a", "#N/A", "NaN", "nan":
-		return true
+// Respell returns a number in its one spelling, and any other text as it is.
+func Respell(text string) string {
+	if number, ok := Number(text, ','); ok {
+		return number
 	}
-	return false
-}
-
-// parseFlag reads a cell of the column terminated or truncated.
-func parseFlag(cell string) (set, ok bool) {
-	if number, isNumber := spellNumber(cell, ';'); isNumber {
-		cell = number
-	}
-	switch strings.ToLower(cell) {
-	case "true", "t", "yes", "1":
-		return true, true
-	case "false", "f", "no", "0":
-		return false, true
-	}
-	return false, false
+	return text
 }

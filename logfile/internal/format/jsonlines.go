@@ -1,4 +1,4 @@
-package logfile
+package format
 
 import (
 	"bytes"
@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // A jsonLines reads an object from each line. {"obs": {"at": [3, 4]}} has the columns obs.at.0 and obs.at.1.
@@ -19,12 +21,12 @@ type jsonLines struct {
 	decoder jsontext.Decoder
 	name    []byte            // of the value being read
 	names   map[string]string // of the first columns, to spare making them for every row
-	cells   []cell
+	cells   []field
 }
 
-func openJSONLines(t *table, lines *lines, w wish) error {
+func openJSONLines(t *file, lines *lines) (table.Source, error) {
 	j := &jsonLines{lines: lines, names: map[string]string{}}
-	return openKeyed(t, w, j.record)
+	return openKeyed(t, t.Wish, j.record)
 }
 
 // notFinite matches strings, and outside them what Python writes for numbers that JSON lacks.
@@ -32,19 +34,19 @@ var notFinite = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
 
 var finite = map[string]string{"NaN": "null", "Infinity": `"inf"`, "-Infinity": `"-inf"`}
 
-func (j *jsonLines) record() ([]cell, int, error) {
+func (j *jsonLines) record() ([]field, int, error) {
 	line, err := j.filled(maxRowBytes)
 	if err != nil {
 		return nil, 0, err
 	} else if len(line) > maxRowBytes {
-		return nil, 0, j.table.tooLong(j.number)
+		return nil, 0, j.file.tooLong(j.number)
 	}
 	err = j.parse(line)
 	if _, bad := errors.AsType[*jsontext.SyntacticError](err); bad {
 		err = j.parse(notFinite.ReplaceAllStringFunc(line, func(word string) string { return cmp.Or(finite[word], word) }))
 	}
 	if bad, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		err = j.table.errorf(j.number, "%s is not a whole JSON object (%v); write one object on each line, as `jq -c` does", quote(strings.TrimSpace(line)), bad.Err)
+		err = j.file.Errorf(j.number, "%s is not a whole JSON object (%v); write one object on each line, as `jq -c` does", table.Quote(strings.TrimSpace(line)), bad.Err)
 	}
 	return j.cells, j.number, err
 }
@@ -61,7 +63,7 @@ func (j *jsonLines) parse(line string) error {
 			return nil
 		}
 	}
-	return j.table.errorf(j.number, "%s is not one JSON object; write one on each line, as `jq -c '.[]'` does for an array", quote(strings.TrimSpace(line)))
+	return j.file.Errorf(j.number, "%s is not one JSON object; write one on each line, as `jq -c '.[]'` does for an array", table.Quote(strings.TrimSpace(line)))
 }
 
 // value adds the cells of the next value.
@@ -82,7 +84,7 @@ func (j *jsonLines) value() error {
 // members adds the cells of an object or an array that has begun.
 func (j *jsonLines) members(named bool) error {
 	if j.decoder.StackDepth() > maxNesting {
-		return j.table.errorf(j.number, "values are nested deeper than the limit of %d; flatten them, or leave them out", maxNesting)
+		return j.file.Errorf(j.number, "values are nested deeper than the limit of %d; flatten them, or leave them out", maxNesting)
 	}
 	if len(j.name) > 0 {
 		j.name = append(j.name, '.')
@@ -97,7 +99,7 @@ func (j *jsonLines) members(named bool) error {
 			j.name, _ = jsontext.AppendUnquote(j.name[:parent], quoted) // the decoder has checked it
 		}
 		if len(j.name) > maxNameBytes {
-			return j.table.errorf(j.number, "the name %s is longer than the limit of %d bytes; shorten it", quote(string(j.name)), maxNameBytes)
+			return j.file.Errorf(j.number, "the name %s is longer than the limit of %d bytes; shorten it", table.Quote(string(j.name)), maxNameBytes)
 		} else if err := j.value(); err != nil {
 			return err
 		}
@@ -107,18 +109,18 @@ func (j *jsonLines) members(named bool) error {
 }
 
 func (j *jsonLines) add(value string) (err error) {
-	if len(j.cells) == maxColumns {
-		return j.table.tooWide(j.number)
+	if len(j.cells) == MaxColumns {
+		return j.file.tooWide(j.number)
 	}
 	name, ok := j.names[string(j.name)]
 	if !ok {
-		if name, err = j.table.clean(string(j.name), j.number); err != nil {
+		if name, err = j.file.clean(string(j.name), j.number); err != nil {
 			return err
-		} else if len(j.names) < maxColumns {
+		} else if len(j.names) < MaxColumns {
 			j.names[string(j.name)] = name
 		}
 	}
-	value, err = j.table.clean(value, j.number)
-	j.cells = append(j.cells, cell{name, value})
+	value, err = j.file.clean(value, j.number)
+	j.cells = append(j.cells, field{name, value})
 	return err
 }

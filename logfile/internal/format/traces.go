@@ -1,4 +1,4 @@
-package logfile
+package format
 
 // FlexFringe's form of the Abbadingo format: a header, then a trace on each line.
 //
@@ -15,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // maxTraceBytes is far above the limit on a row, since one line may hold a whole log's steps.
@@ -42,6 +44,7 @@ type trace struct {
 // A traces makes a row of each symbol, and of each trace that has none.
 type traces struct {
 	*lines
+	header            table.Header
 	declared          string // the number of traces
 	ofTrace, ofSymbol []string
 	outputs, labelled bool
@@ -54,36 +57,36 @@ type traces struct {
 	cells   []string
 }
 
-func openTraces(t *table, lines *lines, w wish) error {
+func openTraces(t *file, lines *lines) (table.Source, error) {
 	line, _ := lines.read(maxRowBytes) // it has been peeked at
 	parts := tracesHeader.FindStringSubmatch(line)
 	s := &traces{lines: lines, declared: parts[1], ofTrace: attributes(parts[2], "trace_attribute"), ofSymbol: attributes(parts[3], "attribute")}
-	t.header.line = lines.number
-	if len(s.ofTrace)+len(s.ofSymbol) > maxColumns {
-		return t.tooWide(t.header.line)
+	s.header = table.NewHeader(nil, lines.number)
+	if len(s.ofTrace)+len(s.ofSymbol) > MaxColumns {
+		return nil, t.tooWide(s.header.Line)
 	}
-	if err := s.findColumns(w.needed); err != nil {
-		return err
+	if err := s.findColumns(t.Needed); err != nil {
+		return nil, err
 	}
-	t.symbols = []string{traceColumn, eventColumn}
-	if slices.Contains(w.needed, inputColumn) || !slices.Contains(w.needed, eventColumn) && (s.outputs || s.labelled) {
-		t.symbols[1] = inputColumn
+	names := []string{traceColumn, eventColumn}
+	if slices.Contains(t.Needed, inputColumn) || !slices.Contains(t.Needed, eventColumn) && (s.outputs || s.labelled) {
+		names[1] = inputColumn
 	}
 	if s.outputs {
-		t.symbols = append(t.symbols, outputColumn)
+		names = append(names, outputColumn)
 	}
 	if s.labelled {
-		t.symbols = append(t.symbols, labelColumn)
+		names = append(names, labelColumn)
 	}
-	t.traces = true
-	t.header.cells, t.read = slices.Concat(t.symbols, s.ofTrace, s.ofSymbol, []string{truncated}), s.read
-	return nil
+	s.header.Symbols, s.header.Traces = names, true
+	s.header.Names = slices.Concat(names, s.ofTrace, s.ofSymbol, []string{table.Truncated})
+	return table.New(s.header, s.read), nil
 }
 
 // attributes returns the names in a list such as ds/size,f/delay. Older files only count them.
 func attributes(list, stem string) (names []string) {
 	if n, err := strconv.Atoi(list); err == nil {
-		for i := range min(n, maxColumns+1) {
+		for i := range min(n, MaxColumns+1) {
 			names = append(names, stem+strconv.Itoa(i+1))
 		}
 	} else if list != "" {
@@ -98,7 +101,7 @@ func attributes(list, stem string) (names []string) {
 func (s *traces) findColumns(needed []string) error {
 	s.outputs, s.labelled = slices.Contains(needed, outputColumn), slices.Contains(needed, labelColumn)
 	symbols, answered := 0, 0
-	for size := 0; len(needed) == 0 && size < surveyBytes && len(s.first) < surveyCells/10; {
+	for size := 0; len(needed) == 0 && size < table.HeadBytes && len(s.first) < table.HeadCells/10; {
 		t, err := s.parse()
 		if err == io.EOF {
 			break
@@ -123,8 +126,8 @@ func (s *traces) parse() (t trace, err error) {
 	if err != nil {
 		return t, err
 	} else if t.line = s.number; len(line) > maxTraceBytes {
-		return t, s.table.errorf(t.line, "the trace is longer than the limit of %d MiB; save it as CSV, with a row for each step", maxTraceBytes>>20)
-	} else if line, err = s.table.clean(line, t.line); err != nil {
+		return t, s.file.Errorf(t.line, "the trace is longer than the limit of %d MiB; save it as CSV, with a row for each step", maxTraceBytes>>20)
+	} else if line, err = s.file.clean(line, t.line); err != nil {
 		return t, err
 	}
 	var length string
@@ -139,7 +142,7 @@ func (s *traces) parse() (t trace, err error) {
 		count++
 	}
 	if n, err := strconv.Atoi(length); err != nil || n != count {
-		return t, s.table.errorf(t.line, "the trace has %d symbols, and gives its length as %s; after an Abbadingo header, write each line as LABEL LENGTH SYMBOL...", count, quote(length))
+		return t, s.file.Errorf(t.line, "the trace has %d symbols, and gives its length as %s; after an Abbadingo header, write each line as LABEL LENGTH SYMBOL...", count, table.Quote(length))
 	}
 	return t, nil
 }
@@ -159,15 +162,15 @@ func (s *traces) cutValues(word string, n, line int) (rest string, values []stri
 	}
 	values = strings.SplitN(word[i+1:], ",", n+1)
 	if len(values) != n {
-		return "", nil, s.table.errorf(line, "%s does not have the %d values that the header names; correct one or the other", quote(word), n)
+		return "", nil, s.file.Errorf(line, "%s does not have the %d values that the header names; correct one or the other", table.Quote(word), n)
 	}
 	return word[:i], values, nil
 }
 
-func (s *traces) read() (row, error) {
+func (s *traces) read() (table.Row, error) {
 	if s.current.symbols == "" {
 		if err := s.nextTrace(); err != nil {
-			return row{}, err
+			return table.Row{}, err
 		}
 	}
 	t := &s.current
@@ -175,11 +178,11 @@ func (s *traces) read() (row, error) {
 	symbol, t.symbols = cutField(t.symbols)
 	if i := strings.IndexByte(symbol, '/'); s.outputs && i > 0 {
 		if strings.Contains(symbol[i+1:], "/") {
-			s.noteOnce("%s is split into input and output at its first slash; if that is wrong, save the log as CSV", quote(symbol))
+			s.noteOnce("%s is split into input and output at its first slash; if that is wrong, save the log as CSV", table.Quote(symbol))
 		}
 		symbol, output = symbol[:i], symbol[i+1:]
 	} else if i > 0 {
-		s.noteOnce("%s is read as one symbol, since most have no /OUTPUT", quote(symbol))
+		s.noteOnce("%s is read as one symbol, since most have no /OUTPUT", table.Quote(symbol))
 	}
 	symbol, values, err := s.cutValues(symbol, len(s.ofSymbol), t.line)
 	last := t.symbols == ""
@@ -195,7 +198,7 @@ func (s *traces) read() (row, error) {
 	}
 	s.cells = appendValues(appendValues(s.cells, t.values, len(s.ofTrace)), values, len(s.ofSymbol))
 	s.cells = append(s.cells, strconv.FormatBool(last))
-	return row{s.cells, t.line}, err
+	return table.Row{Cells: s.cells, Line: t.line}, err
 }
 
 func appendValues(cells, values []string, n int) []string {
@@ -207,7 +210,7 @@ func (s *traces) nextTrace() (err error) {
 		s.current, s.first = s.first[0], s.first[1:]
 	} else if s.current, err = s.parse(); err != nil {
 		if err == io.EOF && s.name != s.declared && s.count > 0 {
-			s.table.notef(s.table.header.line, "the header counts %s traces, and there are %d", s.declared, s.count)
+			s.file.Notef(s.header.Line, "the header counts %s traces, and there are %d", s.declared, s.count)
 			s.declared = s.name
 		}
 		return err
@@ -223,5 +226,5 @@ func (s *traces) nextTrace() (err error) {
 }
 
 func (s *traces) noteOnce(format string, args ...any) {
-	s.table.noteOncef(s.current.line, format, args...)
+	s.file.NoteOncef(s.current.line, format, args...)
 }

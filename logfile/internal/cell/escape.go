@@ -1,4 +1,4 @@
-package logfile
+package cell
 
 // A spreadsheet runs a cell such as =1+1 as a formula, unless an apostrophe stands before it.
 
@@ -12,26 +12,26 @@ import (
 // formulaSigns start a formula. Spreadsheets for East Asia take the full-width forms too.
 const formulaSigns = "=+-@＝＋－＠"
 
-// Escape makes a CSV cell safe to open in a spreadsheet, by an apostrophe that a [Reader] takes off again.
+// Escape makes a CSV cell safe to open in a spreadsheet, by an apostrophe that [Unescape] takes off again.
 // Text that looks escaped already gets one more, so no two texts are written alike.
 func Escape(text string) string {
-	if isFormula(text) {
+	if IsFormula(text) {
 		return "'" + text
 	}
 	return text
 }
 
-// unescape is the inverse of [Escape].
-func unescape(cell string) string {
-	if text, ok := strings.CutPrefix(cell, "'"); ok && isFormula(text) {
+// Unescape is the inverse of [Escape].
+func Unescape(cell string) string {
+	if text, ok := strings.CutPrefix(cell, "'"); ok && IsFormula(text) {
 		return text
 	}
 	return cell
 }
 
-// isFormula reports whether a text is one, apart from any apostrophes and spaces before it. A lone sign
+// IsFormula reports whether a text is one, apart from any apostrophes and spaces before it. A lone sign
 // and a plain number are not.
-func isFormula(text string) bool {
+func IsFormula(text string) bool {
 	text = strings.TrimLeftFunc(text, func(r rune) bool { return r == '\'' || unicode.IsSpace(r) })
 	sign, size := utf8.DecodeRuneInString(text)
 	if !strings.ContainsRune(formulaSigns, sign) {

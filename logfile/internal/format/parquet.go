@@ -1,4 +1,4 @@
-package logfile
+package format
 
 import (
 	"bytes"
@@ -11,6 +11,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // maxStreamBytes bounds a Parquet file that is held in memory, because its index comes last.
@@ -18,7 +20,7 @@ const maxStreamBytes = 256 << 20
 
 // A parquetFile reads rows, whose number from 1 stands for their line. Nested columns are named as in JSON.
 type parquetFile struct {
-	table   *table
+	file    *file
 	stopped func() bool
 	leaves  []leaf
 	groups  []parquet.RowGroup // still to be read
@@ -26,7 +28,7 @@ type parquetFile struct {
 	left    int64              // in those rows
 	row     []parquet.Row      // holds one
 	number  int
-	cells   []cell
+	cells   []field
 }
 
 // A leaf is one of a file's columns, which may hold a list in each row.
@@ -37,30 +39,30 @@ type leaf struct {
 }
 
 // openParquet reads the source in place if it is a file, and otherwise all that is buffered from it.
-func openParquet(t *table, source, buffered io.Reader) (err error) {
-	p := &parquetFile{table: t, stopped: func() bool { return false }, row: make([]parquet.Row, 1)}
+func openParquet(t *file, source, buffered io.Reader) (_ table.Source, err error) {
+	p := &parquetFile{file: t, stopped: func() bool { return false }, row: make([]parquet.Row, 1)}
 	defer p.explain(&err)
 	if s, ok := source.(*stoppable); ok {
 		source, p.stopped = s.source, func() bool { return s.ctx.Err() != nil }
 	}
 	whole, err := p.whole(source, buffered)
 	if err != nil {
-		return err
+		return nil, err
 	} else if err := vetFooter(whole); err != nil {
-		return err
+		return nil, err
 	}
 	file, err := parquet.OpenFile(whole, whole.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
-		return err
-	} else if len(file.Schema().Columns()) > maxColumns {
-		return t.tooWide(0)
+		return nil, err
+	} else if len(file.Schema().Columns()) > MaxColumns {
+		return nil, t.tooWide(0)
 	} else if err := vetPages(t, whole, file.Metadata()); err != nil {
-		return err
+		return nil, err
 	}
 	p.groups = file.RowGroups()
 	elements := slices.DeleteFunc(slices.Clone(file.Metadata().Schema), func(e format.SchemaElement) bool { return !e.Type.Valid })
 	p.addLeaves(file.Root(), nil, elements)
-	return openKeyed(t, wish{}, p.record)
+	return openKeyed(t, Wish{}, p.record)
 }
 
 func (p *parquetFile) whole(source, buffered io.Reader) (*io.SectionReader, error) {
@@ -71,7 +73,7 @@ func (p *parquetFile) whole(source, buffered io.Reader) (*io.SectionReader, erro
 	}
 	data, err := io.ReadAll(io.LimitReader(buffered, maxStreamBytes+1))
 	if len(data) > maxStreamBytes {
-		err = p.table.errorf(0, "Parquet that is piped or compressed as a whole may hold up to %d MiB; give the plain file's name", maxStreamBytes>>20)
+		err = p.file.Errorf(0, "Parquet that is piped or compressed as a whole may hold up to %d MiB; give the plain file's name", maxStreamBytes>>20)
 	}
 	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), err
 }
@@ -79,9 +81,9 @@ func (p *parquetFile) whole(source, buffered io.Reader) (*io.SectionReader, erro
 // explain words the library's errors, and its panics at damaged files.
 func (p *parquetFile) explain(err *error) {
 	if cause := recover(); cause != nil {
-		*err = p.table.errorf(0, "%w", damaged("Parquet", cause))
-	} else if _, ours := errors.AsType[placed](*err); *err != nil && *err != io.EOF && !ours {
-		*err = p.table.errorf(0, "%w", damaged("Parquet", *err))
+		*err = p.file.Errorf(0, "%w", damaged("Parquet", cause))
+	} else if _, ours := errors.AsType[table.Placed](*err); *err != nil && *err != io.EOF && !ours {
+		*err = p.file.Errorf(0, "%w", damaged("Parquet", *err))
 	}
 }
 
@@ -101,13 +103,13 @@ func (p *parquetFile) addLeaves(column *parquet.Column, path []string, elements 
 		if c.MaxRepetitionLevel() <= 1 {
 			l.spell = speller(c.Type(), elements[c.Index()])
 		} else {
-			p.table.notef(0, "column %s holds lists within lists, and is passed over", quote(l.name))
+			p.file.Notef(0, "column %s holds lists within lists, and is passed over", table.Quote(l.name))
 		}
 		p.leaves = append(p.leaves, l)
 	}
 }
 
-func (p *parquetFile) record() (_ []cell, line int, err error) {
+func (p *parquetFile) record() (_ []field, line int, err error) {
 	defer p.explain(&err)
 	if err := p.nextRow(); err != nil {
 		return nil, 0, err
@@ -124,7 +126,7 @@ func (p *parquetFile) record() (_ []cell, line int, err error) {
 		if l.spell == nil || l.list && v.IsNull() {
 			continue
 		}
-		c := cell{name: l.name}
+		c := field{name: l.name}
 		if l.list {
 			c.name += "." + strconv.Itoa(place)
 		}
@@ -133,9 +135,9 @@ func (p *parquetFile) record() (_ []cell, line int, err error) {
 		}
 		size += len(c.value)
 		if size > maxRowBytes {
-			return nil, 0, p.table.tooLong(p.number)
-		} else if p.cells = append(p.cells, c); len(p.cells) > maxColumns {
-			return nil, 0, p.table.tooWide(p.number)
+			return nil, 0, p.file.tooLong(p.number)
+		} else if p.cells = append(p.cells, c); len(p.cells) > MaxColumns {
+			return nil, 0, p.file.tooWide(p.number)
 		}
 	}
 	return p.cells, p.number, nil

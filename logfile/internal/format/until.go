@@ -1,4 +1,4 @@
-package logfile
+package format
 
 import (
 	"context"
@@ -8,7 +8,7 @@ import (
 
 var errStopped = errors.New("reading was stopped")
 
-// Until returns a source for [Open] or [OpenAs] whose log ends at its last whole row once ctx is done,
+// Until returns a reader whose log ends at its last whole row once ctx is done,
 // even if r is waiting for input. That read of r is then abandoned.
 func Until(ctx context.Context, r io.Reader) io.Reader {
 	return &stoppable{ctx: ctx, source: r, buffer: make([]byte, bufferSize)}

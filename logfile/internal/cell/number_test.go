@@ -1,4 +1,4 @@
-package logfile
+package cell
 
 import (
 	"math/big"
@@ -18,7 +18,7 @@ func TestSpellNumber(t *testing.T) {
 		"":                        {"", "-", ".", "007", "00.5", "0x1f", "1_000", "1e", "1e99999", "1.2.3", "1,00.5", "inf", "--1"},
 	} {
 		for _, cell := range cells {
-			if got, ok := spellNumber(cell, ';'); got != want || ok != (want != "") {
+			if got, ok := Number(cell, ';'); got != want || ok != (want != "") {
 				t.Errorf("%q is spelt %q, want %q", cell, got, want)
 			}
 		}
@@ -28,12 +28,12 @@ func TestSpellNumber(t *testing.T) {
 func TestSpellingKeepsTheValueAndIsSettled(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		cell := rapid.StringMatching(`[+-]?(0|[1-9][0-9]{0,40})(\.[0-9]{1,40})?(e[+-]?[0-9]{1,2})?`).Draw(t, "cell")
-		spelt, _ := spellNumber(cell, ',')
+		spelt, _ := Number(cell, ',')
 		want, _ := new(big.Rat).SetString(cell)
 		if got, ok := new(big.Rat).SetString(spelt); !ok || got.Cmp(want) != 0 {
 			t.Fatalf("%q is spelt %q", cell, spelt)
 		}
-		if plain, _ := spellNumber(want.FloatString(150), ','); plain != spelt {
+		if plain, _ := Number(want.FloatString(150), ','); plain != spelt {
 			t.Fatalf("%q is spelt %q, but written out it is spelt %q", cell, spelt, plain)
 		}
 	})

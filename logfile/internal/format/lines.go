@@ -1,4 +1,4 @@
-package logfile
+package format
 
 import (
 	"bufio"
@@ -8,16 +8,16 @@ import (
 
 // lines reads a text line by line, and lets no line fill memory.
 type lines struct {
-	table  *table
+	file   *file
 	text   *text
 	rest   *bufio.Reader
 	number int    // of the latest line
 	peeked string // the latest line, if it is to be read again
 }
 
-func newLines(t *table, r io.Reader) *lines {
+func newLines(t *file, r io.Reader) *lines {
 	text := newText(r)
-	return &lines{table: t, text: text, rest: bufio.NewReaderSize(text, bufferSize)}
+	return &lines{file: t, text: text, rest: bufio.NewReaderSize(text, bufferSize)}
 }
 
 // read returns the next line with its end, or [io.EOF]. A line that is too long is cut off beyond the limit.
@@ -37,7 +37,7 @@ func (l *lines) read(limit int) (string, error) {
 		case err == io.EOF, err == errStopped:
 			return "", io.EOF
 		case err != bufio.ErrBufferFull:
-			return "", l.table.errorf(0, "%w", err)
+			return "", l.file.Errorf(0, "%w", err)
 		}
 	}
 }
@@ -51,7 +51,7 @@ func (l *lines) filled(limit int) (string, error) {
 		}
 		empty += len(line)
 	}
-	return "", l.table.tooEmpty()
+	return "", l.file.tooEmpty()
 }
 
 // peek returns the next line that is not empty, and leaves it to be read.

@@ -1,4 +1,4 @@
-package logfile
+package format
 
 import (
 	"encoding/binary"
@@ -14,7 +14,11 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/piaget/piaget/logfile/internal/cell"
 )
+
+const secondsADay = 24 * 60 * 60
 
 // speller returns how to write the values of a Parquet type as a CSV file would hold them.
 func speller(t parquet.Type, element format.SchemaElement) func(parquet.Value) string {
@@ -35,7 +39,7 @@ func speller(t parquet.Type, element format.SchemaElement) func(parquet.Value) s
 		return func(v parquet.Value) string { return spellTime(whole(v)*secondsADay, 0, time.DateOnly) }
 	case *format.DecimalType:
 		return func(v parquet.Value) string {
-			return SpellNumber(unscaled(v) + "e" + strconv.Itoa(-int(logical.Scale)))
+			return cell.Respell(unscaled(v) + "e" + strconv.Itoa(-int(logical.Scale)))
 		}
 	case *format.IntType:
 		if !logical.IsSigned {
@@ -126,7 +130,7 @@ func spellFloat(x float64, bits int) string {
 	case math.IsInf(x, -1):
 		return "-inf"
 	}
-	return SpellNumber(strconv.FormatFloat(x, 'g', -1, bits))
+	return cell.Respell(strconv.FormatFloat(x, 'g', -1, bits))
 }
 
 func spellTime(seconds, nanoseconds int64, layout string) string {

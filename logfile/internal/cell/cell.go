@@ -1,0 +1,33 @@
+// Package cell tells what the text of one cell says: a number, a flag, a missing value or an escaped formula.
+package cell
+
+import "strings"
+
+// MeansMissing reports whether a cell is how R, NumPy or a spreadsheet writes a missing number.
+func MeansMissing(cell string) bool {
+	switch cell {
+	case "NA", "N/A", "n/a", "#N/A", "NaN", "nan":
+		return true
+	}
+	return false
+}
+
+// Flag reads a cell of the column terminated or truncated.
+func Flag(cell string) (set, ok bool) {
+	if number, IsNumber := Number(cell, ';'); IsNumber {
+		cell = number
+	}
+	switch strings.ToLower(cell) {
+	case "true", "t", "yes", "1":
+		return true, true
+	case "false", "f", "no", "0":
+		return false, true
+	}
+	return false, false
+}
+
+// IsNumber reports whether a cell is a number, with a point or a comma.
+func IsNumber(cell string) bool {
+	_, ok := Number(cell, ';')
+	return ok
+}

@@ -1,0 +1,101 @@
+package clock
+
+// A date such as 06/01/14 may have the day or the month first. The head of a log tells which is likelier.
+// That is settled by a date that exists in one order only, or by a row that is on time in one only.
+
+import (
+	"math"
+	"time"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile/internal/table"
+)
+
+type order struct {
+	monthFirst, settled bool
+	period              float64         // or 0
+	latest              experience.Time // while it is not settled
+}
+
+// MonthFirst implements [table.Dial].
+func (p *Parser) MonthFirst() bool { return p.monthFirst }
+
+// Expect starts from the order and the period of an earlier log.
+func (p *Parser) Expect(layout experience.Layout) {
+	p.monthFirst, p.period = layout.MonthFirst, layout.Period
+}
+
+// read reads a cell in one spelling, and settles the order if the cell shows it.
+func (p *Parser) read(s *spelling, text string) experience.Time {
+	t := s.read(text, p.monthFirst, p.marks)
+	if p.settled || s.other == "" {
+		return t
+	}
+	other := s.read(text, !p.monthFirst, p.marks)
+	fits, otherFits := t.Known(), other.Known()
+	if fits && otherFits && p.latest.Known() {
+		fits = onTime(t.Seconds-p.latest.Seconds, p.period)
+		otherFits = onTime(other.Seconds-swapped(p.latest).Seconds, p.period)
+	}
+	p.settled = fits != otherFits
+	if p.settled && otherFits {
+		p.monthFirst, t = !p.monthFirst, other
+	}
+	p.latest = t
+	return t
+}
+
+// swapped returns the time whose day is this one's month, and whose month is its day.
+func swapped(t experience.Time) experience.Time {
+	year, month, day := time.Unix(int64(math.Floor(t.Seconds))+int64(t.Offset), 0).UTC().Date()
+	from := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+	to := time.Date(year, time.Month(day), int(month), 0, 0, 0, 0, time.UTC)
+	t.Seconds += to.Sub(from).Seconds()
+	return t
+}
+
+// A trial is how the head of a log looks in one order.
+type trial struct {
+	read, keeping  int
+	period, travel float64
+}
+
+// ChooseOrder takes the order that reads more of the head, or else is more regular, or else has shorter intervals.
+// It returns a doubt, if there are two periods that suit equally.
+func (p *Parser) ChooseOrder(head Head, column int) (chosen, other string) {
+	if p.usual.other == "" {
+		return "", ""
+	}
+	day, month := p.try(head, column, false), p.try(head, column, true)
+	switch {
+	case day.read != month.read:
+		p.monthFirst, p.settled = month.read > day.read, true
+	case day.keeping != month.keeping:
+		p.monthFirst = month.keeping > day.keeping
+	case day.period != month.period:
+		p.monthFirst = month.period < day.period
+		chosen, other = spellPeriod(min(day.period, month.period), false), spellPeriod(max(day.period, month.period), false)
+	default:
+		p.monthFirst = month.travel < day.travel
+	}
+	p.period = day.period
+	if p.monthFirst {
+		p.period = month.period
+	}
+	return chosen, other
+}
+
+func (p Parser) try(head Head, column int, monthFirst bool) (t trial) {
+	p.order = order{monthFirst: monthFirst, settled: true}
+	intervals := head.intervals(&p, func(r *table.Row) {
+		p.Stamp(r, column)
+		if r.Time.Known() {
+			t.read++
+		}
+	})
+	for _, interval := range intervals {
+		t.travel += math.Abs(interval)
+	}
+	t.period, t.keeping = usualPeriod(intervals)
+	return t
+}

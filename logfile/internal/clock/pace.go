@@ -1,0 +1,167 @@
+package clock
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile/internal/table"
+)
+
+const (
+	// fewestBeats is the number of intervals that show whether a clock is regular.
+	fewestBeats = 8
+	// mostNamed is the number of rows out of order that get a note of their own.
+	mostNamed = 5
+)
+
+// A Pace follows the times of a log's steps, and finds the gaps between them.
+type Pace struct {
+	// Strict says that it takes up no longer period.
+	Strict bool
+
+	episodes
+	log     *table.Log
+	column  int
+	name    string
+	period  float64   // or 0, if rows come at any time
+	counts  bool      // the column's numbers only count rows
+	offBeat []float64 // the latest intervals, if none was on time
+
+	moves                      tally
+	gaps, firstGap, disordered int
+	sawTime, saidUnreadable    bool
+}
+
+// NewPace follows a header's clock, which goes by the given name.
+func NewPace(log *table.Log, h table.Header, name string, period float64) *Pace {
+	return &Pace{episodes: newEpisodes(h.Dial), log: log, column: h.Time, name: name, period: period, counts: table.Key(name) == "step"}
+}
+
+// Tick sets the Time, Gap and Lost of a row's step, which has its Episode and Last.
+func (p *Pace) Tick(r table.Row, step *experience.Step) error {
+	interval, latest := p.advance(r, step.Episode)
+	summer := summerChange(r.Time, interval, p.period)
+	latest.gained += summer
+	step.Time, step.Gap, step.Lost = p.even(r.Time, latest.gained), false, 0
+	if step.Last {
+		p.end(step.Episode)
+	}
+	p.sawTime = p.sawTime || r.Time.Known()
+	p.moves.add(interval)
+	switch text := r.Cells[p.column]; {
+	case !r.Time.Known() && text != "" && !p.saidUnreadable:
+		p.saidUnreadable = true
+		p.log.Notef(r.Line, "%s in column %s is not read as a time, so missing rows go unnoticed there; write a number, or a date such as 2024-01-31 23:59, or delete the row if it holds totals or units", table.Quote(text), table.Quote(p.name))
+	case math.IsNaN(interval):
+	case onTime(interval, p.period):
+		p.offBeat = p.offBeat[:0]
+	default:
+		p.count(r, interval)
+		if p.period > 0 {
+			step.Gap = interval <= 0 || interval > p.period
+			if summer == 0 {
+				step.Lost = int(min(max(math.Round(interval/p.period)-1, 0), math.MaxInt32))
+			}
+			if !p.Strict || step.Lost == 0 {
+				p.adapt(r.Line, interval)
+			}
+		}
+	}
+	return p.checkOrder(false)
+}
+
+// even takes off a written time what its clock has gained.
+func (p *Pace) even(t experience.Time, gained float64) experience.Time {
+	switch {
+	case !t.Known(), p.counts && !t.Dated() && p.dial.Scale() > 0:
+		return experience.Time{}
+	case t.Dated():
+		t.Offset += int32(gained)
+	}
+	t.Seconds -= gained
+	return t
+}
+
+// count keeps track of the rows that are not on time.
+func (p *Pace) count(r table.Row, interval float64) {
+	switch {
+	case interval < 0 || interval == 0 && p.period > 0:
+		p.disordered++
+		if p.disordered <= mostNamed {
+			p.log.Notef(r.Line, "time %s is not later than that of the episode's previous row; sort the rows, or name the episode column with --episode", table.Quote(r.Cells[p.column]))
+		}
+	case interval > p.period && p.period > 0:
+		p.gaps++
+		if p.gaps == 1 {
+			p.firstGap = r.Line
+		}
+	}
+}
+
+// adapt takes up another period once many rows on end have not been on time.
+func (p *Pace) adapt(line int, interval float64) {
+	p.offBeat = append(p.offBeat, interval)
+	if len(p.offBeat) < 2*fewestBeats {
+		return
+	}
+	was, inNumbers := p.period, p.dial.Scale() > 0
+	p.period, _ = usualPeriod(p.offBeat)
+	p.offBeat = p.offBeat[:0]
+	p.log.Notef(line, "rows come %s by now, and no longer %s; rules about changes and delays may not hold", spellPeriod(p.period, inNumbers), spellPeriod(was, inNumbers))
+}
+
+// Conclude sums up at the end of the log.
+func (p *Pace) Conclude() error {
+	if err := p.checkOrder(true); err != nil {
+		return err
+	}
+	if !p.sawTime && !p.saidUnreadable {
+		p.log.Notef(0, "no row has a time in column %s, so missing rows and rows out of order go unnoticed", table.Quote(p.name))
+	}
+	if p.gaps > 0 {
+		p.log.Notef(p.firstGap, "rows are missing before this one (gaps in all: %d); nothing is predicted across a gap", p.gaps)
+	}
+	if p.disordered > mostNamed {
+		p.log.Notef(0, "%d rows in all are out of time order", p.disordered)
+	}
+	return nil
+}
+
+// onTime allows for a clock that jitters, and for months.
+func onTime(interval, period float64) bool { return math.Abs(interval-period) < period/2 }
+
+// usualPeriod returns the interval that nearly all rows keep to, or 0, and how many keep to it.
+func usualPeriod(intervals []float64) (period float64, keeping int) {
+	const jitter, mostMissing = 0.25, 0.2
+	if len(intervals) < fewestBeats {
+		return 0, 0
+	}
+	median := slices.Sorted(slices.Values(intervals))[len(intervals)/2]
+	for _, interval := range intervals {
+		if math.Abs(interval-median) < jitter*median {
+			keeping++
+		}
+	}
+	if float64(keeping) < (1-mostMissing)*float64(len(intervals)) {
+		return 0, 0
+	}
+	period, _ = strconv.ParseFloat(strconv.FormatFloat(median, 'g', 7, 64), 64) // without the error of subtracting
+	return period, keeping
+}
+
+func spellPeriod(period float64, inNumbers bool) string {
+	switch {
+	case period == 0:
+		return "at irregular times"
+	case inNumbers:
+		return "every " + strconv.FormatFloat(period, 'g', -1, 64)
+	case math.Mod(period, secondsADay) == 0:
+		return "every " + strconv.FormatFloat(period/secondsADay, 'g', -1, 64) + "d"
+	}
+	text := time.Duration(period * float64(time.Second)).Round(time.Microsecond).String()
+	return "every " + strings.Replace(strings.Replace(text, "m0s", "m", 1), "h0m", "h", 1)
+}

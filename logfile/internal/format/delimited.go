@@ -1,0 +1,195 @@
+package format
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/piaget/piaget/logfile/internal/cell"
+	"github.com/piaget/piaget/logfile/internal/table"
+)
+
+// A delimited reads CSV and its kin.
+type delimited struct {
+	*file
+	header  table.Header
+	text    *text
+	budget  io.LimitedReader // keeps an endless row from filling memory
+	records *csv.Reader
+	skipped int // lines above the header
+	longest int // most cells in a row, counting those that trailing separators make
+	begun   bool
+}
+
+func openDelimited(t *file, lines *lines) (table.Source, error) {
+	d := &delimited{file: t, text: lines.text}
+	empty := lines.number - 1
+	head, err := d.findHeader(lines, t.Needed)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(head[:d.skipped], func(s string) bool { return strings.Trim(s, " \t\n,;") != "" }); i >= 0 {
+		t.Notef(empty+i+1, "passed over %s and all else above the header on line %d", table.Quote(strings.TrimSpace(head[i])), empty+d.skipped+1)
+	}
+	d.budget.R = io.MultiReader(strings.NewReader(strings.Join(head[d.skipped:], "")), lines.rest)
+	d.records, d.skipped = newRecords(&d.budget, t.Separator), empty+d.skipped
+	d.records.ReuseRecord = true
+
+	header, err := d.record()
+	if err == io.EOF {
+		return nil, t.noHeader()
+	} else if err != nil {
+		return nil, err
+	} else if width(header) > MaxColumns {
+		return nil, t.tooWide(header.Line)
+	}
+	d.header = table.NewHeader(slices.Clone(header.Cells[:width(header)]), header.Line)
+	d.longest = len(header.Cells)
+	return d, nil
+}
+
+func (d *delimited) Header() table.Header { return d.header }
+
+// findHeader sets the separator and the number of lines to skip, and returns the lines it read.
+func (d *delimited) findHeader(lines *lines, expected []string) ([]string, error) {
+	var h head
+	for size := 0; len(h.lines) < headLines && size < 2*maxRowBytes; {
+		line, err := lines.read(maxRowBytes)
+		if err == io.EOF {
+			break
+		} else if err != nil {
+			return nil, err
+		} else if len(line) > maxRowBytes {
+			return nil, d.tooLong(lines.number)
+		}
+		if strings.HasPrefix(line, `{"`) && jsontext.Value(line).IsValid() {
+			return nil, d.Errorf(lines.number, "this line is JSON, and the first is not; delete what stands above the first object")
+		}
+		h.add(line)
+		size += len(line)
+		if len(expected) > 0 {
+			if separator, line, ok := h.findNames(expected); ok {
+				d.Separator, d.skipped = separator, line-1
+				return h.lines, nil
+			}
+		}
+	}
+	separator, line := h.guess()
+	d.Separator, d.skipped = separator, line-1
+	return h.lines, nil
+}
+
+// Next checks the next record against the header, and drops what trailing separators added.
+func (d *delimited) Next() (table.Row, error) {
+	r, err := d.record()
+	if err != nil {
+		return table.Row{}, err
+	}
+	if !d.begun {
+		d.begin(r)
+	}
+	names := d.header.Names
+	if len(r.Cells) < len(names) && d.Separator == ' ' {
+		return table.Row{}, d.Errorf(r.Line, `the row has only %d of the %d cells that the header on line %d names; where spaces separate cells, write an empty one as ""`,
+			len(r.Cells), len(names), d.header.Line)
+	} else if len(r.Cells) < len(names) {
+		return table.Row{}, d.Errorf(r.Line, "the row %s has only %d of the %d cells that the header on line %d names; complete or delete it",
+			table.Quote(strings.Join(r.Cells, string(d.Separator))), len(r.Cells), len(names), d.header.Line)
+	}
+	if width(r) > len(names) || len(r.Cells) > d.longest && d.Separator != ' ' {
+		return table.Row{}, d.Errorf(r.Line, "the row has %d cells but the header on line %d names %d; put quotes round a cell that holds %q, or name every column",
+			len(r.Cells), d.header.Line, len(names), d.Separator)
+	}
+	r.Cells = r.Cells[:len(names)]
+	if len(names) > 1 && slices.Equal(r.Cells, names) {
+		return table.Row{}, d.Errorf(r.Line, "the row repeats the header on line %d; delete it, or add a header if the log has none", d.header.Line)
+	}
+	return r, nil
+}
+
+// begin learns from the first row whether rows end in separators, and whether they start with a number that
+// the header has no name for, as from R's write.table.
+func (d *delimited) begin(first table.Row) {
+	if digits, rest := cell.CutDigits(first.Cells[0]); digits != "" && rest == "" && d.longest == len(d.header.Names) && width(first) == d.longest+1 {
+		d.header.Names = slices.Insert(d.header.Names, 0, "")
+		d.Notef(first.Line, "rows have one cell more than the header, so the first is taken for a row's number; if it is not, name every column")
+	}
+	d.begun, d.longest = true, max(d.longest, len(first.Cells))
+}
+
+// record returns the next record that is not empty.
+func (d *delimited) record() (table.Row, error) {
+	for first := d.records.InputOffset(); ; {
+		d.budget.N = maxRowBytes + bufferSize // one row of the greatest size, and what a buffer reads beyond it
+		start := d.records.InputOffset()
+		if start-first > maxEmptyBytes {
+			return table.Row{}, d.tooEmpty()
+		}
+		cells, err := d.records.Read()
+		if err != nil {
+			return table.Row{}, d.explain(err, d.records.InputOffset()-start)
+		}
+		line, _ := d.records.FieldPos(0)
+		r := table.Row{Cells: cells, Line: d.skipped + line}
+		if d.records.InputOffset()-start > maxRowBytes {
+			return table.Row{}, d.tooLong(r.Line)
+		}
+		for i, line := 0, r.Line; !d.text.plain && i < len(cells); i++ {
+			if cells[i], err = d.clean(cells[i], line); err != nil {
+				return table.Row{}, err
+			}
+			line += strings.Count(cells[i], "\n")
+		}
+		tidy(cells)
+		if width(r) > 0 {
+			return r, nil
+		}
+	}
+}
+
+// explain words an error that came after reading so many bytes of a record.
+func (d *delimited) explain(err error, size int64) error {
+	parse, ok := errors.AsType[*csv.ParseError](err)
+	switch {
+	case err == io.EOF && d.budget.N > 0, err == errStopped:
+		return io.EOF
+	case err == io.EOF:
+		return d.tooEmpty()
+	case !ok:
+		return d.Errorf(0, "%w", err)
+	case size > maxRowBytes:
+		return d.tooLong(d.skipped + parse.StartLine)
+	}
+	return d.Errorf(d.skipped+parse.StartLine, `a quote is misplaced or never closed; put the whole cell in quotes and double those inside it, as in "5"" disk"`)
+}
+
+// width counts cells up to the last that is not empty.
+func width(r table.Row) int {
+	n := len(r.Cells)
+	for n > 0 && r.Cells[n-1] == "" {
+		n--
+	}
+	return n
+}
+
+// filled counts the cells that are not empty, and always the first, since an index has no name.
+func filled(r table.Row) int {
+	n := 1
+	for _, text := range r.Cells[1:] {
+		if text != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// tidy takes the spaces and the escape off each cell.
+func tidy(cells []string) {
+	for i, text := range cells {
+		cells[i] = cell.Unescape(strings.TrimSpace(text))
+	}
+}
