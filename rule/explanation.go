@@ -13,6 +13,8 @@ type Explanation struct {
 	// Steps is the number learned from. Supports count the Remembered ones among them.
 	Steps      int `json:"steps"`
 	Remembered int `json:"remembered"`
+	// Clock is nil if the steps had no times.
+	Clock *Clock `json:"clock,omitempty"`
 	// Verdict is set by [Model.Explain] only where the rules leave most to chance. See also [Learner.Verdict].
 	Verdict *Verdict `json:"verdict,omitempty"`
 	// Rules predict the outputs. The most telling come first.

@@ -34,6 +34,9 @@ func (e Explanation) String() string {
 	for _, p := range e.parts(mostMeasurementRules) {
 		texts = append(texts, phrase.Join(p.sections, "\n"))
 	}
+	if e.Clock != nil && e.Clock.Period > 0 {
+		texts = append(texts, e.Clock.String())
+	}
 	if planned := e.PlannedOn(); planned != "" {
 		texts = append(texts, planned)
 	}

@@ -18,6 +18,8 @@ type Census struct {
 	Columns []columnCensus `json:"columns"`
 	// Gaps are the stretches of rows that were missing.
 	Gaps experience.Stays `json:"gaps,omitzero"`
+	// Clock is nil if no step had a time.
+	Clock *clockCensus `json:"clock,omitempty"`
 }
 
 type columnCensus struct {
@@ -41,7 +43,7 @@ func (c *Census) NoteGap(step experience.Step) {
 // With returns the census brought up to date with a table, which some words describe.
 func (c Census) With(table *experience.Table, w explain.Wording) Census {
 	const mostStatusValues = 64
-	c.Rows = table.Len()
+	c.Rows, c.Clock = table.Len(), c.Clock.with(table)
 	c.Columns = lists.Reach(slices.Clone(c.Columns), len(table.Columns)-1)
 	for i, column := range table.Columns {
 		counts, size := &c.Columns[i], w.Vocabularies[i].Len()

@@ -12,7 +12,7 @@ func (m *Model) Explain() rule.Explanation {
 	e := rule.Explanation{
 		Inputs: append([]string{}, layout.Inputs...), Steps: m.Steps, Remembered: m.RememberedRows(),
 		Rules: words.OutputRules(), Hidden: []rule.Element{}, Unpredictable: []rule.Expectation{},
-		Episodes: words.Invariants(m.Endings), Changes: words.Shifts(), Verdict: words.Warning(),
+		Episodes: words.Invariants(m.Endings), Changes: words.Shifts(), Verdict: words.Warning(), Clock: m.Clock(),
 	}
 	if m.Policy != nil {
 		e.Policy = new(m.Policy.Policy)

@@ -38,10 +38,8 @@ func (e *episodes) advance(r table.Row, episode string) (float64, *reading) {
 		latest.stale = true
 		return math.NaN(), latest
 	}
-	interval, scale := r.Time.Seconds-latest.written.Seconds, e.dial.Scale()
-	if r.Time.Dated() {
-		interval = math.Round(interval*1e6) / 1e6 // Unix seconds hold no more
-	} else if scale == 0 && interval < -secondsADay/2 {
+	interval, scale := r.Time.Since(latest.written), e.dial.Scale()
+	if !r.Time.Dated() && scale == 0 && interval < -secondsADay/2 {
 		interval += secondsADay
 		latest.gained -= secondsADay
 	}
@@ -106,7 +104,7 @@ func (h Head) intervals(dial table.Dial, stamp func(*table.Row)) (intervals []fl
 
 // Period returns the usual interval of rows that have their times, and words it. It is 0 if they come at any time.
 func (h Head) Period(dial table.Dial) (period float64, words string) {
-	period, _ = usualPeriod(h.intervals(dial, func(*table.Row) {}))
+	period, _ = experience.UsualPeriod(h.intervals(dial, func(*table.Row) {}))
 	if period == 0 {
 		return 0, ""
 	}

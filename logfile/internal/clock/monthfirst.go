@@ -34,8 +34,8 @@ func (p *Parser) read(s *spelling, text string) experience.Time {
 	other := s.read(text, !p.monthFirst, p.marks)
 	fits, otherFits := t.Known(), other.Known()
 	if fits && otherFits && p.latest.Known() {
-		fits = onTime(t.Seconds-p.latest.Seconds, p.period)
-		otherFits = onTime(other.Seconds-swapped(p.latest).Seconds, p.period)
+		fits = experience.OnTime(t.Seconds-p.latest.Seconds, p.period)
+		otherFits = experience.OnTime(other.Seconds-swapped(p.latest).Seconds, p.period)
 	}
 	p.settled = fits != otherFits
 	if p.settled && otherFits {
@@ -96,6 +96,6 @@ func (p Parser) try(head Head, column int, monthFirst bool) (t trial) {
 	for _, interval := range intervals {
 		t.travel += math.Abs(interval)
 	}
-	t.period, t.keeping = usualPeriod(intervals)
+	t.period, t.keeping = experience.UsualPeriod(intervals)
 	return t
 }

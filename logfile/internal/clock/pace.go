@@ -2,18 +2,15 @@ package clock
 
 import (
 	"math"
-	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/phrase"
 	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 const (
-	// fewestBeats is the number of intervals that show whether a clock is regular.
-	fewestBeats = 8
+	fewestBeats = experience.FewestIntervals
 	// mostNamed is the number of rows out of order that get a note of their own.
 	mostNamed = 5
 )
@@ -57,7 +54,7 @@ func (p *Pace) Tick(r table.Row, step *experience.Step) error {
 		p.saidUnreadable = true
 		p.log.Notef(r.Line, "%s in column %s is not read as a time, so missing rows go unnoticed there; write a number, or a date such as 2024-01-31 23:59, or delete the row if it holds totals or units", table.Quote(text), table.Quote(p.name))
 	case math.IsNaN(interval):
-	case onTime(interval, p.period):
+	case experience.OnTime(interval, p.period):
 		p.offBeat = p.offBeat[:0]
 	default:
 		p.count(r, interval)
@@ -109,7 +106,7 @@ func (p *Pace) adapt(line int, interval float64) {
 		return
 	}
 	was, inNumbers := p.period, p.dial.Scale() > 0
-	p.period, _ = usualPeriod(p.offBeat)
+	p.period, _ = experience.UsualPeriod(p.offBeat)
 	p.offBeat = p.offBeat[:0]
 	p.log.Notef(line, "rows come %s by now, and no longer %s; rules about changes and delays may not hold", spellPeriod(p.period, inNumbers), spellPeriod(was, inNumbers))
 }
@@ -131,37 +128,12 @@ func (p *Pace) Conclude() error {
 	return nil
 }
 
-// onTime allows for a clock that jitters, and for months.
-func onTime(interval, period float64) bool { return math.Abs(interval-period) < period/2 }
-
-// usualPeriod returns the interval that nearly all rows keep to, or 0, and how many keep to it.
-func usualPeriod(intervals []float64) (period float64, keeping int) {
-	const jitter, mostMissing = 0.25, 0.2
-	if len(intervals) < fewestBeats {
-		return 0, 0
-	}
-	median := slices.Sorted(slices.Values(intervals))[len(intervals)/2]
-	for _, interval := range intervals {
-		if math.Abs(interval-median) < jitter*median {
-			keeping++
-		}
-	}
-	if float64(keeping) < (1-mostMissing)*float64(len(intervals)) {
-		return 0, 0
-	}
-	period, _ = strconv.ParseFloat(strconv.FormatFloat(median, 'g', 7, 64), 64) // without the error of subtracting
-	return period, keeping
-}
-
 func spellPeriod(period float64, inNumbers bool) string {
 	switch {
 	case period == 0:
 		return "at irregular times"
 	case inNumbers:
 		return "every " + strconv.FormatFloat(period, 'g', -1, 64)
-	case math.Mod(period, secondsADay) == 0:
-		return "every " + strconv.FormatFloat(period/secondsADay, 'g', -1, 64) + "d"
 	}
-	text := time.Duration(period * float64(time.Second)).Round(time.Microsecond).String()
-	return "every " + strings.Replace(strings.Replace(text, "m0s", "m", 1), "h0m", "h", 1)
+	return "every " + phrase.Duration(period)
 }
