@@ -106,24 +106,6 @@ func (st *study) relateColumn(c int, invariants bool) {
 
 const mostTerms = 3
 
-// forecast finds a measurement's law, and those to fall back on: from its last value alone, from the
-// inputs alone, and from nothing.
-func (st *study) forecast(c int) {
-	problems := []problem{
-		{targets: either, symbols: st.symbols(c, false), terms: st.amounts(c, false), most: mostTerms, thresholds: true},
-		{targets: either},
-		{targets: itsValue, symbols: st.given(st.symbols(c, false)), terms: st.given(st.amounts(c, false)), most: mostTerms, thresholds: true},
-		{targets: itsValue},
-	}
-	for i, p := range problems {
-		p.study, p.column = st, c
-		if i != 2 || len(p.symbols)+len(p.terms) > 0 {
-			st.Forecasts = append(st.Forecasts, Law{Column: c, Tree: p.solve()})
-			p.calibrate(st.Forecasts[len(st.Forecasts)-1].Tree)
-		}
-	}
-}
-
 // constrain finds a measurement's range under each status, how it stands to the others in its row,
 // and how it moves.
 func (st *study) constrain(c int) {
