@@ -18,5 +18,26 @@ func TestTimeIsWrittenAsItsLogHadIt(t *testing.T) {
 		if got := at.String(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+		var read Time
+		if err := read.UnmarshalText([]byte(want)); err != nil || read.String() != want {
+			t.Errorf("%q is read back as %q, with error %v", want, read, err)
+		}
+	}
+}
+
+func TestPeriodsNameTheirDateOnce(t *testing.T) {
+	for _, c := range [][3]string{
+		{"2026-03-04T20:54:00", "2026-03-04T21:10:30", "2026-03-04 20:54 to 21:10:30"},
+		{"2026-03-04T20:00:00Z", "2026-03-05T00:00:00Z", "2026-03-04 20:00 UTC to 2026-03-05 00:00 UTC"},
+		{"2026-03-04T20:00:00+01:00", "2026-03-04T20:00:00+01:00", "2026-03-04 20:00 +01:00"},
+		{"10", "12.5", "10 to 12.5"},
+		{"", "", ""},
+	} {
+		var from, to Time
+		from.UnmarshalText([]byte(c[0]))
+		to.UnmarshalText([]byte(c[1]))
+		if got := from.WordsUntil(to); got != c[2] {
+			t.Errorf("got %q, want %q", got, c[2])
+		}
 	}
 }

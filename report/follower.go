@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/logfile"
@@ -15,6 +17,7 @@ type follower struct {
 
 type predictedRow struct {
 	line        int
+	time        string
 	predictions []piaget.Prediction
 }
 
@@ -34,6 +37,7 @@ func (f *follower) nextRow(row *predictedRow) error {
 		return err
 	}
 	row.line, row.predictions = step.Line, append(row.predictions[:0], predictions...)
+	row.time = cmp.Or(step.Time.String(), f.log.RowTime())
 	if f.seenBefore {
 		return f.predictOutcomes(step, row)
 	}

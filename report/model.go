@@ -110,7 +110,7 @@ func ruleSections(e piaget.Explanation, steps *sample) (blocks []Block) {
 	if len(e.Changes) > 0 {
 		blocks = append(blocks, Heading("Changes"), aside("The system changed while the log was written. The rules are those in force at its end."))
 		for _, s := range e.Changes {
-			blocks = append(blocks, card{readable(s.Column), "changed at about step " + grouped(s.Step), []Block{claims{{When: "before: " + s.Before}, {When: "after: " + s.After}}}})
+			blocks = append(blocks, card{readable(s.Column), "changed at about " + rule.Place(s.Step, s.Line, s.Time), []Block{claims{{When: "before: " + s.Before}, {When: "after: " + s.After}}}})
 		}
 	}
 	if len(e.Controls) > 0 {

@@ -13,7 +13,7 @@ import (
 )
 
 // Predictions is a table of what a model expects at each row of a log. Its columns are line, then
-// NAME and NAME_p for each output, or for a measurement NAME, NAME_low and NAME_high.
+// NAME and NAME_p for each output, or for a measurement NAME, NAME_low and NAME_high, and last time, if the model has a clock.
 type Predictions struct {
 	// Files adds a first column, file, with the name of each row's log.
 	Files bool
@@ -55,6 +55,9 @@ func (p *Predictions) header(model *piaget.Model) []string {
 			row = append(row, p.cell(name+"_rule"))
 		}
 	}
+	if model.Layout().Time != "" {
+		row = append(row, "time")
+	}
 	return row
 }
 
@@ -70,6 +73,7 @@ func (p *Predictions) writeRows(w *csv.Writer, model *piaget.Model, log *logfile
 		batch = par.Rows(len(model.Layout().Outputs))
 	}
 	var row []string
+	timed := model.Layout().Time != ""
 	name, wordings := p.cell(log.Name()), map[*piaget.Rule]string{nil: ""}
 	follower := follower{log: log, tracker: model.Tracker(), seenBefore: log.Layout().SeenBefore}
 	err := par.Pipe(batch, follower.nextRow, func(predicted *predictedRow) error {
@@ -90,6 +94,9 @@ func (p *Predictions) writeRows(w *csv.Writer, model *piaget.Model, log *logfile
 				}
 				row = append(row, wordings[prediction.Rule])
 			}
+		}
+		if timed {
+			row = append(row, p.cell(predicted.time))
 		}
 		return w.Write(row)
 	})

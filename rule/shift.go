@@ -4,7 +4,9 @@ package rule
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/phrase"
 )
 
@@ -15,6 +17,8 @@ type Shift struct {
 	// Step counts from 1, and is about where the new behaviour began. Line is its [Step.Line], or 0.
 	Step int `json:"step"`
 	Line int `json:"line"`
+	// Time is that step's, if the log has a clock.
+	Time experience.Time `json:"time,omitzero"`
 	// Before and After word the behaviour on either side, as in "turns off when temp rises above 70".
 	Before string `json:"before"`
 	After  string `json:"after"`
@@ -24,15 +28,22 @@ type Shift struct {
 func (s Shift) String() string { return s.section().String() }
 
 func (s Shift) section() section {
-	return section{phrase.Quote(s.Column) + " changed at about " + Place(s.Step, s.Line), [][]string{{"before", s.Before}, {"after", s.After}}}
+	return section{phrase.Quote(s.Column) + " changed at about " + Place(s.Step, s.Line, s.Time), [][]string{{"before", s.Before}, {"after", s.After}}}
 }
 
-// Place words a step, with its line if that is known.
-func Place(step, line int) string {
+// Place words a step, with its line and time if those are known.
+func Place(step, line int, time experience.Time) string {
+	var known []string
 	if line > 0 {
-		return fmt.Sprintf("step %d (line %d)", step, line)
+		known = append(known, fmt.Sprint("line ", line))
 	}
-	return fmt.Sprint("step ", step)
+	if time.Known() {
+		known = append(known, time.Words())
+	}
+	if known == nil {
+		return fmt.Sprint("step ", step)
+	}
+	return fmt.Sprintf("step %d (%s)", step, strings.Join(known, ", "))
 }
 
 // An Exception is a stretch of the training log that was left out of the rules and limits.
@@ -41,6 +52,9 @@ type Exception struct {
 	// FirstLine and LastLine are 0 if they are not known.
 	FirstLine int `json:"first_line"`
 	LastLine  int `json:"last_line"`
+	// Start and End are the times of those lines, if the log has a clock.
+	Start experience.Time `json:"start,omitzero"`
+	End   experience.Time `json:"end,omitzero"`
 	// What is a phrase such as "turned on 25 rows late" or "read 912.4".
 	What string `json:"what"`
 }
@@ -48,11 +62,11 @@ type Exception struct {
 // String returns the exception as one line.
 func (x Exception) String() string {
 	text := phrase.Quote(x.Column) + " " + x.What
-	switch {
-	case x.LastLine > x.FirstLine:
-		return fmt.Sprintf("lines %d to %d: %s", x.FirstLine, x.LastLine, text)
+	switch times := x.Start.WordsUntil(x.End); {
 	case x.FirstLine > 0:
-		return fmt.Sprintf("line %d: %s", x.FirstLine, text)
+		return phrase.Lines(x.FirstLine, x.LastLine, times) + ": " + text
+	case times != "":
+		return times + ": " + text
 	}
 	return text
 }

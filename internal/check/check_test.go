@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/check"
 	"github.com/piaget/piaget/internal/learn/learntest"
 	"github.com/piaget/piaget/internal/model"
@@ -68,5 +69,39 @@ func TestAPumpThatRunsOnIsReportedWhenItShouldHaveStopped(t *testing.T) {
 	incidents := incidentsIn(t, learntest.Tank(3000, 1, 40).Model(t), log)
 	if len(incidents) == 0 || incidents[0].FirstLine < due || incidents[0].FirstLine > due+1 {
 		t.Errorf("it was due on line %d, and got %v", due, incidents)
+	}
+}
+
+func TestEveryLineComesWithItsOwnTime(t *testing.T) {
+	timeOf := func(line int) experience.Time {
+		return experience.Time{Seconds: float64(60 * line), Clock: experience.Local}
+	}
+	m := learntest.Tank(3000, 1, 40).Model(t)
+	for name, spoil := range map[string]func(cell, before string) string{
+		"stuck": func(_, before string) string { return before },
+		"empty": func(_, _ string) string { return "" },
+	} {
+		log := learntest.Tank(400, 2, 40)
+		for i := range log.Steps {
+			step := &log.Steps[i]
+			step.Time = timeOf(step.Line)
+			if i > 200 && i < 300 {
+				step.Outputs[0] = spoil(step.Outputs[0], log.Steps[i-1].Outputs[0])
+			}
+		}
+		incidents := incidentsIn(t, m, log)
+		if len(incidents) == 0 {
+			t.Errorf("%s: there is no incident", name)
+		}
+		for _, i := range incidents {
+			if i.Start != timeOf(i.FirstLine) || i.End != timeOf(i.LastLine) {
+				t.Errorf("%s: got %v", name, i)
+			}
+			for _, f := range i.Findings {
+				if f.Time != timeOf(f.Line) {
+					t.Errorf("%s: got %v", name, f)
+				}
+			}
+		}
 	}
 }

@@ -44,6 +44,7 @@ type Checker struct {
 }
 
 // An inspector is one source of findings. It keeps what it needs of each episode by the episode's name.
+// Only a finding at an earlier line than the episode's latest needs to be given its Time.
 type inspector interface {
 	// inspect looks at an episode's next step.
 	inspect(step experience.Step, report func(Finding))
@@ -57,6 +58,7 @@ type inspector interface {
 type checked struct {
 	name       string
 	step, line int // its latest
+	time       experience.Time
 	incidentBuilder
 	report func(Finding)
 }
@@ -95,10 +97,11 @@ func (c *Checker) Check(step experience.Step) (over []Incident, err error) {
 	c.steps++
 	e := c.turnTo(step.Episode)
 	if step.Line == 0 && c.model.Layout.SeenBefore && e.line > 0 {
-		step.Line = e.line // it holds what followed the episode's last row
+		step.Line, step.Time = e.line, e.time // it holds what followed the episode's last row
 	}
 	step.Episode, step.Line = e.name, cmp.Or(step.Line, c.steps)
 	e.step, e.line = c.steps, step.Line
+	e.time = step.Time
 	e.rows++
 	for _, inspector := range c.inspectors {
 		inspector.inspect(step, e.report)
@@ -147,6 +150,9 @@ func (c *Checker) turnTo(name string) *checked {
 	}
 	e := &checked{name: strings.Clone(name)}
 	e.report = func(f Finding) {
+		if f.Line == e.line {
+			f.Time = e.time
+		}
 		if !f.missing && f.sources == nil {
 			f.sources = c.rules.sources(f.Column)
 		}

@@ -68,13 +68,13 @@ func (d *incidentBuilder) add(f Finding) (opened *openIncident) {
 		return nil
 	}
 	if i == nil {
-		i = &openIncident{Incident: Incident{FirstLine: f.Line}, began: d.rows, sources: f.sources, missing: f.missing}
+		i = &openIncident{Incident: Incident{FirstLine: f.Line, Start: f.Time}, began: d.rows, sources: f.sources, missing: f.missing}
 		d.open, opened = append(d.open, i), i
 	}
 	if len(i.Findings) > 0 && d.rows > i.began && !f.sudden && f.Column != i.Findings[0].Column {
 		f.Weight = min(f.Weight, i.Findings[0].Weight) // what comes after is no likelier to be the cause
 	}
-	i.FirstLine, i.LastLine = min(i.FirstLine, f.Line), max(i.LastLine, f.Line)
+	i.reach(f)
 	i.latest, i.told = d.rows, false
 	i.averaged = i.averaged || f.averaged
 	if f.weak && !slices.Contains(i.columns, f.Column) { // that keeps the incident open, and accuses no other column

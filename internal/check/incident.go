@@ -5,15 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/phrase"
 )
 
 // A Finding is one cell of a log that is not as a model expects.
 type Finding struct {
-	Line     int    `json:"line"`
-	Column   string `json:"column"`
-	Expected string `json:"expected"`
-	Seen     string `json:"seen"`
+	Line int `json:"line"`
+	// Time is that of the line, if the log has a clock.
+	Time     experience.Time `json:"time,omitzero"`
+	Column   string          `json:"column"`
+	Expected string          `json:"expected"`
+	Seen     string          `json:"seen"`
 	// Rule is the rule or invariant that broke.
 	Rule string `json:"rule"`
 	// Reads lists the other columns and the hidden elements that it goes by.
@@ -40,7 +43,7 @@ func (f Finding) sameRule(other Finding) bool {
 
 // String returns the finding as one line, without its rule.
 func (f Finding) String() string {
-	return fmt.Sprintf("line %d, %s: expected %s, saw %s", f.Line, phrase.Quote(f.Column), phrase.Printable(f.Expected), phrase.Printable(f.Seen))
+	return fmt.Sprintf("%s, %s: expected %s, saw %s", phrase.Lines(f.Line, f.Line, f.Time.Words()), phrase.Quote(f.Column), phrase.Printable(f.Expected), phrase.Printable(f.Seen))
 }
 
 // An Incident is findings in one episode that have one cause. Several may be under way at once.
@@ -52,6 +55,9 @@ type Incident struct {
 	Episode   string `json:"episode"`
 	FirstLine int    `json:"first_line"`
 	LastLine  int    `json:"last_line"`
+	// Start and End are the times of those lines, if the log has a clock.
+	Start experience.Time `json:"start,omitzero"`
+	End   experience.Time `json:"end,omitzero"`
 	// Findings holds the likeliest culprit first.
 	Findings []Finding `json:"findings"`
 	// More is the number of findings left out of a long incident. They are like some that it has.
@@ -59,6 +65,16 @@ type Incident struct {
 	// Open says that the incident was reported early. If it grows it is reported Again, in full.
 	Open  bool `json:"open,omitempty"`
 	Again bool `json:"again,omitempty"`
+}
+
+// reach widens the incident to a finding's line.
+func (i *Incident) reach(f Finding) {
+	if f.Line < i.FirstLine {
+		i.FirstLine, i.Start = f.Line, f.Time
+	}
+	if f.Line > i.LastLine {
+		i.LastLine, i.End = f.Line, f.Time
+	}
 }
 
 // Leading returns the first finding of each column, and of the first few rules that broke.
@@ -76,11 +92,7 @@ func (i Incident) Leading() (leading []Finding) {
 // String returns a heading, and then each rule that broke with its first finding.
 func (i Incident) String() string {
 	var text strings.Builder
-	if i.FirstLine == i.LastLine {
-		fmt.Fprintf(&text, "Line %d", i.FirstLine)
-	} else {
-		fmt.Fprintf(&text, "Lines %d to %d", i.FirstLine, i.LastLine)
-	}
+	text.WriteString("L" + phrase.Lines(i.FirstLine, i.LastLine, i.Start.WordsUntil(i.End))[1:])
 	if i.Episode != "" {
 		text.WriteString(" of episode " + phrase.Quote(i.Episode))
 	}

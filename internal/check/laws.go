@@ -75,7 +75,8 @@ func (l *lawInspector) inspect(step experience.Step, report func(Finding)) {
 			finding.Weight /= 4
 		}
 		if b.Fault == measure.Stuck { // it outranks what it upset before it was noticed
-			finding.Line, finding.Weight = b.Line, certainBits+1
+			finding.Line, finding.Time = b.Line, b.Time
+			finding.Weight = certainBits + 1
 		}
 		report(finding)
 		l.doubtful = append(l.doubtful, b.Column)

@@ -17,15 +17,22 @@ import (
 type missingInspector struct {
 	model    *model.Model
 	columns  []string
-	optional []bool               // by column: a log need not have it
-	unfitted []int                // by column: the rows for which a sensor that training saw fitted may yet be absent
-	alarming float64              // bits of suspicion
-	episodes map[string][]dropout // by column
+	optional []bool  // by column: a log need not have it
+	unfitted []int   // by column: the rows for which a sensor that training saw fitted may yet be absent
+	alarming float64 // bits of suspicion
+	episodes map[string]*attendance
+}
+
+// An attendance is what is kept of an episode.
+type attendance struct {
+	latest   experience.Time
+	dropouts []dropout // by column
 }
 
 // A dropout is a column's present stretch of empty cells.
 type dropout struct {
-	rows, line int // its length, and where it began until that is reported
+	rows, line int             // its length, and where it began until that is reported
+	time       experience.Time // of that line
 	// bits is Page's cumulative sum: the log odds that stretches now begin at failingRate.
 	bits float64
 }
@@ -35,7 +42,7 @@ const failingRate = 0.25
 
 func newMissingInspector(m *model.Model, tolerance float64) *missingInspector {
 	columns := m.Layout.Columns()
-	n := &missingInspector{model: m, columns: columns, alarming: -math.Log2(tolerance / float64(len(columns))), episodes: map[string][]dropout{}}
+	n := &missingInspector{model: m, columns: columns, alarming: -math.Log2(tolerance / float64(len(columns))), episodes: map[string]*attendance{}}
 	for c, name := range columns {
 		neverFilled := m.Vocabularies[c].Len() == 0 && !explain.Measured(m.Laws, c)
 		n.optional = append(n.optional, neverFilled || name == experience.Terminated || slices.Contains(m.Layout.SetAside, name))
@@ -46,21 +53,22 @@ func newMissingInspector(m *model.Model, tolerance float64) *missingInspector {
 
 func (n *missingInspector) inspect(step experience.Step, report func(Finding)) {
 	m := n.model
-	if step.Lost > m.Census.Gaps.Tolerated() {
-		report(n.lostRows(step))
-	}
-	dropouts, begun := n.episodes[step.Episode]
+	episode, begun := n.episodes[step.Episode]
 	if !begun {
-		dropouts = make([]dropout, len(n.columns))
-		n.episodes[step.Episode] = dropouts
+		episode = &attendance{dropouts: make([]dropout, len(n.columns))}
+		n.episodes[step.Episode] = episode
 	}
+	if step.Lost > m.Census.Gaps.Tolerated() {
+		report(n.lostRows(episode.latest, step))
+	}
+	episode.latest = step.Time
 	isReset := !begun && (model.BlankReset(experience.Step{Inputs: step.Inputs}) || step.Last && model.Blank(step))
 	if isReset || m.Layout.SeenBefore && step.Last { // the form of the log leaves such a step partly empty
 		return
 	}
 	relief := -math.Log2(1 - failingRate)
 	for c := range n.columns {
-		d, symbol := &dropouts[c], model.Cell(step, c)
+		d, symbol := &episode.dropouts[c], model.Cell(step, c)
 		d.bits = max(d.bits-relief, 0)
 		if !m.IsEmpty(c, symbol) || n.optional[c] {
 			d.rows, n.unfitted[c] = 0, 0
@@ -68,14 +76,14 @@ func (n *missingInspector) inspect(step experience.Step, report func(Finding)) {
 		}
 		d.rows++
 		if d.rows == 1 {
-			d.line = step.Line
+			d.line, d.time = step.Line, step.Time
 			d.bits = min(d.bits+n.suspicion(c), n.alarming)
 		}
 		long := d.rows > m.Census.Columns[c].Dropouts.Tolerated()
 		if n.unfitted[c] > 0 {
 			n.unfitted[c]--
 		} else if long || d.bits >= n.alarming {
-			report(n.emptyCell(c, cmp.Or(d.line, step.Line), symbol, long))
+			report(n.emptyCell(c, cmp.Or(d.line, step.Line), d.time, symbol, long))
 			d.line = 0
 		}
 	}
@@ -87,8 +95,8 @@ func (n *missingInspector) suspicion(column int) float64 {
 	return max(math.Log2(failingRate*float64(census.Rows)/float64(census.Columns[column].Dropouts.Count+1)), 0)
 }
 
-func (n *missingInspector) emptyCell(column, line int, symbol string, long bool) Finding {
-	f := Finding{Line: line, Column: n.columns[column], Expected: "a value", Seen: cmp.Or(symbol, "an empty cell"), Weight: certainBits, missing: true}
+func (n *missingInspector) emptyCell(column, line int, time experience.Time, symbol string, long bool) Finding {
+	f := Finding{Line: line, Time: time, Column: n.columns[column], Expected: "a value", Seen: cmp.Or(symbol, "an empty cell"), Weight: certainBits, missing: true}
 	name, census := phrase.Quote(f.Column), n.model.Census.Columns[column]
 	switch dropouts := census.Dropouts; {
 	case dropouts.Count == 0:
@@ -104,11 +112,18 @@ func (n *missingInspector) emptyCell(column, line int, symbol string, long bool)
 	return f
 }
 
-func (n *missingInspector) lostRows(step experience.Step) Finding {
+// lostRows words the gap between a time and a step.
+func (n *missingInspector) lostRows(before experience.Time, step experience.Step) Finding {
 	clock, gaps := cmp.Or(n.model.Layout.Time, "time"), n.model.Census.Gaps
 	f := Finding{
 		Line: step.Line, Column: clock, Expected: "the next row", Seen: "a gap of " + phrase.Plural(step.Lost, "row"),
 		Rule: phrase.Quote(clock) + " skips no row", Weight: certainBits + 1, missing: true,
+	}
+	if before.Known() && step.Time.Known() {
+		f.Seen += " from " + before.WordsUntil(step.Time)
+	}
+	if before.Dated() && step.Time.Dated() {
+		f.Seen += " (" + phrase.Duration(step.Time.Seconds-before.Seconds) + ")"
 	}
 	if gaps.Count > 0 {
 		f.Rule = fmt.Sprintf("%s skips at most %s [%d in training]", phrase.Quote(clock), phrase.Plural(gaps.Tolerated(), "row"), gaps.Longest)
@@ -118,10 +133,10 @@ func (n *missingInspector) lostRows(step experience.Step) Finding {
 
 // end reports a late sensor that has had no value by the end of a log of one episode, however short that was.
 func (n *missingInspector) end(episode string, line int, report func(Finding)) {
-	for c, d := range n.episodes[episode] {
+	for c, d := range n.episodes[episode].dropouts {
 		if n.unfitted[c] > 0 && d.rows > n.model.Census.Columns[c].Dropouts.Tolerated() && n.model.Layout.Episode == "" {
-			report(n.emptyCell(c, d.line, "", true))
-			report(n.emptyCell(c, line, "", true))
+			report(n.emptyCell(c, d.line, d.time, "", true))
+			report(n.emptyCell(c, line, n.episodes[episode].latest, "", true))
 		}
 	}
 	delete(n.episodes, episode)

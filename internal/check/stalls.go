@@ -14,7 +14,8 @@ import (
 // wrong, and only the length shows that a busy status has stopped.
 type stall struct {
 	value      experience.Value
-	rows, line int // its length, and where it began until that is reported
+	rows, line int             // its length, and where it began until that is reported
+	time       experience.Time // of that line
 }
 
 // watchStalls counts the rows for which each status has kept its value for no reason that the model knows.
@@ -33,7 +34,7 @@ func (r *ruleInspector) watchStalls(step experience.Step, outputs []experience.V
 		v := outputs[j]
 		c := len(step.Inputs) + j
 		if v != s.value {
-			*s = stall{value: v, line: step.Line}
+			*s = stall{value: v, line: step.Line, time: step.Time}
 		}
 		stays := m.Census.Columns[c].Stays
 		if v == experience.Missing || int(v) > len(stays) || r.explainsStay(j, v) {
@@ -43,10 +44,10 @@ func (r *ruleInspector) watchStalls(step experience.Step, outputs []experience.V
 		if limit := stays[v-1].Limit(); limit > 0 && s.rows > limit {
 			name := m.Layout.Outputs[j]
 			report(Finding{
-				Line: cmp.Or(s.line, step.Line), Column: name, Expected: "a change", Seen: step.Outputs[j], Weight: certainBits,
+				Line: cmp.Or(s.line, step.Line), Time: s.time, Column: name, Expected: "a change", Seen: step.Outputs[j], Weight: certainBits,
 				Rule: fmt.Sprintf("%s stays %s for at most %s [%d in training]", phrase.Quote(name), phrase.Quote(step.Outputs[j]), phrase.Plural(limit, "row"), stays[v-1].Longest),
 			})
-			s.line = 0
+			s.line, s.time = 0, experience.Time{}
 		}
 	}
 }

@@ -22,8 +22,8 @@ func predictCommand(c *console) *cobra.Command {
 		Long: `Predict each row of a log, before reading that row's outputs. A LOG of - is standard input.
 
 It writes CSV: the row's line, then for each output NAME, its likeliest value, and NAME_p,
-that value's probability. With several logs, a first column names the file.
-The model remembers its columns, and is not changed.`,
+that value's probability. With several logs, a first column names the file, and with a clock
+a last one has the time. The model remembers its columns, and is not changed.`,
 		Example: `  piaget predict door.json today.csv
   piaget predict door.json today.csv --rules > predictions.csv`,
 		Args: arguments(2, math.MaxInt),

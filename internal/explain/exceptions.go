@@ -31,7 +31,7 @@ func (w Wording) Exceptions() (all []rule.Exception) {
 		case x.Rows > 1:
 			what += ", and was out of bounds for " + rows
 		}
-		all = append(all, rule.Exception{Column: w.ColumnName(x.Column), FirstLine: x.First.Line, LastLine: x.Last.Line, What: what})
+		all = append(all, rule.Exception{Column: w.ColumnName(x.Column), FirstLine: x.First.Line, LastLine: x.Last.Line, Start: x.First.Time, End: x.Last.Time, What: what})
 	}
 	for c, column := range w.Laws.Columns {
 		for _, code := range column.Codes {
@@ -51,12 +51,12 @@ func (w Wording) Retunings() (all []rule.Shift) {
 				if i+1 < len(sw.Eras) {
 					after.Causes = sw.Eras[i+1].Causes
 				}
-				all = append(all, rule.Shift{Column: w.ColumnName(c.Column), Step: era.End.Step, Line: era.End.Line, Before: w.ways(c.Column, &before), After: w.ways(c.Column, &after)})
+				all = append(all, rule.Shift{Column: w.ColumnName(c.Column), Step: era.End.Step, Line: era.End.Line, Time: era.End.Time, Before: w.ways(c.Column, &before), After: w.ways(c.Column, &after)})
 			}
 		}
 	}
 	for _, b := range w.Laws.Breaks {
-		all = append(all, rule.Shift{Column: w.ColumnName(b.After.Column), Step: b.At.Step, Line: b.At.Line, Before: w.law(b.Before), After: w.law(b.After)})
+		all = append(all, rule.Shift{Column: w.ColumnName(b.After.Column), Step: b.At.Step, Line: b.At.Line, Time: b.At.Time, Before: w.law(b.Before), After: w.law(b.After)})
 	}
 	slices.SortStableFunc(all, func(a, b rule.Shift) int { return a.Step - b.Step })
 	return all

@@ -20,7 +20,7 @@ import (
 // Shifts returns the changes that the theory has on record.
 func (w Wording) Shifts() (shifts []rule.Shift) {
 	for _, c := range w.Theory.Changes {
-		shifts = append(shifts, rule.Shift{Column: c.Column, Step: c.Step, Line: c.Line, Before: phrase.Printable(c.Before), After: phrase.Printable(c.After)})
+		shifts = append(shifts, rule.Shift{Column: c.Column, Step: c.Step, Line: c.Line, Time: c.Time, Before: phrase.Printable(c.Before), After: phrase.Printable(c.After)})
 	}
 	return shifts
 }
@@ -44,7 +44,7 @@ func (w Wording) Changes(earlier *hidden.Theory, contrasts []hidden.Contrast) (c
 			before = append(before, "and other results under "+phrase.Plural(more, "more rule"))
 		}
 		changes = append(changes, hidden.Change{
-			Column: w.Name(target), Step: contrast.First.Number, Line: int(contrast.First.Line),
+			Column: w.Name(target), Step: contrast.First.Number, Line: int(contrast.First.Line), Time: contrast.Time,
 			Before: strings.Join(before, "; "), After: strings.Join(after, "; "),
 		})
 	}

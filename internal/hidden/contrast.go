@@ -16,11 +16,12 @@ import (
 // A Change records a lasting change in the system. It is in words, since the elements that it was
 // found with may not outlast the next reflection.
 type Change struct {
-	Column string `json:"column"`
-	Step   int    `json:"step"`
-	Line   int    `json:"line"`
-	Before string `json:"before"`
-	After  string `json:"after"`
+	Column string          `json:"column"`
+	Step   int             `json:"step"`
+	Line   int             `json:"line"`
+	Time   experience.Time `json:"time,omitzero"`
+	Before string          `json:"before"`
+	After  string          `json:"after"`
 }
 
 // Noting returns the theory with some more changes on record. Of many it keeps the latest.
@@ -44,8 +45,9 @@ func (t *Theory) WithRecordOf(other *Theory) *Theory {
 // A Contrast is how one output behaved on either side of a change.
 type Contrast struct {
 	Output int
-	// First is the first step that shows the new behaviour.
+	// First is the first step that shows the new behaviour, and Time is its time.
 	First experience.Stamp
+	Time  experience.Time
 	// Cases are the rules whose results differ, the one with most evidence first.
 	Cases []Case
 }
@@ -95,7 +97,8 @@ func (r *Decoding) Contrasts(table *experience.Table, inherited int) (contrasts 
 		first := onset(cases)
 		cases = differing(cases, first.Number)
 		if len(cases) > 0 {
-			contrasts = append(contrasts, Contrast{j, first, cases})
+			row := slices.IndexFunc(table.Stamps, func(s experience.Stamp) bool { return s.Number == first.Number })
+			contrasts = append(contrasts, Contrast{j, first, table.Time(row), cases})
 		}
 	}
 	return contrasts

@@ -23,8 +23,9 @@ type Change struct {
 	// Text says what changed.
 	Text string
 	// Step counts from 1. It is the first new step that the rules concerned got wrong or, if they got
-	// none wrong, the step that completed the evidence. Line is its [Step.Line].
+	// none wrong, the step that completed the evidence. Line and Time are its own.
 	Step, Line int
+	Time       experience.Time
 }
 
 // A ChangeKind is one of CALM's learning methods.
@@ -40,7 +41,7 @@ const (
 
 // String returns the entry as one line.
 func (c Change) String() string {
-	return fmt.Sprintf("%s: %s: %s: %s", rule.Place(c.Step, c.Line), c.Kind, phrase.Quote(c.Column), c.Text)
+	return fmt.Sprintf("%s: %s: %s: %s", rule.Place(c.Step, c.Line, c.Time), c.Kind, phrase.Quote(c.Column), c.Text)
 }
 
 // A revision works out what a reflection changed. It goes by which steps share a rule, since the
@@ -94,7 +95,7 @@ func changes(words explain.Wording, before, after *hidden.Decoding, learned int)
 
 func (c *revision) note(kind ChangeKind, target, row int, format string, args ...any) {
 	stamp := c.after.Table.Stamps[row]
-	c.changes = append(c.changes, Change{kind, c.Name(target), fmt.Sprintf(format, args...), cmp.Or(stamp.Number, c.learned), int(stamp.Line)})
+	c.changes = append(c.changes, Change{kind, c.Name(target), fmt.Sprintf(format, args...), cmp.Or(stamp.Number, c.learned), int(stamp.Line), c.after.Table.Time(row)})
 }
 
 // failures reports the rows at which the old tree for an output expected something else.

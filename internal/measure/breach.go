@@ -5,6 +5,7 @@ package measure
 import (
 	"math"
 
+	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/feature"
 )
 
@@ -35,8 +36,9 @@ type Breach struct {
 	// Or it is a Switch, of whose causes the nearest has the place Cause.
 	Switch *Switch
 	Cause  int
-	// Or the column may keep its value for the Longest number of rows. It was first repeated at Line.
+	// Or the column may keep its value for the Longest number of rows. It was first repeated at Line and Time.
 	Longest, Line int
+	Time          experience.Time
 
 	check int
 	doubt float64 // how far off the value may be

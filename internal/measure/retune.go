@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/mdl"
 )
@@ -23,11 +24,14 @@ type Era struct {
 
 // A Place is where a row stood in its log. Either number is 0 if it is not known.
 type Place struct {
-	Step int `json:"step,omitempty"`
-	Line int `json:"line,omitempty"`
+	Step int             `json:"step,omitempty"`
+	Line int             `json:"line,omitempty"`
+	Time experience.Time `json:"time,omitzero"`
 }
 
-func (st *study) place(row int) Place { return Place{st.Stamps[row].Number, int(st.Stamps[row].Line)} }
+func (st *study) place(row int) Place {
+	return Place{st.Stamps[row].Number, int(st.Stamps[row].Line), st.Time(row)}
+}
 
 // retune gives a switch the causes of its latest era, if a few eras that each have their own take fewer
 // bits than the causes that it has. The candidates are the best tests for all its rows.

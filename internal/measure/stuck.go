@@ -36,19 +36,20 @@ func (s *Stillness) longest(value, threshold float64) int {
 	return int(s.Repeats.reach(threshold)) + 1
 }
 
-// A stay is a value and the number of times that it has been repeated, with the line of the first until that is reported.
+// A stay is a value and the number of times that it has been repeated, with the line and time of the first until that is reported.
 type stay struct {
 	value         float64
 	repeats, line int
+	time          experience.Time
 }
 
-func (s *stay) add(x float64, line int) {
+func (s *stay) add(x float64, line int, time experience.Time) {
 	if x != s.value {
 		*s = stay{value: x, repeats: -1}
 	}
 	s.repeats++
 	if s.repeats == 1 {
-		s.line = line
+		s.line, s.time = line, time
 	}
 }
 
@@ -66,7 +67,7 @@ func (st *study) findStillness(c int) {
 		if st.Depth[row] == 0 {
 			s.value = missing
 		}
-		s.add(x, 0)
+		s.add(x, 0, experience.Time{})
 		if !known(x) {
 			continue
 		}
@@ -109,7 +110,7 @@ func (w *Watcher) stuck(f *Follower, line int) (breaches []Breach) {
 	for i := range w.laws.Stillness {
 		still, s := &w.laws.Stillness[i], &f.stays[i]
 		c := still.Column
-		s.add(f.Value(c), line)
+		s.add(f.Value(c), line, f.Time(f.Row()))
 		if s.repeats < 1 {
 			continue
 		}
@@ -121,8 +122,8 @@ func (w *Watcher) stuck(f *Follower, line int) (breaches []Breach) {
 			longest *= roundLooking
 		}
 		if longest > 0 && s.repeats >= longest {
-			breaches = append(breaches, Breach{Column: c, Subject: c, Fault: Stuck, Certain: true, Surprise: w.usual, Longest: longest, Line: cmp.Or(s.line, line)})
-			s.line = 0
+			breaches = append(breaches, Breach{Column: c, Subject: c, Fault: Stuck, Certain: true, Surprise: w.usual, Longest: longest, Line: cmp.Or(s.line, line), Time: s.time})
+			s.line, s.time = 0, experience.Time{}
 			f.Set(c, missing)
 		}
 	}
