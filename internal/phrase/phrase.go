@@ -3,7 +3,6 @@ package phrase
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -93,26 +92,6 @@ func Plural(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprint(n, " ", noun, "s")
-}
-
-// Duration words some seconds in at most two units, as in "45 s", "2.5 s" or "3 h 20 min".
-func Duration(seconds float64) string {
-	if math.Round(seconds) < 60 {
-		return fmt.Sprintf("%.3g s", seconds)
-	}
-	units := []struct {
-		name    string
-		seconds float64
-	}{{"d", 86400}, {"h", 3600}, {"min", 60}, {"s", 1}}
-	for math.Round(seconds) < units[0].seconds {
-		units = units[1:]
-	}
-	large, small := units[0], units[1]
-	count, inLarge := int64(math.Round(seconds/small.seconds)), int64(large.seconds/small.seconds)
-	if count%inLarge == 0 {
-		return fmt.Sprint(count/inLarge, " ", large.name)
-	}
-	return fmt.Sprint(count/inLarge, " ", large.name, " ", count%inLarge, " ", small.name)
 }
 
 // Lines words a stretch of a log and its times, which may be "", as in "lines 5 to 9 (2026-03-04 20:54 to 20:58)".
