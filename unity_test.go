@@ -30,6 +30,36 @@ func TestALongTimerNeedsNoMeasurementBesideIt(t *testing.T) {
 	}
 }
 
+func TestAConstantColumnDecidesNothingWhateverItsName(t *testing.T) {
+	t.Parallel()
+	// A ring of six cells in two colours, on which one move in seven fails.
+	walk := func(n int, seed uint64, constants int) []piaget.Step {
+		rng, cell, steps := rand.New(rand.NewPCG(seed, 0)), 0, make([]piaget.Step, n)
+		for i := range steps {
+			way := rng.IntN(2)
+			if rng.IntN(7) > 0 {
+				cell = (cell + 5 + 2*way) % 6
+			}
+			steps[i] = piaget.Step{Inputs: []string{"LR"[way:][:1]}, Outputs: []string{"aababb"[cell:][:1], "0"}[:1+constants], Last: i%100 == 99}
+			if steps[i].Last {
+				cell = 0
+			}
+		}
+		return steps
+	}
+	const fresh = 10000
+	for _, rows := range []int{600, 2500} {
+		var errors []int
+		for _, outputs := range [][]string{{"colour"}, {"colour", "zero"}, {"colour", "reward"}} {
+			model := learn(t, piaget.Layout{Inputs: []string{"action"}, Outputs: outputs}, walk(rows, 1, len(outputs)-1))
+			errors = append(errors, wrong(model, walk(fresh, 2, len(outputs)-1)))
+		}
+		if slices.Max(errors) != slices.Min(errors) {
+			t.Errorf("from %d rows, %v are wrong: alone, beside a constant, and beside a constant reward", rows, errors)
+		}
+	}
+}
+
 func TestProductsAndRatiosAreStatedAndSumsStaySums(t *testing.T) {
 	for want, law := range map[string]func(a, b float64) float64{
 		"out = 4.2 * a * b ":   func(a, b float64) float64 { return 4.2 * a * b },

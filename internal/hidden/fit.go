@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -24,8 +25,9 @@ type Settings struct {
 	Scales map[int]schema.Scale
 	// Given are the outputs that something else predicts. They are context, and get no rules.
 	Given []int
-	// Planning says that the theory is one to plan on, through a [Joint] that may read the Comparisons.
-	Planning    bool
+	// Planning says that the theory is for a task, and is planned on after every reflection.
+	Planning bool
+	// Comparisons are further features, for a [Joint].
 	Comparisons []Comparison
 	// Learned is the number of the last step that the theory was learned from.
 	Learned int
@@ -57,7 +59,7 @@ func Fit(ctx context.Context, r *Decoding, settings Settings, rng *rand.Rand) *D
 		return found
 	case asAction == nil: // the two have not had an equal chance
 		return r
-	case asAction.unexplained() > 1.1*unexplained || slices.ContainsFunc(asAction.liveElements(), asAction.approximate) && !slices.ContainsFunc(c.liveElements(), c.approximate):
+	case asAction.unexplained() > mdl.EmptyAsAction*unexplained || slices.ContainsFunc(asAction.liveElements(), asAction.approximate) && !slices.ContainsFunc(c.liveElements(), c.approximate):
 		return found
 	}
 	return asAction.improve(ctx).finish()

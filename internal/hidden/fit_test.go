@@ -19,14 +19,8 @@ func TestFindsTheElementsOfDeterministicSystems(t *testing.T) {
 		{"latch", latch, []int{2}},
 		{"latch beside dice", latch.withDice(3, 4), []int{2}},
 		{"ring", ring(5, 0), []int{5}},
-		{"two latches", system{6, []int{2}, func(state, action int, rng *rand.Rand) (int, []int) {
-			bit := action / 3
-			next, results := latch.step(state>>bit&1, action%3, rng)
-			return state&^(1<<bit) | next<<bit, results
-		}}, []int{2, 2}},
-		{"delay of three steps", system{2, []int{2}, func(state, action int, _ *rand.Rand) (int, []int) {
-			return (2*state + action) % 8, []int{state / 4}
-		}}, []int{2, 2, 2}},
+		{"two latches", twoLatches, []int{2, 2}},
+		{"delay of three steps", delay(3), []int{2, 2, 2}},
 	} {
 		theory := test.learn(t, 2000)
 		if got, wrong := sizes(theory), test.wrong(theory); !slices.Equal(got, test.want) || wrong > 0 {
@@ -69,12 +63,6 @@ func TestCancelledSearchKeepsTheTheory(t *testing.T) {
 
 func TestSameTheoryOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	mood := system{1, []int{2}, func(state, _ int, rng *rand.Rand) (int, []int) { // switches by chance, and shows through noise
-		if rng.IntN(40) == 0 {
-			state = 1 - state
-		}
-		return state, []int{[]int{1 - state, state}[min(rng.IntN(5), 1)]}
-	}}
 	for name, s := range map[string]system{"screened outputs": latch.withDice(wide+1, 2), "EM restarts": mood} {
 		runtime.GOMAXPROCS(1)
 		one := s.learn(t, 1000)

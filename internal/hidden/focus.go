@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -44,7 +45,7 @@ func (c *candidate) foci() []focus {
 				f.bits += float64(n) * math.Log2(float64(decider.Support)/float64(n))
 			}
 			if !decider.Chance {
-				f.bits /= 8 // it may be noise
+				f.bits *= mdl.NoisyFocus
 			}
 			foci = append(foci, f)
 		}
@@ -125,11 +126,10 @@ func (c *candidate) actions(f focus) []int {
 
 // largeResiduals reports, for each output, whether its foci leave much unexplained.
 func (c *candidate) largeResiduals(foci []focus) []bool {
-	const much = 0.1 // bits a step
 	unexplained, large := make([]float64, c.Outputs), make([]bool, c.Outputs)
 	for _, f := range foci {
 		unexplained[f.output] += f.bits
-		large[f.output] = unexplained[f.output] > much*float64(len(c.decoding.Rows))
+		large[f.output] = unexplained[f.output] > mdl.LargeResidual*float64(len(c.decoding.Rows))
 	}
 	return large
 }

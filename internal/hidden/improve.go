@@ -86,7 +86,7 @@ func (c *candidate) optimise(ctx context.Context) *candidate {
 	if len(c.ends) <= manyRows || ahead && !slices.ContainsFunc(c.liveElements(), c.approximate) {
 		c = c.warmStart(ctx).improve(ctx)
 	}
-	return c.accept(ctx, offer(rivals...)).consult(ctx, remembering)
+	return c.accept(ctx, offer(rivals...)).consult(ctx, closing)
 }
 
 // warmStart gives a thorough search a head start: a machine is quicker to extend before it is divided.

@@ -1,21 +1,23 @@
 package hidden
 
-// Pruning for planning. An agent meets rare results on purpose, and a slip shows in several outputs at once.
-// An element can shorten the code of either as a memoryless common cause. That harms a plan, so for
-// planning an element has to save bits in the joint distribution as well.
+// Pruning by the joint distribution. A rare result or a slip shows in several outputs at once, and an element
+// can shorten their code as a memoryless common cause. That predicts nothing and harms a plan, so an element
+// has to save bits in the joint distribution as well.
 
 import (
 	"context"
+	"slices"
 
 	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
 // fullyObserved reports whether the last step's outputs have always settled the next, with enough
-// repeats to tell. Then nothing speaks for hidden state, or for a change.
+// repeats to tell. Then nothing speaks for hidden state, or for a change. An agent seeks out what is new, so
+// its steps need fewer. A lone sensor that shows a machine's state is left to the machine, which reads better.
 func (c *candidate) fullyObserved() bool {
-	const enough = 1.0 / 32
-	if !c.Planning {
+	const enoughForPlan, enough = 1.0 / 32, 1.0 / 2
+	if !c.Planning && len(c.sensors) < 2 {
 		return false
 	}
 	rows, most := c.actedRows(), 0.0
@@ -23,12 +25,12 @@ func (c *candidate) fullyObserved() bool {
 		task := c.task(j)
 		task.Rows, task.Context = rows, c.sensors
 		share, contradicted := repeats(task)
-		if contradicted {
+		if contradicted || !c.Planning && share < enough {
 			return false
 		}
 		most = max(most, share)
 	}
-	return most >= enough
+	return most >= enoughForPlan
 }
 
 // withExactTrees returns a transparent candidate with a rule for every result, however rare, since none is noise.
@@ -41,9 +43,12 @@ func (c *candidate) withExactTrees() *candidate {
 	return c
 }
 
-// withoutNeedless returns the candidate without the elements that a joint can do without.
+// withoutNeedless returns the candidate without the elements that a joint can do without. That is slow,
+// so unless a plan needs it now it waits for a thorough search, and for an element that may be such a cause.
 func (c *candidate) withoutNeedless(ctx context.Context) *candidate {
-	if !c.Planning || ctx.Err() != nil || len(c.liveElements()) == 0 {
+	uncertain := slices.ContainsFunc(c.liveElements(), func(k int) bool { return c.elements[k].uncertain() })
+	due := c.Planning || c.Thorough && uncertain && len(c.sensors) > 1 && len(c.sensors) <= wide
+	if !due || ctx.Err() != nil || len(c.liveElements()) == 0 {
 		return c
 	}
 	least := c.jointBits()

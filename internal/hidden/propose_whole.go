@@ -12,6 +12,9 @@ import (
 	"github.com/piaget/piaget/internal/schema"
 )
 
+// leastRows is the number of rows from which a large HMM may pay for its transitions.
+const leastRows = 256
+
 // A scope is the part of a system that a large HMM is to model.
 type scope struct {
 	inputs, outputs []int
@@ -34,13 +37,14 @@ func largeHMMForPlan(ctx context.Context, c *candidate) iter.Seq[proposal] {
 // largeHMM proposes one element for what small ones have left unexplained. It waits for a thorough search:
 // an earlier win would end the work on a large deterministic machine that is still half learned.
 func largeHMM(ctx context.Context, c *candidate) iter.Seq[proposal] {
-	const leastRows = 1 << 11 // on fewer, it does not pay for its transitions
 	due := c.Thorough || c.decoding.Theory.wholeElement() >= 0
 	if !due || c.wholeTried || len(c.decoding.Rows) < leastRows || ctx.Err() != nil {
 		return offer()
 	}
 	s := c.unexplainedScope()
-	if len(s.outputs) == 0 || len(s.replaces) == 0 && len(c.liveElements()) >= c.MaxElements {
+	// At the limit, what exact elements leave open is the limit's doing and not chance.
+	limited := len(c.liveElements()) >= c.MaxElements && !slices.ContainsFunc(s.replaces, c.approximate)
+	if len(s.outputs) == 0 || limited {
 		return offer()
 	}
 	return c.fitWhole(ctx, c.wholeProblem(s), s)
@@ -99,7 +103,7 @@ func (c *candidate) inputsOf(outputs, elements []int) (inputs []int) {
 // wholeProblem returns the problem of finding the whole state of a scope, or nil if chance or elements are
 // ruled out, or the scope shows too much.
 func (c *candidate) wholeProblem(s scope) *markov.Problem {
-	const leastRows, mostKinds = 256, 512
+	const mostKinds = 512
 	if c.strict() || c.MaxElements < 1 || len(c.decoding.Rows) < leastRows {
 		return nil
 	}
@@ -134,6 +138,7 @@ func (c *candidate) fitWhole(ctx context.Context, p *markov.Problem, s scope) it
 		return offer()
 	}
 	recipe := Recipe{Drivers: union(s.inputs, c.featuresOfKind(Result, s.outputs)), Chance: true, InputOnly: true, Whole: true}
+	c.memoryDue = true
 	whole := newElement{&element{Recipe: recipe, bitsBack: bitsBack}, renumber(values)}
 	return offer(proposal{replaces: s.replaces, adds: []newElement{whole}})
 }
@@ -160,13 +165,24 @@ func (c *candidate) masked(numbers []int32) []int32 {
 	return masked
 }
 
-// sensorMemory proposes a memory of what was seen, if that explains a reward. To carry a clue a long way,
-// one element for the whole state would need a twin for each state on the way.
+// sensorMemory follows a large HMM, and proposes a memory of what was seen. To carry a clue a long way, one
+// element for the whole state would need a twin for each state on the way.
 func sensorMemory(ctx context.Context, c *candidate) iter.Seq[proposal] {
-	const mostTries, patience = 2, 4
+	const mostPerOutput, mostTries, patience = 2, 4, 4
+	if !c.memoryDue {
+		return offer()
+	}
+	c.memoryDue = false
 	return func(yield func(proposal) bool) {
-		foci := slices.DeleteFunc(c.foci(), func(f focus) bool { return !f.decider.Chance || !slices.Contains(c.RewardOutputs, f.output) })
-		for _, f := range foci[:min(len(foci), mostTries)] {
+		tried, tries := make([]int, c.Outputs), 0
+		for _, f := range c.foci() {
+			// A plan is made at every reflection, and cares only for what it earns.
+			idle := c.Planning && !slices.Contains(c.RewardOutputs, f.output)
+			if idle || !f.decider.Chance || tried[f.output] == mostPerOutput || tries == mostTries {
+				continue
+			}
+			tried[f.output]++
+			tries++
 			f.row = c.exception(f)
 			for p := range c.explaining(ctx, f, attempt{Recipe: Recipe{Drivers: c.sensors}, patience: patience, limitGrowth: true}) {
 				if !yield(p) {

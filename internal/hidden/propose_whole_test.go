@@ -47,15 +47,20 @@ func TestLargeHMMIsNotFittedForNothing(t *testing.T) {
 		"chance that goes by the action": {2, []int{3}, func(_, action int, rng *rand.Rand) (int, []int) {
 			return 0, []int{action + rng.IntN(2)}
 		}},
-		"events whose history settles the state": {1, []int{3}, func(open, _ int, rng *rand.Rand) (int, []int) {
-			if rng.IntN(2) == 0 {
-				return open, []int{2}
-			}
-			return 1 - open, []int{open}
-		}},
+		"events whose history settles the state": door,
 	} {
 		if c := s.searched(t, 4000); c.consult(t.Context(), closing).wholeTried {
 			t.Errorf("it was fitted for %s", name)
+		}
+	}
+}
+
+func TestAPlanGetsTheWholeStateAtOnce(t *testing.T) {
+	for forPlan, want := range map[bool][]int{false: nil, true: {9}} {
+		r := room.walk(nil, 6000, 1)
+		c := newSearch(r, Settings{MaxElements: 16, Planning: forPlan}, rand.New(rand.NewPCG(1, 1))).resume(t.Context())
+		if got := sizes(c.consult(t.Context(), planning).finish().Theory); !slices.Equal(got, want) {
+			t.Errorf("planning %v: elements of %v values", forPlan, got)
 		}
 	}
 }

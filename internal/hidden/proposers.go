@@ -45,8 +45,6 @@ func proposers(s stage) []proposer {
 		},
 		closing: {
 			forTheory(largeHMM),
-		},
-		remembering: {
 			forTheory(sensorMemory),
 		},
 		advised: {
@@ -60,12 +58,11 @@ func proposers(s stage) []proposer {
 type stage int
 
 const (
-	planning    stage = iota // a rival to all that the greedy stage finds
-	greedy                   // small revisions
-	restarting               // ways out of a local optimum
-	closing                  // slow searches for what is still unexplained
-	remembering              // what a large HMM cannot hold
-	advised                  // what an experimenting agent has found
+	planning   stage = iota // a rival to all that the greedy stage finds
+	greedy                  // small revisions
+	restarting              // ways out of a local optimum
+	closing                 // slow searches for what is still unexplained
+	advised                 // what an experimenting agent has found
 )
 
 // A proposer looks at a candidate and at what it leaves unexplained, and yields revisions, the plainest

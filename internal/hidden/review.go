@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -171,7 +172,6 @@ func (c *candidate) markOdds(eras []Value, marks []bool) {
 // unrelated reports whether the old steps and their elements do next to nothing to shorten the
 // account of the new ones, once there are enough of those to tell.
 func (c *candidate) unrelated(wholes []int) bool {
-	const leastBits, share = 64, 0.8
 	within := func(task schema.Task, era Value) float64 {
 		task.Rows = slices.DeleteFunc(slices.Clone(task.Rows), func(row int32) bool { return c.features[c.era].Rows[row] != era })
 		return schema.Grow(task).Bits()
@@ -186,7 +186,7 @@ func (c *candidate) unrelated(wholes []int) bool {
 	for _, k := range wholes {
 		added += c.elements[k].update.Bits() - within(c.updateTask(k), oldEra)
 	}
-	return alone > leastBits && added > share*alone
+	return alone > mdl.UnrelatedBits && added > mdl.UnrelatedShare*alone
 }
 
 // withoutSuspects returns a candidate made from the sound steps alone, if those are plenty and the suspect ones seem

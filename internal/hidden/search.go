@@ -29,6 +29,7 @@ type search struct {
 	hmmsLeft   int          // of mostHMMs
 	emTried    map[int]bool // the sizes of machine for which EM has been tried
 	wholeTried bool         // the large HMM has been fitted
+	memoryDue  bool         // it has found states, and no memory of the sensors has been tried since
 	// These rule out attempts that would do without the sensors: some, or all.
 	deadEnds           map[deadEnd]bool
 	autoregressiveOnly bool
@@ -48,10 +49,14 @@ func newSearch(r *Decoding, settings Settings, rng *rand.Rand) *search {
 	frame := r.Theory.Frame
 	s := &search{
 		Frame: frame, Settings: settings, decoding: r, rng: rng, era: -1, hmmsLeft: mostHMMs, noiseModels: make([]mdl.NoiseModel, frame.Outputs),
-		choices: frame.Inputs + frame.Outputs + max(2, len(r.Theory.Elements)),
+		choices: frame.Inputs + max(2, len(r.Theory.Elements)),
 		tried:   map[string]bool{}, deadEnds: map[deadEnd]bool{}, emTried: map[int]bool{},
 	}
 	for j := range frame.Outputs {
+		if r.Features[frame.Feature(Result, j)].Size < 2 { // a constant tells nothing, and so must decide nothing
+			continue
+		}
+		s.choices++
 		if !slices.Contains(s.RewardOutputs, j) {
 			s.sensors = append(s.sensors, frame.Feature(Previous, j))
 		}

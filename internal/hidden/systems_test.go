@@ -29,6 +29,42 @@ var noisyLatch = system{latch.actions, latch.results, func(state, action int, rn
 	return state, results
 }}
 
+// twoLatches has three actions for each.
+var twoLatches = system{6, []int{2}, func(state, action int, rng *rand.Rand) (int, []int) {
+	bit := action / 3
+	next, results := latch.step(state>>bit&1, action%3, rng)
+	return state&^(1<<bit) | next<<bit, results
+}}
+
+// bothLatches shows only whether the two are set together.
+var bothLatches = system{6, []int{2}, func(state, action int, rng *rand.Rand) (int, []int) {
+	next, _ := twoLatches.step(state, action, rng)
+	return next, []int{state / 3 * (action % 3 / 2)}
+}}
+
+// mood switches by chance, and shows through noise.
+var mood = system{1, []int{2}, func(state, _ int, rng *rand.Rand) (int, []int) {
+	if rng.IntN(40) == 0 {
+		state = 1 - state
+	}
+	return state, []int{[]int{1 - state, state}[min(rng.IntN(5), 1)]}
+}}
+
+// door is a log of events: it opens and shuts in turn, with other events between.
+var door = system{1, []int{3}, func(open, _ int, rng *rand.Rand) (int, []int) {
+	if rng.IntN(2) == 0 {
+		return open, []int{2}
+	}
+	return 1 - open, []int{open}
+}}
+
+// delay shows the action of so many steps ago.
+func delay(steps int) system {
+	return system{2, []int{2}, func(state, action int, _ *rand.Rand) (int, []int) {
+		return (2*state + action) % (1 << steps), []int{state >> (steps - 1)}
+	}}
+}
+
 // ring goes round so many cells, fails at a share of its moves, and shows only whether it is at the first.
 func ring(cells int, slip float64) system {
 	return system{2, []int{2}, func(cell, action int, rng *rand.Rand) (int, []int) {

@@ -285,7 +285,7 @@ func (l *Learner) relearn(ctx context.Context, decoding *hidden.Decoding, promot
 }
 
 func (l *Learner) settings(thorough bool) hidden.Settings {
-	settings := model.ColumnSettings(l.theory.Frame, l.layout, l.vocabularies, l.hasTask || l.task.Goal != "")
+	settings := model.ColumnSettings(l.theory.Frame, l.layout, l.vocabularies, l.hasTask || l.task != model.Task{})
 	settings.Noise, settings.MaxElements = l.options.Noise, l.maxHidden()
 	settings.Learned, settings.Thorough = l.reflected, thorough
 	for j := range l.layout.Outputs {

@@ -43,6 +43,13 @@ const (
 	// A revision must save LeastGain bits, and LeastGainShare of those of the output that it is for.
 	// Otherwise crumbs keep the search going wherever much is unexplained.
 	LeastGain, LeastGainShare = 1.0, 1.0 / 1000
+	// A rule's exceptions count for NoisyFocus of their bits when the search asks what is unexplained, since
+	// they may be noise. An output with more than LargeResidual bits a step left calls for chance; one with
+	// less is taken for a machine that is nearly learned.
+	NoisyFocus, LargeResidual = 1.0 / 8, 0.1
+	// An empty input is taken for an action of its own unless that leaves EmptyAsAction times as much
+	// unexplained. It is the plainer reading, and the two fits differ a little by chance.
+	EmptyAsAction = 1.1
 	// An experimenting agent's machine pays AdviceShare of its bits, because it has passed tests that
 	// were made for it. Where nothing speaks for noise, its rival pays AdviceException more for each exception.
 	AdviceShare, AdviceException = 0.9, 12
@@ -70,6 +77,23 @@ const (
 	// Flattening is the weight of the uniform distribution in the prior on a state's results, so that
 	// rare ones are not priced out.
 	Flattening = 0.3
+	// A state's results are priced as chance only if its exceptions are BeyondNoise times what noise would
+	// give, so that a noisy rule stays a rule.
+	BeyondNoise = 1.5
+	// CounterValue is the price of each value of a counter. It is below DFAState, since they all behave alike.
+	CounterValue = 1.5
+	// LatchRole is the bits that an event must save to be given a role in a latch, about what naming it costs.
+	LatchRole = 3
+	// A machine grows for a context other than its focus only if it saves OwnContext bits there already. That
+	// rules out coincidence, and leaves an independent part to an element of its own.
+	OwnContext = 12
+	// HMMPseudoCount is added to each count of a small HMM. It is small so that rows can come out all but
+	// certain, and above zero so that EM can leave them again.
+	HMMPseudoCount = 0.01
+	// HMMArc is about what an arc of the large HMM costs, and so what a merge saves for each that it makes needless.
+	HMMArc = 4
+	// An arc of the large HMM fades unless it saves ArcPruning nats, about HMMArc bits. That keeps the model sparse.
+	ArcPruning = 3
 )
 
 // Changes in the system. A false one throws steps away, so each needs far more than its naming costs.
@@ -80,4 +104,7 @@ const (
 	// A rule is reported as changed if odds for each era save ChangedRule bits, and all such rules together
 	// save ChangedRules.
 	ChangedRule, ChangedRules = 8, 24
+	// Old steps are forgotten if new ones cost UnrelatedShare as much beside them as alone, and alone cost
+	// UnrelatedBits, enough to tell. The old ones are then of another system.
+	UnrelatedShare, UnrelatedBits = 0.8, 64
 )

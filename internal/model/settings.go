@@ -11,20 +11,16 @@ import (
 	"github.com/piaget/piaget/internal/schema"
 )
 
-// ColumnSettings returns the settings that follow from what the outputs are. A reward is taken as a
-// sign that the theory is for planning.
+// ColumnSettings returns the settings that follow from what the outputs are. Only a task makes
+// a theory one for planning: no column's name does.
 func ColumnSettings(frame hidden.Frame, layout experience.Layout, vocabularies []*experience.Vocabulary, planning bool) hidden.Settings {
 	settings := hidden.Settings{Scales: scales(layout, vocabularies), Planning: planning}
 	for j, name := range layout.Outputs {
-		reward := strings.EqualFold(name, experience.Reward)
-		if reward || strings.EqualFold(name, experience.Terminated) {
+		if strings.EqualFold(name, experience.Reward) || strings.EqualFold(name, experience.Terminated) {
 			settings.RewardOutputs = append(settings.RewardOutputs, j)
 		}
-		settings.Planning = settings.Planning || reward
 	}
-	if settings.Planning {
-		settings.Comparisons = comparisons(frame, vocabularies[frame.Logged():], settings)
-	}
+	settings.Comparisons = comparisons(frame, vocabularies[frame.Logged():], settings)
 	return settings
 }
 

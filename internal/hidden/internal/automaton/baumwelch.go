@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/mdl"
 )
 
 // An hmm is an element with so many values, whose transitions and emissions are stochastic.
@@ -40,7 +41,7 @@ type cpt struct {
 func newCPT(values, width int) cpt {
 	return cpt{
 		width: width, p: make([]float64, values*width), count: make([]float64, values*width),
-		sure: make([]bool, values), prior: 0.01,
+		sure: make([]bool, values), prior: mdl.HMMPseudoCount,
 	}
 }
 

@@ -28,7 +28,7 @@ const (
 
 // counter returns the count that best tells a conflict's results apart, as a latch, if any is worth a try.
 func (m *machine) counter(cf conflict, usual, odd []int, rng *rand.Rand) (latch, bool) {
-	const mostEvents, mostStates, valueBits = 8, 400, 1.5
+	const mostEvents, mostStates = 8, 400
 	own := m.event[m.ticks[odd[0]]]
 	var events []int32
 	for _, i := range rng.Perm(m.firstStart - 1) {
@@ -43,7 +43,7 @@ func (m *machine) counter(cf conflict, usual, odd []int, rng *rand.Rand) (latch,
 	var best count
 	least := whole - max(whole/4, 2*mdl.Split)
 	consider := func(c count, cost float64) {
-		cost += valueBits * float64(c.values)
+		cost += mdl.CounterValue * float64(c.values)
 		if cost < least && c.values*(m.states-1) <= mostStates {
 			best, least = c, cost
 		}

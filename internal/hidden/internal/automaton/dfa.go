@@ -109,10 +109,9 @@ type conflict struct {
 // worst returns the conflict most worth a try. It looks only at the focus, and at contexts that the
 // element already has a say in: what is left may well belong to an independent element.
 func (m *machine) worst(tries map[conflict]int) (worst conflict, ok bool) {
-	const sureSay = 12 // bits that the element must save after a context, so that coincidence is ruled out
 	most := 0.0
 	for c, given := range m.contexts {
-		if without, with := m.emissionBits(c); c != int(m.focus) && with > without-sureSay {
+		if without, with := m.emissionBits(c); c != int(m.focus) && with > without-mdl.OwnContext {
 			continue
 		}
 		for state := 1; state < m.states; state++ {

@@ -98,10 +98,7 @@ func (h *histories) handBack(rounds int) *histories {
 // hillClimb changes one key's role at a time while that makes the latch tell the results better.
 // Unlike handBack it is content with a latch that only makes a result likelier.
 func (h *histories) hillClimb() *histories {
-	const (
-		roleBits  = 3 // that a key must save to be given a role
-		mostMoves = 24
-	)
+	const mostMoves = 24
 	shifts := make([][3][2]int, len(h.roles)) // by key, new role and result: how many more would be set
 	for range mostMoves {
 		clear(shifts)
@@ -129,9 +126,9 @@ func (h *histories) hillClimb() *histories {
 				}
 				cost := h.bits([2]int{set[0] + shift[0], set[1] + shift[1]})
 				if h.roles[key] == keeps {
-					cost += roleBits
+					cost += mdl.LatchRole
 				} else if role(r) == keeps {
-					cost -= roleBits
+					cost -= mdl.LatchRole
 				}
 				if cost < least {
 					bestKey = key

@@ -44,7 +44,7 @@ func (m *machine) emissionBits(c int) (without, with float64) {
 			continue
 		}
 		cost := code.Rule(n, most)
-		if float64(n-most) > 1.5*code.Noise*float64(n) {
+		if float64(n-most) > mdl.BeyondNoise*code.Noise*float64(n) {
 			if chance := m.chanceBits(given, emitted, n); chance < cost {
 				cost, name = chance, byChance
 			}

@@ -9,11 +9,8 @@ import (
 	"slices"
 )
 
-// The usual effort of a fit, and the nats that an arc must save to escape pruning.
-const (
-	batches, passes = 100, 8
-	pruning         = 3
-)
+// The usual effort of a fit.
+const batches, passes = 100, 8
 
 // forward fills the sample's scratch space with the belief before each tick of a stretch and after the
 // last, and with each tick's probability. It returns the bits of the stretch.

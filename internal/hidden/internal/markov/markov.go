@@ -58,7 +58,7 @@ func Fit(ctx context.Context, p Problem, rng *rand.Rand) (path []Value, bitsBack
 	best = best.shrunk(ctx).overRelaxed(ctx)
 	best.sample = all.cut(longest)
 	if best.ticks > some.ticks {
-		best = best.smoothed(covering).baumWelch(ctx, 2, 0).baumWelch(ctx, passes, pruning)
+		best = best.smoothed(covering).baumWelch(ctx, 2, 0).baumWelch(ctx, passes, mdl.ArcPruning)
 	}
 	if ctx.Err() != nil {
 		return nil, 0

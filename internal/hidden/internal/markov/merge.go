@@ -19,10 +19,7 @@ type pair struct {
 // it adds up what would be lost if the two were confused at one tick only. So it goes by their
 // futures, and finds twins even if those lead on to other twins.
 func (m *model) pairs() []pair {
-	const (
-		present = 1e-3 // the belief from which a state counts at a tick
-		arcBits = 4    // saved, on average, for each arc of the state with fewer
-	)
+	const present = 1e-3 // the belief from which a state counts at a tick
 	k := m.states
 	visits, _ := m.visits()
 	lost, kept := make([]float64, k*k), slices.Repeat([]float64{1}, k*k)
@@ -53,7 +50,7 @@ func (m *model) pairs() []pair {
 	for i := origin + 1; i < k; i++ {
 		for j := i + 1; j < k; j++ {
 			loss := lost[i*k+j] + lost[j*k+i] - math.Log2(kept[i*k+j]*kept[j*k+i])
-			pairs = append(pairs, pair{i, j, loss - mdl.HMMState - arcBits*min(degrees[i], degrees[j])})
+			pairs = append(pairs, pair{i, j, loss - mdl.HMMState - mdl.HMMArc*min(degrees[i], degrees[j])})
 		}
 	}
 	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(a.cost, b.cost) })
@@ -63,7 +60,7 @@ func (m *model) pairs() []pair {
 // pruned returns the model without the arcs and states that plainly do not pay.
 func (m *model) pruned(ctx context.Context) *model {
 	for {
-		m = m.baumWelch(ctx, 3, pruning).merged() // which drops the states that have fallen out of use
+		m = m.baumWelch(ctx, 3, mdl.ArcPruning).merged() // which drops the states that have fallen out of use
 		var chosen []pair
 		taken := make([]bool, m.states)
 		for _, p := range m.pairs() {
@@ -73,7 +70,7 @@ func (m *model) pruned(ctx context.Context) *model {
 			}
 		}
 		if chosen == nil || ctx.Err() != nil {
-			return m.baumWelch(ctx, passes, pruning)
+			return m.baumWelch(ctx, passes, mdl.ArcPruning)
 		}
 		m = m.merged(chosen...)
 	}
