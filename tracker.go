@@ -14,10 +14,10 @@ type (
 
 // A Tracker follows episodes with a model, keeping a belief over the hidden elements in each.
 // It never changes the model. One tracker is for one goroutine.
-type Tracker struct{ inner *model.Tracker }
+type Tracker struct{ inner *model.Forecaster }
 
 // Tracker returns a tracker that has seen no step yet.
-func (m *Model) Tracker() *Tracker { return &Tracker{m.inner.Tracker()} }
+func (m *Model) Tracker() *Tracker { return &Tracker{m.inner.Forecaster()} }
 
 // Predict returns a prediction for each output, should the named episode go on with these inputs.
 // An input never seen in training lowers the probabilities. The next call reuses the slice.

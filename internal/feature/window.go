@@ -41,6 +41,27 @@ func (w *Window) Fresh() *Window {
 	return fresh
 }
 
+// Branch returns a copy of the window that can go on in another way.
+func (w *Window) Branch() *Window {
+	branch := w.Fresh()
+	for c, column := range w.Values {
+		copy(branch.Values[c], column)
+	}
+	for g, column := range w.derived {
+		copy(branch.derived[g], column)
+	}
+	branch.Depth = append(branch.Depth[:0], w.Depth...)
+	branch.Times = append(branch.Times[:0], w.Times...)
+	return branch
+}
+
+// Clear makes all values missing at the row in hand.
+func (w *Window) Clear() {
+	for c := range w.Values {
+		w.Set(c, missing)
+	}
+}
+
 // Row returns the row in hand.
 func (w *Window) Row() int { return w.Len() - 1 }
 

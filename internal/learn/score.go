@@ -155,6 +155,7 @@ func (l *Learner) lawScorer(table *experience.Table, scores []Score) func(row in
 				})
 			}
 		}
+		follower.Adapt()
 		follower.Advance()
 	}
 }

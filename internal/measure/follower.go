@@ -14,6 +14,7 @@ import (
 // [Follower.Advance].
 type Follower struct {
 	laws *Laws
+	*sampler
 	*feature.Window
 	// For a [Watcher]: each invariant's drift, a bit for each of the latest rows that it found fault
 	// with, and the columns that it blamed there.
@@ -22,6 +23,9 @@ type Follower struct {
 	culprits []culprit
 	shift    shift
 	stays    []stay // by stillness
+	// For one that adapts, by column: its record, and half the interval of a last value that was estimated.
+	records   []record
+	estimated []float64
 }
 
 // Follow returns a follower at the start of an episode.
@@ -30,11 +34,13 @@ func (l *Laws) Follow() *Follower {
 	for _, c := range l.Controls {
 		features = append(features, feature.Feature{Kind: feature.Expected, Column: c.Column})
 	}
-	return &Follower{laws: l, Window: feature.NewWindow(len(l.Columns), features)}
+	return &Follower{laws: l, sampler: &sampler{l.causes(), l.informed()}, Window: feature.NewWindow(len(l.Columns), features)}
 }
 
 // Fresh returns another follower of the same laws, at the start of an episode. That is quicker than [Laws.Follow].
-func (f *Follower) Fresh() *Follower { return &Follower{laws: f.laws, Window: f.Window.Fresh()} }
+func (f *Follower) Fresh() *Follower {
+	return &Follower{laws: f.laws, sampler: f.sampler, Window: f.Window.Fresh()}
+}
 
 // A Forecast is the likeliest value of a result, or NaN if there is nothing to go by.
 type Forecast struct {
@@ -49,22 +55,46 @@ type Forecast struct {
 
 // Forecast fills in, by column, the forecasts of the results that the laws predict.
 func (f *Follower) Forecast(forecasts []Forecast) {
-	s, row := &f.Series, f.Row()
 	for c := range forecasts {
 		forecasts[c] = Forecast{Value: missing, Low: missing, High: missing}
 	}
+	f.prepare(forecasts)
+	for c, g := range f.guesses {
+		column := &f.laws.Columns[c]
+		forecasts[c] = Forecast{
+			Value: estimate(column, g.estimate), Relation: g.relation,
+			Low: numeric.RoundBy(numeric.Down, g.estimate+g.low, column.Grain/10), High: numeric.RoundBy(numeric.Up, g.estimate+g.high, column.Grain/10),
+		}
+	}
+}
+
+// prepare derives the features that only forecasts read, and fills in those of the statuses unless there is no list.
+func (f *Follower) prepare(forecasts []Forecast) {
+	s, row := &f.Series, f.Row()
 	for i := range f.laws.Controls {
+		var forecast Forecast
 		c := &f.laws.Controls[i]
-		forecast := &forecasts[c.Column]
 		forecast.Value, forecast.Probability, forecast.Switch = f.laws.expect(c, s, row)
 		s.Derive(feature.Feature{Kind: feature.Expected, Column: c.Column})[row] = forecast.Value
+		if forecasts != nil {
+			forecasts[c.Column] = forecast
+		}
 	}
-	for _, law := range f.laws.Forecasts {
-		if forecast := &forecasts[law.Column]; !known(forecast.Value) {
-			if r := leafAt(law.Tree, s, row); r != nil && r.Support > 0 {
-				x, step := r.At(s, row), f.laws.Columns[law.Column].Grain/10
-				*forecast = Forecast{Value: estimate(&f.laws.Columns[law.Column], x), Relation: r, Low: numeric.RoundBy(numeric.Down, x+r.Low, step), High: numeric.RoundBy(numeric.Up, x+r.High, step)}
-			}
+}
+
+// guesses yields each measurement's guess, by the first of its laws that can be read.
+func (f *Follower) guesses(yield func(column int, g guess) bool) {
+	done := -1
+	for i := range f.laws.Forecasts {
+		law := &f.laws.Forecasts[i]
+		if law.Column == done {
+			continue
+		}
+		g, ok := f.guess(law)
+		if ok && !yield(law.Column, g) {
+			return
+		} else if ok {
+			done = law.Column
 		}
 	}
 }

@@ -7,71 +7,96 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/numeric"
 )
 
-// Draw sets the results that the laws predict at the row in hand, whose givens have been set. The
-// measurements that controls go by come first, then the statuses, and then those that may echo them.
+// A sampler is what drawing needs to know of the laws, worked out once.
+type sampler struct {
+	causes   []int
+	informed [][]*Law
+}
+
+// Draw sets those results that the laws predict and that are missing at the row in hand, whose givens have been set.
+// The measurements that controls go by come first, then the statuses, and then those that may echo them.
 func (f *Follower) Draw(rng *rand.Rand) {
 	laws := f.laws
-	f.Forecast(make([]Forecast, len(laws.Columns))) // for the statuses that relations expect
-	var causes []int
-	for i := range laws.Controls {
-		causes = append(causes, laws.present(laws.Controls[i].features())...)
-	}
-	f.drawMeasurements(rng, func(c int) bool { return slices.Contains(causes, c) })
+	f.prepare(nil)
+	f.drawMeasurements(rng, func(c int) bool { return slices.Contains(f.causes, c) })
 	f.deduce()
 	for i := range laws.Controls {
-		if c := &laws.Controls[i]; !laws.isMode(c.Column) {
+		if c := &laws.Controls[i]; !laws.isMode(c.Column) && !known(f.Value(c.Column)) {
 			f.Set(c.Column, f.drawStatus(c, rng))
 		}
 	}
-	f.drawMeasurements(rng, func(c int) bool { return !slices.Contains(causes, c) })
+	f.drawMeasurements(rng, func(int) bool { return true })
+}
+
+// causes returns the columns that controls read at the row of their switches.
+func (l *Laws) causes() (columns []int) {
+	for i := range l.Controls {
+		columns = append(columns, l.present(l.Controls[i].features())...)
+	}
+	return columns
 }
 
 // drawMeasurements draws each by the closest of its laws that the row so far allows.
 func (f *Follower) drawMeasurements(rng *rand.Rand, wanted func(column int) bool) {
-	s, row := &f.Series, f.Row()
-	for c := range f.laws.Columns {
+	for c, g := range f.guesses {
+		if known(f.Value(c)) || !wanted(c) {
+			continue
+		}
+		x := g.estimate + g.relation.noise(rng)*g.widening()
+		if r := f.closer(c, g); r != nil {
+			x = r.At(&f.Series, f.Row()) + r.noise(rng)
+		}
 		column := &f.laws.Columns[c]
-		if column.Role != feature.Result || !column.Measured() || !wanted(c) {
-			continue
-		}
-		closest := f.closest(c)
-		if closest == nil {
-			continue
-		}
-		x := closest.At(s, row) + closest.Spread*rng.NormFloat64()
 		if level := f.laws.level(c); level != nil { // or a change with nothing to pull it back would go anywhere
-			x = min(max(x, column.Low-level.Wander), column.High+level.Wander)
+			low, high := column.Low-level.Wander, column.High+level.Wander
+			if last := f.Last(c); !(last < low-column.Grain || last > high+column.Grain) {
+				x = min(max(x, low), high)
+			}
 		}
 		f.Set(c, numeric.Round(math.Round(x/column.Grain)*column.Grain, column.Grain/100))
 	}
 }
 
-// closest returns the narrowest of a measurement's relations that can be read at the row in hand, or nil. A forecast
-// comes after any envelope that goes by the rest of the row, since it only guesses at that.
-func (f *Follower) closest(column int) (closest *Relation) {
+// noise draws an error.
+func (r *Relation) noise(rng *rand.Rand) float64 { return r.Spread * rng.NormFloat64() }
+
+// widening returns the width of the guess's interval over that of its relation's.
+func (g guess) widening() float64 {
+	if width := g.relation.High - g.relation.Low; width > 0 {
+		return (g.high - g.low) / width
+	}
+	return 1
+}
+
+// closer returns the narrowest of a measurement's envelopes that can be read at the row in hand and go by the rest
+// of it, which a forecast only guesses at. It returns nil if there is none, or if the guess is as close.
+func (f *Follower) closer(column int, g guess) (closest *Relation) {
 	s, row := &f.Series, f.Row()
-	least, informed := math.Inf(1), false
-	consider := func(law *Law, width func(*Relation) float64) {
-		if r := leafAt(law.Tree, s, row); r != nil && r.Support > 0 && known(r.At(s, row)) && width(r) < least {
-			closest, least = r, width(r)
-			informed = len(f.laws.present(law.features())) > 0
+	least := math.Inf(1)
+	for _, law := range f.informed[column] {
+		r := leafAt(law.Tree, s, row)
+		if r == nil || r.Support == 0 || r.Spread > g.relation.Spread || !known(r.At(s, row)) {
+			continue
 		}
-	}
-	for i := range f.laws.Invariants {
-		if law := &f.laws.Invariants[i]; law.Column == column {
-			consider(law, func(r *Relation) float64 { return (r.Under.Edge + r.Over.Edge) / 2 })
-		}
-	}
-	for i := range f.laws.Forecasts {
-		if law := &f.laws.Forecasts[i]; law.Column == column && !informed {
-			consider(law, func(r *Relation) float64 { return r.High - r.Low })
+		if width := r.Under.Edge + r.Over.Edge; width < least {
+			closest, least = r, width
 		}
 	}
 	return closest
+}
+
+// informed returns, by column, the invariants that read the rest of their row.
+func (l *Laws) informed() [][]*Law {
+	laws := make([][]*Law, len(l.Columns))
+	for i := range l.Invariants {
+		if law := &l.Invariants[i]; len(l.present(law.features())) > 0 {
+			laws[law.Column] = append(laws[law.Column], law)
+		}
+	}
+	return laws
 }
 
 // drawStatus makes a switch if a cause holds. One that has none, or that comes between rows, is left to its odds.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math"
 	"math/rand/v2"
 	"strings"
 
@@ -96,14 +97,20 @@ func (t *Tracker) Predict(step experience.Step) ([]Prediction, error) {
 		return nil, err
 	}
 	t.Begin(step)
+	t.predict()
+	return t.Predictions, nil
+}
+
+// predict fills in the Predictions for the step in hand.
+func (t *Tracker) predict() {
+	layout := &t.Model.Layout
 	for j, name := range layout.Outputs {
 		f := t.Filter.Predict(j)
-		t.Predictions[j] = Prediction{Output: name, Value: t.Model.Vocabularies[len(step.Inputs)+j].Symbol(f.Value), Probability: f.Probability, Rule: t.Rules[f.Decider]}
+		t.Predictions[j] = Prediction{Output: name, Value: t.Model.Vocabularies[len(layout.Inputs)+j].Symbol(f.Value), Probability: f.Probability, Rule: t.Rules[f.Decider]}
 	}
 	if t.Follower != nil {
 		t.laws.predict(t.Follower, t.Predictions)
 	}
-	return t.Predictions, nil
 }
 
 // Skip says that the named episode has had steps that will not be observed, so that nothing is predicted
@@ -190,26 +197,56 @@ func (t *Tracker) Advance(suspects []int) {
 
 // Draw ends a step that has begun with outputs that are drawn from the rules, and returns them.
 func (t *Tracker) Draw(rng *rand.Rand) []string {
-	m, words := t.Model, t.Model.Wording()
-	inputs, outputs := len(m.Layout.Inputs), make([]string, len(m.Layout.Outputs))
+	m, inputs := t.Model, len(t.Model.Layout.Inputs)
+	outputs := make([]string, len(m.Layout.Outputs))
+	t.See(outputs)
+	t.drawEmpty(rng)
 	for j := range outputs {
-		if !words.PredictedByLaws(j) {
-			outputs[j] = m.Vocabularies[inputs+j].Symbol(t.Filter.DrawResult(j, rng))
+		if c := inputs + j; t.byLaws(j) {
+			outputs[j] = t.laws.Spell(c, t.Follower.Value(c))
+		} else {
+			outputs[j] = m.Vocabularies[c].Symbol(t.Values[c])
 		}
 	}
 	if t.Follower != nil {
-		t.setNumbers(inputs, outputs)
-		t.Follower.Draw(rng)
-		for j := range outputs {
-			if words.PredictedByLaws(j) {
-				outputs[j] = words.Spell(inputs+j, t.Follower.Value(inputs+j))
-			}
-		}
 		t.Follower.Advance()
 	}
-	t.Values = t.Look(t.Values[:inputs], outputs)
 	t.Filter.DrawAdvance(t.Values[inputs:], rng)
 	return outputs
+}
+
+// drawEmpty draws the outputs that are empty at the step in hand. No hidden element may be in doubt.
+func (t *Tracker) drawEmpty(rng *rand.Rand) {
+	m, inputs := t.Model, len(t.Model.Layout.Inputs)
+	for j := range m.Layout.Outputs {
+		if c := inputs + j; !t.byLaws(j) && t.isEmpty(j) {
+			t.Values[c] = t.Filter.DrawResult(j, rng)
+			if t.Follower != nil {
+				t.Follower.Set(c, t.laws.number(c, m.Vocabularies[c].Symbol(t.Values[c])))
+			}
+		}
+	}
+	if t.Follower == nil {
+		return
+	}
+	t.Follower.Draw(rng)
+	for j := range m.Layout.Outputs {
+		if c := inputs + j; t.byLaws(j) {
+			t.Values[c] = t.laws.value(c, t.Follower.Value(c))
+		}
+	}
+}
+
+// byLaws reports whether an output is for the laws to predict, and not for a schema tree.
+func (t *Tracker) byLaws(output int) bool { return t.laws != nil && t.laws.predicted[output] }
+
+// isEmpty reports whether an output has no value at the step in hand.
+func (t *Tracker) isEmpty(output int) bool {
+	c := len(t.Model.Layout.Inputs) + output
+	if t.byLaws(output) {
+		return math.IsNaN(t.Follower.Value(c))
+	}
+	return t.Values[c] == experience.Missing
 }
 
 // Forget ends an episode.

@@ -2,7 +2,9 @@ package model
 
 import (
 	"math"
+	"slices"
 
+	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/explain"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/tree"
@@ -17,12 +19,16 @@ type lawRules struct {
 	ways      map[*measure.Switch]*rule.Rule
 	stays     map[int]*rule.Rule
 	forecasts []measure.Forecast
+	predicted []bool // by output
 }
 
 func newLawRules(m *Model) *lawRules {
 	t := &lawRules{
 		Wording: m.Wording(), forecasts: make([]measure.Forecast, len(m.Laws.Columns)),
 		relations: map[*measure.Relation]*rule.Rule{}, ways: map[*measure.Switch]*rule.Rule{}, stays: map[int]*rule.Rule{},
+	}
+	for j := range m.Layout.Outputs {
+		t.predicted = append(t.predicted, t.PredictedByLaws(j))
 	}
 	for _, law := range m.Laws.Forecasts {
 		for tests, r := range tree.Leaves(law.Tree) {
@@ -57,6 +63,14 @@ func (t *lawRules) number(c int, symbol string) float64 {
 		return column.Reading(explain.ParseNumber(symbol))
 	}
 	return math.NaN()
+}
+
+// value returns a number as the schema trees read it.
+func (t *lawRules) value(c int, x float64) experience.Value {
+	if column := &t.Laws.Columns[c]; !column.Measured() {
+		return experience.Value(slices.Index(column.Values, x) + 1)
+	}
+	return experience.Value(t.Laws.Band(c, x))
 }
 
 // predict fills in the predictions that the laws make.

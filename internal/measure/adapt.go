@@ -1,0 +1,137 @@
+package measure
+
+// How a follower adapts its forecasts to an episode: it follows the leader among three shares of a law's
+// change, and sets the intervals' width by adaptive conformal inference (Gibbs and Candès, 2021).
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/piaget/piaget/internal/lists"
+)
+
+// shares are the parts of a law's change that a forecast may take: all, half, or none, which leaves the last value.
+var shares = [...]float64{1, 0.5, 0}
+
+// A record says how a measurement's forecasts have fared lately. The zero value takes the law as it is.
+type record struct {
+	// errors are running means of the absolute error with each share, and leader is the place of the share in use.
+	errors [len(shares)]float64
+	leader int
+	// widening is the factor on the intervals, less 1.
+	widening float64
+}
+
+// A guess is a relation's value at the row in hand, and the adapted estimate with its bounds on the error.
+type guess struct {
+	relation            *Relation
+	law                 float64
+	estimate, low, high float64
+}
+
+// guess returns a law's for the row in hand, or false if a value that it needs is missing.
+func (f *Follower) guess(law *Law) (guess, bool) {
+	s, row := &f.Series, f.Row()
+	r := leafAt(law.Tree, s, row)
+	if r == nil || r.Support == 0 {
+		return guess{}, false
+	}
+	g := guess{relation: r, law: r.At(s, row), low: r.Low, high: r.High}
+	g.estimate = g.law
+	if last := f.Last(law.Column); f.records != nil && known(last) {
+		record := &f.records[law.Column]
+		if record.leader > 0 {
+			g.estimate = last + shares[record.leader]*(g.law-last)
+		}
+		g.low, g.high = -record.widened(-r.Low), record.widened(r.High)
+	}
+	if more := f.inherited(r); more > 0 {
+		g.low, g.high = -math.Hypot(g.low, more), math.Hypot(g.high, more)
+	}
+	return g, known(g.estimate)
+}
+
+// widened adapts the reach of an interval to one side. One that had none, since its relation was exact, can still grow.
+func (r *record) widened(reach float64) float64 {
+	return reach + r.widening*max(reach, min(r.widening, 1)*r.errors[r.leader], 0)
+}
+
+// inherited returns how far a relation may be off because it reads last values that were estimated.
+func (f *Follower) inherited(r *Relation) (reach float64) {
+	for c, own := range f.estimated {
+		if own > 0 {
+			last := &f.Values[c][f.Row()-1]
+			estimate, before := *last, r.At(&f.Series, f.Row())
+			*last += own
+			reach = math.Hypot(reach, r.At(&f.Series, f.Row())-before)
+			*last = estimate
+		}
+	}
+	return reach
+}
+
+// Adapt learns from the results of the row in hand how its forecasts fared. It puts its estimate in
+// place of a measurement that is missing there, unless that is [Follower.Lost].
+func (f *Follower) Adapt() {
+	f.prepare(nil)
+	if f.records == nil {
+		f.records = make([]record, len(f.laws.Columns))
+	}
+	var estimated []float64
+	for c, g := range f.guesses {
+		switch x, grain := f.Value(c), f.laws.Columns[c].Grain; {
+		case f.Lost(c):
+		case known(x):
+			f.records[c].add(x, f.Last(c), g, grain)
+		default:
+			f.Set(c, g.estimate)
+			estimated = lists.Reach(estimated, c)
+			estimated[c] = max(g.high-g.low, grain) / 2
+		}
+	}
+	f.estimated = estimated
+}
+
+// Lost reports whether a column has no value at the row before, or only an estimate.
+func (f *Follower) Lost(column int) bool {
+	return !known(f.Last(column)) || column < len(f.estimated) && f.estimated[column] > 0
+}
+
+// add notes the value that followed the last one.
+func (r *record) add(x, last float64, g guess, grain float64) {
+	const (
+		memory     = 100  // rows
+		preference = 0.97 // for the law as it is stated
+		pace       = 0.05 // of the width, at a miss
+		missed     = 0.05
+		narrowest  = 1.0 / 8
+		widest     = 1000
+	)
+	for i, share := range shares {
+		r.errors[i] += (math.Abs(x-last-share*(g.law-last)) - r.errors[i]) / memory
+	}
+	r.leader = 0
+	if least := slices.Min(r.errors[:]); least < preference*r.errors[0] {
+		r.leader = slices.Index(r.errors[:], least)
+	}
+	width := 1 + r.widening
+	if err, hair := x-g.estimate, grain/10; err < g.low-hair || err > g.high+hair {
+		width *= 1 + pace
+	} else if g.high-g.low > hair {
+		width /= 1 + pace*missed/(1-missed)
+	}
+	r.widening = min(max(width, narrowest), widest) - 1
+}
+
+// Branch returns a copy of the follower for simulating, in which last values that were estimated are drawn.
+func (f *Follower) Branch(rng *rand.Rand) *Follower {
+	branch := &Follower{laws: f.laws, sampler: f.sampler, Window: f.Window.Branch(), records: slices.Clone(f.records)}
+	for c, reach := range f.estimated {
+		branch.Values[c][f.Row()-1] += reach / normalReach * rng.NormFloat64()
+	}
+	return branch
+}
+
+// normalReach is half the 95% interval of the standard normal distribution.
+const normalReach = 1.96
