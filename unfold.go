@@ -29,7 +29,9 @@ var ErrTooLarge = model.ErrTooLarge
 func (m *Model) Unfold(actions [][]string) *Unfolding { return &Unfolding{m.inner.Unfold(actions)} }
 
 // State returns the state that the named episode is likeliest to be in, by a tracker of the same model.
-func (u *Unfolding) State(t *Tracker, episode string) int { return u.Unfolding.State(t.inner.Tracker, episode) }
+func (u *Unfolding) State(t *Tracker, episode string) int {
+	return u.Unfolding.State(t.inner.Tracker, episode)
+}
 
 // Belief yields each state that the named episode may be in, with its probability, by a tracker of the same model.
 func (u *Unfolding) Belief(t *Tracker, episode string) iter.Seq2[int, float64] {
