@@ -7,6 +7,7 @@ package experience
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 )
@@ -34,7 +35,7 @@ type Layout struct {
 	Episode string `json:"episode,omitempty"`
 	// Time names the column that holds a log's clock, if there is one. It is not learned from.
 	Time string `json:"time,omitempty"`
-	// Period is the usual time from one row to the next, in seconds or the clock's own numbers. It is 0
+	// Period is the usual time from one row to the next, in seconds or a plain clock's own numbers. It is 0
 	// if rows come at any time, and then none is ever taken to be missing.
 	Period float64 `json:"period,omitempty"`
 	// MonthFirst says that a date such as 03/01/2024 is in March, unless its log shows otherwise.
@@ -49,6 +50,18 @@ type Layout struct {
 	Ignored []string `json:"ignored,omitempty"`
 	// SeenBefore says that a row's sensors were read before its action.
 	SeenBefore bool `json:"seen_before,omitempty"`
+	// Notation is what a log's cells may not tell by themselves.
+	Notation Notation `json:"notation,omitzero"`
+}
+
+// A Notation tells how logs are written.
+type Notation struct {
+	// TimeFormat, Missing and Sheet are as in the options of package logfile.
+	TimeFormat string   `json:"time_format,omitempty"`
+	Missing    []string `json:"missing,omitempty"`
+	Sheet      string   `json:"sheet,omitempty"`
+	// Units has the unit of each column whose cells stated one. Later cells are converted to it.
+	Units map[string]string `json:"units,omitempty"`
 }
 
 // Columns returns the names of the inputs, then of the outputs.
@@ -59,6 +72,8 @@ func (l Layout) Clone() Layout {
 	l.Inputs, l.Outputs = slices.Clone(l.Inputs), slices.Clone(l.Outputs)
 	l.Numbers, l.Discrete, l.Ignored = slices.Clone(l.Numbers), slices.Clone(l.Discrete), slices.Clone(l.Ignored)
 	l.SetAside = slices.Clone(l.SetAside)
+	l.Notation.Missing = slices.Clone(l.Notation.Missing)
+	l.Notation.Units = maps.Clone(l.Notation.Units)
 	return l
 }
 

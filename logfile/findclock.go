@@ -2,6 +2,7 @@ package logfile
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/piaget/piaget/logfile/internal/cell"
 	"github.com/piaget/piaget/logfile/internal/clock"
@@ -13,7 +14,7 @@ import (
 func (o Options) findClock(log *table.Log, source table.Source) (table.Source, error) {
 	t := &input{log, table.Buffered(source), source.Header()}
 	if log.Known != nil {
-		return findKnownClock(t), nil
+		return findKnownClock(t)
 	}
 	cs, _, _ := o.claimed(t)
 	cs.pickKeys(&t.header)
@@ -32,13 +33,21 @@ func (o Options) findClock(log *table.Log, source table.Source) (table.Source, e
 			}
 		}
 		t.header.Time = head.Find(&t.Marks, t.header.Names, free)
+		if t.header.Time < 0 {
+			t.header.Time = t.firstInFormat(free)
+		}
 	}
-	if t.header.Time < 0 {
+	if t.header.Time < 0 && o.TimeFormat != "" {
+		return nil, t.Errorf(0, "no column is found for --time-format %s; check the format, and name the column with --time", table.Quote(o.TimeFormat))
+	} else if t.header.Time < 0 {
 		return t.withoutClock(), nil
 	}
 	parser := cs.newParser(t)
+	if err := t.followFormat(parser); err != nil {
+		return nil, err
+	}
 	if chosen, other := parser.ChooseOrder(head, t.header.Time); chosen != "" {
-		t.Notef(0, "the dates in column %s may have the day or the month first, and are read as coming %s, not %s; to settle it, write them as 2024-01-31",
+		t.Notef(0, "the dates in column %s may have the day or the month first, and are read as coming %s, not %s; to settle it, give a --time-format such as '%%d/%%m/%%Y'",
 			table.Quote(cs[t.header.Time].Name), chosen, other)
 	}
 	return parser.Stamped(t.Buffer, t.header), nil
@@ -46,7 +55,7 @@ func (o Options) findClock(log *table.Log, source table.Source) (table.Source, e
 
 // findKnownClock has only the first row to go by. So for a log that lacks the model's clock it asks for
 // a default name, a stamp, or an index of dates.
-func findKnownClock(t *input) table.Source {
+func findKnownClock(t *input) (table.Source, error) {
 	cs := match(t.header, *t.Known)
 	promised := -1
 	if slices.Contains(t.header.Promised, t.Known.Time) {
@@ -67,11 +76,47 @@ func findKnownClock(t *input) table.Source {
 		t.header.Time = promised
 	}
 	if t.header.Time < 0 {
-		return t.withoutClock()
+		return t.withoutClock(), nil
 	}
 	parser := cs.newParser(t)
 	parser.Expect(*t.Known)
-	return parser.Stamped(t.Buffer, t.header)
+	err := t.followFormat(parser)
+	return parser.Stamped(t.Buffer, t.header), err
+}
+
+// firstInFormat returns the first of some columns whose first cell has the user's format for dates, or -1.
+func (t *input) firstInFormat(columns []int) int {
+	matches, err := clock.Matcher(t.Notation.TimeFormat, &t.Marks)
+	for _, i := range columns {
+		if err == nil && strings.Contains(t.Notation.TimeFormat, "%") && matches(t.Ahead[0].Cells[i]) {
+			return i
+		}
+	}
+	return -1
+}
+
+// followFormat has a parser go by the user's format. A later log may be written in another.
+func (t *input) followFormat(parser *clock.Parser) error {
+	format, column := t.Notation.TimeFormat, t.header.Time
+	if format == "" {
+		return nil
+	}
+	matches, err := clock.Matcher(format, &t.Marks)
+	if err != nil {
+		return t.Errorf(0, "%w", err)
+	}
+	odd := slices.IndexFunc(t.Ahead, func(r table.Row) bool { return cell.HasDigit(r.Cells[column]) && !matches(r.Cells[column]) })
+	if odd < 0 {
+		parser.Follow(format)
+		return nil
+	}
+	r := t.Ahead[odd]
+	misfit := t.Errorf(r.Line, "%s in column %s does not fit --time-format %s", table.Quote(r.Cells[column]), table.Quote(t.header.Names[column]), table.Quote(format))
+	if t.Known == nil {
+		return misfit
+	}
+	t.Notes = append(t.Notes, misfit.Error()+", so the times are read by their own spelling")
+	return nil
 }
 
 // pickKeys enters in a header the episodes and the clock that options, a layout or default names give.
@@ -84,7 +129,11 @@ func (cs columns) pickKeys(h *table.Header) {
 
 func (cs columns) newParser(t *input) *clock.Parser {
 	cs.settleClockCommas(t)
-	return clock.NewParser(&t.Marks, t.Ahead, t.header.Time)
+	parser := clock.NewParser(&t.Marks, t.Ahead, t.header.Time)
+	if name := table.Key(cs[t.header.Time].Name); len(t.Ahead) > 0 && strings.HasPrefix(name, "dat") {
+		parser.CountDays(t.Ahead[0].Cells[t.header.Time])
+	}
+	return parser
 }
 
 // withoutClock returns the rows as they are, under the header as it now is.

@@ -19,6 +19,14 @@ type Options struct {
 	Episode, Time string
 	// SeenBefore says that a row's sensors were read before its action.
 	SeenBefore bool
+
+	// TimeFormat tells how the clock is written: as for strftime, or as unix, unix-ms, unix-us, unix-ns or excel,
+	// or as the unit of a clock with no date: ns, us, ms, s, min or h.
+	TimeFormat string
+	// Missing holds the cells that stand for no value, such as -9999.
+	Missing []string
+	// Sheet names the sheet to read in a workbook.
+	Sheet string
 }
 
 // A strength settles which of two claims on a column holds, so that a broad glob can have exceptions.

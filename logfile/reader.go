@@ -27,7 +27,7 @@ type Reader struct {
 
 // Open reads a log's header and first rows, and works out its layout. The name is for messages.
 func Open(r io.Reader, name string, options Options) (*Reader, error) {
-	t, err := openInput(&table.Log{Name: name}, r, options.stages())
+	t, err := openInput(&table.Log{Name: name, Notation: options.notation()}, r, options.stages())
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +48,7 @@ func (o Options) newReader(t *input) (*Reader, error) {
 	late := survey(t, cs, claims, rows, whole)
 	layout := cs.layout()
 	layout.SeenBefore = o.SeenBefore
+	layout.Notation = t.Notation
 	if i := t.header.Time; i >= 0 {
 		layout.Period, cs[i].Pace = cs.head(rows).Period(t.header.Dial)
 		layout.MonthFirst = t.header.Dial.MonthFirst()
@@ -91,7 +92,7 @@ func OpenTable(r io.Reader, name string, names, numbers []string) (*Reader, erro
 
 // openKnown leaves it to rest to give roles to the columns that the layout lacks.
 func openKnown(r io.Reader, name string, layout experience.Layout, stages []table.Stage, why string, rest func(*input, columns)) (*Reader, error) {
-	log := &table.Log{Name: name, Known: new(layout.Clone())}
+	log := &table.Log{Name: name, Known: new(layout.Clone()), Notation: layout.Notation}
 	if err := checkLayout(layout); err != nil {
 		return nil, log.Errorf(0, "%w", err)
 	}

@@ -13,5 +13,5 @@ func TestAModelsSpellingIsExpected(t *testing.T) {
 func TestMarksBetweenThousands(t *testing.T) {
 	wantSteps(t, open(t, "a,b\n\"-1,234,567.50\",1'234.5\n", Options{}), "2  >-1234567.5|1234.5")
 	wantSteps(t, open(t, "a;b\n1.234,5;12\u00a0345,0\n", Options{}), "2  >1234.5|12345")
-	wantSteps(t, open(t, "a;b;c\n192.168.100.200;1,234,567;1,23.5\n", Options{}), "2  >192.168.100.200|1,234,567|1,23.5")
+	wantSteps(t, open(t, "a;b;c\n192.168.100.200;1,234,567;1,23.5\n", Options{}), "2  >192.168.100.200|1234567|1,23.5")
 }

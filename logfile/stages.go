@@ -12,11 +12,16 @@ import (
 func (o Options) stages() []table.Stage {
 	return []table.Stage{
 		// Cells: stages that mend cells or drop rows, and need no times.
+		o.joinClock,
 
 		// Clock: from here on the header tells the clock and the episodes, and each row has its time.
 		o.findClock,
 
 		// Shape: stages that leave one row for each step, oldest first.
+
+		// Values: stages that need each column to hold one thing.
+		blankMissing,
+		o.undress,
 	}
 }
 

@@ -38,6 +38,7 @@ changed. Of several logs, each incident names its own. The exit code is 1 if the
 		Args: arguments(2, math.MaxInt),
 		RunE: func(_ *cobra.Command, args []string) error { return k.run(args[0], args[1:]) },
 	}
+	c.addNotationFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&k.format, "format", "text", "the `FORMAT`: text, jsonl, or html for one page with a timeline")
 	flags.Float64Var(&k.options.Sensitivity, "sensitivity", 1, "tolerate `N` false alarms in 10,000 normal rows")
@@ -119,7 +120,7 @@ func (k *checking) checkLog(model *piaget.Model, path string) error {
 	if k.name, k.live, k.held = name, isLive(file), nil; k.live {
 		source = &patientReader{Reader: file, waited: func() { k.report(checker.Pending()) }}
 	}
-	log, err := logfile.OpenAs(source, name, model.Layout())
+	log, err := logfile.OpenAs(source, name, k.notation.Amend(model.Layout()))
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/piaget/piaget/logfile"
 	"golang.org/x/term"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
@@ -19,6 +20,7 @@ type console struct {
 	out *bufio.Writer
 
 	interrupt interrupt
+	notation  logfile.Options // what the flags say of how logs are written
 
 	mutex    sync.Mutex // progress comes from another goroutine
 	messages io.Writer

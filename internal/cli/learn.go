@@ -38,6 +38,7 @@ help, the most telling rules, and a score on steps that it had not yet learned f
 		RunE: l.run,
 	}
 	l.addFlags(cmd)
+	c.addNotationFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&l.columns.Inputs, "inputs", nil, "the `COLUMNS` that are actions or other givens: names or globs, with commas")
 	flags.StringSliceVar(&l.columns.Outputs, "outputs", nil, "the `COLUMNS` to predict (default: all the rest)")
@@ -122,11 +123,11 @@ func (l *logLearning) read(path string) error {
 // open starts on a log. A model that goes on, or else the first log, sets the columns for all.
 func (l *logLearning) open(source io.Reader, name string) (log *logfile.Reader, err error) {
 	if l.learner != nil {
-		return logfile.OpenAs(source, name, l.learner.Layout())
+		return logfile.OpenAs(source, name, l.notation.Amend(l.learner.Layout()))
 	}
 	if !l.continues() {
-		log, err = logfile.Open(source, name, l.columns)
-	} else if log, err = logfile.OpenAs(source, name, l.base.Layout()); err == nil {
+		log, err = logfile.Open(source, name, l.withNotation(l.columns))
+	} else if log, err = logfile.OpenAs(source, name, l.notation.Amend(l.base.Layout())); err == nil {
 		err = log.Check(l.columns)
 	}
 	if err != nil {

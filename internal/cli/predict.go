@@ -29,6 +29,7 @@ a last one has the time. The model remembers its columns, and is not changed.`,
 		Args: arguments(2, math.MaxInt),
 	}
 	cmd.Flags().BoolVar(&table.Rules, "rules", false, "add NAME_rule, the rule behind each prediction")
+	c.addNotationFlags(cmd)
 	escape := addSpreadsheetFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		table.Exact = !*escape
@@ -63,7 +64,7 @@ func predictLog(c *console, table *report.Predictions, model *piaget.Model, path
 	if !table.ReadAhead {
 		source = flushingReader{file, func() { rows.Flush(); c.out.Flush() }}
 	}
-	log, err := logfile.OpenAs(source, name, model.Layout())
+	log, err := logfile.OpenAs(source, name, c.notation.Amend(model.Layout()))
 	if err != nil {
 		return err
 	}

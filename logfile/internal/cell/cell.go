@@ -3,10 +3,10 @@ package cell
 
 import "strings"
 
-// MeansMissing reports whether a cell is how R, NumPy or a spreadsheet writes a missing number.
+// MeansMissing reports whether a cell is how R, NumPy, a logger or a spreadsheet writes a missing number.
 func MeansMissing(cell string) bool {
 	switch cell {
-	case "NA", "N/A", "n/a", "#N/A", "NaN", "nan":
+	case "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "-nan", "<NA>", `\N`, "#DIV/0!", "#VALUE!", "#NUM!", "#REF!":
 		return true
 	}
 	return false
@@ -31,3 +31,6 @@ func IsNumber(cell string) bool {
 	_, ok := Number(cell, ';')
 	return ok
 }
+
+// HasDigit reports whether a cell could be a number or a time at all.
+func HasDigit(cell string) bool { return strings.ContainsAny(cell, "0123456789") }

@@ -4,6 +4,7 @@ package clock
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/logfile/internal/cell"
@@ -18,7 +19,7 @@ var (
 	plainDate = regexp.MustCompile(`^\d{4}[-/.]\d|[-/. ]\d{4}\b|^\d\d?[-/.]\w{2,3}[-/.]\d\d\b|^\d\d?/\d\d?/\d\d\b`)
 	plainHour = regexp.MustCompile(`\d:\d\d`)
 	// timeWord finds names such as ts and created_at.
-	timeWord = regexp.MustCompile(`time|date|(^|[^a-z])(t|ts|at|epoch|unix|utc)($|[^a-z])`)
+	timeWord = regexp.MustCompile(`time|dat[eu]|zeit|fecha|(^|[^a-z])(t|ts|at|epoch|unix|utc)($|[^a-z])`)
 )
 
 // Resembles reports whether a cell of the named column is a time, and whether it is a stamp: a date with its hour.
@@ -33,13 +34,13 @@ func (p *Parser) resembles(named bool, text string) (isTime, isStamp bool) {
 	}
 	switch {
 	case s.scale > 0:
-		isStamp = s.clock == experience.Zoned && named
+		isStamp = s.clock != experience.Plain && named
 		return isStamp, isStamp
 	case s.clock == experience.Plain:
 		return plainHour.MatchString(text), false
 	case s.clock == experience.Local:
-		isStamp = plainHour.MatchString(text)
-		return isStamp || plainDate.MatchString(text), isStamp
+		isStamp = plainHour.MatchString(text) || strings.Contains(s.layout, "04") || strings.Contains(s.layout, "15") && named
+		return isStamp || named && len(s.layout) >= len("20060102") || plainDate.MatchString(text), isStamp
 	}
 	return false, false
 }

@@ -2,7 +2,6 @@ package clock
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -17,26 +16,17 @@ var (
 		withMarks("2/Jan/2006", "2/Jan/06", "2/January/2006", "2/January/06"),
 		withMarks("Jan/2/2006", "Jan/2/06", "January/2/2006", "January/2/06"),
 		[]string{"Jan 2, 2006", "January 2, 2006", "Jan. 2, 2006", "2 Jan, 2006", "2 January, 2006", "2 Jan. 2006", "2. Jan 2006", "2. January 2006", "2Jan2006", "2Jan06"},
+		[]string{"20060102"},
 	)
-	joins   = []string{" ", "T", ", ", ",", "_", ":"}
-	hours   = []string{"15:4:5", "15:4", "15", "3:4:5 PM", "3:4 PM", "3 PM", "3:4:5PM", "3:4PM", "3PM", "3:4:5 pm", "3:4 pm", "3 pm", "3:4:5pm", "3:4pm", "3pm"}
+	joins = []string{" ", "T", ", ", ",", "_", ":", "-"}
+	hours = []string{
+		"15:4:5", "15:4", "15-04-05", "15-04", "15", "3:4:5 PM", "3:4 PM", "3 PM", "3:4:5PM", "3:4PM", "3PM", "3:4:5 pm", "3:4 pm", "3 pm", "3:4:5pm", "3:4pm", "3pm",
+		"15.04.05", "15.04", "3.04.05 PM", "3.04 PM", "15_04_05", "15h04", "150405", "1504",
+	}
+	// partial layouts lack the day or, as in syslog, the year.
+	partial = []string{"2006-01", "2006/01", "Jan 2006", "January 2006", "Jan 2 15:04:05"}
 	offsets = []string{"Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " Z07"}
 )
-
-// mends rewrite what people write and [time.Parse] refuses. The seconds are added to what it then reads.
-var mends = []*mend{
-	{regexp.MustCompile(`(^|[ T])24(:|$)`), "${1}00$2", secondsADay},
-	{regexp.MustCompile(`(\d:\d\d):60`), "$1:59", 1},
-	{regexp.MustCompile(`(?i)\bsept\b`), "Sep", 0},
-	{regexp.MustCompile(`(?:GMT|UTC) ?([+-]\d\d)`), "$1", 0},
-	{regexp.MustCompile(`(?:GMT|UTC) ?([+-])(\d)\b`), "${1}0$2", 0},
-}
-
-type mend struct {
-	pattern *regexp.Regexp
-	with    string
-	seconds float64
-}
 
 // withMarks returns the layouts with each of the marks that may stand for their slashes.
 func withMarks(layouts ...string) (all []string) {
@@ -62,7 +52,10 @@ func findLayout(text string) string {
 	if _, err := time.Parse(time.RFC3339, text); err == nil {
 		return time.RFC3339 // which is read fastest
 	}
-	if layout := extend("", text, dates, joins, hours, offsets); layout != "" || !strings.Contains(text, ":") {
+	if layout := extend("", text, dates, joins, hours, offsets); layout != "" {
+		return layout
+	}
+	if layout := extend("", text, partial); layout != "" || !strings.Contains(text, ":") {
 		return layout
 	}
 	return extend("", text, hours, offsets)

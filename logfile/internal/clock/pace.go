@@ -43,6 +43,7 @@ func (p *Pace) Tick(r table.Row, step *experience.Step) error {
 	interval, latest := p.advance(r, step.Episode)
 	summer := summerChange(r.Time, interval, p.period)
 	latest.gained += summer
+	interval -= summer
 	step.Time, step.Gap, step.Lost = p.even(r.Time, latest.gained), false, 0
 	if step.Last {
 		p.end(step.Episode)
@@ -52,7 +53,7 @@ func (p *Pace) Tick(r table.Row, step *experience.Step) error {
 	switch text := r.Cells[p.column]; {
 	case !r.Time.Known() && text != "" && !p.saidUnreadable:
 		p.saidUnreadable = true
-		p.log.Notef(r.Line, "%s in column %s is not read as a time, so missing rows go unnoticed there; write a number, or a date such as 2024-01-31 23:59, or delete the row if it holds totals or units", table.Quote(text), table.Quote(p.name))
+		p.log.Notef(r.Line, "%s in column %s is not read as a time, so missing rows go unnoticed there; give its --time-format, or delete the row if it is no step", table.Quote(text), table.Quote(p.name))
 	case math.IsNaN(interval):
 	case experience.OnTime(interval, p.period):
 		p.offBeat = p.offBeat[:0]
@@ -60,9 +61,7 @@ func (p *Pace) Tick(r table.Row, step *experience.Step) error {
 		p.count(r, interval)
 		if p.period > 0 {
 			step.Gap = interval <= 0 || interval > p.period
-			if summer == 0 {
-				step.Lost = int(min(max(math.Round(interval/p.period)-1, 0), math.MaxInt32))
-			}
+			step.Lost = int(min(max(math.Round(interval/p.period)-1, 0), math.MaxInt32))
 			if !p.Strict || step.Lost == 0 {
 				p.adapt(r.Line, interval)
 			}

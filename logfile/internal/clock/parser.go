@@ -43,8 +43,20 @@ func NewParser(marks *cell.Marks, rows []table.Row, column int) *Parser {
 	return p
 }
 
+// CountDays takes plain numbers for a spreadsheet's dates, if the first would be one from 1982 to 2064.
+func (p *Parser) CountDays(first string) {
+	if days := p.usual.read(first, false, p.marks).Seconds; p.usual == elapsed(1) && 30_000 <= days && days < 60_000 {
+		p.usual = serialDays
+	}
+}
+
 // Scale implements [table.Dial].
-func (p *Parser) Scale() float64 { return p.usual.scale }
+func (p *Parser) Scale() float64 {
+	if p.usual.clock != experience.Plain {
+		return 0
+	}
+	return p.usual.scale
+}
 
 // Stamp sets the time of the column's next row.
 func (p *Parser) Stamp(r *table.Row, column int) {

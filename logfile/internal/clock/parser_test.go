@@ -31,7 +31,9 @@ func TestEveryListedLayoutIsFound(t *testing.T) {
 		for j, hour := range hours {
 			layout := date + joins[(i+j)%len(joins)] + hour
 			want[layout] = "2024-11-23T17:00:00"
-			want[layout+offsets[i%len(offsets)]] = "2024-11-23T17:00:00-05:00"
+			if offset := offsets[i%len(offsets)]; offset != "Z07" || hour != "15" && hour != "15-04" { // 17-05 is five past
+				want[layout+offset] = "2024-11-23T17:00:00-05:00"
+			}
 			if other := withMonthFirst(layout); other != "" {
 				want[other] = want[layout]
 			}
@@ -50,7 +52,7 @@ func TestOddCells(t *testing.T) {
 		"2024-01-31 24:00":              "2024-02-01T00:00:00",
 		"2016-12-31T23:59:60Z":          "2017-01-01T00:00:00Z",
 		"3 SEPT 2024 7:30 pm":           "2024-09-03T19:30:00",
-		"2024-01-31 10:00:00,25 MESZ":   "2024-01-31T10:00:00.25",
+		"2024-01-31 10:00:00,25 MESZ":   "2024-01-31T10:00:00.25+02:00",
 		"2024-01-31 10:00 UTC":          "2024-01-31T10:00:00Z",
 		"2024-01-31 10:00 GMT+1":        "2024-01-31T10:00:00+01:00",
 		"2024-01-31 10:00:00 -0500 EST": "2024-01-31T10:00:00-05:00",

@@ -1,7 +1,7 @@
 package clock
 
 import (
-	"slices"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -13,67 +13,81 @@ import (
 const (
 	secondsAnHour = 60 * 60
 	secondsADay   = 24 * secondsAnHour
-	longestTime   = 64 // in bytes
+	longestTime   = 96 // in bytes
 )
-
-// digitLayouts are those of dates that look like numbers.
-var digitLayouts = []string{"20060102"}
-
-// unixScales are the numbers to a second in which Unix times are counted.
-var unixScales = []float64{1, 1e3, 1e6, 1e9}
-
-// zones are the names of zones that are understood, with their offsets in seconds.
-// Any other name is taken to be the same in all rows.
-var zones = map[string]int32{"UTC": 0, "GMT": 0}
 
 // A spelling is one way to write a time. The zero value reads none.
 type spelling struct {
-	clock  experience.Clock
-	scale  float64 // numbers to a second, if it is a number
-	layout string  // otherwise; with the day first
-	other  string  // the layout with the month first, if the text cannot tell them apart
-	mend   *mend   // or nil
-	offset bool    // the layout has one
+	clock experience.Clock
+	// A number has a scale, which is how many make a second, and counts from an epoch.
+	scale, epoch float64
+	// A text has a layout, with the day first. The other has the month first, if the text cannot tell them apart.
+	layout, other string
+	mends         mendSet
+	offset        bool // the layout has one
+	duration      bool // in place of a layout
+	given         bool // by the user
 }
+
+func unix(scale float64) spelling    { return spelling{clock: experience.Zoned, scale: scale} }
+func elapsed(scale float64) spelling { return spelling{clock: experience.Plain, scale: scale} }
+
+// serialDays is how spreadsheets count.
+var serialDays = spelling{clock: experience.Local, scale: 1. / secondsADay, epoch: cell.SerialEpoch}
+
+// epochCounts are told by the size of a number: Unix times, the ticks of .NET, and those of Windows' files.
+var epochCounts = []spelling{
+	unix(1), unix(1e3), unix(1e6), unix(1e9),
+	{clock: experience.Local, scale: 1e7, epoch: -62135596800},
+	{clock: experience.Zoned, scale: 1e7, epoch: -11644473600},
+}
+
+// digitLayouts are those of dates that look like numbers.
+var digitLayouts = []string{"20060102", "2006010215", "200601021504", "20060102150405"}
+
+// duration matches the likes of 125:30:00, and of pandas' 5 days 05:30:00.
+var duration = regexp.MustCompile(`^(?:(\d+) days?,? )?(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?)$`)
 
 // findSpelling returns how a text is spelt.
 func findSpelling(text string, marks *cell.Marks) spelling {
 	if number, ok := marks.Spell(text); ok {
 		return findNumber(number)
-	} else if len(text) > longestTime || !strings.ContainsAny(text, "0123456789") {
+	} else if len(text) > longestTime || !cell.HasDigit(text) {
 		return spelling{}
 	}
-	text, _ = cutZone(text)
-	if layout := findLayout(text); layout != "" {
-		return newSpelling(layout, nil)
+	for _, set := range []mendSet{0, allMends} {
+		mended, used, _ := set.apply(text)
+		mended, _ = cutZone(mended)
+		if layout := findLayout(mended); layout != "" {
+			return newSpelling(layout, used)
+		}
 	}
-	for _, m := range mends {
-		if !m.pattern.MatchString(text) {
-			continue
-		}
-		if layout := findLayout(m.pattern.ReplaceAllString(text, m.with)); layout != "" {
-			return newSpelling(layout, m)
-		}
+	if duration.MatchString(text) {
+		return spelling{clock: experience.Plain, duration: true}
 	}
 	return spelling{}
 }
 
-// findNumber takes a number for a date from 1970 to 2099, or for a Unix time from 2001 to 2065.
+// findNumber takes a number for a date from 1970 to 2099, or for a count that falls from 2001 to 2065.
 func findNumber(number string) spelling {
+	digits, used, _ := allMends.apply(number)
 	for _, layout := range digitLayouts {
-		if t, err := time.Parse(layout, number); err == nil && t.Year() >= 1970 && t.Year() < 2100 {
-			return newSpelling(layout, nil)
+		t, err := time.Parse(layout, digits)
+		if err == nil && len(digits) >= len(layout) && t.Year() >= 1970 && t.Year() < 2100 {
+			return newSpelling(layout, used)
 		}
 	}
 	x, _ := strconv.ParseFloat(number, 64)
-	if i := slices.IndexFunc(unixScales, func(scale float64) bool { return 1e9*scale <= x && x < 3e9*scale }); i >= 0 {
-		return spelling{clock: experience.Zoned, scale: unixScales[i]}
+	for _, s := range epochCounts {
+		if seconds := s.epoch + x/s.scale; 1e9 <= seconds && seconds < 3e9 {
+			return s
+		}
 	}
-	return spelling{clock: experience.Plain, scale: 1}
+	return elapsed(1)
 }
 
-func newSpelling(layout string, m *mend) spelling {
-	s := spelling{clock: experience.Local, layout: layout, other: withMonthFirst(layout), mend: m, offset: strings.Contains(layout, "Z07")}
+func newSpelling(layout string, used mendSet) spelling {
+	s := spelling{clock: experience.Local, layout: layout, other: withMonthFirst(layout), mends: used, offset: strings.Contains(layout, "Z07")}
 	if !strings.Contains(layout, "06") {
 		s.clock = experience.Plain
 	}
@@ -82,26 +96,22 @@ func newSpelling(layout string, m *mend) spelling {
 
 // read returns no time for a text that is spelt otherwise. A time of day counts from midnight.
 func (s *spelling) read(text string, monthFirst bool, marks *cell.Marks) experience.Time {
-	if s.scale > 0 {
-		number, _ := marks.Spell(text)
-		x, err := strconv.ParseFloat(number, 64)
-		if err != nil {
-			return experience.Time{}
-		}
-		return experience.Time{Seconds: x / s.scale, Clock: s.clock}
+	switch {
+	case s.scale > 0:
+		return s.readNumber(text, marks)
+	case s.duration:
+		return readDuration(text)
 	}
+	text, _, late := s.mends.apply(text)
 	text, zone := cutZone(text)
-	layout, late := s.layout, 0.0
+	layout := s.layout
 	if monthFirst && s.other != "" {
 		layout = s.other
 	}
-	if s.mend != nil {
-		if !s.mend.pattern.MatchString(text) {
-			return experience.Time{}
-		}
-		text, late = s.mend.pattern.ReplaceAllString(text, s.mend.with), s.mend.seconds
-	}
 	moment, err := time.ParseInLocation(layout, text, time.UTC) // and not in the machine's own zone
+	if err != nil && s.given {                                  // whose last word may be no zone
+		moment, err = time.ParseInLocation(layout, text+zone, time.UTC)
+	}
 	if err != nil || layout == "" {
 		return experience.Time{}
 	}
@@ -113,22 +123,34 @@ func (s *spelling) read(text string, monthFirst bool, marks *cell.Marks) experie
 	if s.offset {
 		return t
 	}
-	if offset, known := zones[zone]; known {
-		return experience.Time{Seconds: t.Seconds - float64(offset), Offset: offset, Clock: experience.Zoned}
+	if hours, known := zones[zone]; known {
+		return experience.Time{Seconds: t.Seconds - hours*secondsAnHour, Offset: int32(hours * secondsAnHour), Clock: experience.Zoned}
 	}
 	t.Clock = experience.Local
 	return t
 }
 
-// cutZone takes off a zone's name, which [time.Parse] knows only if it is the machine's own.
-func cutZone(text string) (rest, zone string) {
-	n := len(text)
-	for n > 0 && 'a' <= text[n-1]|' ' && text[n-1]|' ' <= 'z' {
-		n--
+func (s *spelling) readNumber(text string, marks *cell.Marks) experience.Time {
+	number, _ := marks.Spell(text)
+	x, err := strconv.ParseFloat(number, 64)
+	switch {
+	case err != nil:
+		return experience.Time{}
+	case *s == serialDays:
+		return experience.Time{Seconds: s.epoch + cell.SerialSeconds(number), Clock: s.clock}
 	}
-	zone = text[n:]
-	if zone == "" || zone == "Z" || strings.EqualFold(zone, "am") || strings.EqualFold(zone, "pm") {
-		return text, ""
+	return experience.Time{Seconds: s.epoch + x/s.scale, Clock: s.clock}
+}
+
+func readDuration(text string) (t experience.Time) {
+	parts := duration.FindStringSubmatch(text)
+	if parts == nil {
+		return t
 	}
-	return strings.TrimRight(text[:n], " "), zone
+	for i, unit := range []float64{secondsADay, secondsAnHour, 60, 1} {
+		n, _ := strconv.ParseFloat(parts[i+1], 64) // there may be no days
+		t.Seconds += n * unit
+	}
+	t.Clock = experience.Plain
+	return t
 }

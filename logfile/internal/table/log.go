@@ -17,6 +17,8 @@ type Log struct {
 	// still be growing, so a stage waits for more than its first row only if it must.
 	Known *experience.Layout
 	cell.Marks
+	// Notation comes from the options or the known layout. Stages add what they work out.
+	Notation experience.Notation
 	// Notes are for the user, and start as errors do.
 	Notes []string
 	said  []string // the formats of notes that are not repeated

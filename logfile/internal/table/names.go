@@ -16,8 +16,8 @@ const Truncated = "truncated"
 // Names that give a column its role by default, the most telling first.
 var (
 	inputNames   = []string{"action", "input"}
-	episodeNames = []string{"episode", "session", "trace", "case"}
-	timeNames    = []string{"timestamp", "datetime", "time", "date", "step"}
+	episodeNames = []string{"episode", "session", "trace", "case", "case:concept:name"}
+	timeNames    = []string{"timestamp", "time:timestamp", "datetime", "time", "_time", "date", "step"}
 )
 
 var idSuffix = regexp.MustCompile(`[ _.-]?id$`)

@@ -73,3 +73,17 @@ type stream struct {
 
 func (s *stream) Header() Header     { return s.header }
 func (s *stream) Next() (Row, error) { return s.next() }
+
+// Rewritten returns a source whose cells a function has changed. It works on a copy, since a source may hold cells over.
+func Rewritten(source Source, rewrite func(Row) error) Source {
+	var cells []string
+	return New(source.Header(), func() (Row, error) {
+		r, err := source.Next()
+		if err != nil {
+			return r, err
+		}
+		cells = append(cells[:0], r.Cells...)
+		r.Cells = cells
+		return r, rewrite(r)
+	})
+}
