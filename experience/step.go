@@ -50,6 +50,8 @@ type Layout struct {
 	Ignored []string `json:"ignored,omitempty"`
 	// SeenBefore says that a row's sensors were read before its action.
 	SeenBefore bool `json:"seen_before,omitempty"`
+	// Shape says how the log was made a table of steps.
+	Shape Shape `json:"shape,omitzero"`
 	// Notation is what a log's cells may not tell by themselves.
 	Notation Notation `json:"notation,omitzero"`
 }
@@ -74,6 +76,7 @@ func (l Layout) Clone() Layout {
 	l.SetAside = slices.Clone(l.SetAside)
 	l.Notation.Missing = slices.Clone(l.Notation.Missing)
 	l.Notation.Units = maps.Clone(l.Notation.Units)
+	l.Shape = l.Shape.clone()
 	return l
 }
 

@@ -74,7 +74,7 @@ func TestClocks(t *testing.T) {
 		{"events", beats(200, func(int) string { now += rng.ExpFloat64(); return fmt.Sprint(now) }), 0, nil, ""},
 		{"months", beats(40, func(i int) string { return fmt.Sprintf("%02d/01/%d", i%12+1, 2000+i/12) }), 31 * 86400, []int{22}, "rows are missing"},
 		{"days or months", beats(12, func(i int) string { return fmt.Sprintf("%02d/01/20", i+1) }), 86400, nil, "coming every 1d, not every 31d"},
-		{"a step back", strings.Fields("1 2 3 4 5 6 7 8 9 10 4 5 6"), 1, []int{12}, `log:12: time "4" is not later`},
+		{"a step back", strings.Fields("1 2 3 4 5 6 7 8 9 10 4 5 6"), 1, []int{12}, `log:12: time "4" is earlier`},
 		{"words", strings.Fields("dawn noon dusk"), 0, nil, `log:2: "dawn" in column "time" is not read as a time`},
 	} {
 		r, err := Open(timed(c.times...), "log", Options{})
@@ -95,7 +95,7 @@ func TestEachEpisodeHasItsOwnClock(t *testing.T) {
 	}
 	for _, options := range []Options{{}, {SeenBefore: true}} {
 		r, err := Open(strings.NewReader(log), "log", options)
-		if gaps, notes := gapsOf(t, r, err); !slices.Equal(gaps, []int{84}) || strings.Contains(notes, "not later") {
+		if gaps, notes := gapsOf(t, r, err); !slices.Equal(gaps, []int{84}) || strings.Contains(notes, "sort") {
 			t.Errorf("gaps %v, notes %q", gaps, notes)
 		}
 	}
@@ -159,7 +159,7 @@ func TestWhatIsNoClock(t *testing.T) {
 	}
 }
 
-func TestRowsInAnotherOrderAreRefused(t *testing.T) {
+func TestRowsThatCannotBePutInOrderAreRefused(t *testing.T) {
 	shuffled := rand.New(rand.NewPCG(1, 1)).Perm(200)
 	for _, c := range []struct {
 		rows int
@@ -175,10 +175,14 @@ func TestRowsInAnotherOrderAreRefused(t *testing.T) {
 		for _, name := range []string{"time", "created_at"} {
 			log := generate(name+",lamp", c.rows, func(i int) any { return minute(c.at(i)).Format(time.DateTime) + ",on" })
 			first := open(t, log, Options{})
-			later, _ := OpenAs(strings.NewReader(log), "log", first.Layout())
-			for _, r := range []*Reader{first, later} {
-				if _, err := readAll(r); (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) {
-					t.Errorf("%s: error %v, want %q", name, err, c.want)
+			live := must(OpenAs(struct{ io.Reader }{strings.NewReader(log)}, "log", first.Layout()))
+			for _, r := range []*Reader{first, live} {
+				want := c.want
+				if r == first && want == "newest first" { // a file is turned round
+					want = ""
+				}
+				if _, err := readAll(r); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
+					t.Errorf("%s: error %v, want %q", name, err, want)
 				}
 			}
 			if _, err := readAll(open(t, log, Options{Ignore: []string{name}})); err != nil {

@@ -17,6 +17,11 @@ type Options struct {
 	Discrete []string
 	// Episode and Time hold one name each.
 	Episode, Time string
+	// Tag and Value name the columns of a log with a row for each tag, where their names do not show it.
+	Tag, Value string
+	// Hold has names or globs of columns in which an empty cell means no change, and NoHold of those in which
+	// it means no value. Of other columns the log tells.
+	Hold, NoHold []string
 	// SeenBefore says that a row's sensors were read before its action.
 	SeenBefore bool
 
@@ -139,6 +144,12 @@ func (o Options) claims(t *input) (claims []claim, err error) {
 		for _, pattern := range option.patterns {
 			err = cmp.Or(err, option.stake(t, claims, pattern))
 		}
+	}
+	for _, pattern := range o.Hold {
+		err = cmp.Or(err, claim{flag: "--hold", strength: byGlob}.stake(t, make([]claim, len(claims)), pattern))
+	}
+	for _, pattern := range o.NoHold {
+		err = cmp.Or(err, claim{flag: "--no-hold", strength: byGlob}.stake(t, make([]claim, len(claims)), pattern))
 	}
 	return claims, err
 }

@@ -27,7 +27,12 @@ type Reader struct {
 
 // Open reads a log's header and first rows, and works out its layout. The name is for messages.
 func Open(r io.Reader, name string, options Options) (*Reader, error) {
-	t, err := openInput(&table.Log{Name: name, Notation: options.notation()}, r, options.stages())
+	return Join([]File{{name, r}}, options)
+}
+
+// Join is [Open] for one or more files that each hold some of a log's tags. They are joined by their times.
+func Join(files []File, options Options) (*Reader, error) {
+	t, err := options.open(files, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +52,7 @@ func (o Options) newReader(t *input) (*Reader, error) {
 	o.noteEpisodes(t, cs, claims)
 	late := survey(t, cs, claims, rows, whole)
 	layout := cs.layout()
-	layout.SeenBefore = o.SeenBefore
+	layout.SeenBefore, layout.Shape = o.SeenBefore, t.header.Shape
 	layout.Notation = t.Notation
 	if i := t.header.Time; i >= 0 {
 		layout.Period, cs[i].Pace = cs.head(rows).Period(t.header.Dial)
@@ -77,34 +82,39 @@ func noOutput(t *input, cs columns) error {
 
 // OpenAs opens a log with a known layout: a model's, or that of the first of several logs.
 // Columns are matched by name, in any order and letter case, and others are passed over.
-// Only the episode, time and terminated columns may be absent. It waits for no more than the first row,
-// so it suits a log that is still being written.
+// Only the episode, time and terminated columns may be absent. Unless r can seek, it waits for no more rows
+// than it must, which for a table of steps is one. So it suits a log that is still being written.
 func OpenAs(r io.Reader, name string, layout experience.Layout) (*Reader, error) {
-	return openKnown(r, name, layout, Options{}.stages(), ", which the model uses", func(t *input, cs columns) { cs.readAsSteps(t, layout) })
+	return JoinAs([]File{{name, r}}, layout)
+}
+
+// JoinAs is [OpenAs] for files such as [Join] takes.
+func JoinAs(files []File, layout experience.Layout) (*Reader, error) {
+	t, err := Options{}.open(files, &layout)
+	if err != nil {
+		return nil, err
+	}
+	return readKnown(t, ", which the model uses", func(cs columns) { cs.readAsSteps(t, layout) })
 }
 
 // OpenTable opens a table whose rows are not steps, saved in any way that a log may be. Each row's
 // Outputs are the named columns, some of which hold numbers. Others mean nothing, whatever their names.
 func OpenTable(r io.Reader, name string, names, numbers []string) (*Reader, error) {
-	layout := experience.Layout{Outputs: names, Numbers: numbers}
-	return openKnown(r, name, layout, nil, "", func(_ *input, cs columns) { cs.ignoreRest("not asked for") })
-}
-
-// openKnown leaves it to rest to give roles to the columns that the layout lacks.
-func openKnown(r io.Reader, name string, layout experience.Layout, stages []table.Stage, why string, rest func(*input, columns)) (*Reader, error) {
-	log := &table.Log{Name: name, Known: new(layout.Clone()), Notation: layout.Notation}
-	if err := checkLayout(layout); err != nil {
-		return nil, log.Errorf(0, "%w", err)
-	}
-	t, err := openInput(log, r, stages)
+	t, err := openInput(Options{}.newLog(name, &experience.Layout{Outputs: names, Numbers: numbers}), r, nil)
 	if err != nil {
 		return nil, err
 	}
+	return readKnown(t, "", func(cs columns) { cs.ignoreRest("not asked for") })
+}
+
+// readKnown leaves it to rest to give roles to the columns that the known layout lacks.
+func readKnown(t *input, why string, rest func(columns)) (*Reader, error) {
+	layout := *t.Known
 	if err := checkNeeded(t, layout, why); err != nil {
 		return nil, err
 	}
 	cs := match(t.header, layout)
-	rest(t, cs)
+	rest(cs)
 	if err := cs.checkDistinct(t); err != nil {
 		return nil, err
 	}
@@ -155,10 +165,3 @@ func (r *Reader) ReadInto(step *experience.Step) (err error) {
 	step.Inputs, step.Outputs = append(inputs, step.Inputs...), append(outputs, step.Outputs...)
 	return err
 }
-
-// RowInputs returns the inputs as they stand in the latest row read, until the next call of Read.
-// With SeenBefore they are not the step's: they are what that row's reward and terminated follow from.
-func (r *Reader) RowInputs() []string { return r.rows.step.Inputs }
-
-// RowTime returns the time of the latest row read as the log spells it, or "" if there is no time column.
-func (r *Reader) RowTime() string { return r.rows.time }

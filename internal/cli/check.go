@@ -80,11 +80,12 @@ func (k *checking) run(modelPath string, logPaths []string) error {
 	for _, caveat := range checker.Caveats() {
 		k.say("note: %s; a higher --sensitivity changes that", caveat)
 	}
-	if k.several = len(logPaths) > 1; k.format == "html" {
+	groups := k.groupLogs(logPaths, logfile.Options{}, new(model.Layout()))
+	if k.several = len(groups) > 1; k.format == "html" {
 		k.audit = report.NewAudit(model, k.options)
 	}
-	for _, path := range logPaths {
-		if err = k.checkLog(model, path); err != nil {
+	for _, group := range groups {
+		if err = withLog(group, func(source logFiles) error { return k.checkLog(model, source) }); err != nil {
 			break
 		}
 	}
@@ -106,31 +107,29 @@ func (k *checking) run(modelPath string, logPaths []string) error {
 }
 
 // checkLog checks one log, as if there were no other.
-func (k *checking) checkLog(model *piaget.Model, path string) error {
+func (k *checking) checkLog(model *piaget.Model, source logFiles) error {
 	checker, err := model.Checker(k.options)
 	if err != nil {
 		return err
 	}
-	file, name, err := openLog(path)
+	k.live, k.held = source.live, nil
+	if k.live {
+		source.wrap(func(file io.Reader) io.Reader {
+			return &patientReader{Reader: file, waited: func() { k.report(checker.Pending()) }}
+		})
+	}
+	log, err := logfile.JoinAs(source.files, k.notation.Amend(model.Layout()))
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	var source io.Reader = file
-	if k.name, k.live, k.held = name, isLive(file), nil; k.live {
-		source = &patientReader{Reader: file, waited: func() { k.report(checker.Pending()) }}
-	}
-	log, err := logfile.OpenAs(source, name, k.notation.Amend(model.Layout()))
-	if err != nil {
-		return err
-	}
+	k.name = log.Name()
 	log.Expect(model.Symbols)
 	if k.audit != nil {
 		defer k.relayNotes(log)()
-		if !k.several {
-			name = filepath.Base(name)
+		if !k.several && len(source.files) == 1 {
+			return k.audit.Read(log, filepath.Base(k.name))
 		}
-		return k.audit.Read(log, name)
+		return k.audit.Read(log, k.name)
 	}
 	return k.read(log, checker)
 }

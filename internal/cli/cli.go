@@ -57,6 +57,7 @@ func newRoot(c *console) *cobra.Command {
 		Example: `  piaget learn door.csv -o door.json    learn rules from a log
   piaget predict door.json today.csv    predict another log
   piaget check door.json today.csv      report what is unusual in it
+  piaget read export.csv                print a log as it is understood
   piaget show door.json --format dot    draw the model
   piaget run drink-machine              learn by acting on a world`,
 		Version:       version(),
@@ -67,7 +68,7 @@ func newRoot(c *console) *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(learnCommand(c), predictCommand(c), checkCommand(c), diffCommand(c), showCommand(c), runCommand(c), worldsCommand(c),
+	root.AddCommand(learnCommand(c), readCommand(c), predictCommand(c), checkCommand(c), diffCommand(c), showCommand(c), runCommand(c), worldsCommand(c),
 		experimentCommand(c), curvesCommand(c), replicateCommand(), versionCommand())
 	return root
 }

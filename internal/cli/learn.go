@@ -25,7 +25,8 @@ perhaps under gzip or zstd. A LOG of - is standard input.
 Each row is one step: its inputs, and the outputs that followed. Unless flags say otherwise,
 "action" or "input" is the input; "episode", "session", "trace" or "case" groups the rows;
 "time", "timestamp", "date", "datetime" or "step" is the clock, as is otherwise a column of
-dates and times; all else is an output.
+dates and times; all else is an output. An export with a row or a file for each tag, or
+with values that are written only on change, is first made such a table: "piaget read" shows it.
 
 In at most 80 lines it prints how it read the columns, how much is explained and what would
 help, the most telling rules, and a score on steps that it had not yet learned from.
@@ -39,14 +40,7 @@ help, the most telling rules, and a score on steps that it had not yet learned f
 	}
 	l.addFlags(cmd)
 	c.addNotationFlags(cmd)
-	flags := cmd.Flags()
-	flags.StringSliceVar(&l.columns.Inputs, "inputs", nil, "the `COLUMNS` that are actions or other givens: names or globs, with commas")
-	flags.StringSliceVar(&l.columns.Outputs, "outputs", nil, "the `COLUMNS` to predict (default: all the rest)")
-	flags.StringSliceVar(&l.columns.Ignore, "ignore", nil, "the `COLUMNS` to leave out")
-	flags.StringSliceVar(&l.columns.Discrete, "discrete", nil, "the `COLUMNS` whose numbers are codes, and never measurements")
-	flags.StringVar(&l.columns.Episode, "episode", "", "the `COLUMN` that groups rows into episodes")
-	flags.StringVar(&l.columns.Time, "time", "", "the `COLUMN` that holds the clock")
-	flags.BoolVar(&l.columns.SeenBefore, "seen-before", false, "a row's sensors were read before its action")
+	addColumnFlags(cmd, &l.columns)
 	return cmd
 }
 
@@ -75,9 +69,13 @@ func (l *logLearning) run(cmd *cobra.Command, paths []string) error {
 	l.interrupt = l.catchInterrupt()
 	stopProgress := l.showSteps("learning", &l.steps)
 	defer stopProgress()
-	for _, path := range paths {
+	var known *piaget.Layout
+	if l.continues() {
+		known = new(l.base.Layout())
+	}
+	for _, group := range l.groupLogs(paths, l.columns, known) {
 		// An interrupt also ends the program that feeds a pipe, perhaps in the middle of a row.
-		if err := l.read(path); l.happened() {
+		if err := withLog(group, l.read); l.happened() {
 			break
 		} else if err != nil {
 			return err
@@ -92,13 +90,9 @@ func (l *logLearning) run(cmd *cobra.Command, paths []string) error {
 }
 
 // read gives the learner the steps of one log.
-func (l *logLearning) read(path string) error {
-	file, name, err := openLog(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	log, err := l.open(logfile.Until(l.stepping, file), name)
+func (l *logLearning) read(source logFiles) error {
+	source.wrap(func(file io.Reader) io.Reader { return logfile.Until(l.stepping, file) })
+	log, err := l.open(source.files)
 	if err != nil {
 		return err
 	}
@@ -115,19 +109,19 @@ func (l *logLearning) read(path string) error {
 		}
 		l.steps.Add(1)
 		if err := l.learner.Observe(l.thinking, step); err != nil {
-			return fmt.Errorf("%s:%d: %w", name, step.Line, err)
+			return fmt.Errorf("%s:%d: %w", log.Name(), step.Line, err)
 		}
 	}
 }
 
 // open starts on a log. A model that goes on, or else the first log, sets the columns for all.
-func (l *logLearning) open(source io.Reader, name string) (log *logfile.Reader, err error) {
+func (l *logLearning) open(files []logfile.File) (log *logfile.Reader, err error) {
 	if l.learner != nil {
-		return logfile.OpenAs(source, name, l.notation.Amend(l.learner.Layout()))
+		return logfile.JoinAs(files, l.notation.Amend(l.learner.Layout()))
 	}
 	if !l.continues() {
-		log, err = logfile.Open(source, name, l.withNotation(l.columns))
-	} else if log, err = logfile.OpenAs(source, name, l.notation.Amend(l.base.Layout())); err == nil {
+		log, err = logfile.Join(files, l.withNotation(l.columns))
+	} else if log, err = logfile.JoinAs(files, l.notation.Amend(l.base.Layout())); err == nil {
 		err = log.Check(l.columns)
 	}
 	if err != nil {
@@ -139,17 +133,4 @@ func (l *logLearning) open(source io.Reader, name string) (log *logfile.Reader, 
 	l.introduce(report.Columns(log.Columns()))
 	l.learner, err = l.newLearner(l.thinking, l.layout)
 	return log, err
-}
-
-// relayNotes says a log's notes so far, and returns a function that says those added since.
-func (c *console) relayNotes(log *logfile.Reader) (rest func()) {
-	said := 0
-	rest = func() {
-		for _, note := range log.Notes()[said:] {
-			c.say("note: %s", note)
-			said++
-		}
-	}
-	rest()
-	return rest
 }

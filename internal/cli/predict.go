@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/csv"
 	"fmt"
-	"io"
 	"math"
 
 	"github.com/spf13/cobra"
@@ -43,28 +42,23 @@ func predict(c *console, table *report.Predictions, modelPath string, logPaths [
 	if err := cmp.Or(err, checkLogs(logPaths)); err != nil {
 		return err
 	}
-	table.Files = len(logPaths) > 1
-	for _, path := range logPaths {
-		if err := predictLog(c, table, model, path); err != nil {
+	groups := c.groupLogs(logPaths, logfile.Options{}, new(model.Layout()))
+	table.Files = len(groups) > 1
+	for _, group := range groups {
+		if err := withLog(group, func(source logFiles) error { return predictLog(c, table, model, source) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func predictLog(c *console, table *report.Predictions, model *piaget.Model, path string) error {
-	file, name, err := openLog(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
+func predictLog(c *console, table *report.Predictions, model *piaget.Model, source logFiles) error {
 	rows := csv.NewWriter(c.out)
-	var source io.Reader = file
-	table.ReadAhead = !isLive(file)
-	if !table.ReadAhead {
-		source = flushingReader{file, func() { rows.Flush(); c.out.Flush() }}
+	table.ReadAhead = !source.live
+	if source.live {
+		source.wrap(c.flushing(rows))
 	}
-	log, err := logfile.OpenAs(source, name, c.notation.Amend(model.Layout()))
+	log, err := logfile.JoinAs(source.files, c.notation.Amend(model.Layout()))
 	if err != nil {
 		return err
 	}
@@ -80,15 +74,4 @@ func loadRules(path string) (*piaget.Model, error) {
 		return nil, fmt.Errorf("%s holds a plan and no rules to predict with; follow it with `piaget run WORLD --frozen --from %[1]s`", path)
 	}
 	return model, err
-}
-
-// A flushingReader flushes before it may have to wait, so that a live log is answered row by row.
-type flushingReader struct {
-	io.Reader
-	flush func()
-}
-
-func (r flushingReader) Read(p []byte) (int, error) {
-	r.flush()
-	return r.Reader.Read(p)
 }

@@ -69,7 +69,7 @@ func (e *episodes) latest(episode string) *reading {
 func (e *episodes) redate() {
 	for _, readings := range []map[string]*reading{e.recent, e.older} {
 		for _, r := range readings {
-			r.written = swapped(r.written)
+			r.written = Swapped(r.written)
 		}
 	}
 }

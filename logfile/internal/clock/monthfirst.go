@@ -34,8 +34,7 @@ func (p *Parser) read(s *spelling, text string) experience.Time {
 	other := s.read(text, !p.monthFirst, p.marks)
 	fits, otherFits := t.Known(), other.Known()
 	if fits && otherFits && p.latest.Known() {
-		fits = experience.OnTime(t.Seconds-p.latest.Seconds, p.period)
-		otherFits = experience.OnTime(other.Seconds-swapped(p.latest).Seconds, p.period)
+		fits, otherFits = p.follows(t, p.latest), p.follows(other, Swapped(p.latest))
 	}
 	p.settled = fits != otherFits
 	if p.settled && otherFits {
@@ -45,8 +44,13 @@ func (p *Parser) read(s *spelling, text string) experience.Time {
 	return t
 }
 
-// swapped returns the time whose day is this one's month, and whose month is its day.
-func swapped(t experience.Time) experience.Time {
+// follows reports whether a time is a period after another, or so near it that at most midnight lies between.
+func (o order) follows(t, earlier experience.Time) bool {
+	return experience.OnTime(t.Since(earlier), o.period) || math.Abs(t.Since(earlier)) < secondsADay/4
+}
+
+// Swapped returns the time whose day is this one's month, and whose month is its day.
+func Swapped(t experience.Time) experience.Time {
 	year, month, day := time.Unix(int64(math.Floor(t.Seconds))+int64(t.Offset), 0).UTC().Date()
 	from := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 	to := time.Date(year, time.Month(day), int(month), 0, 0, 0, 0, time.UTC)

@@ -85,11 +85,13 @@ func (p *Pace) even(t experience.Time, gained float64) experience.Time {
 // count keeps track of the rows that are not on time.
 func (p *Pace) count(r table.Row, interval float64) {
 	switch {
-	case interval < 0 || interval == 0 && p.period > 0:
+	case interval < 0:
 		p.disordered++
 		if p.disordered <= mostNamed {
-			p.log.Notef(r.Line, "time %s is not later than that of the episode's previous row; sort the rows, or name the episode column with --episode", table.Quote(r.Cells[p.column]))
+			p.log.Notef(r.Line, "time %s is earlier than that of the episode's previous row; sort the rows, or name the episode column with --episode", table.Quote(r.Cells[p.column]))
 		}
+	case interval == 0 && p.period > 0:
+		p.log.NoteOncef(r.Line, "time %s is that of the episode's previous row too, so nothing is predicted from that row; delete any that was exported twice, or name the episode column with --episode", table.Quote(r.Cells[p.column]))
 	case interval > p.period && p.period > 0:
 		p.gaps++
 		if p.gaps == 1 {

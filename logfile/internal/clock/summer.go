@@ -56,3 +56,8 @@ func changesBetween(before, after, shift float64) bool {
 	}
 	return false
 }
+
+// MayComeAgain reports whether a time is in an hour that a clock with no zone repeats when summer time ends.
+func MayComeAgain(t experience.Time) bool {
+	return t.Clock == experience.Local && changesBetween(t.Seconds, t.Seconds, -secondsAnHour)
+}

@@ -38,3 +38,16 @@ func (s *stoppable) Read(p []byte) (int, error) {
 		return 0, errStopped
 	}
 }
+
+// MayWait reports whether a reader may have to wait for its writer, as a pipe does and a file does not.
+func MayWait(r io.Reader) bool {
+	if s, ok := r.(*stoppable); ok {
+		r = s.source
+	}
+	seeker, ok := r.(io.Seeker)
+	if !ok {
+		return true
+	}
+	_, err := seeker.Seek(0, io.SeekCurrent)
+	return err != nil
+}

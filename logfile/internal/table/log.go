@@ -13,9 +13,10 @@ import (
 // A Log is what holds for one log through all stages.
 type Log struct {
 	Name string
-	// Known is the layout that the log is read by, or nil if that is being worked out. Such a log may
-	// still be growing, so a stage waits for more than its first row only if it must.
+	// Known is the layout that the log is read by, or nil if that is being worked out.
 	Known *experience.Layout
+	// Live says that such a log may still be growing, so a stage waits for more than its first row only if it must.
+	Live bool
 	cell.Marks
 	// Notation comes from the options or the known layout. Stages add what they work out.
 	Notation experience.Notation

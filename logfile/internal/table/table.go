@@ -32,6 +32,9 @@ type Header struct {
 	Traces bool
 	// Promised names the columns that the first row lacks, and that later ones are trusted to have.
 	Promised []string
+	// Gathered says that the rows were put together from samples, and Shape what else a model is to remember.
+	Gathered bool
+	Shape    experience.Shape
 }
 
 // A Dial is what the times of rows do not tell of their column.

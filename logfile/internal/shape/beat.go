@@ -1,0 +1,126 @@
+package shape
+
+// Steps follow the fastest tag that is sampled regularly, so that none of its readings is lost.
+
+import (
+	"math"
+	"strings"
+
+	"github.com/piaget/piaget/experience"
+)
+
+// studied is the number of a column's samples that tell how it is written.
+const studied = 4096
+
+// A cadence is when a column's first samples came, within one episode.
+type cadence struct {
+	first, last sample
+	intervals   []float64
+	repeats     int
+	values      map[string]bool // up to one more than a status has
+}
+
+// add reports whether more samples are wanted.
+func (c *cadence) add(s sample) bool {
+	if c.values == nil {
+		c.first, c.last, c.values = s, s, map[string]bool{}
+	}
+	if len(c.intervals) == studied || s.episode != c.first.episode {
+		return false
+	}
+	if interval := s.time.Since(c.last.time); interval > 0 {
+		c.intervals = append(c.intervals, interval)
+		if s.value == c.last.value {
+			c.repeats++
+		}
+	}
+	if len(c.values) <= fewLevels {
+		c.values[s.value] = true
+	}
+	c.last = s
+	return true
+}
+
+// onChange reports whether the column looks like a status that is written when it changes.
+func (c *cadence) onChange() bool {
+	fraction := strings.Contains(strings.TrimSuffix(c.first.value, ".0"), ".")
+	return len(c.values) <= fewLevels && 4*c.repeats <= len(c.intervals) && (!fraction || len(c.intervals) > fewLevels)
+}
+
+// period returns the interval at which the column is sampled, or 0. It may skip many samples, if they are alike.
+func (c *cadence) period() float64 {
+	if c.onChange() || len(c.intervals) < experience.FewestIntervals {
+		return 0
+	}
+	if period, _ := experience.UsualPeriod(c.intervals); period > 0 {
+		return period
+	}
+	short := quantile(c.intervals, 0.15)
+	var single []float64
+	for _, interval := range c.intervals {
+		if experience.OnTime(interval, short) {
+			single = append(single, interval)
+		}
+	}
+	period, _ := experience.UsualPeriod(single)
+	isMultiple := func(interval float64) bool {
+		return interval > period/2 && math.Abs(math.Remainder(interval, period)) < period/5
+	}
+	if 4*len(single) < len(c.intervals) || shareOf(c.intervals, isMultiple) < 0.85 {
+		return 0
+	}
+	return period
+}
+
+// A beat says how samples are gathered into steps.
+type beat struct {
+	// period is the time between steps, or 0 if each moment at which something is written is a step.
+	period float64
+	// lead is the column whose samples give the steps their times, or -1.
+	lead int
+	// slack is how long after a step's time a change still belongs to it.
+	slack float64
+	// changes marks the columns that are written on change. The others' samples go to the nearest step.
+	changes []bool
+}
+
+// findBeat goes by the samples that have been studied, and where those are too few by the model.
+func (g *gatherer) findBeat() beat {
+	b := beat{lead: -1, changes: make([]bool, len(g.cadences))}
+	busiest, pace := -1, math.Inf(1)
+	for i := range g.cadences {
+		c := &g.cadences[i]
+		period := c.period()
+		b.changes[i] = period == 0 && (c.onChange() || len(c.intervals) >= experience.FewestIntervals)
+		if period > 0 && (b.lead < 0 || period < 0.9*b.period) {
+			b.lead, b.period = i, period
+		}
+		if len(c.intervals) > 0 && !c.onChange() {
+			if mean := c.last.time.Since(c.first.time) / float64(len(c.intervals)); mean < pace {
+				busiest, pace = i, mean
+			}
+		}
+	}
+	switch {
+	case b.lead >= 0 && pace < b.period/2 && len(g.cadences[busiest].intervals) >= studied/16: // too much would be lost
+		b.lead, b.period = -1, 0
+	case b.lead < 0 && g.log.Known != nil:
+		b.lead, b.period = busiest, g.log.Known.Period
+	}
+	if b.period == 0 {
+		if busiest >= 0 {
+			b.slack = min(quantile(g.cadences[busiest].intervals, 0.5)/20, 1)
+		}
+		return b
+	}
+	b.slack = b.period / 10
+	if b.lead >= 0 {
+		b.changes[b.lead] = false
+		var jitter []float64
+		for _, interval := range g.cadences[b.lead].intervals {
+			jitter = append(jitter, math.Abs(math.Remainder(interval, b.period)))
+		}
+		b.slack = max(b.slack, 1.5*quantile(jitter, 0.95))
+	}
+	return b
+}

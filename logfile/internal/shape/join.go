@@ -1,0 +1,114 @@
+package shape
+
+import (
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile/internal/table"
+)
+
+// A Part is one of several files that may each hold some of a log's tags.
+type Part struct {
+	log  *table.Log
+	rows *table.Buffer
+	form *form // or nil, if it has no clock
+	// tags are those in its head, which runs from one time to another.
+	tags     []string
+	from, to float64
+	// unnamed says that its one column is called value, or the like.
+	unnamed bool
+}
+
+// NewPart looks at the head of a table.
+func (w Wish) NewPart(log *table.Log, source table.Source) *Part {
+	h := source.Header()
+	p := &Part{log: log, rows: table.Buffered(source), from: math.Inf(1), to: math.Inf(-1)}
+	if h.Time < 0 || suitsModel(log, h) {
+		return p
+	}
+	head, _ := glance(log, p.rows)
+	p.form = w.findLong(log, h, head)
+	if p.form == nil {
+		p.form = wideForm(h, head)
+		p.unnamed = len(p.form.others) == 1 && valueNames.has(h.Names[p.form.others[0]]) && len(head) > 0 && head[0].Time.Dated()
+	}
+	tags := map[string]bool{}
+	for _, r := range head {
+		p.form.samples(r, func(l label, _ string) { tags[l.name(false)] = true })
+		if r.Time.Known() {
+			p.from, p.to = min(p.from, r.Time.Seconds), max(p.to, r.Time.Seconds)
+		}
+	}
+	for tag := range tags {
+		p.tags = append(p.tags, tag)
+	}
+	return p
+}
+
+// Whole reports whether the file is a log by itself, whatever others there are.
+func (p *Part) Whole() bool { return p.form == nil }
+
+// Complements reports whether two files hold different tags.
+func (p *Part) Complements(other *Part) bool {
+	switch {
+	case p.Whole() || other.Whole():
+		return false
+	case p.unnamed && other.unnamed:
+		return p.stem() != other.stem() && min(p.to, other.to)-max(p.from, other.from) > min(p.to-p.from, other.to-other.from)/2
+	}
+	return len(table.Absent(p.tags, other.tags)) == len(p.tags)
+}
+
+// stem returns the file's name without its folder and its extension.
+func (p *Part) stem() string {
+	name := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(p.log.Name), ".gz"), ".zst")
+	return strings.TrimSuffix(name, filepath.Ext(name))
+}
+
+// Join makes one table of some files, by their times. A lone value is named after its file.
+func Join(log *table.Log, parts []*Part) (table.Source, error) {
+	var st store
+	for _, p := range parts {
+		if p.Whole() {
+			return nil, p.log.Errorf(0, "the other files each hold some of the tags, and this one cannot be joined to them; it needs a clock, and tags of its own")
+		}
+		if p.unnamed {
+			p.form.header.Names = slices.Clone(p.form.header.Names)
+			p.form.header.Names[p.form.others[0]] = p.stem()
+		}
+		if err := st.read(p.log, p.form, p.rows); err != nil {
+			return nil, err
+		}
+		log.Notes = append(log.Notes, p.log.Notes...)
+	}
+	log.Marks = parts[0].log.Marks
+	log.Notef(0, "the files hold different columns, and are joined by their times")
+	if err := checkJoinable(log, st.all); err != nil {
+		return nil, err
+	}
+	return st.steps(log, parts[0].form)
+}
+
+// checkJoinable refuses series whose clocks cannot be compared, or of which no two share any time.
+func checkJoinable(log *table.Log, all []*series) error {
+	spans := map[string][]experience.Time{}
+	for _, s := range all {
+		if s.last.time.Clock != all[0].last.time.Clock {
+			return log.Errorf(0, "the times of %s and %s cannot be compared, since only one has a zone or a date; export them alike",
+				table.Quote(all[0].name(false)), table.Quote(s.name(false)))
+		}
+		c := s.cursor()
+		c.advance()
+		spans[s.name(false)] = append(spans[s.name(false)], c.row.Time, s.last.time)
+	}
+	for _, times := range spans {
+		slices.SortFunc(times, func(a, b experience.Time) int { return int(math.Copysign(1, a.Since(b))) })
+	}
+	if slices.ContainsFunc(all, func(s *series) bool { return s.count == 1 }) || overlap(spans) {
+		return nil
+	}
+	return log.Errorf(0, "the files hold different columns, but share no time to be joined on; export the same period of each, or if they follow one another give their columns the same names")
+}
