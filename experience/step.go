@@ -118,8 +118,8 @@ type Step struct {
 	Time Time
 	// Line is where the step stands in its log, or 0.
 	Line int
-	// Revised, if not nil, has the Numbers and SetAside that hold from this step on. It comes when a
-	// column that has been empty so far shows what it holds.
+	// Revised, if not nil, has the Numbers, SetAside and Period that hold from this step on. It comes when a
+	// column that has been empty so far shows what it holds, or rows turn out to come at another rate.
 	Revised *Layout
 }
 

@@ -24,6 +24,7 @@ type decoder struct {
 	late     []lateColumn
 	numeric  []int       // the columns of numbers and times
 	pace     *clock.Pace // or nil
+	period   float64     // that the steps have last announced
 	step     experience.Step
 	time     string // of the latest row
 	required bool   // a column without a value matters
@@ -46,9 +47,12 @@ type field struct {
 }
 
 func newDecoder(t *input, cs columns, layout experience.Layout) *decoder {
-	d := &decoder{in: t, columns: cs, layout: layout.Clone()}
+	d := &decoder{in: t, columns: cs, layout: layout.Clone(), period: layout.Period}
 	if i := t.header.Time; i >= 0 {
 		d.pace = clock.NewPace(t.Log, t.header, cs[i].Name, layout.Period)
+		if t.Known != nil {
+			d.pace.Ahead = d.nextFew
+		}
 	}
 	d.step.Inputs, d.step.Outputs = make([]string, len(layout.Inputs)), make([]string, len(layout.Outputs))
 	values := map[string]*string{layout.Episode: &d.step.Episode}
@@ -120,8 +124,21 @@ func (d *decoder) next() (experience.Step, error) {
 		if err := d.pace.Tick(r, &d.step); err != nil {
 			return experience.Step{}, err
 		}
+		if period := d.pace.Period(); period != d.period {
+			d.period = period
+			d.step.Revised = new(d.layout.Clone())
+		}
+		if d.step.Revised != nil {
+			d.step.Revised.Period = d.period
+		}
 	}
 	return d.step, nil
+}
+
+// nextFew returns enough of the coming rows to show their rate. Any error among them is met in its turn.
+func (d *decoder) nextFew() clock.Head {
+	rows, _ := d.in.Peek(3 * experience.FewestIntervals)
+	return d.columns.head(rows)
 }
 
 // conclude says what only the end of the log shows.

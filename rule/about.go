@@ -57,6 +57,7 @@ func (e Explanation) About(name string) (Explanation, error) {
 	})
 	about.Unpredictable = lists.Keep(e.Unpredictable, func(x Expectation) bool { return x.Column == name })
 	about.Episodes = lists.Keep(e.Episodes, func(v Invariant) bool { return v.Column == name })
+	about.Waits = lists.Keep(e.Waits, func(w Wait) bool { return w.Column == name })
 	about.Changes = lists.Keep(e.Changes, func(s Shift) bool { return s.Column == name })
 	about.Exceptions = lists.Keep(e.Exceptions, func(x Exception) bool { return x.Column == name })
 	return about, nil
@@ -99,6 +100,9 @@ func (e Explanation) brief() string {
 	add("Envelopes, the limits that check goes by\n", rulesText(envelopes))
 	for _, v := range e.Episodes {
 		add("", v.Claim+"\n")
+	}
+	if len(e.Waits) > 0 {
+		add("", waitsSection(e.Waits).String())
 	}
 	if len(e.Exceptions) > 0 {
 		add("", exceptionsSection(e.Exceptions).String())

@@ -28,6 +28,8 @@ type Explanation struct {
 	Unpredictable []Expectation `json:"unpredictable"`
 	// Episodes says what holds of an episode by its end.
 	Episodes []Invariant `json:"episodes,omitempty"`
+	// Waits say how long steps take to come, the commonest first.
+	Waits []Wait `json:"waits,omitempty"`
 	// Changes say where the system changed for good, the earliest first.
 	Changes []Shift `json:"changes,omitempty"`
 	// Exceptions are the stretches of the log that were left out of the rules and limits.

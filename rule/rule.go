@@ -50,6 +50,7 @@ const (
 	Previous Source = "previous" // an output at the step before
 	Result   Source = "result"   // an output at this step; no prediction looks at it
 	Hidden   Source = "hidden"   // a hidden element before this step
+	Time     Source = "time"     // the step's time
 )
 
 // An Expectation is what a rule says of one output or hidden element: that it takes a value, that
@@ -121,6 +122,9 @@ func (r Rule) Then() string { return phrase.Join(r.Expect, ", ") }
 
 // String words the condition, as in "action = push" or "hidden1 is set".
 func (c Condition) String() string {
+	if c.Source == Time { // its value is the model's own words
+		return c.Reads + " " + c.Op + " " + strings.Join(c.Values, " or ")
+	}
 	if c.Reads != "" {
 		return c.Reads + " " + c.Op + " " + strings.Join(phrase.Ranges(c.Values, false), " or ")
 	}

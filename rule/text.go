@@ -112,6 +112,7 @@ func (e Explanation) parts(measurementRules int) (parts []part) {
 	}
 	add(part{noun: "unexplained column", list: true, minor: true}, unpredictableSection(e.Unpredictable))
 	add(part{noun: "episode rule", list: true, minor: true}, invariantsSection(e.Episodes))
+	add(part{noun: "wait", list: true, minor: true}, waitsSection(e.Waits))
 	add(part{noun: "hidden element", doubtful: unlearned}, sections(elements)...)
 	if len(links) > 0 {
 		add(part{}, section{title: "On its way, a delayed value passes through " + strings.Join(links, ", ") + "."})

@@ -36,6 +36,7 @@ type Checker struct {
 	idle       int
 	inspectors []inspector
 	rules      *ruleInspector
+	missing    *missingInspector
 
 	steps, incidents int
 	episodes         map[string]*list.Element
@@ -73,10 +74,12 @@ func New(m *model.Model, options CheckOptions) (*Checker, error) {
 	}
 	tolerance := usualTolerance * cmp.Or(options.Sensitivity, 1)
 	rules := newRuleInspector(m, tolerance/4)
+	missing := newMissingInspector(m, tolerance/4)
 	return &Checker{
 		model: m, idle: cmp.Or(options.Idle, DefaultIdle), episodes: map[string]*list.Element{}, early: map[*checked]bool{},
 		// Each source has a share of the false alarms.
-		inspectors: []inspector{newMissingInspector(m, tolerance/4), rules, newEndInspector(m, tolerance/4)}, rules: rules,
+		inspectors: []inspector{missing, rules, newWaitInspector(m, tolerance/4), newEndInspector(m, tolerance/4)},
+		rules:      rules, missing: missing,
 	}, nil
 }
 
@@ -93,6 +96,9 @@ func (c *Checker) Caveats() (caveats []string) {
 func (c *Checker) Check(step experience.Step) (over []Incident, err error) {
 	if err := model.CheckShape(c.model.Layout, step); err != nil {
 		return nil, err
+	}
+	if c.rules.resample(step) {
+		c.missing.model = c.rules.tracker.Model
 	}
 	c.steps++
 	e := c.turnTo(step.Episode)

@@ -23,6 +23,7 @@ type ruleInspector struct {
 	tracker   *model.Tracker
 	laws      *lawInspector // or nil
 	rarity    *schema.Rarity
+	tolerance float64
 	alarming  float64 // bits of suspicion
 	suspicion map[*schema.Schema]*suspicion
 	open      []bool // by column: new values are normal
@@ -51,7 +52,7 @@ const certainBits = 30
 func newRuleInspector(m *model.Model, tolerance float64) *ruleInspector {
 	r := &ruleInspector{
 		tracker: m.Tracker(), rarity: schema.NewRarity(m.Theory.Trees()[:len(m.Theory.Outputs)]),
-		alarming: -math.Log2(tolerance), suspicion: map[*schema.Schema]*suspicion{},
+		tolerance: tolerance, alarming: -math.Log2(tolerance), suspicion: map[*schema.Schema]*suspicion{},
 		stalls: map[string][]stall{}, knownSources: map[string][]string{}, suspects: []int{},
 	}
 	for j := range m.Layout.Outputs {
@@ -61,14 +62,27 @@ func newRuleInspector(m *model.Model, tolerance float64) *ruleInspector {
 			r.busy = append(r.busy, j)
 		}
 	}
-	if m.Laws != nil {
-		r.laws = newLawInspector(r.tracker, 2*tolerance)
-	}
+	r.watchLaws()
 	for c, column := range m.Census.Columns {
 		// Values seen once tell how often a new one comes, as Good and Turing showed. A single one tells no rate.
 		r.open = append(r.open, !explain.Measured(m.Laws, c) && float64(column.Once-1) > 4*tolerance*float64(m.Steps))
 	}
 	return r
+}
+
+func (r *ruleInspector) watchLaws() {
+	if r.tracker.Model.Laws != nil {
+		r.laws = newLawInspector(r.tracker, 2*r.tolerance)
+	}
+}
+
+// resample takes up any new rate of rows that a step announces, and reports whether there is one.
+func (r *ruleInspector) resample(step experience.Step) bool {
+	resampled := r.tracker.Resample(step)
+	if resampled {
+		r.watchLaws()
+	}
+	return resampled
 }
 
 func (r *ruleInspector) inspect(step experience.Step, report func(Finding)) {

@@ -3,10 +3,8 @@ package check
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/phrase"
 )
 
@@ -37,7 +35,7 @@ func (r *ruleInspector) watchStalls(step experience.Step, outputs []experience.V
 			*s = stall{value: v, line: step.Line, time: step.Time}
 		}
 		stays := m.Census.Columns[c].Stays
-		if v == experience.Missing || int(v) > len(stays) || r.explainsStay(j, v) {
+		if v == experience.Missing || int(v) > len(stays) || r.explainsStay(j) {
 			continue
 		}
 		s.rows++
@@ -54,13 +52,10 @@ func (r *ruleInspector) watchStalls(step experience.Step, outputs []experience.V
 
 // explainsStay reports whether something else tells if an output should still have its value: a control
 // with a cause for each way to leave it, or a rule that goes by what is done to the system.
-func (r *ruleInspector) explainsStay(output int, v experience.Value) bool {
+func (r *ruleInspector) explainsStay(output int) bool {
 	m := r.tracker.Model
 	if c := len(m.Layout.Inputs) + output; r.lawful[output] {
-		values := m.Laws.Columns[c].Values
-		return int(v) > len(values) || !slices.ContainsFunc(m.Laws.Control(c).Switches, func(sw measure.Switch) bool {
-			return sw.From == values[v-1] && sw.Causes == nil
-		})
+		return r.tracker.Follower.Awaits(m.Laws.Control(c))
 	}
 	return r.driven[output] && !r.tracker.Filter.Predict(output).Decider.Chance
 }

@@ -65,29 +65,61 @@ func (w Wording) Switches(column int, sw *measure.Switch) (switches []rule.Trans
 	return switches
 }
 
-// cause words the tests that make a column switch from some state: what happens, and then how long it takes.
+// cause words the tests that make a column switch from some state: what happens, then how long it takes, and in which hours.
 func (w Wording) cause(tests []feature.Test, column int, state string) string {
-	var events, timers []string
+	var events, timers, hours []string
+	moments := len(tests) == 1 || !slices.ContainsFunc(tests, func(t feature.Test) bool { return t.Kind != feature.Schedule || t.Passes(1) })
 	for _, t := range slices.SortedStableFunc(slices.Values(tests), func(a, b feature.Test) int { return numeric.Count(b.Compares()) - numeric.Count(a.Compares()) }) {
-		rows := phrase.Plural(int(t.Threshold), "row")
 		switch {
+		case t.Kind == feature.Schedule:
+			hours = append(hours, scheduled(t, moments))
 		case !t.Timer():
 			events = append(events, w.happening(t, len(events) == 0))
-		case t.Op != feature.AtLeast || t.Column != column:
-			timers = append(timers, "while "+w.Test(t).String())
-		case t.Kind == feature.RunTime:
-			timers = append(timers, fmt.Sprintf("after %s with %s = %s", rows, phrase.Quote(w.ColumnName(t.Other)), phrase.Quote(w.Spell(t.Other, t.Is))))
+		case t.Op == feature.AtLeast && (t.Kind == feature.TimeAbove || t.Kind == feature.TimeBelow):
+			side := map[feature.Kind]string{feature.TimeAbove: "above", feature.TimeBelow: "below"}[t.Kind]
+			events = append(events, fmt.Sprintf("%s has been %s %s for %s", phrase.Quote(w.ColumnName(t.Column)), side, numeric.Spell(t.Is), w.span(t)))
 		default:
-			timers = append(timers, fmt.Sprintf("after %s %s", rows, state))
+			timers = append(timers, w.timer(t, column, state))
 		}
 	}
-	switch {
-	case len(timers) == 0:
-		return "when " + strings.Join(events, " and ")
-	case len(events) == 0:
-		return strings.Join(timers, " and ")
+	var parts []string
+	if len(events) > 0 {
+		parts = append(parts, "when "+strings.Join(events, " and "))
 	}
-	return "when " + strings.Join(events, " and ") + ", but only " + strings.Join(timers, " and ")
+	if len(timers) > 0 {
+		parts = append(parts, strings.Join(timers, " and "))
+	}
+	text := strings.Join(parts, ", but only ")
+	if text != "" && hours != nil {
+		text += ", "
+	}
+	return text + strings.Join(hours, " and ")
+}
+
+// timer words a timer's part in making a column switch from some state.
+func (w Wording) timer(t feature.Test, column int, state string) string {
+	switch {
+	case t.Op == feature.AtLeast && t.Kind == feature.RunTime:
+		return fmt.Sprintf("after %s with %s = %s", w.span(t), phrase.Quote(w.ColumnName(t.Other)), phrase.Quote(w.Spell(t.Other, t.Is)))
+	case t.Op == feature.AtLeast && t.Column == column:
+		return fmt.Sprintf("after %s %s", w.span(t), state)
+	case t.Op == feature.AtLeast:
+		return fmt.Sprintf("%s after %s switched", w.span(t), phrase.Quote(w.ColumnName(t.Column)))
+	}
+	return "while " + w.Test(t).String()
+}
+
+// scheduled words a test of the time: as the moment from which it is passed, or as a stretch.
+func scheduled(t feature.Test, moment bool) string {
+	switch within := t.Passes(1); {
+	case moment && within:
+		return "at " + t.Hours.Starts()
+	case moment:
+		return "at " + t.Hours.Ends()
+	case within:
+		return "during " + t.Hours.String()
+	}
+	return "outside " + t.Hours.String()
 }
 
 // happening words a test as a crossing if it is the first, and otherwise as a state.
@@ -101,7 +133,7 @@ func (w Wording) happening(t feature.Test, first bool) string {
 	}
 	text := c.Reads + " " + cmp.Or(verbs[t.Op][numeric.Count(first)], c.Op) + " " + phrase.Quote(c.Values[0])
 	if lag > 0 {
-		text += " (" + phrase.Plural(lag, "row") + " earlier)"
+		text += " (" + w.rows(lag) + " earlier)"
 	}
 	return text
 }
@@ -114,6 +146,8 @@ func (w Wording) controlMeaning(c *measure.Control) string {
 		for _, cause := range sw.Causes {
 			for _, t := range cause.Tests {
 				switch {
+				case t.Kind == feature.Schedule:
+					note(&follows, "a schedule")
 				case !t.Timer() || t.Column != c.Column:
 					note(&follows, phrase.Quote(w.ColumnName(t.Column)))
 					if t.Kind == feature.Difference {
@@ -128,7 +162,7 @@ func (w Wording) controlMeaning(c *measure.Control) string {
 				default:
 					note(&follows, "a hidden timer")
 				}
-				if t.Lag > 1 && !t.Timer() {
+				if t.Lag > 1 && !t.Timer() || t.Kind != feature.RunTime && t.Timer() && t.Column != c.Column {
 					note(&features, "a delay")
 				}
 			}

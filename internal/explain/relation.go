@@ -73,6 +73,9 @@ func (w Wording) Measurements() (all []rule.Measurement) {
 func term(t regress.Term, names feature.Names, source func(feature.Feature) rule.Source) rule.Term {
 	first, last := t.Product[0], t.Product[len(t.Product)-1]
 	worded := rule.Term{Weight: t.Weight, Column: names.ColumnName(first.Column), Source: source(first.Feature), Reads: t.Words(names)}
+	if first.OfClock() {
+		worded.Column = "time"
+	}
 	if len(t.Product) > 1 {
 		worded.Other = names.ColumnName(last.Column)
 	} else if first.Paired() {

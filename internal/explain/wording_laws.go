@@ -1,9 +1,11 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/feature"
@@ -90,6 +92,8 @@ func (w Wording) Spell(c int, x float64) string {
 
 func (w Wording) source(g feature.Feature) rule.Source {
 	switch {
+	case g.OfClock():
+		return rule.Time
 	case g.Column >= len(w.Vocabularies):
 		return rule.Hidden
 	case g.Lag > 0 || g.Kind == feature.Expected:
@@ -100,20 +104,66 @@ func (w Wording) source(g feature.Feature) rule.Source {
 	return rule.Result
 }
 
+// Test words a test as a condition.
 func (w Wording) Test(t feature.Test) rule.Condition {
+	t = w.byClock(t)
 	c := rule.Condition{Column: w.ColumnName(t.Column), Source: w.source(t.Feature), Reads: t.Words(w), Op: string(t.Op), Values: []string{numeric.Spell(t.Threshold)}}
 	c.Derived = t.Kind != feature.Value
-	if !t.Compares() {
+	if t.OfClock() {
+		c.Column = cmp.Or(w.Layout.Time, "time")
+	}
+	if !w.Laws.Clock.Dated && (t.Seconds || t.Kind == feature.Interval) {
+		c.Reads = "time" + strings.TrimPrefix(c.Reads, "seconds")
+	}
+	switch {
+	case t.Kind == feature.Schedule:
+		c.Op, c.Values[0] = "is outside", t.Hours.String()
+		if t.Passes(1) {
+			c.Op = "is within"
+		}
+	case !t.Compares():
 		c.Values[0] = w.Spell(t.Column, t.Threshold)
 	}
 	return c
+}
+
+// byClock returns a test with any timer in seconds, if the log has a calendar to vouch for the unit.
+func (w Wording) byClock(t feature.Test) feature.Test {
+	if w.Laws.Clock.Dated {
+		return w.Laws.Clock.InSeconds(t)
+	}
+	return t
+}
+
+// rows words how long so many rows take, or else their number.
+func (w Wording) rows(n int) string {
+	if clock := w.Laws.Clock; clock.Dated && clock.Regular {
+		return phrase.Duration(float64(n) * clock.Step)
+	}
+	return phrase.Plural(n, "row")
+}
+
+// span words the threshold of a timer.
+func (w Wording) span(t feature.Test) string {
+	if !t.Seconds {
+		return w.rows(int(t.Threshold))
+	}
+	return Duration(t.Threshold, w.Laws.Clock.Dated)
+}
+
+// Duration words some time on a clock. The unit of one that is not dated is not known.
+func Duration(time float64, dated bool) string {
+	if dated {
+		return phrase.Duration(time)
+	}
+	return numeric.Spell(time) + " on the log's clock"
 }
 
 // implied reports whether a condition on a derived input follows from a tighter one in its context.
 func (w Wording) implied(c schema.Condition, context schema.Context) bool {
 	test := w.derived(c.Feature)
 	passed := slices.Contains(c.Values, hidden.Passed)
-	return test != nil && slices.ContainsFunc(context, func(other schema.Condition) bool {
+	return test != nil && test.Compares() && slices.ContainsFunc(context, func(other schema.Condition) bool {
 		rival := w.derived(other.Feature)
 		return rival != nil && rival.Feature == test.Feature && rival.Threshold != test.Threshold &&
 			slices.Contains(other.Values, hidden.Passed) == passed && rival.Threshold > test.Threshold == passed
@@ -170,7 +220,7 @@ func (w Wording) given(tests []feature.Test, support int) rule.Rule {
 			continue // that one says it all
 		}
 		c := w.Test(t)
-		if t.Op == feature.IsNot {
+		if t.Op == feature.IsNot && !t.OfClock() {
 			left := slices.DeleteFunc(slices.Clone(w.Laws.Columns[t.Column].Values), func(v float64) bool {
 				return slices.Contains(tests, feature.Test{Feature: t.Feature, Op: t.Op, Threshold: v})
 			})

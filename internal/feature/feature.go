@@ -4,22 +4,39 @@
 // [Window] at the latest row of a stream. A [Test] compares one with a threshold.
 package feature
 
+import "github.com/piaget/piaget/internal/numeric"
+
 // A Feature is a number that can be read at any row. It is comparable, so it can be a map's key.
 type Feature struct {
-	Kind   Kind `json:"kind,omitempty"`
-	Column int  `json:"column"`
+	Kind Kind `json:"kind,omitempty"`
+	// Seconds makes a timer go by the clock, and not count rows.
+	Seconds bool `json:"seconds,omitempty"`
+	Column  int  `json:"column"`
 	// Lag is how many rows earlier it is read.
 	Lag int `json:"lag,omitempty"`
 	// Other and Is complete some kinds.
 	Other int     `json:"other,omitempty"`
 	Is    float64 `json:"is,omitempty"`
+	// Hours are those of a Schedule.
+	Hours Hours `json:"hours,omitzero"`
 }
 
 // LongestLag is the furthest that a feature looks back.
 const LongestLag = 32
 
-// Timer reports whether the feature counts rows.
+// Timer reports whether the feature counts rows or seconds.
 func (g Feature) Timer() bool { return kinds[g.Kind].tick != nil }
+
+// CountsRows reports whether the feature is a timer that needs no clock.
+func (g Feature) CountsRows() bool { return g.Timer() && !g.Seconds }
+
+// OfClock reports whether the feature reads the clock and no column.
+func (g Feature) OfClock() bool { return kinds[g.Kind].columns == 0 }
+
+// Measured reports whether the feature is in the units of a measurement.
+func (g Feature) Measured(columns []Column) bool {
+	return !g.Timer() && !g.OfClock() && columns[g.Column].Measured()
+}
 
 // Paired reports whether the feature combines the values of its Column and the Other.
 func (g Feature) Paired() bool { return kinds[g.Kind].columns == 2 && !g.Timer() }
@@ -34,7 +51,8 @@ func (g Feature) Earlier() Feature {
 }
 
 // Bits is the price of the feature's kind, which settles ties in favour of the plainest.
-func (g Feature) Bits() float64 { return kinds[g.Kind].bits }
+// Of two timers that do as well, the one in seconds holds at any rate of rows.
+func (g Feature) Bits() float64 { return kinds[g.Kind].bits - float64(numeric.Count(g.Seconds)) }
 
 // Valid reports whether a decoded feature can be read among so many columns.
 func (g Feature) Valid(columns int) bool {
@@ -65,6 +83,8 @@ func (g Feature) Slack(slacks []float64) float64 {
 type Scope struct {
 	Target  int
 	Columns []Column
+	Series  *Series
+	Clock   Clock
 	// Near are the other columns that are worth reading, and Statuses those whose switching may start a timer.
 	Near, Statuses []int
 }
@@ -76,5 +96,5 @@ func (s Scope) Offered() (features []Feature) {
 			features = append(features, kind.offer(s)...)
 		}
 	}
-	return features
+	return s.Clock.WithSeconds(features)
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // A Kind is what a feature reads of its column. Model files hold these numbers, so a new kind goes last.
-type Kind int
+type Kind int8
 
 // The kinds of feature.
 const (
@@ -21,6 +21,10 @@ const (
 	Age             // the rows for which it has had its value
 	RunTime         // of those rows, the ones at which column Other was Is
 	Expected        // the value that the model makes likeliest; whoever predicts it fills it in
+	TimeAbove       // the rows since it rose above Is, or 0
+	TimeBelow       // the rows since it fell below Is, or 0
+	Interval        // the seconds since the row before
+	Schedule        // 1 within some Hours, and otherwise 0
 )
 
 // A definition is all that there is to know of a kind.
@@ -29,7 +33,9 @@ type definition struct {
 	columns int
 	// at reads it at a row, whatever its lag. A timer has tick instead, which is what it gains at a row.
 	at, tick func(s *Series, g Feature, row int) float64
-	words    func(g Feature, names Names) string
+	// state, if not nil, is what starts a timer anew by switching. Otherwise that is the column's value.
+	state func(s *Series, g Feature, row int) float64
+	words func(g Feature, names Names) string
 	// offer, if not nil, returns those of the kind that are worth trying for a symbol, and are known before its row.
 	// Values and changes have none: each search reads them at the lags that it needs.
 	offer func(s Scope) []Feature
@@ -87,7 +93,7 @@ var kinds = [...]definition{
 			return features
 		},
 		tick:  func(*Series, Feature, int) float64 { return 1 },
-		words: func(g Feature, names Names) string { return "rows since " + name(g.Column, names) + " switched" },
+		words: func(g Feature, names Names) string { return unit(g) + " since " + name(g.Column, names) + " switched" },
 	},
 	RunTime: {
 		columns: 2, bits: 4,
@@ -109,13 +115,63 @@ var kinds = [...]definition{
 			return float64(numeric.Count(s.Values[g.Other][row] == g.Is))
 		},
 		words: func(g Feature, names Names) string {
-			return fmt.Sprintf("rows with %s = %s since %s switched", name(g.Other, names), phrase.Quote(names.Spell(g.Other, g.Is)), name(g.Column, names))
+			return fmt.Sprintf("%s with %s = %s since %s switched", unit(g), name(g.Other, names), phrase.Quote(names.Spell(g.Other, g.Is)), name(g.Column, names))
 		},
 	},
 	Expected: {
 		columns: 1, bits: 5,
 		words: func(g Feature, names Names) string { return "expected " + name(g.Column, names) },
 	},
+	// These two need a threshold, so they are tried only once a search has a rough one.
+	TimeAbove: beyond(Above, "above"),
+	TimeBelow: beyond(Below, "below"),
+	Interval: {
+		bits: 3,
+		offer: func(s Scope) []Feature {
+			if !s.Clock.Irregular() {
+				return nil
+			}
+			return []Feature{{Kind: Interval}}
+		},
+		at:    func(s *Series, _ Feature, row int) float64 { return s.Interval(row) },
+		words: func(Feature, Names) string { return "seconds since the previous row" },
+	},
+	Schedule: {
+		bits:  2,
+		offer: schedules,
+		at: func(s *Series, g Feature, row int) float64 {
+			if !s.Time(row).Dated() {
+				return missing
+			}
+			return float64(numeric.Count(g.Hours.Holds(s.Time(row))))
+		},
+		words: func(Feature, Names) string { return "the time" },
+	},
+}
+
+// beyond defines an on-delay timer, which runs while a reading is to one side of a threshold.
+func beyond(op Op, side string) definition {
+	passes := func(s *Series, g Feature, row int) float64 {
+		x, test := s.Values[g.Column][row], Test{Op: op, Threshold: g.Is}
+		if !known(x) {
+			return missing
+		}
+		return float64(numeric.Count(test.Passes(x)))
+	}
+	return definition{
+		columns: 1, bits: 12, tick: passes, state: passes,
+		words: func(g Feature, names Names) string {
+			return fmt.Sprintf("%s with %s %s %s", unit(g), name(g.Column, names), side, numeric.Spell(g.Is))
+		},
+	}
+}
+
+// unit names what a timer counts.
+func unit(g Feature) string {
+	if g.Seconds {
+		return "seconds"
+	}
+	return "rows"
 }
 
 func name(column int, names Names) string { return phrase.Quote(names.ColumnName(column)) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/numeric"
 )
 
 // A Series holds steps as numbers, by column. NaN is a missing value.
@@ -36,6 +37,22 @@ func (s *Series) Fork() *Series {
 	fork := *s
 	fork.derived = maps.Clone(s.derived)
 	return &fork
+}
+
+// Latest returns a series of at most so many of the last rows.
+func (s *Series) Latest(rows int) *Series {
+	first := max(s.Len()-rows, 0)
+	latest := &Series{Depth: slices.Clone(s.Depth[first:]), derived: map[Feature][]float64{}}
+	for row := range latest.Depth {
+		latest.Depth[row] = min(latest.Depth[row], int32(row))
+	}
+	for _, values := range s.Values {
+		latest.Values = append(latest.Values, values[first:])
+	}
+	if s.Times != nil {
+		latest.Times = s.Times[first:]
+	}
+	return latest
 }
 
 // Len returns the number of rows.
@@ -73,13 +90,19 @@ func (s *Series) At(g Feature, row int) float64 {
 	if at := kinds[g.Kind].at; at != nil {
 		return at(s, g, row)
 	}
+	if g.Timer() && g.Lag == 0 { // the row in hand has not been ticked yet
+		return s.tick(g, s.Derive(g), row)
+	}
+	if g.Seconds { // the clock has run on to the next row, which is known before that row's values are
+		return numeric.Round(s.Derive(g)[row]+kinds[g.Kind].tick(s, g, row)*s.Interval(row+1), finestTime)
+	}
 	return s.Derive(g)[row]
 }
 
 // Read returns a feature at each of some rows, reusing the space of a slice.
 func (s *Series) Read(g Feature, rows []int32, into []float64) []float64 {
 	into = slices.Grow(into[:0], len(rows))[:len(rows)]
-	if g.Kind != Value && kinds[g.Kind].at != nil {
+	if g.Seconds || g.Kind != Value && kinds[g.Kind].at != nil {
 		for i, row := range rows {
 			into[i] = s.At(g, int(row))
 		}
@@ -127,19 +150,33 @@ func (s *Series) Derive(g Feature) []float64 {
 // seen to switch, and runs on over a few missing values if the column is the same after them.
 func (s *Series) tick(g Feature, timer []float64, row int) float64 {
 	const bridged = 4
-	values, last := s.Values[g.Column], row-1
-	for last >= 0 && row-last <= bridged && !known(values[last]) {
+	kind := &kinds[g.Kind]
+	state := func(row int) float64 {
+		if kind.state != nil {
+			return kind.state(s, g, row)
+		}
+		return s.Values[g.Column][row]
+	}
+	last := row - 1
+	for last >= 0 && row-last <= bridged && !known(state(last)) {
 		last--
 	}
 	if !g.Timer() || row-last > min(int(s.Depth[row]), bridged) {
 		return missing
 	}
-	gain := kinds[g.Kind].tick(s, g, row)
-	switch {
-	case !known(values[row]) || values[row] == values[last]:
+	gain := kind.tick(s, g, row)
+	start := gain
+	if g.Seconds || kind.state != nil {
+		start = 0
+	}
+	if g.Seconds { // a value holds until the next row
+		gain = kind.tick(s, g, row-1) * s.Interval(row)
+	}
+	switch now := state(row); {
+	case !known(now) || now == state(last):
 		return timer[row-1] + gain
 	case last == row-1:
-		return gain
+		return start
 	}
 	return missing
 }

@@ -62,26 +62,35 @@ func (l *Learner) study(ctx context.Context, promoted bool) *measure.Draft {
 	return draft
 }
 
-// mayNeedLaws is a quick test of whether a log of symbols alone could hold more than hidden counters can tell:
-// some column has switched several times after a stay too long for them.
+// mayNeedLaws is a quick test of whether a log of symbols alone could hold more than hidden counters can tell: some
+// column has switched several times after a stay too long for them. With a clock it is enough that a column
+// often stays for a few rows, or that the latest steps were not all foreseen.
 func (l *Learner) mayNeedLaws(table *experience.Table) bool {
-	const fewest = 3
+	const fewest, few = 3, 4 // stays, rows
+	timed := table.Times != nil
 	if l.hasTask { // a plan over symbols cannot read the laws
 		return false
 	}
+	if timed && slices.ContainsFunc(l.scorer[len(l.scorer)-1].scores, func(s Score) bool { return s.Wrong > 0 }) {
+		return true
+	}
 	return slices.ContainsFunc(table.Columns, func(column []experience.Value) bool {
-		switches := 0
-		for _, run := range table.Runs {
-			since := run.From
-			for row := run.From + 1; row < run.To; row++ {
-				if column[row] != column[row-1] {
-					switches += numeric.Count(row-since >= measure.LongestCount)
-					since = row
-				}
+		return stays(table, column, measure.LongestCount) >= fewest || timed && 3*stays(table, column, few) > stays(table, column, 1)
+	})
+}
+
+// stays counts the times that a column switched after keeping a value for at least so many rows.
+func stays(table *experience.Table, column []experience.Value, rows int) (n int) {
+	for _, run := range table.Runs {
+		since := run.From
+		for row := run.From + 1; row < run.To; row++ {
+			if column[row] != column[row-1] {
+				n += numeric.Count(row-since >= rows)
+				since = row
 			}
 		}
-		return switches >= fewest
-	})
+	}
+	return n
 }
 
 // placesOfDerived returns where each derived input of some laws was among those of earlier ones, or -1. A test

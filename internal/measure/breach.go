@@ -140,7 +140,7 @@ func (w *Watcher) possible(column int, r *Relation, allowed Span, x float64) Spa
 func (w *Watcher) borderline(f *Follower, t *Tree[Relation]) bool {
 	for t.Test != nil {
 		x := f.At(t.Test.Feature, f.Row())
-		if t.Test.Compares() && math.Abs(x-t.Test.Threshold) <= t.Test.Margin+w.slack(t.Test.Feature) {
+		if t.Test.Compares() && math.Abs(x-t.Test.Threshold) <= t.Test.Margin+w.slack(t.Test.Feature) || f.switchedWithinStride(t.Test) {
 			return true
 		}
 		if t.Test.Passes(x) {
@@ -155,6 +155,9 @@ func (w *Watcher) borderline(f *Follower, t *Tree[Relation]) bool {
 func (w *Watcher) testControl(f *Follower, c *Control, threshold float64) (Breach, bool) {
 	s, row := &f.Series, f.Row()
 	from, to := f.Last(c.Column), f.Value(c.Column)
+	if usual := w.bypassed(c, from, to); usual != nil {
+		return Breach{Column: c.Column, Subject: c.Column, Fault: TooSoon, Switch: usual, Expected: Span{usual.To, usual.To}, Surprise: w.usual, doubt: missing}, true
+	}
 	for i := range c.Switches {
 		sw := &c.Switches[i]
 		if sw.From != from || to != from && to != sw.To {
@@ -169,7 +172,12 @@ func (w *Watcher) testControl(f *Follower, c *Control, threshold float64) (Breac
 		if due, _ := sw.due(s, row, nil); !(sign*due > 0 && tail.surprise(sign*due) > threshold) {
 			continue
 		}
-		due, cause := sw.due(s, row, func(g feature.Feature) float64 { return -sign * w.slack(g) })
+		due, cause := sw.due(s, row, func(g feature.Feature) float64 {
+			if g.Seconds && sign < 0 { // it may have started any time since the row before
+				return max(s.Interval(row)-w.laws.Clock.Step, 0)
+			}
+			return -sign * w.slack(g)
+		})
 		b.Cause, b.Surprise = cause, tail.surprise(sign*due)
 		b.Tightened = b.Surprise <= w.usual
 		if m := w.laws.Mode(c.Column); m != nil {
@@ -180,4 +188,30 @@ func (w *Watcher) testControl(f *Follower, c *Control, threshold float64) (Breac
 		}
 	}
 	return Breach{}, false
+}
+
+// bypassed returns the usual way for a status to leave a value, if it has taken one that many departures never did.
+func (w *Watcher) bypassed(c *Control, from, to float64) (usual *Switch) {
+	const fewest = 12
+	if from == to || !known(to) || w.laws.undersampled {
+		return nil
+	}
+	departures := 0
+	for i := range c.Switches {
+		sw := &c.Switches[i]
+		if sw.From != from {
+			continue
+		}
+		if sw.To == to || sw.Count == 1 { // where some way was taken just once, others are still to come
+			return nil
+		}
+		departures += sw.Count
+		if usual == nil || sw.Count > usual.Count {
+			usual = sw
+		}
+	}
+	if departures < fewest {
+		return nil
+	}
+	return usual
 }

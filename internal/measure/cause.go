@@ -61,6 +61,7 @@ func (q *causeSearch) findCauses(sw *Switch) []candidate {
 		if wider := q.rank(q.rows, q.happens, q.features); len(wider) > 0 {
 			causes = q.shorter(causes, q.account(wider[:1]))
 		}
+		causes = q.withOnDelay(causes)
 	}
 	if _, explained := q.judge(causes); explained >= enough {
 		q.settle(sw, causes)
@@ -104,7 +105,7 @@ func (q *causeSearch) settle(sw *Switch, causes [][]feature.Test) {
 // the inputs, the listed statuses, and the measurements that are no echo of the switch.
 func (q *causeSearch) candidates(status int, others []int) []feature.Feature {
 	var features []feature.Feature
-	scope := feature.Scope{Target: status, Columns: q.Columns, Statuses: []int{status}}
+	scope := q.scope(status)
 	for c, column := range q.near(status) {
 		if c == status || !column.Amount() && !column.Choice() || q.isMode(c) && !slices.Contains(others, c) {
 			continue
@@ -112,7 +113,7 @@ func (q *causeSearch) candidates(status int, others []int) []feature.Feature {
 		if q.isMode(status) && column.Role == feature.Result && !column.Amount() { // it more likely follows from the mode
 			continue
 		}
-		if slices.Contains(others, c) {
+		if slices.Contains(others, c) || column.Role == feature.Given && len(column.Values) == 2 {
 			scope.Statuses = append(scope.Statuses, c)
 		}
 		if column.Role == feature.Given || slices.Contains(others, c) || column.Measured() && !q.echoes(c) {
@@ -121,8 +122,13 @@ func (q *causeSearch) candidates(status int, others []int) []feature.Feature {
 		features = append(features, feature.Feature{Column: c, Lag: 1})
 		scope.Near = append(scope.Near, c)
 	}
-	// A difference is tried later, and only of the columns that look best.
-	return append(features, slices.DeleteFunc(scope.Offered(), feature.Feature.Paired)...)
+	// A difference is tried later, and only of the columns that look best. When rows come is no setting of a controller's.
+	return append(features, slices.DeleteFunc(scope.Offered(), func(g feature.Feature) bool { return g.Paired() || g.Kind == feature.Interval })...)
+}
+
+// scope returns that of a target which so far has only its own switching to go by.
+func (st *study) scope(target int) feature.Scope {
+	return feature.Scope{Target: target, Columns: st.Columns, Series: st.Series, Clock: st.Clock, Statuses: []int{target}}
 }
 
 // echoes reports whether a measurement jumps with the switch, as a pump's flow does. A cause moves
@@ -209,7 +215,9 @@ func (q *causeSearch) unexplained(rows []int32, causes [][]feature.Test) []int32
 // besides returns the features that may join some tests: none that reads the same value at another lag.
 func (q *causeSearch) besides(tests []feature.Test) []feature.Feature {
 	return slices.DeleteFunc(slices.Clone(q.features), func(g feature.Feature) bool {
-		return slices.ContainsFunc(tests, func(t feature.Test) bool { return t.Compares() && t.Feature != g && t.Column == g.Column && !g.Timer() })
+		return slices.ContainsFunc(tests, func(t feature.Test) bool {
+			return t.Compares() && t.Feature != g && t.Column == g.Column && !g.Timer() && !g.OfClock()
+		})
 	})
 }
 

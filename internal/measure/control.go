@@ -68,7 +68,7 @@ func (st *study) findControls() {
 	drafts := inParallel(st, len(statuses), func(own *study, i int) Control { return own.control(statuses[i], nil) })
 	slices.SortStableFunc(drafts, func(a, b Control) int { return cmp.Compare(a.complexity(), b.complexity()) })
 	for _, c := range inParallel(st, len(drafts), func(own *study, i int) Control { return own.besideOthers(drafts, i) }) {
-		if (c.stands() || st.isMode(c.Column)) && st.ctx.Err() == nil {
+		if (c.stands() && !st.leftToTheory(&c) || st.isMode(c.Column)) && st.ctx.Err() == nil {
 			st.complete(&c)
 		}
 	}
@@ -103,8 +103,40 @@ func (c *Control) explained() float64 {
 // stands reports whether a control says enough, and something that rules over symbols could not.
 func (c *Control) stands() bool {
 	return c.explained() >= 0.4 && slices.ContainsFunc(c.Switches, func(sw Switch) bool {
-		return slices.ContainsFunc(sw.Tests(), feature.Test.Compares)
+		return slices.ContainsFunc(sw.Tests(), func(t feature.Test) bool { return t.Compares() || t.OfClock() })
 	})
+}
+
+// leftToTheory reports whether a control that goes by time alone leaves so much open that schema trees are the better
+// home for its timers. They can join them with hidden elements, and can tell how an episode starts.
+func (st *study) leftToTheory(c *Control) bool {
+	const switchesForFault = 16
+	switches, open, inexact := 0, 0, 0
+	for _, sw := range c.Switches {
+		if slices.ContainsFunc(sw.Tests(), func(t feature.Test) bool { return t.Compares() && st.Columns[t.Column].Amount() }) {
+			return false
+		}
+		switches += sw.Count
+		if sw.Causes == nil && 4*sw.Count > sw.Chances { // no slow status leaves a value so soon
+			open += sw.Count
+		}
+		inexact += int(float64(sw.Count) * (1 - sw.explained))
+	}
+	if slices.ContainsFunc(st.Columns, func(c feature.Column) bool { return c.Role == feature.Given && len(c.Values) > 1 }) {
+		open += inexact + st.uncertainStarts(c)
+	}
+	return switchesForFault*open > switches
+}
+
+// uncertainStarts counts the runs, other than the first, whose first value a control does not foretell.
+func (st *study) uncertainStarts(c *Control) (wrong int) {
+	for row, x := range st.Values[c.Column] {
+		if row > 0 && st.Depth[row] == 0 && known(x) {
+			expected, _, _ := st.expect(c, st.Series, row)
+			wrong += numeric.Count(expected != x)
+		}
+	}
+	return wrong
 }
 
 // complexity is 1 for a status each of whose switches follows one test exactly, and otherwise more.
@@ -184,7 +216,9 @@ func (st *study) completeSwitch(column int, sw Switch) Switch {
 		for _, test := range cause.Tests {
 			step := st.usualStep(test.Feature, rows)
 			cause.Steps = append(cause.Steps, step)
-			leastDecay = max(leastDecay, st.Columns[test.Column].Grain/step/8)
+			if test.Measured(st.Columns) {
+				leastDecay = max(leastDecay, st.Columns[test.Column].Grain/step/8)
+			}
 		}
 	}
 	if st.isMode(column) && len(sw.Tests()) > 1 { // an intricate account of what is only supposed convicts no one
@@ -233,8 +267,10 @@ func (st *study) timeliness(column int, sw *Switch) (happened, stayed []float64)
 func (st *study) predictors(column int, sw *Switch) (features []feature.Feature) {
 	for _, test := range sw.Tests() {
 		switch g := test.Feature; {
-		case g.Lag > 0 || st.Columns[g.Column].Role == feature.Given && g.Kind != feature.Difference:
+		case g.Lag > 0 || g.OfClock() || st.Columns[g.Column].Role == feature.Given && g.Kind != feature.Difference:
 			features = append(features, g)
+		case g.Timer():
+			features = append(features, g.Earlier())
 		case st.Control(g.Column) != nil:
 			features = append(features, feature.Feature{Kind: feature.Expected, Column: g.Column})
 		default:
@@ -250,6 +286,9 @@ func (st *study) predictors(column int, sw *Switch) (features []feature.Feature)
 
 // usualStep returns how far a feature usually moves in a row.
 func (st *study) usualStep(g feature.Feature, rows []int32) float64 {
+	if g.Seconds || g.OfClock() {
+		return st.Clock.Step
+	}
 	if g.Timer() || st.symbolic(g) {
 		return 1
 	}

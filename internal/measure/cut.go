@@ -54,7 +54,7 @@ func (st *study) rank(rows []int32, e event, features []feature.Feature) []candi
 }
 
 func (st *study) symbolic(g feature.Feature) bool {
-	return (g.Kind == feature.Value || g.Kind == feature.Expected) && !st.Columns[g.Column].Amount()
+	return g.Kind == feature.Schedule || (g.Kind == feature.Value || g.Kind == feature.Expected) && !st.Columns[g.Column].Amount()
 }
 
 // cut returns the best test of one feature.
@@ -99,7 +99,7 @@ func (st *study) cut(rows []int32, e event, g feature.Feature) (candidate, bool)
 	}
 	for _, reading := range []float64{cut.Below, cut.Above} {
 		strict := feature.Test{Feature: g, Op: map[bool]feature.Op{false: feature.Below, true: feature.Above}[c.Rising()], Threshold: reading}
-		if !st.Columns[g.Column].Measured() || g.Timer() {
+		if !g.Measured(st.Columns) {
 			break
 		}
 		sureHits, sure := tally(strict)
@@ -122,7 +122,11 @@ func (st *study) cut(rows []int32, e event, g feature.Feature) (candidate, bool)
 
 // plainly names the value that a column of two has, and not the one that it lacks.
 func (st *study) plainly(t feature.Test) feature.Test {
-	if values := st.Columns[t.Column].Values; t.Op == feature.IsNot && len(values) == 2 {
+	values := st.Columns[t.Column].Values
+	if t.Kind == feature.Schedule {
+		values = []float64{0, 1}
+	}
+	if t.Op == feature.IsNot && len(values) == 2 {
 		t.Op, t.Threshold = feature.Is, values[1-slices.Index(values, t.Threshold)]
 	}
 	return t
@@ -179,10 +183,10 @@ func testOf(g feature.Feature, cut schema.Cut) feature.Test {
 // so the number that is printed is the very one that the model goes by.
 func above(g feature.Feature, low, high float64) feature.Test {
 	threshold := numeric.Roundest(low, high)
-	if g.Timer() {
+	if g.CountsRows() {
 		threshold = numeric.Roundest(math.Floor(low)+1, high)
 	}
-	if threshold == high || g.Timer() {
+	if threshold == high || g.Timer() && threshold > low {
 		return feature.Test{Feature: g, Op: feature.AtLeast, Threshold: threshold}
 	}
 	return feature.Test{Feature: g, Op: feature.Above, Threshold: threshold}

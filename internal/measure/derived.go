@@ -36,7 +36,7 @@ func (st *study) findDerived() {
 
 func (st *study) derivedFor(target int) (found []feature.Test) {
 	const mostStatuses = 8
-	scope := feature.Scope{Target: target, Columns: st.Columns, Statuses: []int{target}}
+	scope := st.scope(target)
 	for c, column := range st.near(target) {
 		if c == target || st.isMode(c) {
 			continue
@@ -53,8 +53,11 @@ func (st *study) derivedFor(target int) (found []feature.Test) {
 	}
 	// A result's own past tells so much that it can hide the cause, so the search is also made without it.
 	all := append(st.knownBefore(target), offered...)
-	others := slices.DeleteFunc(slices.Clone(all), func(g feature.Feature) bool { return g.Column == target })
+	others := slices.DeleteFunc(slices.Clone(all), func(g feature.Feature) bool { return g.Column == target && !g.OfClock() })
 	for _, happens := range st.results(target, rows) {
+		if settled(st.oddsTree(rows, happens, st.knownBefore(target), bandDepth)) {
+			continue
+		}
 		for _, features := range [][]feature.Feature{all, others} {
 			for _, test := range decisive(st.oddsTree(rows, happens, features, bandDepth)) {
 				if !slices.Contains(found, test) && st.switchesWith(test, happens, rows) {
@@ -66,11 +69,23 @@ func (st *study) derivedFor(target int) (found []feature.Test) {
 	return found
 }
 
+// settled reports whether a tree leaves nothing to chance.
+func settled(odds *Tree[Odds]) bool {
+	for _, leaf := range tree.Leaves(odds) {
+		if leaf.Events > 0 && leaf.Events < leaf.Rows {
+			return false
+		}
+	}
+	return true
+}
+
 // decisive returns the tests that lead to a sure leaf of a tree, and that schema trees cannot make already.
 func decisive(odds *Tree[Odds]) (found []feature.Test) {
 	for tests, leaf := range tree.Leaves(odds) {
 		for _, test := range tests {
-			if !test.Rising() {
+			if test.Kind == feature.Schedule {
+				test.Op, test.Threshold = feature.Is, 1
+			} else if !test.Rising() {
 				test = test.Not()
 			}
 			if leaf.sure() && test.Kind != feature.Value && !countable(test) {
@@ -103,7 +118,7 @@ const LongestCount = 200
 
 // countable reports whether a test needs no more than symbols and a hidden counter, on which plans can be made.
 func countable(t feature.Test) bool {
-	return !t.Compares() || t.Timer() && t.Threshold < LongestCount
+	return !t.Compares() && !t.OfClock() || t.CountsRows() && t.Threshold < LongestCount
 }
 
 // mayBeUncountable reports whether some test of a feature at some rows would not be countable.
@@ -111,12 +126,13 @@ func (st *study) mayBeUncountable(g feature.Feature, rows []int32) bool {
 	return !countable(feature.Test{Feature: g, Op: feature.AtLeast, Threshold: spanOf(st.Read(g, rows, nil)).High})
 }
 
-// Needed reports whether the laws say anything that schema trees and hidden elements could not say alone.
+// Needed reports whether the laws say anything that schema trees and hidden elements could not say alone. A
+// counter cannot say how long its rows take.
 func (l *Laws) Needed() bool {
 	uncountable := func(sw Switch) bool {
 		return slices.ContainsFunc(sw.Tests(), func(t feature.Test) bool { return !countable(t) })
 	}
-	return len(l.Derived) > 0 ||
+	return len(l.Derived) > 0 || l.Clock.Dated && len(l.Controls) > 0 ||
 		slices.ContainsFunc(l.Columns, func(c feature.Column) bool { return c.Measured() }) ||
 		slices.ContainsFunc(l.Controls, func(c Control) bool { return slices.ContainsFunc(c.Switches, uncountable) })
 }

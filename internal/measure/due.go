@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/internal/feature"
+	"github.com/piaget/piaget/internal/numeric"
 )
 
 // due says by how many usual steps a row is past the thresholds of the switch's nearest cause, whose place it
@@ -22,7 +23,9 @@ func (sw *Switch) due(s *feature.Series, row int, slack func(feature.Feature) fl
 			test := &cause.Tests[j]
 			x := s.At(test.Feature, row)
 			past := float64(plainly)
-			if test.Compares() || !known(x) {
+			if test.Kind == feature.Schedule && known(x) {
+				past = test.Hours.Distance(s.Time(row))/cause.Steps[j] + float64(numeric.Count(test.Passes(x)))
+			} else if test.Compares() || !known(x) {
 				past = math.Abs(x-test.Threshold) / cause.Steps[j]
 				if test.Timer() && test.Passes(x) == test.Rising() {
 					past++

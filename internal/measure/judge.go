@@ -112,7 +112,7 @@ func (q *causeSearch) lenient(causes [][]feature.Test) [][]feature.Test {
 // inclusive returns a strict test of a measurement with its threshold let in.
 func (st *study) inclusive(t feature.Test) feature.Test {
 	switch {
-	case !st.Columns[t.Column].Measured():
+	case !t.Measured(st.Columns):
 	case t.Op == feature.Below:
 		t.Op = feature.AtMost
 	case t.Op == feature.Above:

@@ -16,6 +16,7 @@ import (
 // any hidden elements.
 type Laws struct {
 	Columns  []feature.Column `json:"columns"`
+	Clock    feature.Clock    `json:"clock,omitzero"`
 	Modes    []Mode           `json:"modes,omitempty"`
 	Controls []Control        `json:"controls,omitempty"`
 	// Thresholds divide each measurement into bands, in ascending order.
@@ -31,6 +32,10 @@ type Laws struct {
 	Breaks     []Break     `json:"breaks,omitempty"`
 	// Exceptions are the rows of the series that break the laws.
 	Exceptions []Exception `json:"exceptions,omitempty"`
+
+	// After resampling: the rows that stand for one learned from, and whether switches may be missed between rows.
+	stride       int
+	undersampled bool
 }
 
 // A Law gives a measurement by one relation in each context.

@@ -29,7 +29,7 @@ type Draft struct {
 // Study finds the thresholds in a series, which it takes over. It supposes no more than so many modes.
 // Once ctx is done it looks no further.
 func Study(ctx context.Context, s *feature.Series, columns []feature.Column, modes int) *Draft {
-	st := &study{Laws: &Laws{Columns: slices.Clone(columns)}, Series: s, ctx: ctx}
+	st := &study{Laws: &Laws{Columns: slices.Clone(columns), Clock: feature.ClockOf(s)}, Series: s, ctx: ctx}
 	st.logged = par.Map(len(columns), func(c int) (logged []float64) {
 		if st.Columns[c].Ordered {
 			logged = st.clean(c)
@@ -178,6 +178,9 @@ func (st *study) symbols(target int, after bool) (features []feature.Feature) {
 // amounts is like symbols, but returns what may be terms of a measurement's relation.
 func (st *study) amounts(target int, after bool) []feature.Feature {
 	features := []feature.Feature{{Column: target, Lag: 1}, {Kind: feature.Change, Column: target, Lag: 1}}
+	if st.Clock.Irregular() {
+		features = append(features, feature.Feature{Kind: feature.Interval})
+	}
 	for c, column := range st.near(target) {
 		if c == target || !column.Amount() {
 			continue

@@ -120,7 +120,7 @@ func (q *causeSearch) throughNoise(test feature.Test) feature.Test {
 		crossings = append(crossings, (q.At(test.Feature, int(row))+q.At(earlier, int(row)))/2)
 	}
 	crossings = sortedKnown(crossings)
-	if column := q.Columns[test.Column]; test.Timer() || !column.Measured() || len(crossings) == 0 || 8*q.usualStep(test.Feature, q.rows) > column.Range {
+	if column := q.Columns[test.Column]; !test.Measured(q.Columns) || len(crossings) == 0 || 8*q.usualStep(test.Feature, q.rows) > column.Range {
 		return test
 	}
 	doubt := 2 * (quantile(crossings, 0.75) - quantile(crossings, 0.25)) / math.Sqrt(float64(len(crossings)))

@@ -1,5 +1,11 @@
 package measure
 
+import (
+	"slices"
+
+	"github.com/piaget/piaget/internal/feature"
+)
+
 // A Timing says how a switch stands to its causes at a row.
 type Timing int
 
@@ -10,6 +16,20 @@ const (
 	Early                // it happened, and no cause was there
 	Late                 // a cause was there, and it did not happen
 )
+
+// Awaits reports whether each way for a status to leave its last value has causes, none of them a timer yet to start.
+func (f *Follower) Awaits(c *Control) bool {
+	for i := range c.Switches {
+		sw := &c.Switches[i]
+		if sw.From != f.Last(c.Column) {
+			continue
+		}
+		if sw.Causes == nil || slices.ContainsFunc(sw.Tests(), func(t feature.Test) bool { return t.Timer() && !known(f.At(t.Feature, f.Row())) }) {
+			return false
+		}
+	}
+	return true
+}
 
 // Timings yields the timing of each switch at the row in hand, whose results have been set.
 func (f *Follower) Timings(yield func(*Switch, Timing) bool) {

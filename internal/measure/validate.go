@@ -24,6 +24,9 @@ func (l *Laws) features(yield func(feature.Feature) bool) {
 			all = append(all, treeFeatures(sw.Odds, func(*Odds) []feature.Feature { return nil })...)
 		}
 	}
+	if l.stride > 1 {
+		all = append(all, feature.Feature{Lag: 2 * l.stride})
+	}
 	for _, test := range l.Derived {
 		all = append(all, test.Feature)
 	}

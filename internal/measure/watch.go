@@ -103,10 +103,8 @@ func (l *Laws) present(features []feature.Feature) (columns []int) {
 	for _, g := range features {
 		if m := l.Mode(g.Column); m != nil && g.Lag == 0 {
 			columns = append(columns, m.Measurement)
-		} else if g.Lag == 0 && g.Paired() {
-			columns = append(columns, g.Column, g.Other)
 		} else if g.Lag == 0 {
-			columns = append(columns, g.Column)
+			columns = append(columns, g.Columns()...)
 		}
 	}
 	slices.Sort(columns)

@@ -8,6 +8,7 @@ import (
 	"github.com/piaget/piaget/internal/explain"
 	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/numeric"
 )
 
@@ -20,6 +21,8 @@ type Census struct {
 	Gaps experience.Stays `json:"gaps,omitzero"`
 	// Clock is nil if no step had a time.
 	Clock *clockCensus `json:"clock,omitempty"`
+	// Waits is nil unless that clock is irregular.
+	Waits *measure.Waits `json:"waits,omitempty"`
 }
 
 type columnCensus struct {
@@ -44,6 +47,10 @@ func (c *Census) NoteGap(step experience.Step) {
 func (c Census) With(table *experience.Table, w explain.Wording) Census {
 	const mostStatusValues = 64
 	c.Rows, c.Clock = table.Len(), c.Clock.with(table)
+	c.Waits = nil
+	if c.Clock != nil && c.Clock.Period == 0 {
+		c.Waits = measure.FindWaits(table)
+	}
 	c.Columns = lists.Reach(slices.Clone(c.Columns), len(table.Columns)-1)
 	for i, column := range table.Columns {
 		counts, size := &c.Columns[i], w.Vocabularies[i].Len()

@@ -14,6 +14,9 @@ func (m *Model) Explain() rule.Explanation {
 		Rules: words.OutputRules(), Hidden: []rule.Element{}, Unpredictable: []rule.Expectation{},
 		Episodes: words.Invariants(m.Endings), Changes: words.Shifts(), Verdict: words.Warning(), Clock: m.Clock(),
 	}
+	if waits := m.Census.Waits; waits != nil {
+		e.Waits = words.Waits(waits, e.Clock.Dated)
+	}
 	if m.Policy != nil {
 		e.Policy = new(m.Policy.Policy)
 	}

@@ -141,7 +141,7 @@ func (file *modelFile) decode() (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(file.Census.Columns) != len(m.Vocabularies) || !file.Summary.fits(m) {
+	if len(file.Census.Columns) != len(m.Vocabularies) || !file.Summary.fits(m) || !file.Census.Waits.Valid(Sizes(m.Vocabularies)) {
 		return nil, errors.New("its counts do not fit its columns")
 	}
 	m.Census = file.Census

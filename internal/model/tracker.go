@@ -28,6 +28,10 @@ type Tracker struct {
 	Predictions []Prediction
 	Rules       map[*schema.Schema]*rule.Rule
 
+	// The Model is the learned one, resampled for rows that come at a period.
+	learned *Model
+	period  float64
+
 	episode string
 	others  map[string]place
 	blank   *measure.Follower
@@ -58,13 +62,11 @@ type Prediction struct {
 // Tracker returns a tracker that has seen no step yet.
 func (m *Model) Tracker() *Tracker {
 	t := &Tracker{
-		Model: m, Filter: hidden.NewTracker(m.Theory), others: map[string]place{},
+		Model: m, learned: m, period: m.Layout.Period, Filter: hidden.NewTracker(m.Theory), others: map[string]place{},
 		Rules: map[*schema.Schema]*rule.Rule{}, Predictions: make([]Prediction, len(m.Layout.Outputs)),
 	}
 	if m.Laws != nil {
-		t.laws = newLawRules(m)
-		t.blank = m.Laws.Follow()
-		t.Follower = t.blank.Fresh()
+		t.follow()
 	}
 	words := m.Wording()
 	for j, o := range m.Theory.Outputs {
@@ -74,6 +76,13 @@ func (m *Model) Tracker() *Tracker {
 		}
 	}
 	return t
+}
+
+// follow starts on the model's laws.
+func (t *Tracker) follow() {
+	t.laws = newLawRules(t.Model)
+	t.blank = t.Model.Laws.Follow()
+	t.Follower = t.blank.Fresh()
 }
 
 // Fresh returns a tracker that has seen no step yet, and whose predictions point to the same rules.
@@ -147,6 +156,7 @@ func (t *Tracker) PassesOver(step experience.Step) bool { return !t.Filter.Begun
 
 // Begin turns to a step's episode, and takes in all of the step but its outputs. It may be called again.
 func (t *Tracker) Begin(step experience.Step) {
+	t.Resample(step)
 	t.TurnTo(step.Episode)
 	if step.Gap {
 		t.Skip(step.Episode)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/phrase"
 	"github.com/piaget/piaget/logfile/internal/table"
 )
@@ -19,6 +20,8 @@ const (
 type Pace struct {
 	// Strict says that it takes up no longer period.
 	Strict bool
+	// Ahead, if not nil, gives the next few rows. They are asked for only if one of the first intervals is not the period.
+	Ahead func() Head
 
 	episodes
 	log     *table.Log
@@ -26,6 +29,7 @@ type Pace struct {
 	name    string
 	period  float64   // or 0, if rows come at any time
 	counts  bool      // the column's numbers only count rows
+	beats   int       // that have been told to takeUpOwnPeriod
 	offBeat []float64 // the latest intervals, if none was on time
 
 	moves                      tally
@@ -41,6 +45,10 @@ func NewPace(log *table.Log, h table.Header, name string, period float64) *Pace 
 // Tick sets the Time, Gap and Lost of a row's step, which has its Episode and Last.
 func (p *Pace) Tick(r table.Row, step *experience.Step) error {
 	interval, latest := p.advance(r, step.Episode)
+	if p.Ahead != nil && p.period > 0 && !math.IsNaN(interval) {
+		r = r.Clone()
+		p.takeUpOwnPeriod(interval)
+	}
 	summer := summerChange(r.Time, interval, p.period)
 	latest.gained += summer
 	interval -= summer
@@ -68,6 +76,34 @@ func (p *Pace) Tick(r table.Row, step *experience.Step) error {
 		}
 	}
 	return p.checkOrder(false)
+}
+
+// Period returns the one that the pace now goes by.
+func (p *Pace) Period() float64 { return p.period }
+
+// takeUpOwnPeriod is told the first few intervals. A log that has another rate from its start has lost no rows.
+func (p *Pace) takeUpOwnPeriod(latest float64) {
+	const jitter = 0.15
+	keeps := func(interval float64) bool { return math.Abs(interval-p.period) < jitter*p.period }
+	ahead := p.Ahead
+	p.beats++
+	if p.beats == fewestBeats || !keeps(latest) {
+		p.Ahead = nil
+	}
+	if keeps(latest) {
+		return
+	}
+	intervals := append(ahead().intervals(p.dial, func(*table.Row) {}), latest)
+	own, _ := experience.UsualPeriod(intervals)
+	onBeat := lists.Keep(intervals, func(interval float64) bool {
+		return interval <= 0 || math.Abs(math.Remainder(interval, p.period)) < jitter*p.period
+	})
+	if keeps(own) || own == 0 && (len(intervals) < fewestBeats || 3*len(onBeat) > 2*len(intervals)) {
+		return
+	}
+	inNumbers := p.dial.Scale() > 0
+	p.log.Notef(0, "rows come %s, and came %s in training; timers go by the clock, and limits on changes hold only where a whole number of rows makes one step", spellPeriod(own, inNumbers), spellPeriod(p.period, inNumbers))
+	p.period = own
 }
 
 // even takes off a written time what its clock has gained.
@@ -109,7 +145,7 @@ func (p *Pace) adapt(line int, interval float64) {
 	was, inNumbers := p.period, p.dial.Scale() > 0
 	p.period, _ = experience.UsualPeriod(p.offBeat)
 	p.offBeat = p.offBeat[:0]
-	p.log.Notef(line, "rows come %s by now, and no longer %s; rules about changes and delays may not hold", spellPeriod(p.period, inNumbers), spellPeriod(was, inNumbers))
+	p.log.Notef(line, "rows come %s by now, and no longer %s", spellPeriod(p.period, inNumbers), spellPeriod(was, inNumbers))
 }
 
 // Conclude sums up at the end of the log.
