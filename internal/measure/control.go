@@ -68,7 +68,9 @@ func (st *study) findControls() {
 	drafts := inParallel(st, len(statuses), func(own *study, i int) Control { return own.control(statuses[i], nil) })
 	slices.SortStableFunc(drafts, func(a, b Control) int { return cmp.Compare(a.complexity(), b.complexity()) })
 	for _, c := range inParallel(st, len(drafts), func(own *study, i int) Control { return own.besideOthers(drafts, i) }) {
-		if (c.stands() && !st.leftToTheory(&c) || st.isMode(c.Column)) && st.ctx.Err() == nil {
+		stands := c.stands()
+		c.timePulses()
+		if (stands && !st.leftToTheory(&c) || st.isMode(c.Column)) && st.ctx.Err() == nil {
 			st.complete(&c)
 		}
 	}
@@ -105,6 +107,18 @@ func (c *Control) stands() bool {
 	return c.explained() >= 0.4 && slices.ContainsFunc(c.Switches, func(sw Switch) bool {
 		return slices.ContainsFunc(sw.Tests(), func(t feature.Test) bool { return t.Compares() || t.OfClock() })
 	})
+}
+
+// timePulses gives a timer of one row to each switch that came at every chance, and so needed no test to foretell it.
+func (c *Control) timePulses() {
+	const fewest = 3
+	for i := range c.Switches {
+		if sw := &c.Switches[i]; sw.Count == sw.Chances && sw.Count >= fewest {
+			age := feature.Feature{Kind: feature.Age, Column: c.Column, Lag: 1}
+			sw.Causes = []Cause{{Tests: []feature.Test{{Feature: age, Op: feature.AtLeast, Threshold: 1}}}}
+			sw.explained = 1
+		}
+	}
 }
 
 // leftToTheory reports whether a control that goes by time alone leaves so much open that schema trees are the better
