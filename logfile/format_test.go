@@ -108,7 +108,7 @@ func TestBadFilesOfEveryFormat(t *testing.T) {
 		gzipped(""):                     "log: the log is empty",
 		parquet[:len(parquet)-1]:        "log: the Parquet file is damaged or cut short",
 		parquet[:50] + parquet[60:]:     "log: the Parquet file is damaged or cut short",
-		"PK\x03\x04\x14\x00":            "log: this is a workbook or a zip archive",
+		"PK\x03\x04\x14\x00":            "log: the workbook or zip file is damaged",
 		`[{"a": 1}, {"a": 2}]`:          `log:1: "[{\"a\": 1}, {\"a\": 2}]" is not one JSON object`,
 		`{"a": 1} {"a": 2}`:             `log:1: "{\"a\": 1} {\"a\": 2}" is not one JSON object`,
 		"{\n  \"a\": 1\n}\n":            `log:1: "{" is not a whole JSON object`,

@@ -130,7 +130,7 @@ func TestBadLogs(t *testing.T) {
 		{good + "b,on,off\n", Options{}, "log.csv:3: the row has 3 cells but the header on line 1 names 2"},
 		{good + "b,c,\n", Options{}, "log.csv:3: the row has 3 cells"},
 		{"action,lamp\nx,a,on\ny,b,off\n", Options{}, "log.csv:2: the row has 3 cells"},
-		{good + good, Options{}, "log.csv:3: the row repeats the header"},
+		{"key,lamp\na,on\nkey,lamp\n", Options{}, "log.csv:3: the row repeats the header"},
 		{good + "b,\"on\nc,off\n", Options{}, "log.csv:3: a quote is misplaced or never closed"},
 		{"A title\n" + good + "b,5\" disk\n", Options{}, "log.csv:4: a quote is misplaced"},
 		{good + "\"b\nc\",caf\xe9\n", Options{}, `log.csv:4: "caf\xe9" is not valid UTF-8`},

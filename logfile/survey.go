@@ -20,8 +20,8 @@ const (
 	fewestIds   = 20   // so many cells that hardly repeat are ids or free text
 )
 
-// pandasIndex is what pandas calls an index that it saved, read back and saved again.
-var pandasIndex = regexp.MustCompile(`^Unnamed: \d+$`)
+// counterName matches what pandas, pm4py and loggers call the number of a row, which may skip or start anew.
+var counterName = regexp.MustCompile(`^(Unnamed: \d+|@@index|RECORD|RecNum|#|No\.|Scan)$`)
 
 // eventName matches the likes of event, Activity Name and concept:name, but not event_id.
 var eventName = regexp.MustCompile(`^(event|activity|action|command|operation|op|state|status|output|response|symbol|concept)([ _.:-]?(name|type))?$`)
@@ -93,11 +93,12 @@ type profile struct {
 	firstWord       sighting
 	fractions       bool // some number is not whole
 	counter         bool // each row holds one more than the last
+	mostlyCounts    bool // nine in ten do
 }
 
 func newProfile(rows []table.Row, column int, spell func(string) (string, bool)) *profile {
-	p := &profile{counts: map[string]int{}, counter: true}
-	start := 0
+	p := &profile{counts: map[string]int{}}
+	previous, jumps := 0, 0
 	for i, r := range rows {
 		value := r.Cells[column]
 		if number, ok := spell(value); ok {
@@ -113,12 +114,12 @@ func newProfile(rows []table.Row, column int, spell func(string) (string, bool))
 				p.firstWord = sighting{value, r.Line}
 			}
 		}
-		if p.counter {
+		if 10*jumps <= len(rows) {
 			n, err := strconv.Atoi(value)
-			if i == 0 {
-				start = n
+			if err != nil || i > 0 && n != previous+1 {
+				jumps++
 			}
-			p.counter = err == nil && n == start+i
+			previous = n
 		}
 		if value == "" {
 			continue
@@ -131,6 +132,7 @@ func newProfile(rows []table.Row, column int, spell func(string) (string, bool))
 			}
 		}
 	}
+	p.counter, p.mostlyCounts = jumps == 0, 10*jumps <= len(rows)
 	return p
 }
 
@@ -142,7 +144,7 @@ func (p *profile) objection(c Column, wholeLog, events bool) string {
 	cells := p.numbers + p.words
 	unique := !events && cells >= fewestIds && 20*distinct >= 19*cells && (distinct > fewValues || p.words > p.numbers)
 	switch {
-	case p.counter && pandasIndex.MatchString(c.Name), p.counter && distinct > fewValues && implied != Input:
+	case p.mostlyCounts && counterName.MatchString(c.Name), p.counter && distinct > fewValues && implied != Input:
 		return "a row counter"
 	case distinct <= fewValues && !unique, distinct <= manySymbols && implied == Input:
 		return ""

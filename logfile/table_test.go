@@ -111,8 +111,8 @@ func TestSpacesThatDoNotAgreeAreNamed(t *testing.T) {
 
 func TestDoubtsAreNoted(t *testing.T) {
 	for log, want := range map[string]string{
-		"code\n7\n007\n8\n": `log.csv:3: "007" is not a plain number, so all of column "code" is read as symbols`,
-		"level\nm\n1\n2\n":  `log.csv:2: "m" is not a plain number, so all of column "level" is read as symbols, exactly as written; if the row holds units`,
+		"code\n7\n007\n8\n":                             `log.csv:3: "007" is not a plain number, so all of column "code" is read as symbols`,
+		"level\nmetres\n1\n2\n":                         `log.csv:2: "metres" is not a plain number, so all of column "level" is read as symbols, exactly as written; if the row holds units`,
 		"session,action,door\n-,-,state\n1,push,shut\n": "log.csv:2: the row looks like one of units",
 		"action,door\n[-],[state]\npush,shut\n":         "log.csv:2: the row looks like one of units",
 		"region\nEU\nNA\nNA\n":                          `log.csv:3: "NA" in column "region" is read as a symbol`,

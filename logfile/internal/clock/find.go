@@ -22,9 +22,12 @@ var (
 	timeWord = regexp.MustCompile(`time|dat[eu]|zeit|fecha|(^|[^a-z])(t|ts|at|epoch|unix|utc)($|[^a-z])`)
 )
 
+// Named reports whether a column's name speaks of time.
+func Named(name string) bool { return timeWord.MatchString(table.Key(name)) }
+
 // Resembles reports whether a cell of the named column is a time, and whether it is a stamp: a date with its hour.
 func Resembles(marks *cell.Marks, name, text string) (isTime, isStamp bool) {
-	return (&Parser{marks: marks}).resembles(timeWord.MatchString(table.Key(name)), text)
+	return (&Parser{marks: marks}).resembles(Named(name), text)
 }
 
 func (p *Parser) resembles(named bool, text string) (isTime, isStamp bool) {
@@ -71,7 +74,7 @@ func (h Head) Find(marks *cell.Marks, names []string, columns []int) int {
 // holdsTimes allows for a row of units and one of totals.
 func holdsTimes(marks *cell.Marks, name string, rows []table.Row, column int) (isTime, manyStamps bool) {
 	const mostOthers = 2
-	p, named := &Parser{marks: marks}, timeWord.MatchString(table.Key(name))
+	p, named := &Parser{marks: marks}, Named(name)
 	times, others := 0, 0
 	stamps := map[string]bool{}
 	for _, r := range rows {

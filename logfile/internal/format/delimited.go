@@ -1,9 +1,12 @@
 package format
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,30 +16,43 @@ import (
 	"github.com/piaget/piaget/logfile/internal/table"
 )
 
+// awaitedLines is how many lines like rows are searched for the header that a model expects.
+const awaitedLines = 100
+
 // A delimited reads CSV and its kin.
 type delimited struct {
 	*file
-	header  table.Header
-	text    *text
-	budget  io.LimitedReader // keeps an endless row from filling memory
-	records *csv.Reader
-	skipped int // lines above the header
-	longest int // most cells in a row, counting those that trailing separators make
-	begun   bool
+	header    table.Header
+	text      *text
+	budget    io.LimitedReader // keeps an endless row from filling memory
+	source    *bufio.Reader    // which the records share
+	records   *csv.Reader
+	body      *body
+	skipped   int // lines that the records have not seen
+	read      int // the line of the latest record, as they count
+	longest   int // most cells in a row, counting those that trailing separators make
+	begun     bool
+	commented bool // above the header
 }
 
 func openDelimited(t *file, lines *lines) (table.Source, error) {
 	d := &delimited{file: t, text: lines.text}
 	empty := lines.number - 1
-	head, err := d.findHeader(lines, t.Needed)
+	h, named, err := d.findHeader(lines, t.Needed)
 	if err != nil {
 		return nil, err
+	} else if !named && (len(t.Needed) == 0 || t.expectsSequences()) && h.holdsSequences(t.expectsSequences()) {
+		return openSequences(t, lines, h.lines, empty), nil
 	}
+	head := h.lines
 	if i := slices.IndexFunc(head[:d.skipped], func(s string) bool { return strings.Trim(s, " \t\n,;") != "" }); i >= 0 {
-		t.Notef(empty+i+1, "passed over %s and all else above the header on line %d", table.Quote(strings.TrimSpace(head[i])), empty+d.skipped+1)
+		t.passedOver(empty+i+1, strings.TrimSpace(head[i]), empty+d.skipped+1)
 	}
+	d.commented = slices.ContainsFunc(head[:d.skipped], isComment)
+	head[d.skipped] = uncommented(head[d.skipped], t.Needed)
 	d.budget.R = io.MultiReader(strings.NewReader(strings.Join(head[d.skipped:], "")), lines.rest)
-	d.records, d.skipped = newRecords(&d.budget, t.Separator), empty+d.skipped
+	d.source = bufio.NewReaderSize(&d.budget, bufferSize)
+	d.records, d.skipped = newRecords(d.source, t.Separator), empty+d.skipped
 	d.records.ReuseRecord = true
 
 	header, err := d.record()
@@ -49,43 +65,46 @@ func openDelimited(t *file, lines *lines) (table.Source, error) {
 	}
 	d.header = table.NewHeader(slices.Clone(header.Cells[:width(header)]), header.Line)
 	d.longest = len(header.Cells)
+	d.body = newBody(t, d.header, d.record)
 	return d, nil
 }
 
 func (d *delimited) Header() table.Header { return d.header }
 
-// findHeader sets the separator and the number of lines to skip, and returns the lines it read.
-func (d *delimited) findHeader(lines *lines, expected []string) ([]string, error) {
-	var h head
-	for size := 0; len(h.lines) < headLines && size < 2*maxRowBytes; {
+// findHeader sets the separator and the number of lines to skip, and returns the lines it read, and whether one has the expected names.
+func (d *delimited) findHeader(lines *lines, expected []string) (h head, named bool, err error) {
+	for size, rows := 0, 0; len(h.lines) < headLines && size < 2*maxRowBytes && rows < awaitedLines; {
 		line, err := lines.read(maxRowBytes)
 		if err == io.EOF {
 			break
 		} else if err != nil {
-			return nil, err
+			return h, false, err
 		} else if len(line) > maxRowBytes {
-			return nil, d.tooLong(lines.number)
+			return h, false, d.tooLong(lines.number)
 		}
 		if strings.HasPrefix(line, `{"`) && jsontext.Value(line).IsValid() {
-			return nil, d.Errorf(lines.number, "this line is JSON, and the first is not; delete what stands above the first object")
+			return h, false, d.Errorf(lines.number, "this line is JSON, and the first is not; delete what stands above the first object")
 		}
 		h.add(line)
 		size += len(line)
 		if len(expected) > 0 {
 			if separator, line, ok := h.findNames(expected); ok {
 				d.Separator, d.skipped = separator, line-1
-				return h.lines, nil
+				return h, true, nil
+			}
+			if d.Known.Time == "" && !isComment(line) || '0' <= line[0] && line[0] <= '9' {
+				rows++
 			}
 		}
 	}
 	separator, line := h.guess()
 	d.Separator, d.skipped = separator, line-1
-	return h.lines, nil
+	return h, false, nil
 }
 
 // Next checks the next record against the header, and drops what trailing separators added.
 func (d *delimited) Next() (table.Row, error) {
-	r, err := d.record()
+	r, err := d.body.next()
 	if err != nil {
 		return table.Row{}, err
 	}
@@ -129,12 +148,16 @@ func (d *delimited) record() (table.Row, error) {
 		if start-first > maxEmptyBytes {
 			return table.Row{}, d.tooEmpty()
 		}
+		if err := d.skipComments(); err != nil {
+			return table.Row{}, err
+		}
 		cells, err := d.records.Read()
 		if err != nil {
 			return table.Row{}, d.explain(err, d.records.InputOffset()-start)
 		}
 		line, _ := d.records.FieldPos(0)
 		r := table.Row{Cells: cells, Line: d.skipped + line}
+		d.read = line
 		if d.records.InputOffset()-start > maxRowBytes {
 			return table.Row{}, d.tooLong(r.Line)
 		}
@@ -147,6 +170,61 @@ func (d *delimited) record() (table.Row, error) {
 		tidy(cells)
 		if width(r) > 0 {
 			return r, nil
+		}
+	}
+}
+
+// skipComments passes over empty lines and comments under the header.
+func (d *delimited) skipComments() error {
+	for size := 0; d.body != nil; d.skipped++ {
+		start, err := d.source.Peek(1)
+		if err != nil {
+			return d.explain(err, 0)
+		} else if start[0] != '#' && start[0] != '\n' {
+			break
+		}
+		line := peekLine(d.source)
+		if line[0] == '#' && !d.isRemark(string(line)) {
+			break
+		} else if line[0] == '#' {
+			d.NoteOncef(d.skipped+d.read+1, "passed over the comment %s, and any others", table.Quote(string(bytes.TrimSpace(line))))
+		}
+		size += len(line)
+		if size > maxRowBytes {
+			return d.tooEmpty()
+		}
+		d.source.Discard(len(line))
+		d.budget.N = maxRowBytes + bufferSize
+	}
+	return nil
+}
+
+// spoiltCell matches a row that starts with what a spreadsheet shows in place of a time.
+var spoiltCell = regexp.MustCompile(`^(#+|#[A-Z/0]+!?)[,;\t]`)
+
+// isRemark reports whether a line that starts with # is a comment. It is a row if it could be one, as with the colour #fff,
+// unless it is spaced like a comment in a file that has had others.
+func (d *delimited) isRemark(line string) bool {
+	separator := string(d.Separator)
+	switch {
+	case len(line) == bufferSize:
+		return false
+	case d.body.namesClock(d.header.Names[0]) && len(d.header.Names) > 1:
+		return !spoiltCell.MatchString(line)
+	case d.commented && strings.HasPrefix(line, "# "):
+		return true
+	}
+	return strings.Count(line, separator)+1 < len(d.header.Names) && !strings.Contains(line, separator+`"`)
+}
+
+// peekLine returns the next line, or as much of it as the buffer holds. It waits for no more.
+func peekLine(r *bufio.Reader) []byte {
+	for n := r.Buffered(); ; n = max(r.Buffered(), n+1) {
+		text, err := r.Peek(n)
+		if end := bytes.IndexByte(text, '\n'); end >= 0 {
+			return text[:end+1]
+		} else if err != nil {
+			return text
 		}
 	}
 }

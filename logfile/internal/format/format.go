@@ -18,14 +18,6 @@ const (
 	parquetMagic = "PAR1\x15"
 )
 
-// binaries are told by their first bytes. Each is given the unpacked file itself, and a buffer that has read from it.
-var binaries = []struct {
-	magic string
-	open  func(t *file, source, buffered io.Reader) (table.Source, error)
-}{
-	{parquetMagic, openParquet},
-}
-
 // texts are told by their first line that is not empty. What none of them matches is CSV or its kin.
 var texts = []struct {
 	start *regexp.Regexp
@@ -33,12 +25,13 @@ var texts = []struct {
 }{
 	{jsonStart, openJSONLines},
 	{tracesHeader, openTraces},
+	{xmlStart, openXES},
+	{influxStart, openInflux},
 }
 
 // foreign tells what to do with files that are often taken for logs.
 var foreign = []struct{ magic, advice string }{
-	{"PK\x03\x04", "this is a workbook or a zip archive; save the sheet as CSV, or unpack the archive"},
-	{"\xd0\xcf\x11\xe0", "this is an Excel workbook; save the sheet as CSV"},
+	{"\xd0\xcf\x11\xe0", "this workbook is in the old .xls format, or has a password; save it as .xlsx without one, or as CSV"},
 	{"\xfd7zXZ", "xz is not read; pipe the file through xzcat, and give - as the log"},
 	{"BZh91AY", "bzip2 is not read; pipe the file through bzcat, and give - as the log"},
 	{"ARROW1\x00", "Arrow and Feather files are not read; save the table as Parquet or CSV"},
@@ -58,13 +51,18 @@ type Wish struct{ Needed, Optional []string }
 type file struct {
 	*table.Log
 	Wish
+	origin *io.SectionReader // the file, if it can be read again
+	until  *stoppable        // or nil
+	zipped bool              // it is the one in an archive
 }
 
 // Open tells a log's format from its first bytes, and reads its header and first row.
 // If it knows which columns are needed, it waits for no more than that.
 func Open(log *table.Log, r io.Reader, w Wish) (table.Source, error) {
 	log.Separator = ','
-	source, err := (&file{log, w}).open(r)
+	t := &file{Log: log, Wish: w, origin: inPlace(r)}
+	t.until, _ = r.(*stoppable)
+	source, err := t.open(r)
 	if err != nil {
 		return nil, err
 	}
@@ -84,10 +82,12 @@ func (t *file) open(r io.Reader) (table.Source, error) {
 	} else if source != packed {
 		r = source
 	}
-	for _, f := range binaries {
-		if startsWith(source, f.magic) {
-			return f.open(t, r, source)
-		}
+	// These are given the unpacked file itself, and a buffer that has read from it.
+	switch {
+	case startsWith(source, parquetMagic):
+		return openParquet(t, r, source)
+	case startsWith(source, zipMagic):
+		return openZip(t, r, source)
 	}
 	for _, f := range foreign {
 		if startsWith(source, f.magic) {

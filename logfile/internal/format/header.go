@@ -13,7 +13,7 @@ import (
 )
 
 // headLines is how many lines are searched for the header and the separator.
-const headLines = 100
+const headLines = 1000
 
 // separators are tried in this order: commas come last, being the likeliest to stand inside cells.
 var separators = []rune{'\t', ';', ','}
@@ -27,7 +27,8 @@ var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([\t,;:| ])"?[,;]*\n?$`)
 // A head is the first lines of a file, from which its separator and header are told.
 type head struct {
 	lines    []string
-	declared rune // by a separator line, or 0
+	bare     []string // the same, with comments left empty
+	declared rune     // by a separator line, or 0
 }
 
 func (h *head) add(line string) {
@@ -35,6 +36,10 @@ func (h *head) add(line string) {
 		h.declared, line = rune(match[1][0]), "\n"
 	}
 	h.lines = append(h.lines, line)
+	if isComment(line) {
+		line = "\n"
+	}
+	h.bare = append(h.bare, line)
 }
 
 func (h *head) separators() []rune {
@@ -46,9 +51,11 @@ func (h *head) separators() []rune {
 
 // findNames returns the separator and the line of a header that holds all these names, if the latest line shows one.
 func (h *head) findNames(names []string) (separator rune, line int, ok bool) {
+	isNamed := func(name string) bool { return table.HasMeaning(name) || len(table.Absent([]string{name}, names)) == 0 }
+	latest := h.lines[len(h.lines)-1]
 	for _, separator := range slices.Backward(h.separators()) {
-		for _, r := range split(h.lines[len(h.lines)-1:], separator) {
-			if len(table.Absent(names, r.Cells)) == 0 {
+		for _, r := range split([]string{uncommented(latest, names)}, separator) {
+			if len(table.Absent(names, r.Cells)) == 0 && (!isComment(latest) || len(r.Cells) > 1 && slices.ContainsFunc(r.Cells[:2], isNamed)) {
 				return separator, len(h.lines), true
 			}
 		}
@@ -69,7 +76,7 @@ func (h *head) guess() (separator rune, line int) {
 	separator = h.separators()[len(h.separators())-1]
 	var best []int
 	for _, candidate := range h.separators() {
-		rows := split(h.lines, candidate)
+		rows := split(h.bare, candidate)
 		length, votes := commonest(rows, func(r table.Row) int { return len(r.Cells) })
 		if length == 1 {
 			length, votes = len(rows[0].Cells), 0
@@ -77,17 +84,19 @@ func (h *head) guess() (separator rune, line int) {
 		if length <= 1 {
 			continue
 		}
-		if score := []int{headLines * votes / len(rows), length}; slices.Compare(score, best) > 0 {
+		if score := []int{100 * votes / len(rows), length}; slices.Compare(score, best) > 0 {
 			separator, best = candidate, score
 		}
 	}
-	rows := split(h.lines, separator)
+	rows := split(h.bare, separator)
 	if len(rows) == 0 {
 		return separator, 1
 	}
 	header := rows[headerIndex(rows)]
-	if rare, line, ok := h.guessRare(); ok && (width(header) == 1 || line < header.Line && !slices.ContainsFunc(header.Cells, table.HasMeaning)) {
+	if rare, line, ok := h.guessRare(); ok && (width(header) == 1 || line < header.Line && !isComment(h.lines[line-1]) && !slices.ContainsFunc(header.Cells, table.HasMeaning)) {
 		return rare, line
+	} else if line := h.commentedHeader(separator, header); line > 0 {
+		return separator, line
 	}
 	return separator, header.Line
 }
@@ -95,12 +104,15 @@ func (h *head) guess() (separator rune, line int) {
 // guessRare tries the rare separators.
 func (h *head) guessRare() (separator rune, line int, ok bool) {
 	for _, separator := range rareSeparators {
-		rows := split(h.lines, separator)
+		rows := split(h.bare, separator)
 		if h.declared != 0 || len(rows) < 2 {
 			continue
 		}
 		// Otherwise it may be one column, such as "event name" over "door opens", or "event" over "a|b".
 		header := headerIndex(rows)
+		if line := h.commentedHeader(separator, rows[header]); line > 0 && width(rows[header]) > 1 && hasData(rows[header]) && !hasCommon(h.lines[line-1:line]) {
+			return separator, line, true
+		}
 		rows = rows[header:]
 		plain := slices.ContainsFunc(rows[0].Cells, table.HasMeaning) ||
 			header == 0 && (separator != ' ' || width(rows[0]) > 2 || len(rows) > 1 && slices.ContainsFunc(rows[1].Cells, cell.IsNumber))
@@ -121,8 +133,11 @@ func agree(rows []table.Row) bool {
 			fitting++
 		}
 	}
-	hasCommon := strings.ContainsAny(strings.Join(rows[0].Cells, ""), string(separators))
-	return names > 1 && !hasCommon && fitting > 0 && 10*fitting >= 9*(len(rows)-1)
+	return names > 1 && !hasCommon(rows[0].Cells) && fitting > 0 && 10*fitting >= 9*(len(rows)-1)
+}
+
+func hasCommon(texts []string) bool {
+	return strings.ContainsAny(strings.Join(texts, ""), string(separators))
 }
 
 // SeparatorHint words a doubt about a header that may be several names read as one, or returns "".
@@ -131,29 +146,6 @@ func SeparatorHint(names []string) string {
 		return table.Quote(names[0]) + " is read as one column; if it is several, separate them by commas or tabs, or give every row as many cells, with quotes round those that hold spaces"
 	}
 	return ""
-}
-
-// headerIndex passes over titles and export details. In doubt it stops early: a title taken for
-// the header ends in an error, whereas a header taken for a title would not.
-func headerIndex(rows []table.Row) int {
-	usual, _ := commonest(rows, filled)
-	usualWidth, _ := commonest(rows, width)
-	index := slices.IndexFunc(rows, func(r table.Row) bool { return 2*filled(r) > usual })
-	if full := slices.IndexFunc(rows, func(r table.Row) bool { return width(r) >= usualWidth }); full > index {
-		if afterGap := rows[full].Line > rows[full-1].Line+1; afterGap {
-			return full
-		}
-	}
-	if index+1 < len(rows) && namesGroups(rows[index], rows[index+1]) {
-		return index + 1
-	}
-	return index
-}
-
-// namesGroups reports whether upper holds names for groups of the columns that lower names.
-func namesGroups(upper, lower table.Row) bool {
-	hasGaps := slices.Contains(upper.Cells[1:max(1, min(width(lower), len(upper.Cells)))], "")
-	return hasGaps && !slices.ContainsFunc(upper.Cells, table.HasMeaning) && slices.ContainsFunc(lower.Cells, table.HasMeaning)
 }
 
 // commonest returns the commonest size among rows, the larger on a tie, and how many rows have it.

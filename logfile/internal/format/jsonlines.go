@@ -25,8 +25,11 @@ type jsonLines struct {
 }
 
 func openJSONLines(t *file, lines *lines) (table.Source, error) {
-	j := &jsonLines{lines: lines, names: map[string]string{}}
-	return openKeyed(t, t.Wish, j.record)
+	return openKeyedText(t, t.Wish, lines, jsonRecords)
+}
+
+func jsonRecords(_ *file, lines *lines) records {
+	return (&jsonLines{lines: lines, names: map[string]string{}}).record
 }
 
 // notFinite matches strings, and outside them what Python writes for numbers that JSON lacks.
@@ -84,7 +87,7 @@ func (j *jsonLines) value() error {
 // members adds the cells of an object or an array that has begun.
 func (j *jsonLines) members(named bool) error {
 	if j.decoder.StackDepth() > maxNesting {
-		return j.file.Errorf(j.number, "values are nested deeper than the limit of %d; flatten them, or leave them out", maxNesting)
+		return j.file.tooDeep(j.number)
 	}
 	if len(j.name) > 0 {
 		j.name = append(j.name, '.')

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bufio"
 	"io"
 	"slices"
 	"strings"
@@ -17,12 +18,15 @@ const (
 // A field is one value of a record under its column's name. Parts of a nested name are joined by dots.
 type field struct{ name, value string }
 
+// records yields a record's cells, which last until the next call, and its line.
+type records func() (cells []field, line int, err error)
+
 // A keyed makes a table of records that name their own cells. The first records set the columns.
 type keyed struct {
 	*file
 	header table.Header
-	record func() (cells []field, line int, err error) // the cells last until the next call
-	index  map[string]int                              // of columns, by key and by their first spelling
+	record records
+	index  map[string]int // of columns, by key and by their first spelling
 	cells  []string
 
 	awaited []string // needed columns that no record has had yet
@@ -31,16 +35,40 @@ type keyed struct {
 	known   bool // a layout names the columns that matter
 }
 
+// mostLateKeys is more than a log's columns are likely to grow by, unless its keys are ids.
+const mostLateKeys = 100
+
+// openKeyedText is [openKeyed] for a text, which is searched for late keys if it is a file.
+func openKeyedText(t *file, w Wish, lines *lines, read func(*file, *lines) records) (table.Source, error) {
+	return openKeyed(t, w, read(t, lines), func() records {
+		if t.origin == nil {
+			return nil
+		}
+		// Errors and notes come again in their turn.
+		text, err := unpack(bufio.NewReader(io.NewSectionReader(t.origin, 0, t.origin.Size())))
+		if err != nil {
+			return nil
+		}
+		quiet := &file{Log: &table.Log{}}
+		return read(quiet, newLines(quiet, text))
+	})
+}
+
 // openKeyed looks at the first records for columns. If some are needed it waits for one record only,
-// and takes it on trust that later ones hold the columns wished for.
-func openKeyed(t *file, w Wish, record func() ([]field, int, error)) (table.Source, error) {
+// and takes it on trust that later ones hold the columns wished for. Otherwise it looks for
+// more in all records, if again returns them.
+func openKeyed(t *file, w Wish, record records, again func() records) (table.Source, error) {
 	k := &keyed{file: t, header: table.NewHeader(nil, 0), record: record, index: map[string]int{}, known: len(w.Needed) > 0}
 	rows := table.Buffered(k)
 	var err error
 	if k.known {
 		_, err = rows.Peek(1)
 	} else {
-		_, _, err = rows.Head()
+		var whole bool
+		_, whole, err = rows.Head()
+		if err == nil && !whole {
+			k.addLateKeys(again())
+		}
 	}
 	if err != nil && err != io.EOF {
 		return nil, err
@@ -57,6 +85,30 @@ func openKeyed(t *file, w Wish, record func() ([]field, int, error)) (table.Sour
 	}
 	k.fixed = true
 	return rows, nil
+}
+
+func (k *keyed) addLateKeys(record records) {
+	for most := min(len(k.cells)+mostLateKeys, MaxColumns); record != nil && !k.stopped(); {
+		cells, _, err := record()
+		if err != nil {
+			return
+		}
+		for _, c := range cells {
+			if _, ok := k.find(c.name); ok || c.value == "" {
+				continue
+			} else if len(k.cells) == most {
+				return
+			}
+			k.add(c.name)
+		}
+	}
+}
+
+func (k *keyed) find(name string) (column int, ok bool) {
+	if column, ok = k.index[name]; !ok {
+		column, ok = k.index[table.Key(name)]
+	}
+	return column, ok
 }
 
 func (k *keyed) Header() table.Header { return k.header }
@@ -80,10 +132,7 @@ func (k *keyed) Next() (table.Row, error) {
 	}
 	clear(k.cells)
 	for _, c := range cells {
-		i, ok := k.index[c.name]
-		if !ok {
-			i, ok = k.index[table.Key(c.name)]
-		}
+		i, ok := k.find(c.name)
 		switch {
 		case ok:
 		case k.fixed:
@@ -108,6 +157,6 @@ func (k *keyed) Next() (table.Row, error) {
 // passOver tells of the first column that comes too late to be learned.
 func (k *keyed) passOver(c field, line int) {
 	if !k.known && c.value != "" {
-		k.NoteOncef(line, "%s is passed over, like all that the first rows lack; to learn it, put it in the first row, with null if need be", table.Quote(c.name))
+		k.NoteOncef(line, "%s is passed over, like all that the first rows lack; to learn it, give the file's name in place of a pipe, or put it in the first row", table.Quote(c.name))
 	}
 }

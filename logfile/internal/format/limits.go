@@ -22,3 +22,11 @@ func (t *file) tooWide(line int) error {
 func (t *file) tooEmpty() error {
 	return t.Errorf(0, "too many empty lines stand together; delete them")
 }
+
+func (t *file) tooDeep(line int) error {
+	return t.Errorf(line, "values are nested deeper than the limit of %d; flatten them, or leave them out", maxNesting)
+}
+
+func (t *file) traceTooLong(line int) error {
+	return t.Errorf(line, "the trace is longer than the limit of %d MiB; save it as CSV, with a row for each step", maxTraceBytes>>20)
+}

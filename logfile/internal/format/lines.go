@@ -22,11 +22,15 @@ func newLines(t *file, r io.Reader) *lines {
 
 // read returns the next line with its end, or [io.EOF]. A line that is too long is cut off beyond the limit.
 func (l *lines) read(limit int) (string, error) {
-	if line := l.peeked; line != "" {
-		l.peeked = ""
-		return line, nil
-	}
 	var line strings.Builder
+	if peeked := l.peeked; peeked != "" {
+		l.peeked = ""
+		if len(peeked) <= maxRowBytes || len(peeked) > limit || strings.HasSuffix(peeked, "\n") {
+			return peeked, nil
+		}
+		line.WriteString(peeked) // it was cut off, and is longer than a row may be
+		l.number--
+	}
 	for {
 		part, err := l.rest.ReadSlice('\n')
 		line.Write(part)
@@ -58,4 +62,14 @@ func (l *lines) filled(limit int) (string, error) {
 func (l *lines) peek() (line string, err error) {
 	l.peeked, err = l.filled(maxRowBytes)
 	return l.peeked, err
+}
+
+// remaining returns all that has not been read, for a format that does not go by lines.
+func (l *lines) remaining() io.Reader { return io.MultiReader(strings.NewReader(l.peeked), l.rest) }
+
+// unread goes back from a line that has been peeked at to the one with text before it.
+func (l *lines) unread(number int, line string) {
+	between := strings.Repeat("\n", l.number-number-1)
+	l.rest = bufio.NewReaderSize(io.MultiReader(strings.NewReader(between), l.remaining()), bufferSize)
+	l.number, l.peeked = number, line
 }

@@ -1,10 +1,7 @@
 package format
 
 import (
-	"bytes"
-	"errors"
 	"io"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,20 +12,16 @@ import (
 	"github.com/piaget/piaget/logfile/internal/table"
 )
 
-// maxStreamBytes bounds a Parquet file that is held in memory, because its index comes last.
-const maxStreamBytes = 256 << 20
-
 // A parquetFile reads rows, whose number from 1 stands for their line. Nested columns are named as in JSON.
 type parquetFile struct {
-	file    *file
-	stopped func() bool
-	leaves  []leaf
-	groups  []parquet.RowGroup // still to be read
-	rows    parquet.Rows       // of the present group, or nil
-	left    int64              // in those rows
-	row     []parquet.Row      // holds one
-	number  int
-	cells   []field
+	file   *file
+	leaves []leaf
+	groups []parquet.RowGroup // still to be read
+	rows   parquet.Rows       // of the present group, or nil
+	left   int64              // in those rows
+	row    []parquet.Row      // holds one
+	number int
+	cells  []field
 }
 
 // A leaf is one of a file's columns, which may hold a list in each row.
@@ -40,12 +33,9 @@ type leaf struct {
 
 // openParquet reads the source in place if it is a file, and otherwise all that is buffered from it.
 func openParquet(t *file, source, buffered io.Reader) (_ table.Source, err error) {
-	p := &parquetFile{file: t, stopped: func() bool { return false }, row: make([]parquet.Row, 1)}
-	defer p.explain(&err)
-	if s, ok := source.(*stoppable); ok {
-		source, p.stopped = s.source, func() bool { return s.ctx.Err() != nil }
-	}
-	whole, err := p.whole(source, buffered)
+	p := &parquetFile{file: t, row: make([]parquet.Row, 1)}
+	defer t.explain("Parquet", &err)
+	whole, err := t.whole("Parquet", source, buffered)
 	if err != nil {
 		return nil, err
 	} else if err := vetFooter(whole); err != nil {
@@ -62,29 +52,7 @@ func openParquet(t *file, source, buffered io.Reader) (_ table.Source, err error
 	p.groups = file.RowGroups()
 	elements := slices.DeleteFunc(slices.Clone(file.Metadata().Schema), func(e format.SchemaElement) bool { return !e.Type.Valid })
 	p.addLeaves(file.Root(), nil, elements)
-	return openKeyed(t, Wish{}, p.record)
-}
-
-func (p *parquetFile) whole(source, buffered io.Reader) (*io.SectionReader, error) {
-	if file, ok := source.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return io.NewSectionReader(file, 0, info.Size()), nil
-		}
-	}
-	data, err := io.ReadAll(io.LimitReader(buffered, maxStreamBytes+1))
-	if len(data) > maxStreamBytes {
-		err = p.file.Errorf(0, "Parquet that is piped or compressed as a whole may hold up to %d MiB; give the plain file's name", maxStreamBytes>>20)
-	}
-	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), err
-}
-
-// explain words the library's errors, and its panics at damaged files.
-func (p *parquetFile) explain(err *error) {
-	if cause := recover(); cause != nil {
-		*err = p.file.Errorf(0, "%w", damaged("Parquet", cause))
-	} else if _, ours := errors.AsType[table.Placed](*err); *err != nil && *err != io.EOF && !ours {
-		*err = p.file.Errorf(0, "%w", damaged("Parquet", *err))
-	}
+	return openKeyed(t, Wish{}, p.record, func() records { return nil })
 }
 
 // addLeaves adds the columns under one. The elements describe all the file's leaves.
@@ -110,7 +78,7 @@ func (p *parquetFile) addLeaves(column *parquet.Column, path []string, elements 
 }
 
 func (p *parquetFile) record() (_ []field, line int, err error) {
-	defer p.explain(&err)
+	defer p.file.explain("Parquet", &err)
 	if err := p.nextRow(); err != nil {
 		return nil, 0, err
 	}
@@ -144,7 +112,7 @@ func (p *parquetFile) record() (_ []field, line int, err error) {
 }
 
 func (p *parquetFile) nextRow() error {
-	for !p.stopped() && (p.rows != nil || len(p.groups) > 0) {
+	for !p.file.stopped() && (p.rows != nil || len(p.groups) > 0) {
 		if p.rows == nil {
 			p.rows, p.left, p.groups = p.groups[0].Rows(), p.groups[0].NumRows(), p.groups[1:]
 		}

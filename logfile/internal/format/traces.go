@@ -16,6 +16,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/piaget/piaget/logfile/internal/cell"
 	"github.com/piaget/piaget/logfile/internal/table"
 )
 
@@ -59,9 +60,16 @@ type traces struct {
 
 func openTraces(t *file, lines *lines) (table.Source, error) {
 	line, _ := lines.read(maxRowBytes) // it has been peeked at
-	parts := tracesHeader.FindStringSubmatch(line)
+	parts, number := tracesHeader.FindStringSubmatch(line), lines.number
+	second, err := lines.peek()
+	if err != nil && err != io.EOF {
+		return nil, err
+	} else if err == nil && len(second) <= maxRowBytes && !strings.Contains(line, ":") && !statesLength(second) {
+		lines.unread(number, line) // it is an episode of two events
+		return openDelimited(t, lines)
+	}
 	s := &traces{lines: lines, declared: parts[1], ofTrace: attributes(parts[2], "trace_attribute"), ofSymbol: attributes(parts[3], "attribute")}
-	s.header = table.NewHeader(nil, lines.number)
+	s.header = table.NewHeader(nil, number)
 	if len(s.ofTrace)+len(s.ofSymbol) > MaxColumns {
 		return nil, t.tooWide(s.header.Line)
 	}
@@ -81,6 +89,15 @@ func openTraces(t *file, lines *lines) (table.Source, error) {
 	s.header.Symbols, s.header.Traces = names, true
 	s.header.Names = slices.Concat(names, s.ofTrace, s.ofSymbol, []string{table.Truncated})
 	return table.New(s.header, s.read), nil
+}
+
+func statesLength(line string) bool {
+	fields := strings.Fields(line)
+	if len(fields) < 2 {
+		return false
+	}
+	length, _ := cell.CutDigits(fields[1])
+	return length == strconv.Itoa(len(fields)-2)
 }
 
 // attributes returns the names in a list such as ds/size,f/delay. Older files only count them.
@@ -126,7 +143,7 @@ func (s *traces) parse() (t trace, err error) {
 	if err != nil {
 		return t, err
 	} else if t.line = s.number; len(line) > maxTraceBytes {
-		return t, s.file.Errorf(t.line, "the trace is longer than the limit of %d MiB; save it as CSV, with a row for each step", maxTraceBytes>>20)
+		return t, s.file.traceTooLong(t.line)
 	} else if line, err = s.file.clean(line, t.line); err != nil {
 		return t, err
 	}

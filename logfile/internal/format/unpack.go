@@ -58,3 +58,12 @@ func (u unpacking) explain(err error) error {
 func damaged(kind string, cause any) error {
 	return fmt.Errorf("the %s file is damaged or cut short (%s); write or copy it again", kind, strings.Trim(table.Quote(fmt.Sprint(cause)), `"`))
 }
+
+// explain words a library's errors, and its panics at damaged files. It is to be deferred.
+func (t *file) explain(kind string, err *error) {
+	if cause := recover(); cause != nil {
+		*err = t.Errorf(0, "%w", damaged(kind, cause))
+	} else if _, ours := errors.AsType[table.Placed](*err); *err != nil && *err != io.EOF && !ours {
+		*err = t.Errorf(0, "%w", damaged(kind, *err))
+	}
+}

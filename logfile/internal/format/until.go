@@ -51,3 +51,6 @@ func MayWait(r io.Reader) bool {
 	_, err := seeker.Seek(0, io.SeekCurrent)
 	return err != nil
 }
+
+// stopped reports whether the log is to end here, for a format that does not read its source as it goes.
+func (t *file) stopped() bool { return t.until != nil && t.until.ctx.Err() != nil }

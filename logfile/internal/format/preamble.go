@@ -1,0 +1,154 @@
+package format
+
+// What stands above a header: titles, export details, comments, and names for groups of columns.
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/piaget/piaget/logfile/internal/cell"
+	"github.com/piaget/piaget/logfile/internal/clock"
+	"github.com/piaget/piaget/logfile/internal/table"
+)
+
+// headerIndex returns that of the header among a file's first rows.
+func headerIndex(rows []table.Row) int {
+	wide := firstWide(rows)
+	if timed := aboveTimes(rows, wide); timed >= 0 {
+		return timed
+	}
+	return wide
+}
+
+// firstWide goes by the rows' shapes. In doubt it stops early: a title taken for
+// the header ends in an error, whereas a header taken for a title would not.
+func firstWide(rows []table.Row) int {
+	usual, _ := commonest(rows, filled)
+	usualWidth, _ := commonest(rows, width)
+	index := slices.IndexFunc(rows, func(r table.Row) bool { return 2*filled(r) > usual })
+	if full := slices.IndexFunc(rows, func(r table.Row) bool { return width(r) >= usualWidth }); full > index {
+		if afterGap := rows[full].Line > rows[full-1].Line+1; afterGap {
+			return full
+		}
+	}
+	if index+1 < len(rows) && namesGroups(rows[index], rows[index+1]) {
+		return index + 1
+	}
+	return index
+}
+
+// namesGroups reports whether upper holds names for groups of the columns that lower names.
+func namesGroups(upper, lower table.Row) bool {
+	hasGaps := slices.Contains(upper.Cells[1:max(1, min(width(lower), len(upper.Cells)))], "")
+	return hasGaps && !slices.ContainsFunc(upper.Cells, table.HasMeaning) && slices.ContainsFunc(lower.Cells, table.HasMeaning)
+}
+
+// aboveTimes looks for the header just above where a column of times begins, however wide the rows higher up are.
+// It returns -1 if there is no such column, or nothing better than the first wide row.
+func aboveTimes(rows []table.Row, wide int) int {
+	sample := rows[len(rows)*3/4]
+	if !hasData(sample) { // the preamble is most of the file
+		sample = rows[len(rows)-1]
+	}
+	column, holds := slices.IndexFunc(sample.Cells[:min(len(sample.Cells), clockColumns)], isTime), isTime
+	counted := column < 0
+	if counted { // perhaps in seconds
+		column, holds = 0, cell.IsNumber
+	}
+	isOther := func(r table.Row) bool { return 2*len(r.Cells) <= len(sample.Cells) || !holds(at(r, column)) }
+	first := 0
+	for first < len(rows) && slices.ContainsFunc(rows[first:min(first+3, len(rows))], isOther) {
+		first++
+	}
+	best, bestScore := -1, 0
+	for i := max(first-unitRows, 0); i < first && first < len(rows); i++ {
+		r, score := rows[i], 0
+		switch name := at(r, column); {
+		case name == "" || hasData(r) || width(r) < width(sample):
+		case table.HasMeaning(name):
+			score = 4
+		case isUnits(r):
+		case clock.Named(name):
+			score = 3
+		case counted:
+		case i == wide && width(r) > 2:
+			score = 2
+		default:
+			score = 1
+		}
+		if score > 0 && score >= bestScore && (bestScore < 4 || width(r) == 2) {
+			best, bestScore = i, score
+		}
+	}
+	return best
+}
+
+// clockColumns is how many of a row's first cells are searched for a time.
+const clockColumns = 16
+
+// timeMarks spares most cells the search for a spelling.
+var timeMarks = regexp.MustCompile(`\d[-/.: ]\w+[-/., ]+\d|\d:\d\d|^\d{8}[T_ ]\d`)
+
+func isTime(text string) bool {
+	if !timeMarks.MatchString(text) {
+		return false
+	}
+	is, _ := clock.Resembles(&cell.Marks{}, "", text)
+	return is
+}
+
+// hasData reports whether a row holds a number or a time.
+func hasData(r table.Row) bool {
+	return slices.ContainsFunc(r.Cells, cell.IsNumber) || slices.ContainsFunc(r.Cells[:min(len(r.Cells), clockColumns)], isTime)
+}
+
+// at returns a cell of a row that may be short.
+func at(r table.Row, column int) string {
+	if column < len(r.Cells) {
+		return r.Cells[column]
+	}
+	return ""
+}
+
+// commentMark matches the start of a comment, and the word by which Zeek and web servers mark a header in one.
+var commentMark = regexp.MustCompile(`^#+ *(?i:fields[:\t] *)?`)
+
+// isComment reports whether a line in the head of a file is one. A lone # may name a column.
+func isComment(line string) bool {
+	return strings.HasPrefix(line, "#") && (len(line) < 3 || !strings.ContainsRune(",;\t|", rune(line[1])))
+}
+
+// commentedHeader returns the line of a comment that names the columns, as NumPy writes it, or 0.
+// The row is what would otherwise be the header.
+func (h *head) commentedHeader(separator rune, row table.Row) (line int) {
+	if slices.ContainsFunc(row.Cells, table.HasMeaning) {
+		return 0
+	}
+	for i := row.Line - 2; i >= 0 && isComment(h.lines[i]); i-- {
+		rows := split([]string{commentMark.ReplaceAllString(h.lines[i], "")}, separator)
+		if len(rows) == 0 || width(rows[0]) < width(row) || width(rows[0]) > len(row.Cells) || hasData(rows[0]) {
+			continue
+		}
+		attached := i == row.Line-2 && h.lines[i][1] != ' ' && width(row) > 1
+		if slices.ContainsFunc(rows[0].Cells, table.HasMeaning) || strings.EqualFold(h.lines[i][:min(7, len(h.lines[i]))], "#fields") {
+			return i + 1
+		} else if (attached || hasData(row)) && (line == 0 || h.lines[i][1] != ' ') {
+			line = i + 1
+		}
+	}
+	return line
+}
+
+// uncommented takes the mark off a header that is a comment, unless it is part of a name that is expected.
+func uncommented(line string, expected []string) string {
+	isFirst := func(name string) bool { return strings.HasPrefix(name, "#") && strings.HasPrefix(line, name) }
+	if !isComment(line) || strings.HasPrefix(line, "# of ") || slices.ContainsFunc(expected, isFirst) {
+		return line
+	}
+	return commentMark.ReplaceAllString(line, "")
+}
+
+func (t *file) passedOver(line int, text string, headerLine int) {
+	t.Notef(line, "passed over %s and all else above the header on line %d", table.Quote(text), headerLine)
+}
