@@ -78,7 +78,7 @@ func ExampleChecker() {
 		fmt.Print(incident)
 	}
 	// Output:
-	// Line 4
+	// Line 4: door showed open instead of shut
 	//   line 4, door: expected shut, saw open
 	//     action = push, if hidden1 is clear -> door = shut [38 steps]
 }

@@ -28,7 +28,11 @@ type (
 func (m *Model) Explain() Explanation { return m.inner.Explain() }
 
 // Layout returns the model's columns.
-func (m *Model) Layout() Layout { return m.inner.Layout.Clone() }
+func (m *Model) Layout() Layout {
+	layout := m.inner.Layout.Clone()
+	layout.Constant = m.inner.Constant()
+	return layout
+}
 
 // Symbols returns the values that a column has held, in order of appearance. A measurement has none.
 func (m *Model) Symbols(column string) []string { return m.inner.Symbols(column) }

@@ -48,6 +48,8 @@ type Layout struct {
 	SetAside []string `json:"set_aside,omitempty"`
 	// Ignored lists the columns that the user left out, so that no later log gives them a role by their names.
 	Ignored []string `json:"ignored,omitempty"`
+	// Constant lists the inputs and outputs that never varied in a model's training. A log may lack them.
+	Constant []string `json:"-"`
 	// SeenBefore says that a row's sensors were read before its action.
 	SeenBefore bool `json:"seen_before,omitempty"`
 	// Shape says how the log was made a table of steps.
@@ -73,7 +75,7 @@ func (l Layout) Columns() []string { return slices.Concat(l.Inputs, l.Outputs) }
 func (l Layout) Clone() Layout {
 	l.Inputs, l.Outputs = slices.Clone(l.Inputs), slices.Clone(l.Outputs)
 	l.Numbers, l.Discrete, l.Ignored = slices.Clone(l.Numbers), slices.Clone(l.Discrete), slices.Clone(l.Ignored)
-	l.SetAside = slices.Clone(l.SetAside)
+	l.SetAside, l.Constant = slices.Clone(l.SetAside), slices.Clone(l.Constant)
 	l.Notation.Missing = slices.Clone(l.Notation.Missing)
 	l.Notation.Units = maps.Clone(l.Notation.Units)
 	l.Shape = l.Shape.clone()

@@ -22,10 +22,11 @@ type Clock uint8
 
 // The clocks.
 const (
-	NoClock Clock = iota
-	Plain         // a number with no date, such as the seconds since a test began
-	Local         // a date and a time of day, with no zone
-	Zoned         // a date and a time of day, with its zone; Unix time is in UTC
+	NoClock   Clock = iota
+	Plain           // a number with no date, such as the seconds since a test began
+	Local           // a date and a time of day, with no zone
+	Zoned           // a date and a time of day, with its zone; Unix time is in UTC
+	TimeOfDay       // a time of day with no date, which runs on from the first midnight
 )
 
 // At returns a moment as a step's time, in the moment's own zone.
@@ -38,13 +39,15 @@ func At(moment time.Time) Time {
 func (t Time) Known() bool { return t.Clock != NoClock }
 
 // Dated reports whether the time has a date and a time of day.
-func (t Time) Dated() bool { return t.Clock >= Local }
+func (t Time) Dated() bool { return t.Clock == Local || t.Clock == Zoned }
 
 // String returns a date in RFC 3339, with no zone if the log has none, or a plain clock's number, or "".
 func (t Time) String() string {
 	switch t.Clock {
 	case Plain:
 		return strconv.FormatFloat(t.Seconds, 'f', -1, 64)
+	case TimeOfDay:
+		return t.moment().Format("15:04:05.999999")
 	case Local:
 		return t.moment().Format("2006-01-02T15:04:05.999999")
 	case Zoned:
@@ -71,6 +74,10 @@ func (t *Time) UnmarshalText(text []byte) error {
 		*t = At(moment)
 		return nil
 	}
+	if moment, err := time.Parse(time.TimeOnly, written); err == nil {
+		*t = Time{Seconds: At(moment.AddDate(1970, 0, 0)).Seconds, Clock: TimeOfDay}
+		return nil
+	}
 	moment, err := time.Parse("2006-01-02T15:04:05", written)
 	if err != nil {
 		return fmt.Errorf("%q is neither a number nor a time in RFC 3339", written)
@@ -81,10 +88,20 @@ func (t *Time) UnmarshalText(text []byte) error {
 
 // Words returns the time for people to read, as in "2026-03-04 20:54", or "" if there is none.
 func (t Time) Words() string {
-	if !t.Dated() {
+	if t.Clock == TimeOfDay {
+		return t.timeOfDay()
+	} else if !t.Dated() {
 		return t.String()
 	}
 	return t.date() + " " + t.timeOfDay() + t.zone()
+}
+
+// WordsBeside is [Time.Words] without the date, if another time that the reader has seen is on the same day.
+func (t Time) WordsBeside(other Time) string {
+	if t.Dated() && t.date() == other.date() {
+		return t.timeOfDay() + t.zone()
+	}
+	return t.Words()
 }
 
 // WordsUntil words the period up to a later time, as in "2026-03-04 20:54 to 21:10".

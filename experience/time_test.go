@@ -12,6 +12,7 @@ func TestTimeIsWrittenAsItsLogHadIt(t *testing.T) {
 	for want, at := range map[string]Time{
 		"2024-03-31T03:00:00.25+02:00": zoned,
 		"2024-03-31T03:00:00.25":       local,
+		"10:15:00":                     {Seconds: 36900, Clock: TimeOfDay},
 		"12.5":                         {Seconds: 12.5, Clock: Plain},
 		"":                             {},
 	} {

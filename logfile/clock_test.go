@@ -222,7 +222,7 @@ func TestStepsHaveTheirTimes(t *testing.T) {
 		{"Unix", func(at time.Time) any { return at.Unix() }, experience.At(start)},
 		{"Unix milliseconds", func(at time.Time) any { return at.UnixMilli() }, experience.At(start)},
 		{"seconds", func(at time.Time) any { return at.Sub(start).Seconds() + 5 }, experience.Time{Seconds: 5, Clock: experience.Plain}},
-		{"past midnight", func(at time.Time) any { return at.Format(time.TimeOnly) }, experience.Time{Seconds: 72000, Clock: experience.Plain}},
+		{"past midnight", func(at time.Time) any { return at.Format(time.TimeOnly) }, experience.Time{Seconds: 72000, Clock: experience.TimeOfDay}},
 	} {
 		var cells []string
 		var want []experience.Time

@@ -8,17 +8,19 @@ import (
 	"github.com/piaget/piaget/logfile/internal/table"
 )
 
-// needed returns the columns that a log must have. One whose episodes only ever stop has no use for terminated.
+// needed returns the columns that a log must have. One whose episodes only ever stop has no use for terminated,
+// and no rule goes by a constant.
 func needed(layout experience.Layout) []string {
-	if len(layout.Outputs) == 1 {
+	spare := func(name string) bool { return name == experience.Terminated || slices.Contains(layout.Constant, name) }
+	if !slices.ContainsFunc(layout.Outputs, func(name string) bool { return !spare(name) }) {
 		return layout.Columns()
 	}
-	return slices.DeleteFunc(layout.Columns(), func(name string) bool { return name == experience.Terminated })
+	return slices.DeleteFunc(layout.Columns(), spare)
 }
 
 // optional returns the columns that are read if a log has them.
 func optional(layout experience.Layout) []string {
-	names := []string{experience.Terminated, table.Truncated, layout.Episode, layout.Time}
+	names := append([]string{experience.Terminated, table.Truncated, layout.Episode, layout.Time}, layout.Constant...)
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
@@ -79,6 +81,9 @@ func (cs columns) readAsSteps(t *input, layout experience.Layout) {
 	}
 	if slices.Contains(layout.Outputs, experience.Terminated) && !slices.Contains(cs.names(Output), experience.Terminated) {
 		t.Notef(0, "there is no column %s, so it is read as missing", table.Quote(experience.Terminated))
+	}
+	if lacking := table.Absent(layout.Constant, t.header.Names); len(lacking) > 0 {
+		t.Notef(0, "the log lacks %s, which never varied in training, and is read without", table.List(lacking))
 	}
 	switch found := cs.first(Time); {
 	case layout.Time == "":

@@ -2,10 +2,9 @@ package logfile
 
 import (
 	"fmt"
-	"path"
-	"strings"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/phrase"
 	"github.com/piaget/piaget/logfile/internal/table"
 )
 
@@ -14,9 +13,7 @@ func isOutcome(name string) bool { return name == experience.Reward || name == e
 
 // matchesGlob is path.Match in any letter case, and for names such as "flow m3/h", which are no paths.
 func matchesGlob(pattern, name string) bool {
-	flatten := func(s string) string { return strings.ReplaceAll(table.Key(s), "/", "\x00") }
-	ok, _ := path.Match(flatten(pattern), flatten(name)) // a malformed pattern matches nothing
-	return ok
+	return phrase.MatchesGlob(table.Key(pattern), table.Key(name))
 }
 
 // checkLayout refuses a layout that no log can hold, by itself or beside some other columns.

@@ -24,6 +24,10 @@ type Options struct {
 	Hold, NoHold []string
 	// SeenBefore says that a row's sensors were read before its action.
 	SeenBefore bool
+	// Period keeps only the rows of some times, and Except leaves out those of others. Nothing is
+	// predicted across what is left out, and it counts as no gap.
+	Period Period
+	Except []Period
 
 	// TimeFormat tells how the clock is written: as for strftime, or as unix, unix-ms, unix-us, unix-ns or excel,
 	// or as the unit of a clock with no date: ns, us, ms, s, min or h.

@@ -82,7 +82,7 @@ func noOutput(t *input, cs columns) error {
 
 // OpenAs opens a log with a known layout: a model's, or that of the first of several logs.
 // Columns are matched by name, in any order and letter case, and others are passed over.
-// Only the episode, time and terminated columns may be absent. Unless r can seek, it waits for no more rows
+// Only the episode, time, terminated and constant columns may be absent. Unless r can seek, it waits for no more rows
 // than it must, which for a table of steps is one. So it suits a log that is still being written.
 func OpenAs(r io.Reader, name string, layout experience.Layout) (*Reader, error) {
 	return JoinAs([]File{{name, r}}, layout)
@@ -90,7 +90,12 @@ func OpenAs(r io.Reader, name string, layout experience.Layout) (*Reader, error)
 
 // JoinAs is [OpenAs] for files such as [Join] takes.
 func JoinAs(files []File, layout experience.Layout) (*Reader, error) {
-	t, err := Options{}.open(files, &layout)
+	return Options{}.JoinAs(files, layout)
+}
+
+// JoinAs is the function [JoinAs] for the options' periods. The layout alone says how the log is read.
+func (o Options) JoinAs(files []File, layout experience.Layout) (*Reader, error) {
+	t, err := Options{Period: o.Period, Except: o.Except}.open(files, &layout)
 	if err != nil {
 		return nil, err
 	}

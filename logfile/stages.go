@@ -39,6 +39,9 @@ func (o Options) tableStages() []table.Stage {
 		// Values: stages that need each column to hold one thing.
 		blankMissing,
 		o.undress,
+
+		// Period: last, so that what was written before it still holds in it.
+		o.selectPeriods,
 	}
 }
 

@@ -88,6 +88,7 @@ func (a *Audit) Read(log *logfile.Reader, name string) error {
 	clear(a.recent.latest)
 	log.RequireValues()
 	if err = a.follow(log, checker); err == io.EOF {
+		a.close(checker.Abandon(log.LeftOut))
 		a.close(checker.End())
 		err = nil
 		for _, name := range log.Empty() {

@@ -198,3 +198,18 @@ func BenchmarkPageOfAMillionRows(b *testing.B) {
 		b.ReportMetric(float64(len(must(audit(b, NewAudit(model, piaget.CheckOptions{}), text).Page("m").HTML()))), "bytes")
 	}
 }
+
+func TestAnEpisodeThatAPeriodCutsHasNotEndedTooSoon(t *testing.T) {
+	text := "session,time,event\n"
+	for i := range 300 {
+		text += fmt.Sprintf("%d,%d,open\n%[1]d,%[3]d,read\n%[1]d,%[4]d,close\n", i, 3*i, 3*i+1, 3*i+2)
+	}
+	model, options := learn(t, text, logfile.Options{}), logfile.Options{Period: must(logfile.ParsePeriod("4", "31"))}
+	a := NewAudit(model, piaget.CheckOptions{})
+	if err := a.Read(must(options.JoinAs([]logfile.File{{Name: "log", Reader: strings.NewReader(text)}}, model.Layout())), "log"); err != nil || a.Incidents() > 0 || a.Rows() != 28 {
+		t.Errorf("%d incidents in %d rows, with error %v", a.Incidents(), a.Rows(), err)
+	}
+	if cut := checkAll(model, text[:strings.Index(text, "10,32,")]); len(cut) != 1 {
+		t.Errorf("a log that ends there has %v", cut)
+	}
+}

@@ -136,6 +136,13 @@ func ruleSections(e piaget.Explanation, steps *sample) (blocks []Block) {
 		}
 		blocks = append(blocks, Heading("Exceptions in training"), aside("These were left out of the rules and limits."), all)
 	}
+	if len(e.Accepted) > 0 {
+		var all claims
+		for _, a := range e.Accepted {
+			all = append(all, claim{When: a.String()})
+		}
+		blocks = append(blocks, Heading("Accepted"), aside("These incidents were found to be no fault, and their like is not reported."), all)
+	}
 	if len(e.Episodes) > 0 {
 		var all claims
 		for _, v := range e.Episodes {

@@ -20,6 +20,11 @@ type Page struct {
 	interactive bool
 }
 
+// FailurePage returns a page to stand in for one that some work failed to make.
+func FailurePage(work, reason string) Page {
+	return Page{Title: work + " failed", Blocks: []Block{Paragraph("There is no result, because of this error:"), Code(reason)}}
+}
+
 // A Block is one part of a page: a [Heading], [Paragraph], [Code], [Table], [Plot], [Model] or [Fold].
 type Block interface {
 	// layout names the block's template in web/, and gives that its data.

@@ -34,6 +34,8 @@ type Explanation struct {
 	Changes []Shift `json:"changes,omitempty"`
 	// Exceptions are the stretches of the log that were left out of the rules and limits.
 	Exceptions []Exception `json:"exceptions,omitempty"`
+	// Accepted are the incidents that a user found to be no fault.
+	Accepted []Acceptance `json:"accepted,omitempty"`
 	// Gist is the plan for reaching a goal, if there is one.
 	Gist *gist.Description `json:"gist,omitempty"`
 	// Dynamics are what the gist was made on, if the control agent made it. A summary leaves them out.

@@ -107,6 +107,7 @@ func (e Explanation) parts(measurementRules int) (parts []part) {
 	add(part{noun: "control"}, sections(e.Controls)...)
 	add(part{noun: "rule", list: true, minor: unlearned}, section{e.rulesTitle(), ruleRows(e.Rules)})
 	add(part{noun: "exception", list: true, minor: true}, exceptionsSection(e.Exceptions))
+	add(part{noun: "accepted incident", list: true, minor: true}, acceptedSection(e.Accepted))
 	if len(e.Measurements) > 0 {
 		add(part{noun: "measurement", list: true}, measurementsSection(e.Measurements, measurementRules))
 	}

@@ -21,6 +21,11 @@ type CheckOptions struct {
 	Sensitivity float64
 	// Idle is the number of other episodes' steps after which an episode is over. Zero means [DefaultIdle].
 	Idle int
+	// Mute holds names or globs of columns that are passed over: they get no findings, and no rule goes by them.
+	// The clock's name mutes gaps.
+	Mute []string
+	// Inspect has the checker keep an [Inspection] of each step, which takes longer.
+	Inspect bool
 }
 
 // DefaultIdle is the usual [CheckOptions.Idle].
@@ -37,6 +42,9 @@ type Checker struct {
 	inspectors []inspector
 	rules      *ruleInspector
 	missing    *missingInspector
+	muting     *muting
+	latest     *Inspection // or nil
+	acceptances
 
 	steps, incidents int
 	episodes         map[string]*list.Element
@@ -72,15 +80,26 @@ func New(m *model.Model, options CheckOptions) (*Checker, error) {
 	if options.Idle < 0 {
 		return nil, errors.New("the idle limit must be at least 1 row")
 	}
+	muting, err := newMuting(m.Layout, options.Mute)
+	if err != nil {
+		return nil, err
+	}
 	tolerance := usualTolerance * cmp.Or(options.Sensitivity, 1)
 	rules := newRuleInspector(m, tolerance/4)
 	missing := newMissingInspector(m, tolerance/4)
-	return &Checker{
+	rules.muted = muting.columns
+	c := &Checker{
+		muting: muting, acceptances: acceptances{accepted: m.Accepted},
 		model: m, idle: cmp.Or(options.Idle, DefaultIdle), episodes: map[string]*list.Element{}, early: map[*checked]bool{},
 		// Each source has a share of the false alarms.
 		inspectors: []inspector{missing, rules, newWaitInspector(m, tolerance/4), newEndInspector(m, tolerance/4)},
 		rules:      rules, missing: missing,
-	}, nil
+	}
+	if options.Inspect {
+		c.latest = &Inspection{}
+		rules.inspection = c.latest
+	}
+	return c, nil
 }
 
 // Caveats tells what goes unreported at this sensitivity, because the training log held too much of it.
@@ -101,6 +120,8 @@ func (c *Checker) Check(step experience.Step) (over []Incident, err error) {
 		c.missing.model = c.rules.tracker.Model
 	}
 	c.steps++
+	c.latest.reset()
+	step = c.muting.hide(step)
 	e := c.turnTo(step.Episode)
 	if step.Line == 0 && c.model.Layout.SeenBefore && e.line > 0 {
 		step.Line, step.Time = e.line, e.time // it holds what followed the episode's last row
@@ -130,7 +151,7 @@ func (c *Checker) Pending() (pending []Incident) {
 	for e := range c.early {
 		for _, i := range e.open {
 			if !i.Again {
-				pending = i.tell(pending, true)
+				pending = e.tell(pending, i, true)
 			}
 		}
 	}
@@ -141,11 +162,30 @@ func (c *Checker) Pending() (pending []Incident) {
 
 // End ends every episode, as the end of a log does, and returns the last incidents.
 func (c *Checker) End() (over []Incident) {
+	c.latest.reset()
 	for c.byAge.Len() > 0 {
 		over = c.end(over, c.oldest())
 	}
 	return over
 }
+
+// Abandon ends the episodes whose rest was left out of the log, and returns their last incidents.
+// Such an episode has not ended too soon.
+func (c *Checker) Abandon(leftOut func(episode string) bool) (over []Incident) {
+	c.latest.reset()
+	for place := c.byAge.Front(); place != nil; {
+		e := place.Value.(*checked)
+		place = place.Next()
+		if leftOut(e.name) {
+			e.report = func(Finding) {}
+			over = c.end(over, e)
+		}
+	}
+	return over
+}
+
+// Withheld returns the number of incidents so far that were not reported, being like accepted ones.
+func (c *Checker) Withheld() int { return c.withheld }
 
 func (c *Checker) oldest() *checked { return c.byAge.Front().Value.(*checked) }
 
@@ -155,17 +195,30 @@ func (c *Checker) turnTo(name string) *checked {
 		return place.Value.(*checked)
 	}
 	e := &checked{name: strings.Clone(name)}
+	e.acceptances = &c.acceptances
 	e.report = func(f Finding) {
+		if slices.Contains(c.muting.names, f.Column) {
+			return
+		}
 		if f.Line == e.line {
 			f.Time = e.time
 		}
 		if !f.missing && f.sources == nil {
 			f.sources = c.rules.sources(f.Column)
 		}
-		if opened := e.add(f); opened != nil {
+		i := e.add(f)
+		if i == nil {
+			return
+		}
+		if i.Number == 0 {
 			c.incidents++
-			opened.Number, opened.Episode = c.incidents, e.name
+			i.Number, i.Episode = c.incidents, e.name
+		}
+		if !i.Again {
 			c.early[e] = true
+		}
+		if c.latest != nil {
+			c.latest.Filed = append(c.latest.Filed, Filed{f, i.Number, e.name})
 		}
 	}
 	c.episodes[e.name] = c.byAge.PushBack(e)

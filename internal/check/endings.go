@@ -102,6 +102,7 @@ func (e *endInspector) finding(v ending.Invariant, tally *ending.Tally, line int
 		f.Expected = "more after " + event
 		f.Seen = "the episode end too soon"
 		f.Weight = invariantBits + 1
+		f.departure = departure{kind: cutShort, detail: event}
 	}
 	return f
 }

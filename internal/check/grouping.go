@@ -7,6 +7,7 @@ import (
 
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/rule"
 )
 
 const (
@@ -21,6 +22,13 @@ type incidentBuilder struct {
 	rows   int // of the episode so far
 	open   []*openIncident
 	blamed []string // the columns of earlier incidents
+	*acceptances
+}
+
+// acceptances are what the builders of one checker share.
+type acceptances struct {
+	accepted []rule.Acceptance
+	withheld int // incidents that were like those
 }
 
 // An openIncident may still grow.
@@ -29,9 +37,10 @@ type openIncident struct {
 	began, latest int // rows of the episode
 	columns       []string
 	sources       []string // that its first finding may follow from
-	averaged      bool     // a running mean has shown it
-	missing       bool     // it is one of missing data
-	told          bool     // it has been reported as it stands
+	tallies       []tally
+	averaged      bool // a running mean has shown it
+	missing       bool // it is one of missing data
+	told          bool // it has been reported as it stands
 }
 
 // home returns the open incident that a finding belongs to, or nil if it has a cause of its own.
@@ -61,15 +70,15 @@ func (d *incidentBuilder) home(f Finding) *openIncident {
 	return cmp.Or(effectOf, alongside)
 }
 
-// add files a finding. It returns the incident if that is a new one.
-func (d *incidentBuilder) add(f Finding) (opened *openIncident) {
+// add files a finding, and returns its incident unless it is dropped. A new incident has no Number yet.
+func (d *incidentBuilder) add(f Finding) *openIncident {
 	i := d.home(f)
 	if i == nil && f.weak || f.counted && slices.Contains(d.blamed, f.Column) {
 		return nil
 	}
 	if i == nil {
-		i = &openIncident{Incident: Incident{FirstLine: f.Line, Start: f.Time}, began: d.rows, sources: f.sources, missing: f.missing}
-		d.open, opened = append(d.open, i), i
+		i = &openIncident{Incident: Incident{FirstLine: f.Line}, began: d.rows, sources: f.sources, missing: f.missing}
+		d.open = append(d.open, i)
 	}
 	if len(i.Findings) > 0 && d.rows > i.began && !f.sudden && f.Column != i.Findings[0].Column {
 		f.Weight = min(f.Weight, i.Findings[0].Weight) // what comes after is no likelier to be the cause
@@ -81,13 +90,14 @@ func (d *incidentBuilder) add(f Finding) (opened *openIncident) {
 		return nil
 	}
 	i.columns = lists.Including(i.columns, f.Column)
+	f.Seen = strings.Clone(f.Seen) // it may be cut from a long line
+	i.note(f)
 	if len(i.Findings) >= mostFindings && (f.weak || i.hasEnoughLike(f)) {
 		i.More++
-		return opened
+	} else {
+		i.Findings = append(i.Findings, f)
 	}
-	f.Seen = strings.Clone(f.Seen) // it may be cut from a long line
-	i.Findings = append(i.Findings, f)
-	return opened
+	return i
 }
 
 // over reports whether an incident has been quiet for long enough. It is not over, however quiet, while a
@@ -110,14 +120,21 @@ func (i *openIncident) hasEnoughLike(f Finding) bool {
 	return others >= mostRules || slices.ContainsFunc(i.Findings, f.sameRule)
 }
 
-// tell appends the incident as it stands, unless that is old news.
-func (i *openIncident) tell(incidents []Incident, open bool) []Incident {
-	if i.told {
+// withholds reports whether an incident that has not been told yet is like an accepted one.
+func (d *incidentBuilder) withholds(i *openIncident) bool {
+	return !i.Again && slices.ContainsFunc(d.accepted, i.isLike)
+}
+
+// tell appends an incident as it stands, unless that is old news.
+func (d *incidentBuilder) tell(incidents []Incident, i *openIncident, open bool) []Incident {
+	if i.told || d.withholds(i) {
 		return incidents
 	}
 	told := i.Incident
-	told.Open = open
+	told.Open, told.rows = open, i.latest-i.began+1
+	told.ongoing = told.rows > incidentReach && d.rows-i.latest < incidentReach
 	told.Findings = slices.SortedStableFunc(slices.Values(i.Findings), func(a, b Finding) int { return cmp.Compare(b.Weight, a.Weight) })
+	told.sumUp(i.tallies)
 	i.told, i.Again = true, true
 	return append(incidents, told)
 }
@@ -128,7 +145,8 @@ func (d *incidentBuilder) close(incidents []Incident, over func(*openIncident) b
 		if !over(i) {
 			return false
 		}
-		incidents = i.tell(incidents, false)
+		d.withheld += numeric.Count(d.withholds(i))
+		incidents = d.tell(incidents, i, false)
 		for _, column := range i.columns {
 			d.blamed = lists.Including(d.blamed, column)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/phrase"
+	"github.com/piaget/piaget/rule"
 )
 
 // A Finding is one cell of a log that is not as a model expects.
@@ -24,6 +25,7 @@ type Finding struct {
 	// Weight says how surely this is the fault and not an effect of it: roughly the bits of surprise.
 	Weight float64 `json:"weight"`
 
+	departure
 	// counted says that it rests on counts over the whole episode, which any earlier fault in its column upsets.
 	counted bool
 	// sources are the columns in which a fault may have led to it, unless it is too sudden for that.
@@ -55,9 +57,13 @@ type Incident struct {
 	Episode   string `json:"episode"`
 	FirstLine int    `json:"first_line"`
 	LastLine  int    `json:"last_line"`
-	// Start and End are the times of those lines, if the log has a clock.
+	// Start and End are the times of its earliest and latest findings, if the log has a clock.
 	Start experience.Time `json:"start,omitzero"`
 	End   experience.Time `json:"end,omitzero"`
+	// Summary says what happened in plain words, as in "level was falling 10% faster than usual".
+	Summary string `json:"summary"`
+	// Columns are all that have findings, the likeliest culprit first.
+	Columns []string `json:"columns"`
 	// Findings holds the likeliest culprit first.
 	Findings []Finding `json:"findings"`
 	// More is the number of findings left out of a long incident. They are like some that it has.
@@ -65,15 +71,20 @@ type Incident struct {
 	// Open says that the incident was reported early. If it grows it is reported Again, in full.
 	Open  bool `json:"open,omitempty"`
 	Again bool `json:"again,omitempty"`
+
+	symptoms []rule.Symptom // the culprit's first
+	rows     int            // of its episode, from its first finding to its last
+	ongoing  bool           // it had lasted, and was not over at the latest row
 }
 
-// reach widens the incident to a finding's line.
+// reach widens the incident to a finding's line and time.
 func (i *Incident) reach(f Finding) {
-	if f.Line < i.FirstLine {
-		i.FirstLine, i.Start = f.Line, f.Time
+	i.FirstLine, i.LastLine = min(i.FirstLine, f.Line), max(i.LastLine, f.Line)
+	if !i.Start.Known() || f.Time.Since(i.Start) < 0 { // a log may have its newest row first
+		i.Start = f.Time
 	}
-	if f.Line > i.LastLine {
-		i.LastLine, i.End = f.Line, f.Time
+	if !i.End.Known() || f.Time.Since(i.End) > 0 {
+		i.End = f.Time
 	}
 }
 
@@ -102,7 +113,7 @@ func (i Incident) String() string {
 	if i.Open {
 		text.WriteString(", so far")
 	}
-	text.WriteString("\n")
+	text.WriteString(": " + i.Summary + "\n")
 	shown := i.Leading()
 	for _, f := range shown {
 		fmt.Fprintf(&text, "  %s\n    %s\n", f, f.Rule)

@@ -1,14 +1,19 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/explain"
+	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/model"
 	"github.com/piaget/piaget/internal/phrase"
+	"github.com/piaget/piaget/internal/regress"
 	"github.com/piaget/piaget/internal/tree"
 )
 
@@ -59,7 +64,7 @@ func (l *lawInspector) inspect(step experience.Step, report func(Finding)) {
 	for c := range m.Vocabularies {
 		if symbol := model.Cell(step, c); math.IsNaN(f.Value(c)) && explain.Measured(m.Laws, c) && !m.IsEmpty(c, symbol) {
 			name := l.wording.ColumnName(c)
-			report(Finding{Line: step.Line, Column: name, Expected: "a number", Seen: symbol, Rule: phrase.Quote(name) + " is a measurement", Weight: certainBits, sudden: true})
+			report(Finding{Line: step.Line, Column: name, Expected: "a number", Seen: symbol, Rule: phrase.Quote(name) + " is a measurement", Weight: certainBits, sudden: true, departure: departure{kind: newValue, detail: symbol}})
 		}
 	}
 	shifted := f.Shifted()
@@ -70,7 +75,7 @@ func (l *lawInspector) inspect(step experience.Step, report func(Finding)) {
 			sudden:  b.Sudden || b.Fault == measure.Stuck, awaited: b.Switch != nil || b.Back, weak: !b.Certain, averaged: b.Drift != 0,
 		}
 		finding.Expected, finding.Rule = l.words(b, explain.ParseNumber(finding.Seen))
-		finding.Reads = finding.sources
+		finding.Reads, finding.departure = finding.sources, l.departure(b, finding)
 		if shifted >= 0 { // what is found while a reading is off most likely follows from that
 			finding.Weight /= 4
 		}
@@ -86,6 +91,37 @@ func (l *lawInspector) inspect(step experience.Step, report func(Finding)) {
 			l.doubtful = append(l.doubtful, c)
 		}
 	}
+}
+
+// departure tells what a breach shows, given its finding.
+func (l *lawInspector) departure(b measure.Breach, finding Finding) departure {
+	switch {
+	case b.Fault == measure.Stuck:
+		return departure{kind: stuck, detail: finding.Seen}
+	case b.Relation == nil:
+		d := departure{kind: map[measure.Fault]string{measure.Overdue: overdue, measure.TooSoon: tooSoon}[b.Fault]}
+		if b.Subject == b.Column {
+			d.detail = finding.Seen
+		}
+		return d
+	}
+	d := departure{kind: tooLow, off: cmp.Or(b.Drift, b.Error)}
+	if d.off > 0 {
+		d.kind = tooHigh
+	}
+	d.ofChange = slices.ContainsFunc(b.Relation.Terms, func(t regress.Term) bool { return t.Carries(b.Column) })
+	if d.ofChange {
+		d.change = explain.ParseNumber(finding.Seen) - b.Error - l.tracker.Follower.Last(b.Column)
+	}
+	for _, g := range b.Relation.Features() {
+		if g.Column != b.Column {
+			d.others = lists.Including(d.others, l.wording.ColumnName(g.Column))
+		}
+	}
+	if len(b.Relation.Terms) > 0 {
+		d.detail = strings.Join(finding.sources, ", ")
+	}
+	return d
 }
 
 // sources names the columns in which a fault may have led to a breach.

@@ -18,6 +18,7 @@ type missingInspector struct {
 	model    *model.Model
 	columns  []string
 	optional []bool  // by column: a log need not have it
+	absent   []bool  // by column: it was constant in training, and this log has shown no value
 	unfitted []int   // by column: the rows for which a sensor that training saw fitted may yet be absent
 	alarming float64 // bits of suspicion
 	episodes map[string]*attendance
@@ -41,11 +42,12 @@ type dropout struct {
 const failingRate = 0.25
 
 func newMissingInspector(m *model.Model, tolerance float64) *missingInspector {
-	columns := m.Layout.Columns()
+	columns, constant := m.Layout.Columns(), m.Constant()
 	n := &missingInspector{model: m, columns: columns, alarming: -math.Log2(tolerance / float64(len(columns))), episodes: map[string]*attendance{}}
 	for c, name := range columns {
 		neverFilled := m.Vocabularies[c].Len() == 0 && !explain.Measured(m.Laws, c)
 		n.optional = append(n.optional, neverFilled || name == experience.Terminated || slices.Contains(m.Layout.SetAside, name))
+		n.absent = append(n.absent, slices.Contains(constant, name))
 		n.unfitted = append(n.unfitted, m.Census.Columns[c].Unfitted)
 	}
 	return n
@@ -70,7 +72,8 @@ func (n *missingInspector) inspect(step experience.Step, report func(Finding)) {
 	for c := range n.columns {
 		d, symbol := &episode.dropouts[c], model.Cell(step, c)
 		d.bits = max(d.bits-relief, 0)
-		if !m.IsEmpty(c, symbol) || n.optional[c] {
+		n.absent[c] = n.absent[c] && symbol == ""
+		if !m.IsEmpty(c, symbol) || n.optional[c] || n.absent[c] {
 			d.rows, n.unfitted[c] = 0, 0
 			continue
 		}
@@ -97,6 +100,7 @@ func (n *missingInspector) suspicion(column int) float64 {
 
 func (n *missingInspector) emptyCell(column, line int, time experience.Time, symbol string, long bool) Finding {
 	f := Finding{Line: line, Time: time, Column: n.columns[column], Expected: "a value", Seen: cmp.Or(symbol, "an empty cell"), Weight: certainBits, missing: true}
+	f.kind = empty
 	name, census := phrase.Quote(f.Column), n.model.Census.Columns[column]
 	switch dropouts := census.Dropouts; {
 	case dropouts.Count == 0:
@@ -117,7 +121,7 @@ func (n *missingInspector) lostRows(before experience.Time, step experience.Step
 	clock, gaps := cmp.Or(n.model.Layout.Time, "time"), n.model.Census.Gaps
 	f := Finding{
 		Line: step.Line, Column: clock, Expected: "the next row", Seen: "a gap of " + phrase.Plural(step.Lost, "row"),
-		Rule: phrase.Quote(clock) + " skips no row", Weight: certainBits + 1, missing: true,
+		Rule: phrase.Quote(clock) + " skips no row", Weight: certainBits + 1, missing: true, departure: departure{kind: gap, off: float64(step.Lost)},
 	}
 	if before.Known() && step.Time.Known() {
 		f.Seen += " from " + before.WordsUntil(step.Time)

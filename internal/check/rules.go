@@ -35,7 +35,8 @@ type ruleInspector struct {
 	stalls       map[string][]stall // by episode, then as busy
 	knownSources map[string][]string
 
-	suspects []int
+	muted, suspects []int
+	inspection      *Inspection // or nil
 }
 
 type suspicion struct {
@@ -97,11 +98,22 @@ func (r *ruleInspector) inspect(step experience.Step, report func(Finding)) {
 			report(r.unknown(step, c))
 		}
 	}
+	for _, c := range r.muted {
+		t.Values[c] = experience.Unseen
+		if t.Follower != nil {
+			t.Follower.Set(c, math.NaN())
+		}
+	}
 	if r.laws != nil {
 		r.laws.inspect(step, report)
+		if r.inspection != nil {
+			r.inspection.Allowed = r.laws.watcher.Allowed(t.Follower, r.inspection.Allowed[:0])
+		}
 		for _, c := range r.laws.doubtful {
 			t.Values[c] = experience.Unseen
 		}
+	}
+	if r.laws != nil || r.muted != nil {
 		t.Act()
 	}
 	r.watchStalls(step, outputs, report)
@@ -165,7 +177,9 @@ func (r *ruleInspector) broken(step experience.Step, j int, verdict hidden.Verdi
 		}
 		expected = phrase.AnyOf(usual)
 	}
-	return Finding{Line: step.Line, Column: m.Layout.Outputs[j], Expected: expected, Seen: step.Outputs[j], Rule: rule.String() + " " + rule.Evidence(), Reads: rule.Reads()}
+	f := Finding{Line: step.Line, Column: m.Layout.Outputs[j], Expected: expected, Seen: step.Outputs[j], Rule: rule.String() + " " + rule.Evidence(), Reads: rule.Reads()}
+	f.departure = departure{kind: wrong, detail: f.Seen + " against " + rule.String()}
+	return f
 }
 
 // unknown words a value that a column never had in training.
@@ -173,6 +187,7 @@ func (r *ruleInspector) unknown(step experience.Step, c int) Finding {
 	m := r.tracker.Model
 	f := Finding{Line: step.Line, Column: m.Layout.Columns()[c], Expected: phrase.AnyOf(m.Vocabularies[c].Symbols()), Weight: certainBits + 1}
 	f.Seen, f.sudden = model.Cell(step, c), true
+	f.departure = departure{kind: newValue, detail: f.Seen}
 	f.Rule = fmt.Sprintf("%s has only the values seen in training [%s]", phrase.Quote(f.Column), phrase.Plural(m.Steps, "step"))
 	return f
 }

@@ -43,7 +43,8 @@ func (r *ruleInspector) watchStalls(step experience.Step, outputs []experience.V
 			name := m.Layout.Outputs[j]
 			report(Finding{
 				Line: cmp.Or(s.line, step.Line), Time: s.time, Column: name, Expected: "a change", Seen: step.Outputs[j], Weight: certainBits,
-				Rule: fmt.Sprintf("%s stays %s for at most %s [%d in training]", phrase.Quote(name), phrase.Quote(step.Outputs[j]), phrase.Plural(limit, "row"), stays[v-1].Longest),
+				departure: departure{kind: stuck, detail: step.Outputs[j]},
+				Rule:      fmt.Sprintf("%s stays %s for at most %s [%d in training]", phrase.Quote(name), phrase.Quote(step.Outputs[j]), phrase.Plural(limit, "row"), stays[v-1].Longest),
 			})
 			s.line, s.time = 0, experience.Time{}
 		}

@@ -7,7 +7,33 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/measure"
 )
+
+// An Inspection is what a checker made of its latest step.
+type Inspection struct {
+	// Filed holds every finding that joined an incident, even those that the incident only counts.
+	Filed []Filed
+	// Allowed holds, by input and then output, the Low and High of a measurement's tightest envelope, or NaN.
+	// It is nil if the model has no measurement.
+	Allowed []measure.Span
+}
+
+// A Filed finding has the Number and the episode of its incident.
+type Filed struct {
+	Finding
+	Incident int
+	Episode  string
+}
+
+// Latest tells what came of the latest call of Check, Abandon or End, if the options ask to Inspect.
+func (c *Checker) Latest() *Inspection { return c.latest }
+
+func (i *Inspection) reset() {
+	if i != nil {
+		i.Filed = i.Filed[:0]
+	}
+}
 
 // Open yields the Number of each incident that has begun in the named episode, and is not over yet.
 func (c *Checker) Open(episode string) iter.Seq[int] {

@@ -77,8 +77,9 @@ func (w *waitInspector) finding(limit waitLimit, line int, time experience.Time,
 	dated := w.model.Clock().Dated
 	return Finding{
 		Line: line, Time: time, Column: cmp.Or(limit.Column, w.model.Layout.Time, "time"), Rule: limit.Text + " " + limit.Evidence(), Weight: certainBits,
-		Expected: explain.Awaited(limit.Wait) + " within " + explain.Duration(limit.Limit, dated),
-		Seen:     what + " " + explain.Duration(numeric.Round(waited, waited/100), dated),
+		Expected:  explain.Awaited(limit.Wait) + " within " + explain.Duration(limit.Limit, dated),
+		Seen:      what + " " + explain.Duration(numeric.Round(waited, waited/100), dated),
+		departure: departure{kind: slow, detail: limit.Text, off: waited},
 	}
 }
 

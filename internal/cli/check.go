@@ -9,6 +9,8 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -34,15 +36,13 @@ its end marker, after --idle rows of other episodes, or at the end of the log. T
 changed. Of several logs, each incident names its own. The exit code is 1 if there is an incident.`,
 		Example: `  piaget check door.json today.csv
   piaget check door.json today.csv --format html > today.html
+  piaget check plant.json plant.csv --since 2026-03-01 --mute 'flow_*'
   tail -n +1 -f live.csv | piaget check door.json - --format jsonl`,
 		Args: arguments(2, math.MaxInt),
 		RunE: func(_ *cobra.Command, args []string) error { return k.run(args[0], args[1:]) },
 	}
-	c.addNotationFlags(cmd)
-	flags := cmd.Flags()
-	flags.StringVar(&k.format, "format", "text", "the `FORMAT`: text, jsonl, or html for one page with a timeline")
-	flags.Float64Var(&k.options.Sensitivity, "sensitivity", 1, "tolerate `N` false alarms in 10,000 normal rows")
-	flags.IntVar(&k.options.Idle, "idle", piaget.DefaultIdle, "end an episode after so many `ROWS` of others")
+	k.addFlags(cmd)
+	cmd.Flags().StringVar(&k.format, "format", "text", "the `FORMAT`: text, jsonl, or html for one page with a timeline")
 	cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(checkFormats, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
@@ -52,25 +52,42 @@ type checking struct {
 	*console
 	format  string
 	options piaget.CheckOptions
+	take    func([]piaget.Incident)
 	audit   *report.Audit // for a page, or nil
 
-	several   bool   // logs are given, so incidents name theirs
-	name      string // of the log being read
-	live      bool
-	held      []piaget.Incident // of a file, to be written in the order of their lines
-	rows      int
-	incidents int
+	several             bool   // logs are given, so incidents name theirs
+	name                string // of the log being read
+	live                bool
+	held                []piaget.Incident // of a file, to be written in the order of their lines
+	rows                atomic.Int64
+	incidents, withheld int
+}
+
+// addFlags adds those that bear on what is found.
+func (k *checking) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.Float64Var(&k.options.Sensitivity, "sensitivity", 1, "tolerate `N` false alarms in 10,000 normal rows")
+	flags.IntVar(&k.options.Idle, "idle", piaget.DefaultIdle, "end an episode after so many `ROWS` of others")
+	flags.StringSliceVar(&k.options.Mute, "mute", nil, "the `COLUMNS` to pass over, such as a broken sensor's: names or globs, with commas")
+	k.addPeriodFlags(cmd)
+	k.addNotationFlags(cmd)
+}
+
+// prepare reads the flags, and loads the model.
+func (k *checking) prepare(modelPath string, logPaths []string) (*piaget.Model, error) {
+	if k.options.Sensitivity == 0 || k.options.Idle == 0 { // which the library takes for its defaults
+		return nil, errors.New("--sensitivity and --idle must be above 0")
+	}
+	model, err := loadRules(modelPath)
+	return model, cmp.Or(err, checkLogs(logPaths))
 }
 
 func (k *checking) run(modelPath string, logPaths []string) error {
-	switch {
-	case !slices.Contains(checkFormats, k.format):
+	if !slices.Contains(checkFormats, k.format) {
 		return fmt.Errorf("unknown format %q; use text, jsonl or html", k.format)
-	case k.options.Sensitivity == 0 || k.options.Idle == 0: // which the library takes for its defaults
-		return errors.New("--sensitivity and --idle must be above 0")
 	}
-	model, err := loadRules(modelPath)
-	if err := cmp.Or(err, checkLogs(logPaths)); err != nil {
+	model, err := k.prepare(modelPath, logPaths)
+	if err != nil {
 		return err
 	}
 	checker, err := model.Checker(k.options)
@@ -84,22 +101,23 @@ func (k *checking) run(modelPath string, logPaths []string) error {
 	if k.several = len(groups) > 1; k.format == "html" {
 		k.audit = report.NewAudit(model, k.options)
 	}
-	for _, group := range groups {
-		if err = withLog(group, func(source logFiles) error { return k.checkLog(model, source) }); err != nil {
-			break
-		}
-	}
+	k.take = k.write
+	err = k.eachLog(groups, func(source logFiles) error { return k.checkLog(model, source) })
 	if k.audit != nil && (err == nil || k.audit.Rows() > 0) {
 		if err != nil {
 			k.audit.Stop(err)
 		}
-		k.rows, k.incidents = k.audit.Rows(), k.audit.Incidents()
-		err = cmp.Or(err, writePage(k.out, k.audit.Page(filepath.Base(modelPath))))
+		k.rows.Store(int64(k.audit.Rows()))
+		k.incidents = k.audit.Incidents()
+		err = cmp.Or(err, k.writePage(k.audit.Page(filepath.Base(modelPath))))
 	}
 	if err != nil {
 		return err
 	}
-	k.say("incidents: %d (rows checked: %d)", k.incidents, k.rows)
+	if k.withheld > 0 {
+		k.say("note: incidents that are like accepted ones, and so not reported: %d", k.withheld)
+	}
+	k.say("incidents: %d (rows checked: %d)", k.incidents, k.rows.Load())
 	if k.incidents > 0 {
 		return errFound
 	}
@@ -118,7 +136,10 @@ func (k *checking) checkLog(model *piaget.Model, source logFiles) error {
 			return &patientReader{Reader: file, waited: func() { k.report(checker.Pending()) }}
 		})
 	}
-	log, err := logfile.JoinAs(source.files, k.notation.Amend(model.Layout()))
+	if !k.live || k.audit != nil { // a live log's incidents show how it stands, and it may never end
+		defer k.showProgress(func() string { return fmt.Sprintf("checking: %d rows", k.rows.Load()) })()
+	}
+	log, err := k.joinAs(source.files, model.Layout())
 	if err != nil {
 		return err
 	}
@@ -141,7 +162,7 @@ func (k *checking) read(log *logfile.Reader, checker *piaget.Checker) error {
 	defer relay()
 	defer func() {
 		slices.SortStableFunc(k.held, func(a, b piaget.Incident) int { return a.FirstLine - b.FirstLine })
-		k.write(k.held)
+		k.take(k.held)
 	}()
 	// A file is read while its earlier rows are checked. A live log's next row may be long in coming.
 	batch := par.Rows(len(log.Layout().Columns()))
@@ -155,7 +176,7 @@ func (k *checking) read(log *logfile.Reader, checker *piaget.Checker) error {
 		}
 		k.report(over)
 		if step.Line > 0 {
-			k.rows++
+			k.rows.Add(1)
 		}
 		if k.live {
 			relay()
@@ -166,13 +187,15 @@ func (k *checking) read(log *logfile.Reader, checker *piaget.Checker) error {
 		k.report(checker.Pending())
 		return err
 	}
+	k.report(checker.Abandon(log.LeftOut))
 	k.report(checker.End())
+	k.withheld += checker.Withheld()
 	return nil
 }
 
 func (k *checking) report(incidents []piaget.Incident) {
 	if k.live {
-		k.write(incidents)
+		k.take(incidents)
 	} else {
 		k.held = append(k.held, incidents...)
 	}
@@ -182,7 +205,8 @@ func (k *checking) write(incidents []piaget.Incident) {
 	if len(incidents) == 0 {
 		return
 	}
-	encoder := json.NewEncoder(k.out)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	for _, incident := range incidents {
 		if !incident.Again {
@@ -192,12 +216,12 @@ func (k *checking) write(incidents []piaget.Incident) {
 			incident.File = k.name
 		}
 		if k.format == "jsonl" {
-			encoder.Encode(incident) // the console keeps any error
+			encoder.Encode(incident)
 		} else {
-			k.out.WriteString(incident.String())
+			text.WriteString(incident.String())
 		}
 	}
-	k.out.Flush()
+	k.print(text.String())
 }
 
 // longestWait is how long a live log may keep an incident from being reported.

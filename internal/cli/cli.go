@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/piaget/piaget/report"
 )
 
 const (
@@ -28,7 +30,12 @@ func Main() int { return execute(newConsole(os.Stdout, os.Stderr), os.Args[1:]) 
 func execute(c *console, args []string) int {
 	root := newRoot(c)
 	root.SetArgs(args)
-	err := cmp.Or(root.Execute(), c.out.Flush())
+	cmd, err := root.ExecuteC()
+	if format := cmd.Flag("format"); err != nil && !c.paged && format != nil && format.Value.String() == "html" {
+		// The shell has made the file already, and a blank page would pass for an all-clear.
+		c.writePage(report.FailurePage(cmd.CommandPath(), withRemedy(err)))
+	}
+	err = cmp.Or(err, c.out.Flush())
 	if err == errFound {
 		if err = c.out.Flush(); err == nil || errors.Is(err, syscall.EPIPE) {
 			return exitFound
@@ -68,7 +75,7 @@ func newRoot(c *console) *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(learnCommand(c), readCommand(c), predictCommand(c), checkCommand(c), diffCommand(c), showCommand(c), runCommand(c), worldsCommand(c),
+	root.AddCommand(learnCommand(c), readCommand(c), predictCommand(c), checkCommand(c), acceptCommand(c), diffCommand(c), showCommand(c), runCommand(c), worldsCommand(c),
 		experimentCommand(c), curvesCommand(c), replicateCommand(), versionCommand())
 	return root
 }

@@ -19,7 +19,11 @@ type console struct {
 	// out keeps its first error until the command ends, so that failing to print stops no learning.
 	out *bufio.Writer
 
+	// paged says that a page has been written to it.
+	paged bool
+
 	interrupt interrupt
+	periods   logfile.Options // of which only the periods are set
 	notation  logfile.Options // what the flags say of how logs are written
 
 	mutex    sync.Mutex // progress comes from another goroutine

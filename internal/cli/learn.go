@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -33,6 +34,7 @@ help, the most telling rules, and a score on steps that it had not yet learned f
 "piaget show" has all the rules. Ctrl-C stops reading and keeps what was learned.`,
 		Example: `  piaget learn door.csv -o door.json
   piaget learn monday.csv tuesday.csv --inputs command --ignore 'debug_*'
+  piaget learn plant.csv --until 2026-02-28 --except 2026-02-10..2026-02-12 -o plant.json
   piaget learn today.csv --from door.json -o door.json
   piaget learn gate.csv --from door.json --transfer -o gate.json`,
 		Args: arguments(1, math.MaxInt),
@@ -40,6 +42,7 @@ help, the most telling rules, and a score on steps that it had not yet learned f
 	}
 	l.addFlags(cmd)
 	c.addNotationFlags(cmd)
+	c.addPeriodFlags(cmd)
 	addColumnFlags(cmd, &l.columns)
 	return cmd
 }
@@ -73,13 +76,12 @@ func (l *logLearning) run(cmd *cobra.Command, paths []string) error {
 	if l.continues() {
 		known = new(l.base.Layout())
 	}
-	for _, group := range l.groupLogs(paths, l.columns, known) {
-		// An interrupt also ends the program that feeds a pipe, perhaps in the middle of a row.
-		if err := withLog(group, l.read); l.happened() {
-			break
-		} else if err != nil {
-			return err
-		}
+	err := l.eachLog(l.groupLogs(paths, l.columns, known), func(source logFiles) error {
+		return cmp.Or(l.read(source), l.stepping.Err())
+	})
+	// An interrupt also ends the program that feeds a pipe, perhaps in the middle of a row.
+	if err != nil && !l.happened() {
+		return err
 	}
 	if l.steps.Load() == 0 {
 		return errors.New("no step was read before the interrupt, so nothing was saved")
@@ -117,11 +119,11 @@ func (l *logLearning) read(source logFiles) error {
 // open starts on a log. A model that goes on, or else the first log, sets the columns for all.
 func (l *logLearning) open(files []logfile.File) (log *logfile.Reader, err error) {
 	if l.learner != nil {
-		return logfile.JoinAs(files, l.notation.Amend(l.learner.Layout()))
+		return l.joinAs(files, l.learner.Layout())
 	}
 	if !l.continues() {
-		log, err = logfile.Join(files, l.withNotation(l.columns))
-	} else if log, err = logfile.JoinAs(files, l.notation.Amend(l.base.Layout())); err == nil {
+		log, err = l.join(files, l.columns)
+	} else if log, err = l.joinAs(files, l.base.Layout()); err == nil {
 		err = log.Check(l.columns)
 	}
 	if err != nil {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/csv"
+	"errors"
 	"io"
 	"slices"
 
@@ -64,6 +65,32 @@ func withLog(paths []string, use func(logFiles) error) error {
 		log.files, log.live = append(log.files, logfile.File{Name: name, Reader: file}), isLive(file)
 	}
 	return use(log)
+}
+
+// eachLog reads some logs in turn. It passes over one that has no row in the period, unless none has.
+func (c *console) eachLog(groups [][]string, use func(logFiles) error) error {
+	passed := 0
+	for _, paths := range groups {
+		switch err := withLog(paths, use); {
+		case errors.Is(err, logfile.ErrNoRowInPeriod) && passed < len(groups)-1:
+			passed++
+			c.say("note: %v", err)
+		case err != nil:
+			return err
+		}
+	}
+	return nil
+}
+
+// join opens a log whose layout is to be worked out, as the flags say.
+func (c *console) join(files []logfile.File, options logfile.Options) (*logfile.Reader, error) {
+	options.Period, options.Except = c.periods.Period, c.periods.Except
+	return logfile.Join(files, c.withNotation(options))
+}
+
+// joinAs opens a log whose layout is known, as the flags say.
+func (c *console) joinAs(files []logfile.File, layout piaget.Layout) (*logfile.Reader, error) {
+	return c.periods.JoinAs(files, c.notation.Amend(layout))
 }
 
 // relayNotes says a log's notes so far, and returns a function that says those added since.

@@ -29,6 +29,7 @@ a last one has the time. The model remembers its columns, and is not changed.`,
 	}
 	cmd.Flags().BoolVar(&table.Rules, "rules", false, "add NAME_rule, the rule behind each prediction")
 	c.addNotationFlags(cmd)
+	c.addPeriodFlags(cmd)
 	escape := addSpreadsheetFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		table.Exact = !*escape
@@ -44,12 +45,7 @@ func predict(c *console, table *report.Predictions, modelPath string, logPaths [
 	}
 	groups := c.groupLogs(logPaths, logfile.Options{}, new(model.Layout()))
 	table.Files = len(groups) > 1
-	for _, group := range groups {
-		if err := withLog(group, func(source logFiles) error { return predictLog(c, table, model, source) }); err != nil {
-			return err
-		}
-	}
-	return nil
+	return c.eachLog(groups, func(source logFiles) error { return predictLog(c, table, model, source) })
 }
 
 func predictLog(c *console, table *report.Predictions, model *piaget.Model, source logFiles) error {
@@ -58,7 +54,7 @@ func predictLog(c *console, table *report.Predictions, model *piaget.Model, sour
 	if source.live {
 		source.wrap(c.flushing(rows))
 	}
-	log, err := logfile.JoinAs(source.files, c.notation.Amend(model.Layout()))
+	log, err := c.joinAs(source.files, model.Layout())
 	if err != nil {
 		return err
 	}

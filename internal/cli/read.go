@@ -33,6 +33,7 @@ The flags for columns are those of "piaget learn".`,
 	flags.BoolVar(&r.table.Lines, "lines", false, "add each step's file and first line, as the last columns")
 	addColumnFlags(cmd, &r.columns)
 	c.addNotationFlags(cmd)
+	c.addPeriodFlags(cmd)
 	escape := addSpreadsheetFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		r.table.Exact = !*escape
@@ -62,12 +63,7 @@ func (r *logReading) run(paths []string) (err error) {
 		}
 		r.layout = new(r.model.Layout())
 	}
-	for _, group := range r.groupLogs(paths, r.columns, r.layout) {
-		if err := withLog(group, r.print); err != nil {
-			return err
-		}
-	}
-	return nil
+	return r.eachLog(r.groupLogs(paths, r.columns, r.layout), r.print)
 }
 
 func (r *logReading) print(source logFiles) error {
@@ -89,7 +85,7 @@ func (r *logReading) print(source logFiles) error {
 
 func (r *logReading) open(files []logfile.File) (*logfile.Reader, error) {
 	if r.layout == nil {
-		log, err := logfile.Join(files, r.withNotation(r.columns))
+		log, err := r.join(files, r.columns)
 		if err == nil {
 			for line := range strings.Lines(report.Columns(log.Columns())) {
 				r.say("%s", strings.TrimSuffix(line, "\n"))
@@ -97,7 +93,7 @@ func (r *logReading) open(files []logfile.File) (*logfile.Reader, error) {
 		}
 		return log, err
 	}
-	log, err := logfile.JoinAs(files, r.notation.Amend(*r.layout))
+	log, err := r.joinAs(files, *r.layout)
 	if err != nil || r.model == nil {
 		return log, err
 	}

@@ -91,6 +91,11 @@ func writeModelPage(w io.Writer, s shown) error {
 	return writePage(w, report.ModelPage(s.name, s.model, s.explanation))
 }
 
+func (c *console) writePage(page report.Page) error {
+	c.paged = true
+	return writePage(c.out, page)
+}
+
 func writePage(w io.Writer, page report.Page) error {
 	html, err := page.HTML()
 	if err == nil {

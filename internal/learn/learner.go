@@ -14,6 +14,7 @@ import (
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/model"
+	"github.com/piaget/piaget/rule"
 )
 
 // Options adjust a [Learner]. The zero value suits most uses.
@@ -49,8 +50,9 @@ type Learner struct {
 	memory       *experience.Memory
 	theory       *hidden.Theory
 	laws         *measure.Laws
-	complete     *knowledge // the latest whose laws have all their envelopes, or nil
-	gist         *gist.Gist // of the model that it goes on from, to be handed on
+	complete     *knowledge        // the latest whose laws have all their envelopes, or nil
+	gist         *gist.Gist        // of the model that it goes on from, to be handed on
+	accepted     []rule.Acceptance // likewise
 	hasTask      bool
 	task         model.Task
 	scorer       scorer
@@ -113,6 +115,7 @@ func Resume(m *model.Model, options Options) (*Learner, error) {
 		census:       m.Census,
 		measures:     make([]float64, len(m.Vocabularies)),
 		gist:         m.Gist,
+		accepted:     m.Accepted,
 		task:         m.Task,
 		steps:        m.Steps,
 		inherited:    m.Steps,
@@ -194,6 +197,7 @@ func (l *Learner) Sketch() *model.Model {
 		Laws:         l.laws,
 		Endings:      ending.Learn(memory, len(l.layout.Inputs)),
 		Gist:         l.gist,
+		Accepted:     l.accepted,
 		Task:         l.task,
 		Memory:       memory,
 		Census:       l.census.With(memory, l.wording()),

@@ -26,8 +26,9 @@ type Breach struct {
 	// Back says that it has jumped back from an earlier jump.
 	Sudden, Back bool
 
-	// The law may be an invariant's Relation, whose errors had to be within Limits.
+	// The law may be an invariant's Relation, whose errors had to be within Limits. It made this Error.
 	Relation *Relation
+	Error    float64
 	Limits   Span
 	// Rounded says that more was allowed, since the log is rounded more coarsely than the one learned from.
 	Rounded bool
@@ -87,7 +88,7 @@ func (w *Watcher) testEnvelope(f *Follower, check int, threshold float64) (Breac
 	}
 	return Breach{
 		doubt:  doubt,
-		Column: law.Column, Subject: law.Column, Fault: Outside, Relation: r, Limits: limits, Rounded: slack > limits.width()/20,
+		Column: law.Column, Subject: law.Column, Fault: Outside, Relation: r, Error: seen.err, Limits: limits, Rounded: slack > limits.width()/20,
 		Expected:  w.possible(law.Column, r, limits.widened(slack).shifted(x-seen.err), x),
 		Surprise:  max(r.Over.surprise(seen.err-slack), r.Under.surprise(-seen.err-slack)),
 		Tightened: tightened,

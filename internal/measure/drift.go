@@ -119,6 +119,6 @@ func (w *Watcher) testDrift(f *Follower, check int) (Breach, bool) {
 	return Breach{
 		Column: law.Column, Subject: law.Column, Fault: Outside, Certain: true, Surprise: surprise, check: check,
 		doubt:    max(math.Abs(err), size*r.scale(grain)) + r.scale(grain),
-		Relation: r, Limits: limits, Drift: d.slow * r.scale(grain), Expected: w.possible(law.Column, r, limits.shifted(x-err), x),
+		Relation: r, Error: err, Limits: limits, Drift: d.slow * r.scale(grain), Expected: w.possible(law.Column, r, limits.shifted(x-err), x),
 	}, surprise > w.usual && !limits.holds(err) && err*d.slow > 0
 }

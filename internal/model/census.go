@@ -35,6 +35,17 @@ type columnCensus struct {
 	Stays []experience.Stays `json:"stays,omitempty"`
 }
 
+// Constant returns the columns that training showed with one value throughout, or with none. It passes over terminated.
+func (m *Model) Constant() (names []string) {
+	for c, name := range m.Layout.Columns()[:len(m.Census.Columns)] {
+		size := m.Vocabularies[c].Len()
+		if name != experience.Terminated && !explain.Measured(m.Laws, c) && (size == 0 || size == 1 && m.Census.Columns[c].Dropouts.Count == 0) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // NoteGap counts the rows that are missing before a step.
 func (c *Census) NoteGap(step experience.Step) {
 	if step.Lost > 0 {

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/piaget/piaget/internal/explain"
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/rule"
@@ -17,6 +19,7 @@ func (m *Model) Explain() rule.Explanation {
 	if waits := m.Census.Waits; waits != nil {
 		e.Waits = words.Waits(waits, e.Clock.Dated)
 	}
+	e.Accepted = slices.Clone(m.Accepted)
 	if m.Policy != nil {
 		e.Policy = new(m.Policy.Policy)
 	}

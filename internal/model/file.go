@@ -15,6 +15,7 @@ import (
 	"github.com/piaget/piaget/internal/ending"
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/rule"
 )
 
 // FormatVersion is the version of the model files that this package writes, and the latest it reads.
@@ -45,8 +46,9 @@ type rulesFile struct {
 type modelFile struct {
 	fileHeader
 	rulesFile
-	Census  Census  `json:"census"`
-	Summary Summary `json:"summary"`
+	Census   Census            `json:"census"`
+	Summary  Summary           `json:"summary"`
+	Accepted []rule.Acceptance `json:"accepted,omitempty"`
 }
 
 // Write writes the model's rules and counts as JSON. [Model.WriteSteps] writes the steps that it remembers.
@@ -66,7 +68,7 @@ func (m *Model) file(stepsDigest string) modelFile {
 	for _, vocabulary := range m.Vocabularies {
 		rules.Symbols = append(rules.Symbols, vocabulary.Symbols())
 	}
-	return modelFile{fileHeader{FormatVersion, stepsDigest}, rules, m.Census, m.Summary()}
+	return modelFile{fileHeader{FormatVersion, stepsDigest}, rules, m.Census, m.Summary(), m.Accepted}
 }
 
 // Load reads a model file, and the steps file beside it if that is there and belongs to it.
@@ -144,7 +146,7 @@ func (file *modelFile) decode() (*Model, error) {
 	if len(file.Census.Columns) != len(m.Vocabularies) || !file.Summary.fits(m) || !file.Census.Waits.Valid(Sizes(m.Vocabularies)) {
 		return nil, errors.New("its counts do not fit its columns")
 	}
-	m.Census = file.Census
+	m.Census, m.Accepted = file.Census, file.Accepted
 	m.detached = &detachedSteps{digest: file.StepsDigest, summary: file.Summary, cause: ErrNoSteps}
 	return m, nil
 }

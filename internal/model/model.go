@@ -12,6 +12,7 @@ import (
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/rule"
 )
 
 // WithGist returns the model with another gist.
@@ -33,6 +34,7 @@ type Model struct {
 	Laws         *measure.Laws // or nil, if there is no measurement
 	Endings      []ending.Invariant
 	Census       Census
+	Accepted     []rule.Acceptance
 	Memory       *experience.Table
 	detached     *detachedSteps // or nil, if memory holds the remembered steps
 	summary      *Summary       // of memory, or nil if no file has given it

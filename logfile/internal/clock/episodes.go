@@ -43,7 +43,7 @@ func (e *episodes) advance(r table.Row, episode string) (float64, *reading) {
 		interval += secondsADay
 		latest.gained -= secondsADay
 	}
-	if latest.stale {
+	if latest.stale || r.Resumes {
 		interval = math.NaN()
 	}
 	latest.written, latest.stale = r.Time, false

@@ -52,7 +52,7 @@ func (p *Pace) Tick(r table.Row, step *experience.Step) error {
 	summer := summerChange(r.Time, interval, p.period)
 	latest.gained += summer
 	interval -= summer
-	step.Time, step.Gap, step.Lost = p.even(r.Time, latest.gained), false, 0
+	step.Time, step.Gap, step.Lost = p.even(r.Time, latest.gained), r.Resumes, 0
 	if step.Last {
 		p.end(step.Episode)
 	}
@@ -113,6 +113,8 @@ func (p *Pace) even(t experience.Time, gained float64) experience.Time {
 		return experience.Time{}
 	case t.Dated():
 		t.Offset += int32(gained)
+	case p.dial.Scale() == 0:
+		t.Clock = experience.TimeOfDay
 	}
 	t.Seconds -= gained
 	return t

@@ -20,6 +20,8 @@ type Log struct {
 	cell.Marks
 	// Notation comes from the options or the known layout. Stages add what they work out.
 	Notation experience.Notation
+	// LeftOut holds the episodes whose latest row lay outside the periods that were chosen.
+	LeftOut map[string]bool
 	// Notes are for the user, and start as errors do.
 	Notes []string
 	said  []string // the formats of notes that are not repeated

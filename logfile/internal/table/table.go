@@ -58,6 +58,8 @@ type Row struct {
 	Time experience.Time
 	// Redated says that the earlier rows turn out to have been read with day and month swapped.
 	Redated bool
+	// Resumes says that the rows of its episode just before it were left out on purpose.
+	Resumes bool
 }
 
 // Clone returns a row that outlasts the next call of its source.
