@@ -30,14 +30,33 @@ func UsualPeriod(intervals []float64) (period float64, keeping int) {
 		return 0, 0
 	}
 	median := slices.Sorted(slices.Values(intervals))[len(intervals)/2]
+	exact, scatter := 0, 0.0
 	for _, interval := range intervals {
-		if math.Abs(interval-median) < jitter*median {
+		off := math.Abs(interval - median)
+		if off < jitter*median {
 			keeping++
+			scatter += off
+		}
+		if off == 0 {
+			exact++
 		}
 	}
 	if float64(keeping) < (1-mostMissing)*float64(len(intervals)) {
 		return 0, 0
 	}
-	period, _ = strconv.ParseFloat(strconv.FormatFloat(median, 'g', 7, 64), 64) // without the error of subtracting
-	return period, keeping
+	tolerance := median * 1e-7 // the error of subtracting
+	if 4*exact < keeping {     // and that of a median
+		tolerance = max(tolerance, 5*scatter/math.Pow(float64(keeping), 1.5))
+	}
+	return roundest(median, tolerance), keeping
+}
+
+// roundest returns the number with the fewest digits that is near another.
+func roundest(x, tolerance float64) float64 {
+	for digits := 1; ; digits++ {
+		round, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
+		if math.Abs(round-x) <= tolerance {
+			return round
+		}
+	}
 }

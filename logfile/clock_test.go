@@ -104,7 +104,7 @@ func TestEachEpisodeHasItsOwnClock(t *testing.T) {
 func TestALaterLogMayKeepAnotherPace(t *testing.T) {
 	first, _ := Open(timed(beats(20, func(i int) string { return fmt.Sprint(i) })...), "log", Options{})
 	later, err := OpenAs(timed(beats(100, func(i int) string { return fmt.Sprint(60 * i) })...), "log", first.Layout())
-	if gaps, notes := gapsOf(t, later, err); len(gaps) != 17 || gaps[16] != 22 || !strings.Contains(notes, "every 60 by now, and no longer every 1") {
+	if gaps, notes := gapsOf(t, later, err); !slices.Equal(gaps, []int{22}) || !strings.Contains(notes, "every 60, and came every 1 in training") {
 		t.Errorf("gaps %v, notes %q", gaps, notes)
 	}
 }

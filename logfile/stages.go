@@ -84,6 +84,9 @@ func openInput(log *table.Log, r io.Reader, stages []table.Stage) (*input, error
 		}
 		wish = format.Wish{Needed: needed(*log.Known), Optional: optional(*log.Known)}
 	}
+	if log.Live {
+		wish.Instead = func(names []string) bool { return shape.NamesTags(log.Known.Shape, names) }
+	}
 	source, err := format.Open(log, r, wish)
 	if err != nil {
 		return nil, err

@@ -28,7 +28,7 @@ func newEpisodes(dial table.Dial) episodes {
 	return episodes{dial: dial, recent: map[string]*reading{}}
 }
 
-// advance returns the time since the episode's previous row, or NaN. It is in the clock's own numbers, or else in seconds.
+// advance returns the time since the episode's previous row, or NaN. It is in seconds, or a plain clock's own numbers.
 func (e *episodes) advance(r table.Row, episode string) (float64, *reading) {
 	if r.Redated {
 		e.redate()
@@ -47,7 +47,7 @@ func (e *episodes) advance(r table.Row, episode string) (float64, *reading) {
 		interval = math.NaN()
 	}
 	latest.written, latest.stale = r.Time, false
-	return interval * max(scale, 1), latest
+	return interval, latest
 }
 
 func (e *episodes) latest(episode string) *reading {
@@ -108,5 +108,8 @@ func (h Head) Period(dial table.Dial) (period float64, words string) {
 	if period == 0 {
 		return 0, ""
 	}
-	return period, spellPeriod(period, dial.Scale() > 0)
+	return period, spellPeriod(period, inNumbers(dial, h.Rows[len(h.Rows)/2].Time))
 }
+
+// inNumbers reports whether a clock's unit is unknown.
+func inNumbers(dial table.Dial, t experience.Time) bool { return dial.Scale() > 0 && !t.Dated() }

@@ -47,7 +47,7 @@ func (p *Pace) Tick(r table.Row, step *experience.Step) error {
 	interval, latest := p.advance(r, step.Episode)
 	if p.Ahead != nil && p.period > 0 && !math.IsNaN(interval) {
 		r = r.Clone()
-		p.takeUpOwnPeriod(interval)
+		p.takeUpOwnPeriod(interval, inNumbers(p.dial, r.Time))
 	}
 	summer := summerChange(r.Time, interval, p.period)
 	latest.gained += summer
@@ -71,7 +71,7 @@ func (p *Pace) Tick(r table.Row, step *experience.Step) error {
 			step.Gap = interval <= 0 || interval > p.period
 			step.Lost = int(min(max(math.Round(interval/p.period)-1, 0), math.MaxInt32))
 			if !p.Strict || step.Lost == 0 {
-				p.adapt(r.Line, interval)
+				p.adapt(r, interval)
 			}
 		}
 	}
@@ -82,7 +82,7 @@ func (p *Pace) Tick(r table.Row, step *experience.Step) error {
 func (p *Pace) Period() float64 { return p.period }
 
 // takeUpOwnPeriod is told the first few intervals. A log that has another rate from its start has lost no rows.
-func (p *Pace) takeUpOwnPeriod(latest float64) {
+func (p *Pace) takeUpOwnPeriod(latest float64, plain bool) {
 	const jitter = 0.15
 	keeps := func(interval float64) bool { return math.Abs(interval-p.period) < jitter*p.period }
 	ahead := p.Ahead
@@ -101,8 +101,7 @@ func (p *Pace) takeUpOwnPeriod(latest float64) {
 	if keeps(own) || own == 0 && (len(intervals) < fewestBeats || 3*len(onBeat) > 2*len(intervals)) {
 		return
 	}
-	inNumbers := p.dial.Scale() > 0
-	p.log.Notef(0, "rows come %s, and came %s in training; timers go by the clock, and limits on changes hold only where a whole number of rows makes one step", spellPeriod(own, inNumbers), spellPeriod(p.period, inNumbers))
+	p.log.Notef(0, "rows come %s, and came %s in training; timers go by the clock, and limits on changes hold only where a whole number of rows makes one step", spellPeriod(own, plain), spellPeriod(p.period, plain))
 	p.period = own
 }
 
@@ -139,15 +138,15 @@ func (p *Pace) count(r table.Row, interval float64) {
 }
 
 // adapt takes up another period once many rows on end have not been on time.
-func (p *Pace) adapt(line int, interval float64) {
+func (p *Pace) adapt(r table.Row, interval float64) {
 	p.offBeat = append(p.offBeat, interval)
 	if len(p.offBeat) < 2*fewestBeats {
 		return
 	}
-	was, inNumbers := p.period, p.dial.Scale() > 0
+	was, plain := p.period, inNumbers(p.dial, r.Time)
 	p.period, _ = experience.UsualPeriod(p.offBeat)
 	p.offBeat = p.offBeat[:0]
-	p.log.Notef(line, "rows come %s by now, and no longer %s", spellPeriod(p.period, inNumbers), spellPeriod(was, inNumbers))
+	p.log.Notef(r.Line, "rows come %s by now, and no longer %s", spellPeriod(p.period, plain), spellPeriod(was, plain))
 }
 
 // Conclude sums up at the end of the log.

@@ -88,7 +88,7 @@ func (d *delimited) findHeader(lines *lines, expected []string) (h head, named b
 		h.add(line)
 		size += len(line)
 		if len(expected) > 0 {
-			if separator, line, ok := h.findNames(expected); ok {
+			if separator, line, ok := h.findNames(expected, d.Instead); ok {
 				d.Separator, d.skipped = separator, line-1
 				return h, true, nil
 			}

@@ -45,7 +45,11 @@ var foreign = []struct{ magic, advice string }{
 var jsonStart = regexp.MustCompile(`^\s*(\{\s*("|\}|$)|\[\s*(\{|$))`)
 
 // A Wish is what a known layout asks of a file, for formats that do not name all columns at their start.
-type Wish struct{ Needed, Optional []string }
+type Wish struct {
+	Needed, Optional []string
+	// Instead, if not nil, tells a header that lacks the needed columns and will do, since they are made from it.
+	Instead func(names []string) bool
+}
 
 // A file is what every format is opened with.
 type file struct {

@@ -68,7 +68,7 @@ func standBetween(head []table.Row, h table.Header, b beat, expected bool) bool 
 		since++
 		again := false
 		for i, text := range r.Cells {
-			if text != "" && i != h.Time && i != h.Episode {
+			if text != "" && b.changes[i] {
 				again, written[i] = again || written[i], true
 			}
 		}

@@ -4,7 +4,6 @@ package shape
 
 import (
 	"math"
-	"strings"
 
 	"github.com/piaget/piaget/experience"
 )
@@ -43,7 +42,7 @@ func (c *cadence) add(s sample) bool {
 
 // onChange reports whether the column looks like a status that is written when it changes.
 func (c *cadence) onChange() bool {
-	fraction := strings.Contains(strings.TrimSuffix(c.first.value, ".0"), ".")
+	fraction := hasFraction(c.first.value)
 	return len(c.values) <= fewLevels && 4*c.repeats <= len(c.intervals) && (!fraction || len(c.intervals) > fewLevels)
 }
 
@@ -55,7 +54,7 @@ func (c *cadence) period() float64 {
 	if period, _ := experience.UsualPeriod(c.intervals); period > 0 {
 		return period
 	}
-	short := quantile(c.intervals, 0.15)
+	short := quantile(c.intervals, 0.05)
 	var single []float64
 	for _, interval := range c.intervals {
 		if experience.OnTime(interval, short) {
@@ -66,7 +65,7 @@ func (c *cadence) period() float64 {
 	isMultiple := func(interval float64) bool {
 		return interval > period/2 && math.Abs(math.Remainder(interval, period)) < period/5
 	}
-	if 4*len(single) < len(c.intervals) || shareOf(c.intervals, isMultiple) < 0.85 {
+	if period == 0 || shareOf(c.intervals, isMultiple) < 0.85 {
 		return 0
 	}
 	return period

@@ -1,7 +1,7 @@
 package shape
 
 import (
-	"math"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,7 +25,7 @@ func (w Wish) Devices(log *table.Log, source table.Source) (table.Source, error)
 		return slices.Index([]bool{deviceNames.has(h.Names[i]), vagueDeviceNames.has(h.Names[i]), true}, true)
 	}
 	slices.SortStableFunc(candidates, func(a, b int) int { return rank(a) - rank(b) })
-	mixed := sharesTimes(head) || turnsBack(head)
+	mixed := sharesTimes(head)
 	for _, i := range candidates {
 		plain, vague := rank(i) == 0, rank(i) == 1
 		if !plain && !vague && !mixed {
@@ -39,8 +39,8 @@ func (w Wish) Devices(log *table.Log, source table.Source) (table.Source, error)
 			if !plain || whole || !log.Live && !keepOwnTime(groups) { // others may follow the head
 				continue
 			}
-		case plain && overlap(groups) && (keepOwnTime(groups) || measures(head[0], h) || mixed && !slices.ContainsFunc(h.Names, eventNames.has)):
-		case !keepOwnTime(groups) || !overlap(groups) || !mixed && !(vague && measures(head[0], h)):
+		case plain && coexist(groups) && (keepOwnTime(groups) || measures(head[0], h) || mixed && !slices.ContainsFunc(h.Names, eventNames.has)):
+		case !keepOwnTime(groups) || !coexist(groups) || !mixed && !(vague && measures(head[0], h)):
 			continue
 		case !vague && (len(free(h)) <= 2 || cell.IsNumber(head[0].Cells[i])):
 			return nil, log.Errorf(0, "each value of column %s has rows for the same times; name the column in --episode if it tells devices apart, in --tag if it tells what was measured, or else in --outputs",
@@ -66,57 +66,57 @@ func groupBy(rows []table.Row, column int) map[string][]experience.Time {
 	return groups
 }
 
-// keepOwnTime reports whether most rows are in groups that have a regular clock, in either direction.
+// keepOwnTime reports whether most rows are in groups that have a regular clock.
 func keepOwnTime(groups map[string][]experience.Time) bool {
 	regular, all := 0, 0
 	for _, times := range groups {
-		var intervals []float64
-		for i := 1; i < len(times); i++ {
-			intervals = append(intervals, math.Abs(times[i].Since(times[i-1])))
-		}
 		all += len(times)
-		if period, _ := experience.UsualPeriod(intervals); period > 0 {
+		if period, _ := experience.UsualPeriod(sortedIntervals(times)); period > 0 {
 			regular += len(times)
 		}
 	}
 	return 5*regular > 4*all
 }
 
-// overlap reports whether groups have rows during the same time.
-func overlap(groups map[string][]experience.Time) bool {
-	var spans []float64
-	earliest, latest := math.Inf(1), math.Inf(-1)
+// coexist reports whether groups have rows during the same time, as the values of a status do not.
+func coexist(groups map[string][]experience.Time) bool {
+	var within []float64
+	var all []experience.Time
 	for _, times := range groups {
-		first, last := times[0].Seconds, times[len(times)-1].Seconds
-		earliest, latest = min(earliest, first, last), max(latest, first, last)
-		spans = append(spans, math.Abs(last-first))
+		within, all = append(within, sortedIntervals(times)...), append(all, times...)
 	}
-	total := 0.0
-	for _, span := range slices.Sorted(slices.Values(spans)) {
-		total += span
+	if len(within) == 0 {
+		return false
 	}
-	return total > latest-earliest
+	usual := quantile(within, 0.5)
+	covered := func(intervals []float64) (seconds float64) {
+		for _, interval := range slices.Sorted(slices.Values(intervals)) { // so that the sum does not go by the map's order
+			seconds += min(interval, usual)
+		}
+		return seconds
+	}
+	return covered(within) > 1.2*covered(sortedIntervals(all))
 }
 
-// sharesTimes reports whether many rows have the time of the row before, or as good as.
+// sortedIntervals returns those between some times, once they are in order.
+func sortedIntervals(times []experience.Time) (intervals []float64) {
+	times = slices.SortedFunc(slices.Values(times), func(a, b experience.Time) int { return cmp.Compare(a.Seconds, b.Seconds) })
+	for i := 1; i < len(times); i++ {
+		intervals = append(intervals, times[i].Since(times[i-1]))
+	}
+	return intervals
+}
+
+// sharesTimes reports whether many rows have the time of another, or as good as.
 func sharesTimes(rows []table.Row) bool {
-	var intervals []float64
-	for i := 1; i < len(rows); i++ {
-		if interval := math.Abs(rows[i].Time.Since(rows[i-1].Time)); !math.IsNaN(interval) {
-			intervals = append(intervals, interval)
+	var times []experience.Time
+	for _, r := range rows {
+		if r.Time.Known() {
+			times = append(times, r.Time)
 		}
 	}
-	return len(intervals) > 0 && 4*quantile(intervals, 0.35) <= quantile(intervals, 0.9)
-}
-
-// turnsBack reports whether the clock runs both ways.
-func turnsBack(rows []table.Row) bool {
-	var forward, back bool
-	for i := 1; i < len(rows); i++ {
-		interval := rows[i].Time.Since(rows[i-1].Time)
-		forward, back = forward || interval > 0, back || interval < 0
-	}
-	return forward && back
+	intervals := sortedIntervals(times)
+	return len(intervals) > 0 && 12*quantile(intervals, 0.3) <= quantile(intervals, 0.9)
 }
 
 // measures reports whether a row holds a number with a fraction.

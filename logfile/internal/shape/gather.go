@@ -33,7 +33,6 @@ type gatherer struct {
 type step struct {
 	table.Row
 	episode string
-	led     bool     // the leading column has given it its time
 	filled  bool     // it has a sample
 	waiting []sample // changes that came after its time
 }
@@ -86,7 +85,7 @@ func (g *gatherer) add(s sample) {
 		if math.Abs(after) > g.slack || present != "" {
 			g.close(st, s.time)
 		}
-	case after < -g.period && !g.changes[s.column], after < g.period/2 && st.led && s.column == g.lead:
+	case after < -g.period && !g.changes[s.column], after < g.period/2 && present != "" && s.column == g.lead:
 		g.close(st, s.time)
 	case after >= g.period/2:
 		g.advance(st, s)
@@ -119,7 +118,7 @@ func (g *gatherer) put(st *step, s sample) {
 	}
 	st.filled = true
 	if s.column == g.lead && g.period > 0 {
-		st.Time, st.led = s.time, true
+		st.Time = s.time
 	}
 }
 

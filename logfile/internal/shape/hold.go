@@ -201,7 +201,7 @@ func (h *holder) fill(r table.Row) bool {
 			if !open || !slices.Contains(h.outputs, c.index) {
 				*text = latest.value
 			}
-		default:
+		case silent:
 			due = due || c.seconds == 0 && len(c.writes) > 0 && shareOf(c.writes[:min(len(c.writes), fewStates)], func(x write) bool { return x.skipped }) < 0.5
 		}
 	}

@@ -1,12 +1,13 @@
 package shape
 
 import (
+	"cmp"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/logfile/internal/table"
 )
 
@@ -92,23 +93,27 @@ func Join(log *table.Log, parts []*Part) (table.Source, error) {
 	return st.steps(log, parts[0].form)
 }
 
-// checkJoinable refuses series whose clocks cannot be compared, or of which no two share any time.
+// checkJoinable refuses series whose clocks cannot be compared, or of which no two columns share any time.
 func checkJoinable(log *table.Log, all []*series) error {
-	spans := map[string][]experience.Time{}
+	from, to := map[string]float64{}, map[string]float64{}
 	for _, s := range all {
 		if s.last.time.Clock != all[0].last.time.Clock {
 			return log.Errorf(0, "the times of %s and %s cannot be compared, since only one has a zone or a date; export them alike",
 				table.Quote(all[0].name(false)), table.Quote(s.name(false)))
 		}
-		c := s.cursor()
+		name, c := s.name(false), s.cursor()
 		c.advance()
-		spans[s.name(false)] = append(spans[s.name(false)], c.row.Time, s.last.time)
+		if _, ok := from[name]; !ok {
+			from[name], to[name] = math.Inf(1), math.Inf(-1)
+		}
+		from[name] = min(from[name], c.row.Time.Seconds, s.last.time.Seconds)
+		to[name] = max(to[name], c.row.Time.Seconds, s.last.time.Seconds)
 	}
-	for _, times := range spans {
-		slices.SortFunc(times, func(a, b experience.Time) int { return int(math.Copysign(1, a.Since(b))) })
-	}
-	if slices.ContainsFunc(all, func(s *series) bool { return s.count == 1 }) || overlap(spans) {
-		return nil
+	names := slices.SortedFunc(maps.Keys(from), func(a, b string) int { return cmp.Or(cmp.Compare(from[a], from[b]), cmp.Compare(a, b)) })
+	for i := 1; i < len(names); i++ {
+		if from[names[i]] <= to[names[i-1]] || from[names[i-1]] == to[names[i-1]] { // a lone value may stand
+			return nil
+		}
 	}
 	return log.Errorf(0, "the files hold different columns, but share no time to be joined on; export the same period of each, or if they follow one another give their columns the same names")
 }

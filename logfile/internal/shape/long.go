@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/logfile/internal/cell"
 	"github.com/piaget/piaget/logfile/internal/table"
 )
@@ -125,6 +126,14 @@ func is(name string) func(string) bool {
 	return func(other string) bool { return name != "" && table.Key(other) == table.Key(name) }
 }
 
+// NamesTags reports whether a line is plainly the header of a table with a row for each tag.
+func NamesTags(learned experience.Shape, names []string) bool {
+	has := func(told string, plain, vague naming) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return is(told)(name) || plain.has(name) || vague.has(name) })
+	}
+	return len(names) > 2 && has(learned.Tag, tagNames, vagueTagNames) && has(learned.Value, valueNames, vagueValueNames)
+}
+
 // findLong returns the form of a table with a row for each tag, or nil. The plainer the names of the tag and
 // the value, the more other columns it may have: those of an event log are never enough.
 func (w Wish) findLong(log *table.Log, h table.Header, head []table.Row) *form {
@@ -188,7 +197,7 @@ func (w Wish) findLong(log *table.Log, h table.Header, head []table.Row) *form {
 }
 
 // holdsTags reports whether the first rows bear out the names. Tags recur, and only a plainly named one is a
-// number. Beside a vague name for the value, each tag has a clock of its own or shares its times with others.
+// number. Where a name says nothing, each tag must have a regular clock of its own.
 func (f *form) holdsTags(head []table.Row, plainTag, plainValue, live bool) bool {
 	if len(head) == 0 || shareOf(head, func(r table.Row) bool { return r.Time.Known() && r.Cells[f.tag] != "" }) <= 0.5 {
 		return false
@@ -203,7 +212,8 @@ func (f *form) holdsTags(head []table.Row, plainTag, plainValue, live bool) bool
 	case plainValue && (vagueTagNames.has(name) || deviceNames.has(name)):
 		return 2*len(groupBy(head, f.tag)) <= len(head)
 	}
-	return keepOwnTime(groupBy(head, f.tag)) || sharesTimes(head)
+	groups := groupBy(head, f.tag)
+	return keepOwnTime(groups) && (plainTag || coexist(groups) && sharesTimes(head) || len(groups) == 1 && len(head) == table.HeadRows && len(f.header.Names) == 3)
 }
 
 func nameAt(h table.Header, column int) string { return cellAt(table.Row{Cells: h.Names}, column) }

@@ -41,7 +41,7 @@ func (st *store) read(log *table.Log, f *form, rows table.Source) error {
 				s = &series{label: label{strings.Clone(l.device), strings.Clone(l.tag), l.attribute}}
 				known[s.label], st.all = s, append(st.all, s)
 			}
-			if f.header.Dial.Scale() == 0 && !r.Time.Dated() {
+			if r.Time.Clock == experience.TimeOfDay {
 				st.bytes += s.add(days.count(r.Time, s.count == 0), r.Line, value)
 			} else {
 				st.bytes += s.add(r.Time, r.Line, value)
@@ -138,7 +138,10 @@ func (f *form) stepHeader(episodes bool) table.Header {
 	from := f.header
 	h := table.Header{Names: []string{from.Names[from.Time]}, Line: from.Line, Episode: -1, Dial: from.Dial, Gathered: true}
 	if f.tag >= 0 {
-		h.Shape.Tag, h.Shape.Value = from.Names[f.tag], from.Names[f.values[0]]
+		h.Shape.Tag = from.Names[f.tag]
+	}
+	if len(f.values) == 1 {
+		h.Shape.Value = from.Names[f.values[0]]
 	}
 	if episodes {
 		h.Episode, h.Names = 1, append(h.Names, from.Names[f.devices[len(f.devices)-1]])

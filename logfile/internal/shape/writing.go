@@ -6,6 +6,7 @@ package shape
 import (
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -62,7 +63,7 @@ func (w *writing) add(latest *trace, text string, seconds float64, first bool) {
 	w.values++
 	w.opens = w.opens || first
 	x := number(text)
-	w.words, w.fraction = w.words || math.IsNaN(x), w.fraction || math.Abs(x-math.Round(x)) > 0
+	w.words, w.fraction = w.words || math.IsNaN(x), w.fraction || hasFraction(text)
 	if w.counts == nil {
 		w.counts = map[string]int{}
 	}
@@ -82,6 +83,8 @@ func number(text string) float64 {
 	}
 	return math.NaN()
 }
+
+func hasFraction(text string) bool { return math.Abs(math.Remainder(number(text), 1)) > 0 }
 
 // isSparse reports whether many rows lack the column.
 func (w *writing) isSparse() bool { return 3*w.values <= 2*w.rows }
@@ -151,28 +154,23 @@ func (w *writing) avoidsRepeats() bool {
 	return repeats == 0 && (recurs || w.opens && len(w.counts) <= fewLevels && (w.values > 1 || !w.fraction))
 }
 
-// heartbeat returns the period at which an unchanged value is written again, or 0. It counts from the last write or from the last such.
+// heartbeat returns the period at which an unchanged value is written again, or 0. It counts from the last
+// write, or is kept by the clock whatever was written between.
 func (w *writing) heartbeat() float64 {
-	var between []float64
-	last := math.NaN()
-	for _, x := range w.writes {
-		if x.repeats {
-			if x.seconds > last {
-				between = append(between, x.seconds-last)
-			}
-			last = x.seconds
-		}
+	repeats := slices.DeleteFunc(slices.Clone(w.writes), func(x write) bool { return !x.repeats })
+	if len(repeats) <= experience.FewestIntervals/2 {
+		return 0
 	}
-	for _, intervals := range [][]float64{w.intervals(func(x write) bool { return x.repeats }), between} {
-		if len(intervals) < experience.FewestIntervals/2 {
-			continue
-		}
-		median := quantile(intervals, 0.5)
-		if shareOf(intervals, func(interval float64) bool { return math.Abs(interval-median) < median/50 }) >= 0.6 {
-			return median
-		}
+	near := func(a, b, period float64) bool { return math.Abs(a-b) < period/100 }
+	silence := quantile(w.intervals(func(x write) bool { return x.repeats }), 0.75)
+	followsWrite := func(x write) bool {
+		i := sort.Search(len(w.writes), func(i int) bool { return w.writes[i].seconds > x.seconds-1.01*silence })
+		return near(x.interval, silence, silence) || i < len(w.writes) && near(x.seconds-w.writes[i].seconds, silence, silence) && 8*w.values < w.rows
 	}
-	return 0
+	if shareOf(repeats, followsWrite) < 0.6 {
+		return 0
+	}
+	return silence
 }
 
 // hasDeadband reports whether a measurement is written only when it moves: it never stands still, though
