@@ -38,5 +38,14 @@ func (t *Tracker) Skip(episode string) { t.inner.Skip(episode) }
 // Beliefs returns what is believed of each hidden element before the named episode's next step.
 func (t *Tracker) Beliefs(episode string) []Belief { return t.inner.Beliefs(episode) }
 
+// Hidden appends the likeliest value of each element of [Explanation.Hidden], given the named episode's steps so far,
+// or "" if they tell nothing. A step that is Last leaves nothing to ask about: observe it without that, and then call [Tracker.End].
+func (t *Tracker) Hidden(values []string, episode string) []string {
+	return t.inner.Hidden(values, episode)
+}
+
+// End ends an episode, as a step that is Last does.
+func (t *Tracker) End(episode string) { t.inner.Forget(episode) }
+
 // Action returns what the model's [Policy] does next in the named episode, or nil if its table does not say.
 func (t *Tracker) Action(episode string) []string { return t.inner.Action(episode) }

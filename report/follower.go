@@ -13,12 +13,14 @@ type follower struct {
 	log        *logfile.Reader
 	tracker    *piaget.Tracker
 	seenBefore bool
+	hidden     bool // rows are to have the hidden state
 }
 
 type predictedRow struct {
 	line        int
 	time        string
 	predictions []piaget.Prediction
+	hidden      []string // once the row has been seen
 }
 
 // nextRow moves on to a row, and fills in what was predicted for it.
@@ -38,29 +40,31 @@ func (f *follower) nextRow(row *predictedRow) error {
 	}
 	row.line, row.predictions = step.Line, append(row.predictions[:0], predictions...)
 	row.time = cmp.Or(step.Time.String(), f.log.RowTime())
-	if f.seenBefore {
-		return f.predictOutcomes(step, row)
-	}
-	return f.tracker.Observe(step)
-}
-
-// predictOutcomes is for a row whose sensors came before its action. Its reward and terminated
-// follow from that action, so they are predicted once the sensors have been seen.
-func (f *follower) predictOutcomes(step piaget.Step, row *predictedRow) error {
 	last := step.Last
 	step.Last = false
 	if err := f.tracker.Observe(step); err != nil {
 		return err
 	}
+	if f.hidden {
+		row.hidden = f.tracker.Hidden(row.hidden[:0], step.Episode)
+	}
+	if f.seenBefore {
+		err = f.predictOutcomes(step, row)
+	}
+	if last {
+		f.tracker.End(step.Episode)
+	}
+	return err
+}
+
+// predictOutcomes is for a row whose sensors came before its action. Its reward and terminated
+// follow from that action, so they are predicted once the sensors have been seen.
+func (f *follower) predictOutcomes(step piaget.Step, row *predictedRow) error {
 	predictions, err := f.tracker.Predict(step.Episode, f.log.RowInputs()...)
 	for j, prediction := range predictions {
 		if prediction.Output == experience.Reward || prediction.Output == experience.Terminated {
 			row.predictions[j] = prediction
 		}
 	}
-	if err != nil || !last {
-		return err
-	}
-	blank := piaget.Step{Episode: step.Episode, Inputs: make([]string, len(step.Inputs)), Outputs: make([]string, len(step.Outputs)), Last: true}
-	return f.tracker.Observe(blank)
+	return err
 }

@@ -59,6 +59,9 @@ func summary(e piaget.Explanation) string {
 			found = append(found, fmt.Sprintf(format, amount(n, noun)))
 		}
 	}
+	for _, q := range e.Sequences {
+		add(len(q.Steps), "a sequence of %s", "step")
+	}
 	add(len(e.Controls), "%s", "control")
 	add(len(e.Rules), "%s", "rule")
 	add(len(e.Hidden), "%s that no column shows", "hidden element")
@@ -107,6 +110,13 @@ func ruleClaims(rules []piaget.Rule) (all claims) {
 
 // ruleSections tells all but the plan. Some steps, if there are any, show the controls at work.
 func ruleSections(e piaget.Explanation, steps *sample) (blocks []Block) {
+	if len(e.Sequences) > 0 {
+		blocks = append(blocks, Heading("Sequence of steps"), aside("The cycle that the machine goes through. A signal that is not named is off or 0."))
+		for _, q := range e.Sequences {
+			about := "is " + q.Meaning() + " (" + evidence(q.Cycles, "cycle", q.Exceptions) + ")"
+			blocks = append(blocks, card{readable(q.Name), about, []Block{Table(q.Table())}})
+		}
+	}
 	if len(e.Changes) > 0 {
 		blocks = append(blocks, Heading("Changes"), aside("The system changed while the log was written. The rules are those in force at its end."))
 		for _, s := range e.Changes {
@@ -186,6 +196,9 @@ func hiddenSection(e piaget.Explanation) []Block {
 		var facts claims
 		for _, fact := range element.Facts() {
 			facts = append(facts, claim{When: fact[0] + " " + fact[1], Evidence: strings.Trim(strings.Join(fact[2:], ""), "[]")})
+		}
+		if element.Kind == rule.Step { // its sequence has told them
+			facts = facts[:1]
 		}
 		c := card{readable(element.Name), "is " + element.Meaning, []Block{facts}}
 		// A mode's updates are among the controls, and a delay's would join every value to every other.

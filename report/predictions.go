@@ -13,12 +13,14 @@ import (
 )
 
 // Predictions is a table of what a model expects at each row of a log. Its columns are line, then
-// NAME and NAME_p for each output, or for a measurement NAME, NAME_low and NAME_high, and last time, if the model has a clock.
+// NAME and NAME_p for each output, or for a measurement NAME, NAME_low and NAME_high, and then time, if the model has a clock.
 type Predictions struct {
 	// Files adds a first column, file, with the name of each row's log.
 	Files bool
 	// Rules adds a column NAME_rule, with the rule behind each prediction.
 	Rules bool
+	// Hidden adds a last column hidden:NAME for each hidden element, with its likeliest value once the row has been seen.
+	Hidden bool
 	// Exact writes text as the model has it, without [logfile.Escape], for programs to compare.
 	Exact bool
 	// ReadAhead predicts later rows while earlier ones are written, on another core. The table is the same, but
@@ -58,6 +60,11 @@ func (p *Predictions) header(model *piaget.Model) []string {
 	if model.Layout().Time != "" {
 		row = append(row, "time")
 	}
+	if p.Hidden {
+		for _, element := range model.Explain().Hidden {
+			row = append(row, "hidden:"+element.Name)
+		}
+	}
 	return row
 }
 
@@ -75,7 +82,7 @@ func (p *Predictions) writeRows(w *csv.Writer, model *piaget.Model, log *logfile
 	var row []string
 	timed := model.Layout().Time != ""
 	name, wordings := p.cell(log.Name()), map[*piaget.Rule]string{nil: ""}
-	follower := follower{log: log, tracker: model.Tracker(), seenBefore: log.Layout().SeenBefore}
+	follower := follower{log: log, tracker: model.Tracker(), seenBefore: log.Layout().SeenBefore, hidden: p.Hidden}
 	err := par.Pipe(batch, follower.nextRow, func(predicted *predictedRow) error {
 		row = row[:0]
 		if p.Files {
@@ -97,6 +104,9 @@ func (p *Predictions) writeRows(w *csv.Writer, model *piaget.Model, log *logfile
 		}
 		if timed {
 			row = append(row, p.cell(predicted.time))
+		}
+		for _, value := range predicted.hidden {
+			row = append(row, p.cell(value))
 		}
 		return w.Write(row)
 	})

@@ -55,6 +55,7 @@ func (e Explanation) About(name string) (Explanation, error) {
 	about.Hidden = lists.Keep(e.Hidden, func(element Element) bool {
 		return element.Name == name || slices.ContainsFunc(element.Decides, func(i Influence) bool { return i.Column == name })
 	})
+	about.Sequences = lists.Keep(e.Sequences, func(q StepSequence) bool { return q.Name == name || slices.Contains(q.Signals, name) })
 	about.Unpredictable = lists.Keep(e.Unpredictable, func(x Expectation) bool { return x.Column == name })
 	about.Episodes = lists.Keep(e.Episodes, func(v Invariant) bool { return v.Column == name })
 	about.Waits = lists.Keep(e.Waits, func(w Wait) bool { return w.Column == name })
@@ -84,6 +85,9 @@ func (e Explanation) brief() string {
 		slices.Reverse(latestFirst)
 		sections = slices.Insert(sections, first, slices.Collect(strings.Lines(phrase.Join(latestFirst, ""))))
 	}
+	for _, q := range e.Sequences {
+		add("", q.String())
+	}
 	threeLined := len(sections) // controls and changes say little in fewer
 	var forecasts, envelopes []Rule
 	for _, m := range e.Measurements {
@@ -94,7 +98,9 @@ func (e Explanation) brief() string {
 		add("No rule found: ", u.String()+"\n")
 	}
 	for _, element := range e.Hidden {
-		add("", element.String())
+		if element.Kind != Step {
+			add("", element.String())
+		}
 	}
 	add("Predictions, with bounds that hold 95% of values\n", rulesText(forecasts))
 	add("Envelopes, the limits that check goes by\n", rulesText(envelopes))

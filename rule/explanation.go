@@ -17,6 +17,8 @@ type Explanation struct {
 	Clock *Clock `json:"clock,omitempty"`
 	// Verdict is set by [Model.Explain] only where the rules leave most to chance. See also [Learner.Verdict].
 	Verdict *Verdict `json:"verdict,omitempty"`
+	// Sequences are the cycles of machines that work in steps. Each one's step is among the Hidden elements too.
+	Sequences []StepSequence `json:"sequences,omitempty"`
 	// Rules predict the outputs. The most telling come first.
 	Rules  []Rule    `json:"rules"`
 	Hidden []Element `json:"hidden"`
@@ -85,6 +87,7 @@ const (
 	Delay    Kind = "delay"    // holds a column's value from some steps ago
 	Sequence Kind = "sequence" // follows a series of actions, as a combination lock does
 	Mode     Kind = "mode"     // shows only in how a measurement behaves; its updates are a [Control]
+	Step     Kind = "step"     // says where a machine is in a [StepSequence]
 	State    Kind = "state"    // none of these
 )
 

@@ -103,6 +103,9 @@ func (e Explanation) parts(measurementRules int) (parts []part) {
 	unlearned := e.Verdict != nil && e.Verdict.Unlearned
 	elements, links := e.elements()
 
+	for _, q := range e.Sequences {
+		add(part{noun: "step", list: true}, q.section())
+	}
 	add(part{noun: "change"}, sections(e.Changes)...)
 	add(part{noun: "control"}, sections(e.Controls)...)
 	add(part{noun: "rule", list: true, minor: unlearned}, section{e.rulesTitle(), ruleRows(e.Rules)})
@@ -131,14 +134,15 @@ func sections[T interface{ section() section }](things []T) (all []section) {
 	return all
 }
 
-// elements returns the hidden elements apart from the links of delay lines, which only hand a value on.
+// elements returns the hidden elements apart from the links of delay lines, which only hand a value on,
+// and from the steps, which their sequences tell.
 func (e Explanation) elements() (elements []Element, links []string) {
 	for _, element := range e.Hidden {
 		if element.Kind == Delay && len(element.Decides) == 1 && slices.ContainsFunc(e.Hidden, func(next Element) bool {
 			return next.Kind == Delay && next.Name == element.Decides[0].Column
 		}) {
 			links = append(links, element.Name)
-		} else {
+		} else if element.Kind != Step {
 			elements = append(elements, element)
 		}
 	}

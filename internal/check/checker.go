@@ -137,7 +137,7 @@ func (c *Checker) Check(step experience.Step) (over []Incident, err error) {
 		over = c.end(over, e)
 	} else if len(e.open) > 0 {
 		shifted := c.rules.shifted(e.name)
-		over = e.close(over, func(i *openIncident) bool { return e.over(i, shifted) })
+		over = e.close(over, func(i *openIncident) bool { return e.over(i, shifted) && !c.rules.upset(e.name, i.sequence) })
 	}
 	for c.byAge.Len() > 0 && c.steps-c.oldest().step >= c.idle {
 		over = c.end(over, c.oldest())

@@ -37,6 +37,7 @@ type openIncident struct {
 	began, latest int // rows of the episode
 	columns       []string
 	sources       []string // that its first finding may follow from
+	sequence      string   // that it has a misstep of
 	tallies       []tally
 	averaged      bool // a running mean has shown it
 	missing       bool // it is one of missing data
@@ -51,7 +52,7 @@ func (d *incidentBuilder) home(f Finding) *openIncident {
 		if i.missing != f.missing || waiting && !f.awaited && (f.sudden || f.Column != i.columns[0]) {
 			continue
 		}
-		if slices.Contains(i.columns, f.Column) {
+		if slices.Contains(i.columns, f.Column) || i.sequence != "" && slices.Contains(f.sources, i.sequence) {
 			return i
 		}
 		lively = i
@@ -86,7 +87,8 @@ func (d *incidentBuilder) add(f Finding) *openIncident {
 	i.reach(f)
 	i.latest, i.told = d.rows, false
 	i.averaged = i.averaged || f.averaged
-	if f.weak && !slices.Contains(i.columns, f.Column) { // that keeps the incident open, and accuses no other column
+	i.sequence = cmp.Or(f.sequence, i.sequence)
+	if f.weak && f.sequence == "" && !slices.Contains(i.columns, f.Column) { // that keeps the incident open, and accuses no other column
 		return nil
 	}
 	i.columns = lists.Including(i.columns, f.Column)

@@ -26,6 +26,8 @@ type Finding struct {
 	Weight float64 `json:"weight"`
 
 	departure
+	// sequence names the one of which it is a misstep, if any.
+	sequence string
 	// counted says that it rests on counts over the whole episode, which any earlier fault in its column upsets.
 	counted bool
 	// sources are the columns in which a fault may have led to it, unless it is too sudden for that.

@@ -15,6 +15,7 @@ import (
 	"github.com/piaget/piaget/internal/phrase"
 	"github.com/piaget/piaget/internal/regress"
 	"github.com/piaget/piaget/internal/tree"
+	"github.com/piaget/piaget/rule"
 )
 
 // A lawInspector finds measurements outside their envelopes, and statuses that go against their controls.
@@ -24,6 +25,7 @@ type lawInspector struct {
 	watcher      *measure.Watcher
 	envelopes    map[envelopeKey]string
 	knownSources map[sourcesKey][]string
+	sequences    map[int]rule.StepSequence // by column
 	// doubtful lists the columns of the latest step that no rule should go by.
 	doubtful []int
 }
@@ -34,7 +36,12 @@ type envelopeKey struct {
 }
 
 func newLawInspector(t *model.Tracker, falseAlarms float64) *lawInspector {
-	return &lawInspector{tracker: t, wording: t.Model.Wording(), watcher: t.Model.Laws.Watch(falseAlarms), envelopes: map[envelopeKey]string{}, knownSources: map[sourcesKey][]string{}}
+	l := &lawInspector{tracker: t, wording: t.Model.Wording(), watcher: t.Model.Laws.Watch(falseAlarms), envelopes: map[envelopeKey]string{}, knownSources: map[sourcesKey][]string{}}
+	l.sequences = map[int]rule.StepSequence{}
+	for _, q := range t.Model.Laws.Sequences {
+		l.sequences[q.Column] = l.wording.Sequence(&q)
+	}
+	return l
 }
 
 // envelope words a breach's relation, with the limits that it was held to.
@@ -67,6 +74,7 @@ func (l *lawInspector) inspect(step experience.Step, report func(Finding)) {
 			report(Finding{Line: step.Line, Column: name, Expected: "a number", Seen: symbol, Rule: phrase.Quote(name) + " is a measurement", Weight: certainBits, sudden: true, departure: departure{kind: newValue, detail: symbol}})
 		}
 	}
+	l.inspectSequences(step, report)
 	shifted := f.Shifted()
 	for i, b := range l.watcher.Check(f, step.Line) {
 		finding := Finding{

@@ -52,11 +52,11 @@ func (r *ruleInspector) watchStalls(step experience.Step, outputs []experience.V
 }
 
 // explainsStay reports whether something else tells if an output should still have its value: a control
-// with a cause for each way to leave it, or a rule that goes by what is done to the system.
+// with a cause for each way to leave it, a sequence, or a rule that goes by what is done to the system.
 func (r *ruleInspector) explainsStay(output int) bool {
 	m := r.tracker.Model
 	if c := len(m.Layout.Inputs) + output; r.lawful[output] {
-		return r.tracker.Follower.Awaits(m.Laws.Control(c))
+		return m.Laws.Sequenced(c) || r.tracker.Follower.Awaits(m.Laws.Control(c))
 	}
 	return r.driven[output] && !r.tracker.Filter.Predict(output).Decider.Chance
 }

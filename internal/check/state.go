@@ -64,8 +64,8 @@ func (c *Checker) Hidden(values []int, episode string) []int {
 		values = append(values, v-1)
 	}
 	if laws := c.model.Laws; laws != nil {
-		for _, m := range laws.Modes {
-			values = append(values, slices.Index(laws.Columns[m.Column].Values, t.Follower.Last(m.Column)))
+		for column := len(c.model.Vocabularies); column < len(laws.Thresholds); column++ { // the modes and the steps
+			values = append(values, slices.Index(laws.Columns[column].Values, t.Follower.Last(column)))
 		}
 	}
 	return values

@@ -22,12 +22,13 @@ func predictCommand(c *console) *cobra.Command {
 
 It writes CSV: the row's line, then for each output NAME, its likeliest value, and NAME_p,
 that value's probability. With several logs, a first column names the file, and with a clock
-a last one has the time. The model remembers its columns, and is not changed.`,
+a later one has the time. The model remembers its columns, and is not changed.`,
 		Example: `  piaget predict door.json today.csv
   piaget predict door.json today.csv --rules > predictions.csv`,
 		Args: arguments(2, math.MaxInt),
 	}
 	cmd.Flags().BoolVar(&table.Rules, "rules", false, "add NAME_rule, the rule behind each prediction")
+	cmd.Flags().BoolVar(&table.Hidden, "hidden", false, "add hidden:NAME, each hidden state or step once the row is seen")
 	c.addNotationFlags(cmd)
 	c.addPeriodFlags(cmd)
 	escape := addSpreadsheetFlag(cmd)

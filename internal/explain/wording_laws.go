@@ -66,6 +66,8 @@ func (w Wording) ColumnName(c int) string {
 		return w.Layout.Inputs[c]
 	case c < columns:
 		return w.Layout.Outputs[c-inputs]
+	case w.Laws.Sequence(c) != nil:
+		return w.stepName(c)
 	case w.elementOf(c) < 0:
 		return w.unclaimed(fmt.Sprint("mode", c-columns+1))
 	}
@@ -76,6 +78,8 @@ func (w Wording) ColumnName(c int) string {
 func (w Wording) valueName(c, i int) string {
 	if m := w.Laws.Mode(c); m != nil {
 		return modeValues(m)[i]
+	} else if w.Laws.Sequence(c) != nil {
+		return fmt.Sprint(i + 1)
 	} else if c >= len(w.Vocabularies) {
 		return w.Symbol(w.elementOf(c), experience.Value(i+1))
 	}

@@ -41,7 +41,7 @@ func (l *Learner) lawColumns() []feature.Column {
 // theory starts anew if the bands of the measurements are not those that it knew.
 func (l *Learner) study(ctx context.Context, promoted bool) *measure.Draft {
 	table, columns := l.memory.Recall(), l.lawColumns()
-	if !promoted && l.laws == nil && !l.mayNeedLaws(table) {
+	if !promoted && l.laws == nil && !l.mayNeedLaws(table) && !l.cyclic(table, columns) {
 		return nil
 	}
 	draft := measure.Study(ctx, feature.NewSeries(model.Numbers(table, l.vocabularies, columns), table), columns, l.maxHidden())
@@ -91,6 +91,11 @@ func stays(table *experience.Table, column []experience.Value, rows int) (n int)
 		}
 	}
 	return n
+}
+
+// cyclic reports whether a log of symbols alone is of a machine that goes through a sequence of steps.
+func (l *Learner) cyclic(table *experience.Table, columns []feature.Column) bool {
+	return !l.hasTask && l.maxHidden() > 0 && measure.Cyclic(feature.NewSeries(model.Numbers(table, l.vocabularies, columns), table), columns)
 }
 
 // placesOfDerived returns where each derived input of some laws was among those of earlier ones, or -1. A test

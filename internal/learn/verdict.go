@@ -36,7 +36,7 @@ func (l *Learner) Verdict() rule.Verdict {
 	var v rule.Verdict
 	scores, replayed := l.Scores(), l.replay()
 	symbols := addSymbols(&v, replayed)
-	portions := slices.Concat(symbols, addControls(&v, l.wording()), addMeasurements(&v, l.wording(), scores))
+	portions := slices.Concat(symbols, addSequences(&v, l.wording()), addControls(&v, l.wording()), addMeasurements(&v, l.wording(), scores))
 	switch {
 	case l.steps < leastSteps || len(portions) == 0 && l.laws != nil:
 		return rule.Verdict{Grade: rule.Unconfirmed, Findings: v.Findings, Advice: []string{"A longer log would help."}}
@@ -80,6 +80,22 @@ func addSymbols(v *rule.Verdict, replayed []accuracy) (portions []portion) {
 	if total := sum(replayed); total.steps > 0 {
 		v.Find("The rules miss %d of %d results (%s). Guessing the commonest or last value misses %d.",
 			total.wrong, total.steps, phrase.Percent(total.share(total.wrong)), total.guessedWrong)
+	}
+	return portions
+}
+
+// addSequences judges each signal of a sequence by the share of cycles that kept to its steps.
+func addSequences(v *rule.Verdict, w explain.Wording) (portions []portion) {
+	if w.Laws == nil {
+		return nil
+	}
+	for _, q := range w.Laws.Sequences {
+		v.Find("%d of %s keep to a sequence of %s.", q.Cycles-q.Exceptions, phrase.Plural(q.Cycles, "cycle"), phrase.Plural(len(q.Steps), "step"))
+		for _, c := range q.Signals {
+			if w.Laws.Expects(c) && w.Laws.Control(c) == nil {
+				portions = append(portions, portion{w.ColumnName(c), 1 - float64(q.Exceptions)/float64(q.Cycles)})
+			}
+		}
 	}
 	return portions
 }

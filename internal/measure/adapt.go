@@ -126,7 +126,7 @@ func (r *record) add(x, last float64, g guess, grain float64) {
 
 // Branch returns a copy of the follower for simulating, in which last values that were estimated are drawn.
 func (f *Follower) Branch(rng *rand.Rand) *Follower {
-	branch := &Follower{laws: f.laws, sampler: f.sampler, Window: f.Window.Branch(), records: slices.Clone(f.records)}
+	branch := &Follower{laws: f.laws, sampler: f.sampler, Window: f.Window.Branch(), records: slices.Clone(f.records), positions: f.positions}
 	for c, reach := range f.estimated {
 		branch.Values[c][f.Row()-1] += reach / normalReach * rng.NormFloat64()
 	}

@@ -65,7 +65,7 @@ const bandDepth = 4
 // unexplained yields the results that are symbols, vary, and have no control.
 func (st *study) unexplained(yield func(column int) bool) {
 	for c, column := range st.Columns {
-		if column.Role == feature.Result && len(column.Values) > 1 && st.Control(c) == nil && !yield(c) {
+		if column.Role == feature.Result && len(column.Values) > 1 && !st.Expects(c) && st.Sequence(c) == nil && !yield(c) {
 			return
 		}
 	}

@@ -61,14 +61,14 @@ type Cause struct {
 func (st *study) findControls() {
 	var statuses []int
 	for c, column := range st.Columns {
-		if column.Role == feature.Result && len(column.Values) > 1 && len(column.Values) <= feature.MostStatusValues {
+		if column.Role == feature.Result && len(column.Values) > 1 && len(column.Values) <= feature.MostStatusValues && st.Sequence(c) == nil {
 			statuses = append(statuses, c)
 		}
 	}
 	drafts := inParallel(st, len(statuses), func(own *study, i int) Control { return own.control(statuses[i], nil) })
 	slices.SortStableFunc(drafts, func(a, b Control) int { return cmp.Compare(a.complexity(), b.complexity()) })
 	for _, c := range inParallel(st, len(drafts), func(own *study, i int) Control { return own.besideOthers(drafts, i) }) {
-		stands := c.stands()
+		stands := c.stands() && (!st.Sequenced(c.Column) || st.regulates(&c))
 		c.timePulses()
 		if (stands && !st.leftToTheory(&c) || st.isMode(c.Column)) && st.ctx.Err() == nil {
 			st.complete(&c)

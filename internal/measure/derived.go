@@ -48,7 +48,7 @@ func (st *study) derivedFor(target int) (found []feature.Test) {
 	}
 	defer st.ForgetTimers()
 	rows, offered := st.sampleOf(target), scope.Offered()
-	if st.isMode(target) || !slices.ContainsFunc(offered, func(g feature.Feature) bool { return st.mayBeUncountable(g, rows) }) {
+	if st.isMode(target) || len(st.Sequences) == 0 && !slices.ContainsFunc(offered, func(g feature.Feature) bool { return st.mayBeUncountable(g, rows) }) {
 		return nil
 	}
 	// A result's own past tells so much that it can hide the cause, so the search is also made without it.
@@ -59,7 +59,7 @@ func (st *study) derivedFor(target int) (found []feature.Test) {
 			continue
 		}
 		for _, features := range [][]feature.Feature{all, others} {
-			for _, test := range decisive(st.oddsTree(rows, happens, features, bandDepth)) {
+			for _, test := range st.decisive(st.oddsTree(rows, happens, features, bandDepth)) {
 				if !slices.Contains(found, test) && st.switchesWith(test, happens, rows) {
 					found = append(found, test)
 				}
@@ -80,15 +80,15 @@ func settled(odds *Tree[Odds]) bool {
 }
 
 // decisive returns the tests that lead to a sure leaf of a tree, and that schema trees cannot make already.
-func decisive(odds *Tree[Odds]) (found []feature.Test) {
+func (st *study) decisive(odds *Tree[Odds]) (found []feature.Test) {
 	for tests, leaf := range tree.Leaves(odds) {
 		for _, test := range tests {
 			if test.Kind == feature.Schedule {
 				test.Op, test.Threshold = feature.Is, 1
-			} else if !test.Rising() {
+			} else if test.Compares() && !test.Rising() || test.Op == feature.IsNot {
 				test = test.Not()
 			}
-			if leaf.sure() && test.Kind != feature.Value && !countable(test) {
+			if leaf.sure() && (test.Kind != feature.Value && !countable(test) || !test.OfClock() && st.Sequence(test.Column) != nil) {
 				found = lists.Including(found, test)
 			}
 		}
@@ -132,7 +132,7 @@ func (l *Laws) Needed() bool {
 	uncountable := func(sw Switch) bool {
 		return slices.ContainsFunc(sw.Tests(), func(t feature.Test) bool { return !countable(t) })
 	}
-	return len(l.Derived) > 0 || l.Clock.Dated && len(l.Controls) > 0 ||
+	return len(l.Derived)+len(l.Sequences) > 0 || l.Clock.Dated && len(l.Controls) > 0 ||
 		slices.ContainsFunc(l.Columns, func(c feature.Column) bool { return c.Measured() }) ||
 		slices.ContainsFunc(l.Controls, func(c Control) bool { return slices.ContainsFunc(c.Switches, uncountable) })
 }

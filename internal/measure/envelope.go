@@ -18,7 +18,7 @@ func (l *Laws) Threshold(falseAlarms float64) float64 {
 	const sides = 2
 	// A column's envelopes mostly fail together, so the false alarms are shared out by column. A few shares
 	// are kept back for tails that were fitted too thin.
-	watched := 4 + len(l.Controls)
+	watched := 4 + len(l.Controls) + len(l.Sequences)
 	for c := range l.Columns {
 		watched += numeric.Count(l.Columns[c].Measured())
 	}

@@ -26,13 +26,18 @@ type Follower struct {
 	// For one that adapts, by column: its record, and half the interval of a last value that was estimated.
 	records   []record
 	estimated []float64
+	// By sequence: its position before the row in hand, and for a [Watcher] the steps for which a fault may still tell.
+	positions [mostSequences]position
+	upset     [mostSequences]int
 }
 
 // Follow returns a follower at the start of an episode.
 func (l *Laws) Follow() *Follower {
 	features := slices.Collect(l.features)
-	for _, c := range l.Controls {
-		features = append(features, feature.Feature{Kind: feature.Expected, Column: c.Column})
+	for c := range l.Columns {
+		if l.Expects(c) {
+			features = append(features, feature.Feature{Kind: feature.Expected, Column: c})
+		}
 	}
 	return &Follower{laws: l, sampler: &sampler{l.causes(), l.informed()}, Window: feature.NewWindow(len(l.Columns), features)}
 }
@@ -80,6 +85,7 @@ func (f *Follower) prepare(forecasts []Forecast) {
 			forecasts[c.Column] = forecast
 		}
 	}
+	f.forecastSignals(forecasts)
 }
 
 // guesses yields each measurement's guess, by the first of its laws that can be read.
@@ -107,8 +113,9 @@ func estimate(c *feature.Column, x float64) float64 {
 	return numeric.Round(x, c.Grain/10)
 }
 
-// deduce sets the modes by the row's results.
+// deduce sets the modes and the steps by the row's results.
 func (f *Follower) deduce() {
+	f.deduceSteps()
 	for i := range f.laws.Modes {
 		m := &f.laws.Modes[i]
 		f.Set(m.Column, m.deduce(&f.Series, f.Row(), f.laws.Columns[m.Measurement].Grain))
@@ -128,5 +135,6 @@ func (f *Follower) Infer() {
 // Advance ends the row in hand.
 func (f *Follower) Advance() {
 	f.deduce()
+	f.positions = f.deduceSteps()
 	f.Window.Advance()
 }

@@ -13,12 +13,13 @@ import (
 )
 
 // Laws are all that was found in a series. Their columns are the series' own, then the modes, then
-// any hidden elements.
+// the sequences' steps, then any hidden elements.
 type Laws struct {
-	Columns  []feature.Column `json:"columns"`
-	Clock    feature.Clock    `json:"clock,omitzero"`
-	Modes    []Mode           `json:"modes,omitempty"`
-	Controls []Control        `json:"controls,omitempty"`
+	Columns   []feature.Column `json:"columns"`
+	Clock     feature.Clock    `json:"clock,omitzero"`
+	Modes     []Mode           `json:"modes,omitempty"`
+	Controls  []Control        `json:"controls,omitempty"`
+	Sequences []Sequence       `json:"sequences,omitempty"`
 	// Thresholds divide each measurement into bands, in ascending order.
 	Thresholds [][]feature.Test `json:"thresholds"`
 	// Derived are tests of other features, whose outcomes schema trees read as further inputs.
@@ -64,5 +65,10 @@ func (l *Laws) Mode(column int) *Mode {
 
 // Predicts reports whether a column is for the laws to predict, and not for a schema tree.
 func (l *Laws) Predicts(column int) bool {
-	return l.Columns[column].Measured() || l.Control(column) != nil
+	return l.Columns[column].Measured() || l.Expects(column)
+}
+
+// Expects reports whether a column is a status that a control or a sequence predicts.
+func (l *Laws) Expects(column int) bool {
+	return l.Control(column) != nil || l.Columns[column].Role == feature.Result && l.Sequenced(column)
 }

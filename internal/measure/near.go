@@ -19,6 +19,8 @@ import (
 func (st *study) near(column int) iter.Seq2[int, feature.Column] {
 	if m := st.Mode(column); m != nil {
 		column = m.Measurement
+	} else if q := st.Sequence(column); q != nil {
+		column = q.Signals[0]
 	}
 	return func(yield func(int, feature.Column) bool) {
 		for c, other := range st.Columns {

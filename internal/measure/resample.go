@@ -43,6 +43,10 @@ func (l *Laws) Resampled(period float64) *Laws {
 	for _, c := range l.Controls {
 		laws.Controls = append(laws.Controls, r.control(c, l.isMode(c.Column)))
 	}
+	laws.Sequences = nil
+	for _, q := range l.Sequences {
+		laws.Sequences = append(laws.Sequences, r.sequence(q))
+	}
 	laws.Modes = slices.Clone(l.Modes)
 	for i, m := range l.Modes {
 		if m.Change {
@@ -95,6 +99,26 @@ func (r resampling) control(c Control, ofMode bool) Control {
 		}
 	}
 	return c
+}
+
+// sequence allows jitter and glitches as much time as before, and lets a step that is shorter than a row go unseen.
+func (r resampling) sequence(q Sequence) Sequence {
+	q.Control = r.control(q.Control, false)
+	if r.rows == 0 {
+		return q
+	}
+	q.Period /= r.rows
+	q.Jitter, q.Glitch = int(math.Ceil(float64(q.Jitter)*r.rows)), int(math.Ceil(float64(q.Glitch)*r.rows))
+	for i := 0; i < len(q.Switches); i++ {
+		into := q.Switches[i]
+		for _, out := range q.Switches {
+			past := func(sw Switch) bool { return sw.From == into.From && sw.To == out.To }
+			if out.From == into.To && q.Steps[int(into.To)-1].Lasts.Low < q.Period && !slices.ContainsFunc(q.Switches, past) {
+				q.Switches = append(q.Switches, Switch{From: into.From, To: out.To, Odds: &Tree[Odds]{Leaf: &Odds{}}})
+			}
+		}
+	}
+	return q
 }
 
 // switchOf allows a switch a step more either way, since training placed it no better. Where rows are further

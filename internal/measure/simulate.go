@@ -28,6 +28,8 @@ func (f *Follower) Draw(rng *rand.Rand) {
 			f.Set(c.Column, f.drawStatus(c, rng))
 		}
 	}
+	f.drawSignals(rng)
+	f.deduce()
 	f.drawMeasurements(rng, func(int) bool { return true })
 }
 

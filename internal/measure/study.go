@@ -26,7 +26,7 @@ type Draft struct {
 	study *study
 }
 
-// Study finds the thresholds in a series, which it takes over. It supposes no more than so many modes.
+// Study finds the thresholds in a series, which it takes over. It supposes no more than so many modes and sequences.
 // Once ctx is done it looks no further.
 func Study(ctx context.Context, s *feature.Series, columns []feature.Column, modes int) *Draft {
 	st := &study{Laws: &Laws{Columns: slices.Clone(columns), Clock: feature.ClockOf(s)}, Series: s, ctx: ctx}
@@ -42,7 +42,9 @@ func Study(ctx context.Context, s *feature.Series, columns []feature.Column, mod
 	st.findNeighbours()
 	st.findBreaks()
 	st.findModes(modes)
+	st.findSequences(modes - len(st.Modes))
 	st.findControls()
+	st.expectSignals()
 	st.findBands()
 	st.findDerived()
 	return &Draft{st.Laws, st}
@@ -167,7 +169,7 @@ func (st *study) symbols(target int, after bool) (features []feature.Feature) {
 		}
 		if column.Role == feature.Given || after {
 			features = append(features, feature.Feature{Column: c})
-		} else if st.Control(c) != nil {
+		} else if st.Expects(c) {
 			earlier = append(earlier, feature.Feature{Kind: feature.Expected, Column: c})
 		}
 		features = append(features, feature.Feature{Column: c, Lag: 1})

@@ -15,7 +15,7 @@ func (l *Laws) features(yield func(feature.Feature) bool) {
 	for _, m := range l.Modes {
 		all = append(all, treeFeatures(m.Relations, func(rs *[2]Relation) []feature.Feature { return slices.Concat(rs[0].Features(), rs[1].Features()) })...)
 	}
-	for _, c := range l.Controls {
+	for _, c := range l.allControls() {
 		all = append(all, c.features()...)
 		for _, sw := range c.Switches {
 			for _, era := range sw.Eras {
@@ -34,6 +34,15 @@ func (l *Laws) features(yield func(feature.Feature) bool) {
 		all = append(all, law.features()...)
 	}
 	slices.Values(all)(yield)
+}
+
+// allControls returns the controls of the statuses, and then those of the sequences' steps.
+func (l *Laws) allControls() []Control {
+	controls := slices.Clip(l.Controls)
+	for _, q := range l.Sequences {
+		controls = append(controls, q.Control)
+	}
+	return controls
 }
 
 // all returns every law, those of the time around a break included.
@@ -77,15 +86,19 @@ func (l *Laws) Validate(sizes []int, elements int) error {
 	columns := len(sizes)
 	has := func(column int) bool { return column >= 0 && column < len(l.Columns) }
 	readable := func(r *Relation) bool { return r.Valid(len(l.Columns)) }
-	sound := len(l.Columns) == columns+len(l.Modes)+elements && len(l.Thresholds) == columns+len(l.Modes)
+	deduced := len(l.Modes) + len(l.Sequences)
+	sound := len(l.Columns) == columns+deduced+elements && len(l.Thresholds) == columns+deduced && len(l.Sequences) <= mostSequences
 	for c, size := range sizes {
 		sound = sound && (l.Columns[c].Measured() && bands(l.Thresholds[c]) == size || !l.Columns[c].Measured() && len(l.Columns[c].Values) <= size)
 	}
 	for i, m := range l.Modes {
 		sound = sound && m.Column == columns+i && has(m.Measurement) && m.Measurement < columns && whole(m.Relations, func(rs *[2]Relation) bool { return readable(&rs[0]) && readable(&rs[1]) })
 	}
-	for _, c := range l.Controls {
-		sound = sound && has(c.Column) && c.Column < columns+len(l.Modes) && len(c.Held) > 0 && len(c.Held) == len(l.Columns[c.Column].Values)
+	for i, q := range l.Sequences {
+		sound = sound && q.Column == columns+len(l.Modes)+i && q.valid(columns)
+	}
+	for _, c := range l.allControls() {
+		sound = sound && has(c.Column) && c.Column < columns+deduced && len(c.Held) > 0 && len(c.Held) == len(l.Columns[c.Column].Values)
 		for _, sw := range c.Switches {
 			sound = sound && whole(sw.Odds, func(*Odds) bool { return true }) && !slices.ContainsFunc(sw.Causes, func(c Cause) bool { return len(c.Tests) == 0 || len(c.Steps) != len(c.Tests) })
 		}
@@ -94,7 +107,7 @@ func (l *Laws) Validate(sizes []int, elements int) error {
 		sound = sound && has(law.Column) && law.Column < columns && whole(law.Tree, readable)
 	}
 	for _, test := range l.Derived {
-		sound = sound && test.Valid() && max(test.Column, test.Other) < columns
+		sound = sound && test.Valid() && (max(test.Column, test.Other) < columns || l.Sequence(test.Column) != nil && !test.Paired() && test.Other < columns)
 	}
 	for _, still := range l.Stillness {
 		sound = sound && has(still.Column) && still.Column < columns
@@ -106,7 +119,7 @@ func (l *Laws) Validate(sizes []int, elements int) error {
 		return errors.New("the laws of its measurements are malformed")
 	}
 	for g := range l.features {
-		if !g.Valid(len(l.Columns)) || g.Kind == feature.Expected && l.Control(g.Column) == nil {
+		if !g.Valid(len(l.Columns)) || g.Kind == feature.Expected && !l.Expects(g.Column) {
 			return errors.New("a law reads a column that does not exist")
 		}
 	}

@@ -98,11 +98,13 @@ func (w *Watcher) control(check int) *Control {
 }
 
 // present returns the columns whose values at the row in hand some features go by. For a mode that is
-// the measurement which shows it.
+// the measurement which shows it, and for a step its signals.
 func (l *Laws) present(features []feature.Feature) (columns []int) {
 	for _, g := range features {
 		if m := l.Mode(g.Column); m != nil && g.Lag == 0 {
 			columns = append(columns, m.Measurement)
+		} else if q := l.Sequence(g.Column); q != nil && g.Lag == 0 {
+			columns = append(columns, q.Signals...)
 		} else if g.Lag == 0 {
 			columns = append(columns, g.Columns()...)
 		}

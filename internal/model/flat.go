@@ -116,7 +116,7 @@ func (f *flattener) checkMeasurements() error {
 	if f.Laws == nil {
 		return nil
 	}
-	symbolic, bound := false, len(f.Laws.Controls)+len(f.Laws.Derived) > 0
+	symbolic, bound := false, len(f.Laws.Controls)+len(f.Laws.Sequences)+len(f.Laws.Derived) > 0
 	for feature := range f.Theory.Feature(hidden.Hidden, 0) {
 		c := f.Column(feature)
 		symbolic = symbolic || c >= f.Theory.Logged() && !f.Laws.Predicts(c)

@@ -59,6 +59,7 @@ func WithDerived(table *experience.Table, vocabularies []*experience.Vocabulary,
 		return &with
 	}
 	series := feature.NewSeries(Numbers(table, vocabularies, laws.Columns), table)
+	laws.AddSteps(series)
 	for _, test := range laws.Derived {
 		column := make([]experience.Value, table.Len())
 		for row := range column {

@@ -35,8 +35,17 @@ func newLawRules(m *Model) *lawRules {
 			t.relations[r] = new(t.Forecast(law.Column, tests, r))
 		}
 	}
+	for c := range m.Laws.Columns {
+		if m.Laws.Expects(c) {
+			t.stays[c] = &rule.Rule{Expect: []rule.Expectation{{Column: t.ColumnName(c), Unchanged: true}}}
+		}
+	}
+	for _, q := range m.Laws.Sequences {
+		for i := range q.Switches {
+			t.ways[&q.Switches[i]] = new(t.StepEnd(&q, &q.Switches[i]).Rule)
+		}
+	}
 	for _, c := range m.Laws.Controls {
-		t.stays[c.Column] = &rule.Rule{Expect: []rule.Expectation{{Column: t.ColumnName(c.Column), Unchanged: true}}}
 		for i := range c.Switches {
 			t.ways[&c.Switches[i]] = &t.Switches(c.Column, &c.Switches[i])[0].Rule
 		}
