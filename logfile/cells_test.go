@@ -34,6 +34,8 @@ func TestClocksAsExportsWriteThem(t *testing.T) {
 		{"date\ttime", in("2006-01-02 xx\t15:04", "xx", "00:00:00"), "", ""},
 		{"Year\tMonth\tDay\tHour\tMinute", in("2006\t1\t2\t15\t4"), "", ""},
 		{"date\thour\tminute", in("2006-01-02\t15\t04"), "", ""},
+		{"DATE (MM/DD/YYYY)\tMST", in("01/02/2006\t15:04"), "", ""},
+		{"time", in("06.01.02 15:04"), "", ""},
 		{"time", in("200601021504"), "", ""},
 		{"ts", in("20060102150405"), "", ""},
 		{"time", in("20060102150405.000", ".", ""), "", ""},
@@ -68,6 +70,11 @@ func TestClocksAsExportsWriteThem(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestOneDayLeavesTheOrderInDoubt(t *testing.T) {
+	r := open(t, "time,lamp\n04/01/2012 5:30 PM,on\n04/01/2012 5:31 PM,off\n", Options{})
+	wantNotes(t, r, `log.csv: the dates in column "time" may have the day or the month first, and are read as starting at 2012-04-01T17:30:00`)
 }
 
 func TestATimeFormatMustFit(t *testing.T) {

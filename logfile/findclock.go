@@ -1,6 +1,7 @@
 package logfile
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -46,10 +47,11 @@ func (o Options) findClock(log *table.Log, source table.Source) (table.Source, e
 	if err := t.followFormat(parser); err != nil {
 		return nil, err
 	}
-	if chosen, other := parser.ChooseOrder(head, t.header.Time); chosen != "" {
-		t.Notef(0, "the dates in column %s may have the day or the month first, and are read as coming %s, not %s; to settle it, give a --time-format such as '%%d/%%m/%%Y'",
-			table.Quote(cs[t.header.Time].Name), chosen, other)
+	if doubt := parser.ChooseOrder(head, t.header.Time); doubt != "" {
+		t.Notef(0, "the dates in column %s may have the day or the month first, and are read as %s; to settle it, give a --time-format such as '%%d/%%m/%%Y'",
+			table.Quote(cs[t.header.Time].Name), doubt)
 	}
+	t.Notation.TimeFormat = cmp.Or(t.Notation.TimeFormat, parser.YearFirst())
 	return parser.Stamped(t.Buffer, t.header), nil
 }
 

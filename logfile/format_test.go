@@ -14,6 +14,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/parquet-go/parquet-go"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/logfile/internal/table"
@@ -176,6 +177,21 @@ func TestParquetTypesAreSpeltAsInCSV(t *testing.T) {
 		"00000000-0000-0000-0000-0000000000ff|3|4|cat", "2  >"+strings.Repeat("|", 13))
 	wantNotes(t, r, `log: column "grid" holds lists within lists`)
 	wantSteps(t, open(t, fixture("int96.parquet"), Options{}), "1  >1969-12-31 23:59:58.25", "2  >")
+}
+
+func TestParquetMapsAreNamedByTheirKeys(t *testing.T) {
+	type row struct {
+		Tags map[string]int32 `parquet:"tags"`
+	}
+	var file strings.Builder
+	if err := parquet.Write(&file, []row{{map[string]int32{"temp": 20}}, {}, {map[string]int32{"heater": 1, "temp": 21}}}); err != nil {
+		t.Fatal(err)
+	}
+	r := open(t, file.String(), Options{})
+	if got := roles(r); got != "tags.temp=output, tags.heater=output" {
+		t.Error(got)
+	}
+	wantSteps(t, r, "1  >20|", "2  >|", "3  >21|1")
 }
 
 func TestAStoppedLogEndsAtAWholeRow(t *testing.T) {

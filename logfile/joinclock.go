@@ -18,7 +18,7 @@ var (
 		regexp.MustCompile(`^(year|yr|yyyy|yy|jahr)$`), regexp.MustCompile(`^(month|mon|mo|mm|monat)$`), regexp.MustCompile(`^(day|dy|dd|tag)$`),
 		regexp.MustCompile(`^(hour|hr|hh|stunde)$`), regexp.MustCompile(`^(minute|min|mn|mm)$`), regexp.MustCompile(`^(second|sec|ss)$`),
 	}
-	hourName    = regexp.MustCompile(`^(local |log |start )?(time|(uhr)?zeit|heure|h?ora|tijd|tid|czas|godzina|hour|hh:mm(:ss)?|время|时间|時刻|時間)($|[^\pL])|^times?$|[ _]time$`)
+	hourName    = regexp.MustCompile(`^(local |log |start )?(time|(uhr)?zeit|heure|h?ora|tijd|tid|czas|godzina|hour|hh:mm(:ss)?|время|时间|時刻|時間)($|[^\pL])|[ _]time$|^(utc|gmt|[cwe]e?s?t|[acemp][sd]t)$`)
 	hourOfDay   = regexp.MustCompile(`^\d\d?[:.h]\d\d([:.]\d\d([.,:]\d+)?)?(\D.*|[+-]\d\d:?\d\d)?$|^\d{6}$|^\d\d? ?[AP]M$`)
 	atMidnight  = regexp.MustCompile(`[ T](0?0:00(:00(\.0+)?)?|12:00:00 AM)$`)
 	smallNumber = regexp.MustCompile(`^\d{1,4}(\.0)?$`)

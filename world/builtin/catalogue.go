@@ -45,6 +45,7 @@ func Catalogue() []Entry { return slices.Clone(catalogue) }
 // fileReaders open the worlds that are files, by their endings in lower case.
 var fileReaders = map[string]func(path string) (world.World, error){
 	".dot":   openMachine,
+	".gv":    openMachine,
 	".pomdp": openProcess,
 }
 
@@ -57,7 +58,7 @@ func IsFile(name string) bool { return fileReader(name) != nil && !strings.HasPr
 
 // Open returns a new world, to be released with [world.Close]. The name is that of a built-in one,
 // with any settings after a colon, or "gym:" and a name that [gym.Open] takes,
-// or the path of a Mealy machine's .dot file or of a .POMDP file.
+// or the path of a Mealy machine's .dot or .gv file or of a .POMDP file.
 func Open(name string) (world.World, error) {
 	if id, ok := strings.CutPrefix(name, gym.Prefix); ok {
 		w, err := gym.Open(context.Background(), id, command.Options{})

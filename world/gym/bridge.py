@@ -111,7 +111,7 @@ def unflatten(space: Any, numbers: Iterator[int]) -> Any:
         value = {key: unflatten(part, numbers) for key, part in parts(space)}
         return value if isinstance(space, spaces.Dict) else tuple(value.values())
     if isinstance(space, spaces.Discrete):
-        return next(numbers)
+        return np.int64(next(numbers))  # as the space's own samples are
     return np.fromiter(numbers, space.dtype, math.prod(space.shape)).reshape(space.shape)
 
 
@@ -145,9 +145,19 @@ def name_columns(flat: list[Feature], names: Sequence[str], setting: str) -> lis
     return columns
 
 
+def shortest(number: Any) -> float:
+    """By way of text, a float32 keeps its own few digits."""
+    scalar = np.ravel(number)[0]
+    return float(str(scalar)) if isinstance(scalar, np.floating) else float(scalar)
+
+
+def is_classic(env: Any) -> bool:
+    return type(env).__module__.startswith("gymnasium.")
+
+
 def classic_names(env: Any) -> tuple[str, str]:
     """Returns the sensors' and the actions' names for one of Gymnasium's own worlds."""
-    kind = type(env).__name__ if type(env).__module__.startswith("gymnasium.") else ""
+    kind = type(env).__name__ if is_classic(env) else ""
     if kind == "FrozenLakeEnv":
         return f"row:{env.nrow} column:{env.ncol}", "left down right up"
     stands = "red|green|yellow|blue"
@@ -175,6 +185,7 @@ def choose_names(env: Any, setting: str, given: Any) -> list[str]:
 class Bridge:
     def __init__(self, env: Any, sensor_names: Any, action_names: Any) -> None:
         self.env = env
+        self.mask: Any = None
         self.actions = features(env.action_space, "action")
         if not all(0 < feature.size <= MOST_LISTED for feature in self.actions):
             refuse(
@@ -212,28 +223,42 @@ class Bridge:
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         if "reset" in request:
-            return self.sense(self.env.reset(seed=request["reset"])[0])
+            return self.sense(*self.env.reset(seed=request["reset"]))
         numbers = [feature.start for feature in self.actions]
         for column in self.effectors:
             numbers[column.feature] += column.stride * self.indices[column.name][request["step"][column.name]]
-        observation, reward, terminated, truncated, _ = self.env.step(unflatten(self.env.action_space, iter(numbers)))
-        outcome = {"reward": float(reward), "terminated": bool(terminated), "truncated": bool(truncated)}
-        return self.sense(observation) | outcome
+        action = unflatten(self.env.action_space, self.allowed(numbers))
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        outcome = {"reward": shortest(reward), "terminated": bool(terminated), "truncated": bool(truncated)}
+        return self.sense(observation, info) | outcome
 
-    def sense(self, observation: Any) -> dict[str, Any]:
+    def allowed(self, numbers: list[int]) -> Iterator[int]:
+        """Replaces each part of an action that the mask forbids by the first that it allows."""
+        parts = self.mask if isinstance(self.mask, tuple) else [self.mask]
+        flags = [bool(flag) for part in parts for flag in np.ravel(part)]
+        if self.mask is None or len(flags) != sum(feature.size for feature in self.actions):
+            yield from numbers
+            return
+        for feature, number in zip(self.actions, numbers):
+            own, flags = flags[: feature.size], flags[feature.size :]
+            yield number if own[number - feature.start] or not any(own) else feature.start + own.index(True)
+
+    def sense(self, observation: Any, info: dict[str, Any]) -> dict[str, Any]:
+        if not is_classic(self.env.unwrapped):  # Taxi's mask only marks the actions that do nothing
+            self.mask = info.get("action_mask")
         numbers = flatten(self.env.observation_space, observation)
         if len(numbers) != len(self.observations) or any(
             f.size and not 0 <= int(x) - f.start < f.size for f, x in zip(self.observations, numbers)
         ):
-            return {"error": f"the observation {observation!r} is not in its space, {self.env.observation_space}"}
+            return {"error": f"the observation {observation} is not in its space, {self.env.observation_space}"}
         seen: dict[str, float | str | None] = {}
         for column in self.sensors:
             x = numbers[column.feature]
             if column.values:
                 index = (int(x) - self.observations[column.feature].start) // column.stride
                 seen[column.name] = column.spell(index % len(column.values))
-            else:  # by way of text, a float32 keeps its own few digits
-                seen[column.name] = float(str(x)) if math.isfinite(x) else None
+            else:
+                seen[column.name] = shortest(x) if math.isfinite(x) else None
         return {"obs": seen}
 
 

@@ -74,6 +74,7 @@ func TestEpisodes(t *testing.T) {
 		},
 		"FrozenLake-v1,map_name=8x8,is_slippery=False,sensor_names=cell,action_names=[w,s,e,n]": {"s e": "cell=9 reward=0"},
 		"odd_worlds:Clock-v0,hour=11": {"wait": "half=am hour=11 reward=0", "tick tick": "half=pm hour=1 reward=0"},
+		"odd_worlds:Ladder-v0":        {"1": "obs=1 reward=0.1", "1 1": "obs=0 reward=0.2"},
 		"odd_worlds:Mirror-v0": {
 			"-1,1,7,0,1": "code=99999 last_dial=-1 last_keys_0_0=1 last_keys_0_1=7 last_keys_1_0=0 last_keys_1_1=1 " +
 				"level_0=0.1 level_1= obs_reward=4 reward=0.5 truncated",

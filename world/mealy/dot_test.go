@@ -49,7 +49,7 @@ func TestWriteThenParse(t *testing.T) {
 }
 
 func TestStrayBytesAreWrittenAsLatin1(t *testing.T) {
-	if got, want := formatLabel("caf\xe9", "ok"), `"caf&#233;/ok"`; got != want {
+	if got, want := formatLabel("caf\xe9", "ok", false), `"caf&#233;/ok"`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -64,15 +64,35 @@ func TestParseDialects(t *testing.T) {
 	7 -> shut [label="push/bang/click"];
 	subgraph { "7" -> 7 [label="say \"hi\"/"] }
 	shut -> 7 [label=<pull | kick<br />creak / a &amp; b>];
+	shut -> shut [label="lock/" +
+		"a + b"] // with a 5" bolt
+	7 -> 7 [label=<<table border="0"><tr><td>wait</td><td>/</td><td>calm</td></tr></table>>]
 	__start0 -> shut  [label=""];
 }`
 	want := Machine{Start: 1, States: []State{
-		{"push": {"bang/click", 1}, `say "hi"`: {"", 0}},
-		{"pull": {"creak / a & b", 0}, "kick": {"creak / a & b", 0}},
+		{"push": {"bang/click", 1}, `say "hi"`: {"", 0}, "wait": {"calm", 0}},
+		{"pull": {"creak / a & b", 0}, "kick": {"creak / a & b", 0}, "lock": {"a + b", 1}},
 	}}
 	if got, err := ParseDOT("door.dot", []byte(text)); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
+}
+
+func TestAnActionHasOneSpelling(t *testing.T) {
+	var text strings.Builder
+	err := Machine{States: []State{{"{get}": {"{}", 1}}, {"{get}": {"denied", 0}}}}.WriteDOT(&text)
+	if err != nil || strings.Count(text.String(), `"&#123;get}/`) != 2 {
+		t.Errorf("got %s, %v", text.String(), err)
+	}
+}
+
+func FuzzParseDOT(f *testing.F) {
+	f.Add([]byte(`digraph { __start0 -> a; a -> a [label="x/" + "y"] a -> a [label=<<b>z</b>/1>] }`))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if m, err := ParseDOT("m.dot", text); err == nil && m.validate() != nil {
+			t.Errorf("%q gives %v", text, m)
+		}
+	})
 }
 
 func TestParseErrors(t *testing.T) {

@@ -18,14 +18,26 @@ import (
 var (
 	reference = regexp.MustCompile(`&#[0-9]{1,7};`)
 	lineBreak = regexp.MustCompile(`(?i)<br\s*/?>`)
+	tag       = regexp.MustCompile(`<[^>]*>`)
 )
 
-// formatLabel returns the label of a transition, with its quotes.
-func formatLabel(action, output string) string {
+// inBraces returns the actions that start a label which is all in braces. AALpy would strip those.
+func (m Machine) inBraces() map[string]bool {
+	actions := map[string]bool{}
+	for _, state := range m.States {
+		for action, t := range state {
+			actions[action] = actions[action] || strings.HasPrefix(action, "{") && strings.HasSuffix(t.Output, "}")
+		}
+	}
+	return actions
+}
+
+// formatLabel returns the label of a transition, with its quotes. An action is spelt alike in all its labels.
+func formatLabel(action, output string, inBraces bool) string {
 	action = strings.ReplaceAll(escape(action), "/", "&#47;")
 	output = escape(output)
-	if strings.HasPrefix(action, "{") && strings.HasSuffix(output, "}") {
-		action = "&#123;" + action[1:] // AALpy strips braces around a label
+	if inBraces {
+		action = "&#123;" + action[1:]
 	}
 	return `"` + action + "/" + output + `"`
 }
@@ -53,21 +65,26 @@ func escape(text string) string {
 }
 
 // parseLabel splits a label as it stands in a file. An HTML label, <a | b<br/>output>, may give one
-// output for several actions.
+// output for several actions. Without a line break its text, as in a table, is split like any other.
 func parseLabel(label string) (actions []string, output string, ok bool) {
 	if inner, isHTML := strings.CutPrefix(label, "<"); isHTML {
 		inner = strings.TrimSuffix(inner, ">")
 		lines := lineBreak.Split(inner, 2)
 		if len(lines) < 2 {
-			return nil, "", false
+			action, output, ok := strings.Cut(tag.ReplaceAllString(inner, ""), "/")
+			return []string{htmlText(action)}, htmlText(output), ok
 		}
 		for action := range strings.SplitSeq(lines[0], "|") {
-			actions = append(actions, html.UnescapeString(strings.TrimSpace(action)))
+			actions = append(actions, htmlText(action))
 		}
-		return actions, html.UnescapeString(strings.TrimSpace(lines[1])), true
+		return actions, htmlText(lines[1]), true
 	}
 	action, output, ok := strings.Cut(unquote(label), "/")
 	return []string{unescape(strings.TrimSpace(action))}, unescape(strings.TrimSpace(output)), ok
+}
+
+func htmlText(markup string) string {
+	return html.UnescapeString(strings.TrimSpace(tag.ReplaceAllString(markup, "")))
 }
 
 func unescape(text string) string {

@@ -15,7 +15,7 @@ import (
 // "action/output", and an edge from __start0 marks the start. States are numbered in the order in
 // which they appear. Errors begin with the file's name and, where it is known, the line.
 func ParseDOT(name string, text []byte) (Machine, error) {
-	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	text = concatenate(bytes.TrimPrefix(text, []byte("\uFEFF")))
 	file, err := dot.ParseBytes(text)
 	if err != nil {
 		if position, problem, ok := strings.Cut(err.Error(), ": error: "); ok {
@@ -34,6 +34,29 @@ func ParseDOT(name string, text []byte) (Machine, error) {
 		return Machine{}, fmt.Errorf("%s: there is no start state; mark it with an edge such as %s -> s0", name, startNode)
 	}
 	return p.machine, nil
+}
+
+const quoted = `"(?:[^"\\]|\\[\s\S])*"`
+
+var (
+	oneString = regexp.MustCompile(quoted)
+	// sums matches strings joined by plus signs, and the comments and tags whose quotes start no string.
+	sums = regexp.MustCompile(quoted + `(?:\s*\+\s*` + quoted + `)*|//.*|(?m:^#.*)|(?s:/\*.*?\*/)|<[^<>]*>`)
+)
+
+// concatenate makes one string of "a" + "b", which the library does not read. No line moves.
+func concatenate(text []byte) []byte {
+	return sums.ReplaceAllFunc(text, func(sum []byte) []byte {
+		if sum[0] != '"' {
+			return sum
+		}
+		joined := []byte{'"'}
+		for _, part := range oneString.FindAll(sum, -1) {
+			joined = append(joined, part[1:len(part)-1]...)
+		}
+		lost := bytes.Count(sum, []byte("\n")) - bytes.Count(joined, []byte("\n"))
+		return append(append(joined, '"'), bytes.Repeat([]byte("\n"), lost)...)
+	})
 }
 
 type parser struct {

@@ -21,10 +21,11 @@ func (m Machine) WriteDOT(w io.Writer) error {
 	for i := range m.States {
 		fmt.Fprintf(b, "s%d [label=\"s%d\"];\n", i, i)
 	}
+	inBraces := m.inBraces()
 	for i, state := range m.States {
 		for _, action := range actionsOf(state) {
 			t := state[action]
-			fmt.Fprintf(b, "s%d -> s%d [label=%s];\n", i, t.Next, formatLabel(action, t.Output))
+			fmt.Fprintf(b, "s%d -> s%d [label=%s];\n", i, t.Next, formatLabel(action, t.Output, inBraces[action]))
 		}
 	}
 	fmt.Fprintf(b, "%s [label=\"\", shape=none];\n", startNode)

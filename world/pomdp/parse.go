@@ -97,11 +97,10 @@ func (p *parser) entry() error {
 }
 
 func (p *parser) discount() error {
-	const least = 1e-9
 	var ok bool
-	p.Discount, ok = p.number(least, 1)
+	p.Discount, ok = p.number(0, 1)
 	if !ok {
-		return p.unexpected("a discount above 0 and at most 1")
+		return p.unexpected("a discount from 0 to 1")
 	}
 	return nil
 }

@@ -101,7 +101,7 @@ func TestStart(t *testing.T) {
 var faults = map[string]string{
 	"":                               `well: a line "discount: ..." must come before`,
 	"digraph {":                      `well:1: expected discount, values, states`,
-	"discount: 1.5":                  `well:1: expected a discount above 0 and at most 1, and found "1.5"`,
+	"discount: 1.5":                  `well:1: expected a discount from 0 to 1, and found "1.5"`,
 	"values: money":                  `expected reward or cost`,
 	"states 2":                       `expected a colon after states`,
 	"states:\nactions: 2":            `well:2: expected the number of states`,
@@ -181,4 +181,13 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestNoDiscountAndNoSpaces(t *testing.T) {
+	w := parse(t, "discount: 0 states: 2 actions: a observations: x T:*identity O:*uniform R:*:*:*:*-1").World("")
+	w.Reset(0)
+	outcome, err := w.Step([]string{"a"})
+	if discount := w.Spec().Discount; err != nil || outcome.Reward != -1 || discount == 0 || discount > 1e-6 {
+		t.Errorf("got %+v, %v, with the discount %v", outcome, err, discount)
+	}
 }

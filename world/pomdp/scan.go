@@ -9,7 +9,7 @@ import (
 	"unicode"
 )
 
-// A scanner divides a file into words and colons. Line ends mean nothing, except to end a comment.
+// A scanner divides a file into words, colons and asterisks. Line ends mean nothing, except to end a comment.
 type scanner struct {
 	word string // the next one, or "" at the end
 	line int    // of that word, or of the last
@@ -36,7 +36,7 @@ func (s *scanner) take() string {
 	}
 	s.word = ""
 	if s.rest != "" {
-		end := max(1, until(s.rest, func(r rune) bool { return r == ':' || r == '#' || unicode.IsSpace(r) }))
+		end := max(1, until(s.rest, func(r rune) bool { return r == ':' || r == '*' || r == '#' || unicode.IsSpace(r) }))
 		s.word = s.rest[:end]
 		s.rest = s.rest[end:]
 		s.line = s.line + lines

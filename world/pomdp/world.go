@@ -13,6 +13,9 @@ const EpisodeSteps = 200
 // stream keeps the world's chance apart from the draws of an agent that uses the same seed.
 const stream = 0x706f6d6470
 
+// leastDiscount stands for 0, which in a [world.Spec] means that none is stated.
+const leastDiscount = 1e-9
+
 // World runs the process as a world with the effector "action", the sensor "observation" and a reward.
 // An episode starts in a state drawn from the start belief, with nothing seen.
 func (p *Process) World(source string) world.World {
@@ -20,7 +23,7 @@ func (p *Process) World(source string) world.World {
 		Effectors: []world.Effector{{Name: world.Action, Values: p.Actions}},
 		Sensors:   []world.Sensor{{Name: "observation", Values: p.Observations}},
 		Reward:    true,
-		Discount:  p.Discount,
+		Discount:  max(p.Discount, leastDiscount),
 		Description: world.Description{
 			Actions: "Those of a POMDP file.",
 			Sensors: fmt.Sprintf("observation depends on the action and the state reached. The %d states are hidden.", len(p.States)),

@@ -24,13 +24,13 @@ var strftime = strings.NewReplacer(
 	"%:z", "Z07:00", "%z", "Z0700", " %Z", "", "%Z", "", "%F", "2006-1-2", "%T", "15:04:05", "%R", "15:04",
 )
 
-// givenSpelling returns the spelling that a user's format stands for.
+// givenSpelling returns the spelling that a user's format stands for. It may be a layout already.
 func givenSpelling(format string) (spelling, error) {
 	if s, ok := counts[strings.ToLower(format)]; ok {
 		return s, nil
 	}
 	layout := strftime.Replace(format)
-	if layout == format || strings.Contains(layout, "%") {
+	if layout == format && !strings.Contains(layout, "06") || strings.Contains(layout, "%") {
 		return spelling{}, fmt.Errorf("--time-format %s is not understood; write it as for strftime, as in '%%d/%%m/%%Y %%H:%%M:%%S', or give one of %s",
 			table.Quote(format), strings.Join(slices.Sorted(maps.Keys(counts)), ", "))
 	}

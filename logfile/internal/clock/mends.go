@@ -10,6 +10,7 @@ var mends = []mend{
 	replacing(`[\x{a0}\x{202f}]`, " "),
 	replacing(`^[\['](.*)[\]']$`, "$1"),
 	replacing(` ?(\[[\w/+-]+\]|\([\pL ]+\)|\b[A-Z][a-z]+/[A-Z][\w/]+)$`, ""), // Europe/Berlin
+	replacing(`^(\d{4}-\S+)/\d{4}-\S+$`, "$1"),                               // an interval
 	replacing(`(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +`, ""),
 	replacing(`^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일] ?`, "$1-$2-$3 "),
 	replacing(`(\d)(?:st|nd|rd|th)\b`, "$1"),

@@ -4,7 +4,9 @@ package clock
 // That is settled by a date that exists in one order only, or by a row that is on time in one only.
 
 import (
+	"cmp"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/piaget/piaget/experience"
@@ -62,31 +64,61 @@ func Swapped(t experience.Time) experience.Time {
 type trial struct {
 	read, keeping  int
 	period, travel float64
+	first          experience.Time
 }
 
 // ChooseOrder takes the order that reads more of the head, or else is more regular, or else has shorter intervals.
-// It returns a doubt, if there are two periods that suit equally.
-func (p *Parser) ChooseOrder(head Head, column int) (chosen, other string) {
+// It words what is still in doubt, or returns "".
+func (p *Parser) ChooseOrder(head Head, column int) (doubt string) {
 	if p.usual.other == "" {
-		return "", ""
+		return ""
 	}
 	day, month := p.try(head, column, false), p.try(head, column, true)
 	switch {
+	case p.takeYearFirst(head, column, day, month):
+		return ""
 	case day.read != month.read:
 		p.monthFirst, p.settled = month.read > day.read, true
 	case day.keeping != month.keeping:
 		p.monthFirst = month.keeping > day.keeping
 	case day.period != month.period:
 		p.monthFirst = month.period < day.period
-		chosen, other = spellPeriod(min(day.period, month.period), false), spellPeriod(max(day.period, month.period), false)
-	default:
+		doubt = "coming " + spellPeriod(min(day.period, month.period), false) + ", not " + spellPeriod(max(day.period, month.period), false)
+	case day.travel != month.travel:
 		p.monthFirst = month.travel < day.travel
+	case day.first != month.first && !strings.HasPrefix(p.usual.layout, "2."): // with dots the day comes first
+		p.monthFirst = strings.Contains(p.usual.layout, "PM")
+		doubt = "starting at " + p.try(head, column, p.monthFirst).first.String()
 	}
 	p.period = day.period
 	if p.monthFirst {
 		p.period = month.period
 	}
-	return chosen, other
+	return doubt
+}
+
+// takeYearFirst reads the likes of 21.04.08 as in 2021, if the rows then stay far closer together than in the other orders.
+func (p *Parser) takeYearFirst(head Head, column int, day, month trial) bool {
+	mark := p.usual.layout[1:2]
+	rest, short := strings.CutPrefix(p.usual.layout, "2"+mark+"1"+mark+"06")
+	other := *p
+	other.usual.layout, other.usual.other = "06"+mark+"01"+mark+"02"+rest, ""
+	year := other.try(head, column, false)
+	beats := func(t trial) bool { return year.read > t.read || year.read == t.read && 8*year.travel < t.travel }
+	if !short || !beats(day) || !beats(month) {
+		return false
+	}
+	p.usual = other.usual
+	return true
+}
+
+// YearFirst returns the column's layout if it starts with a year of two digits, and otherwise "".
+// A later log's first row could not show that.
+func (p *Parser) YearFirst() string {
+	if strings.HasPrefix(p.usual.layout, "06") {
+		return p.usual.layout
+	}
+	return ""
 }
 
 func (p Parser) try(head Head, column int, monthFirst bool) (t trial) {
@@ -95,6 +127,7 @@ func (p Parser) try(head Head, column int, monthFirst bool) (t trial) {
 		p.Stamp(r, column)
 		if r.Time.Known() {
 			t.read++
+			t.first = cmp.Or(t.first, r.Time)
 		}
 	})
 	for _, interval := range intervals {

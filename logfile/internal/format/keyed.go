@@ -73,7 +73,7 @@ func openKeyed(t *file, w Wish, record records, again func() records) (table.Sou
 	if err != nil && err != io.EOF {
 		return nil, err
 	} else if len(k.header.Names) == 0 {
-		return nil, t.Errorf(0, "the log has no rows; add a row for each step")
+		return nil, t.noRows()
 	}
 	k.awaited = table.Absent(w.Needed, k.header.Names)
 	k.header.Promised = table.Absent(slices.Concat(w.Needed, w.Optional), k.header.Names)

@@ -11,6 +11,8 @@ func (t *file) noHeader() error {
 	return t.Errorf(0, "the log is empty; it needs a header of column names, then a row for each step")
 }
 
+func (t *file) noRows() error { return t.Errorf(0, "the log has no rows; add a row for each step") }
+
 func (t *file) tooLong(line int) error {
 	return t.Errorf(line, "the row is longer than the limit of %d MiB; shorten it, or look for a quote that is never closed", maxRowBytes>>20)
 }

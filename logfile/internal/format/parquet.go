@@ -22,13 +22,17 @@ type parquetFile struct {
 	row    []parquet.Row      // holds one
 	number int
 	cells  []field
+	keys   []string // of the map being read
 }
 
 // A leaf is one of a file's columns, which may hold a list in each row.
 type leaf struct {
-	name  string
-	list  bool
-	spell func(parquet.Value) string // or nil, if the column is not read
+	name string
+	list bool
+	// In a map, one leaf holds the keys. The others have the map's name as their parent, which a key follows.
+	keys   bool
+	parent string
+	spell  func(parquet.Value) string // or nil, if the column is not read
 }
 
 // openParquet reads the source in place if it is a file, and otherwise all that is buffered from it.
@@ -38,7 +42,7 @@ func openParquet(t *file, source, buffered io.Reader) (_ table.Source, err error
 	whole, err := t.whole("Parquet", source, buffered)
 	if err != nil {
 		return nil, err
-	} else if err := vetFooter(whole); err != nil {
+	} else if err := vetFooter(t, whole); err != nil {
 		return nil, err
 	}
 	file, err := parquet.OpenFile(whole, whole.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
@@ -57,6 +61,7 @@ func openParquet(t *file, source, buffered io.Reader) (_ table.Source, err error
 
 // addLeaves adds the columns under one. The elements describe all the file's leaves.
 func (p *parquetFile) addLeaves(column *parquet.Column, path []string, elements []format.SchemaElement) {
+	first := len(p.leaves)
 	for _, c := range column.Columns() {
 		// The two levels under a list's own name only say that it is one.
 		path := slices.Clip(path)
@@ -74,6 +79,13 @@ func (p *parquetFile) addLeaves(column *parquet.Column, path []string, elements 
 			p.file.Notef(0, "column %s holds lists within lists, and is passed over", table.Quote(l.name))
 		}
 		p.leaves = append(p.leaves, l)
+	}
+	if pair := column.Columns(); column.Repeated() && len(pair) == 2 && pair[0].Name() == "key" && pair[0].Leaf() && pair[1].Name() == "value" {
+		parent := strings.TrimSuffix(p.leaves[first].name, "key")
+		p.leaves[first].keys = true
+		for i := first + 1; i < len(p.leaves); i++ {
+			p.leaves[i].parent, p.leaves[i].name = parent, strings.TrimPrefix(p.leaves[i].name, parent+"value")
+		}
 	}
 }
 
@@ -95,13 +107,19 @@ func (p *parquetFile) record() (_ []field, line int, err error) {
 			continue
 		}
 		c := field{name: l.name}
-		if l.list {
+		switch {
+		case l.keys:
+			p.keys = append(p.keys[:place], l.spell(v))
+			continue
+		case l.parent != "":
+			c.name = l.parent + p.keys[place] + l.name
+		case l.list:
 			c.name += "." + strconv.Itoa(place)
 		}
 		if !v.IsNull() {
 			c.value = l.spell(v)
 		}
-		size += len(c.value)
+		size += len(c.value) + len(c.name) - len(l.name)
 		if size > maxRowBytes {
 			return nil, 0, p.file.tooLong(p.number)
 		} else if p.cells = append(p.cells, c); len(p.cells) > MaxColumns {

@@ -26,7 +26,7 @@ const (
 )
 
 // vetFooter walks through the footer without keeping any of it, which fails if a list is shorter than it claims.
-func vetFooter(file *io.SectionReader) error {
+func vetFooter(t *file, file *io.SectionReader) error {
 	var tail [8]byte
 	if _, err := file.ReadAt(tail[:], file.Size()-8); err != nil || string(tail[4:]) != "PAR1" {
 		return errors.New("it has no footer")
@@ -35,7 +35,14 @@ func vetFooter(file *io.SectionReader) error {
 	if size > min(file.Size()-8, maxFooterBytes) {
 		return errors.New("its footer is too large")
 	}
-	return decodeThrift(bufio.NewReader(io.NewSectionReader(file, file.Size()-8-size, size)), &struct{}{})
+	var footer struct {
+		Rows int64 `thrift:"3,required"`
+	}
+	err := decodeThrift(bufio.NewReader(io.NewSectionReader(file, file.Size()-8-size, size)), &footer)
+	if err == nil && footer.Rows == 0 {
+		return t.noRows()
+	}
+	return err
 }
 
 func vetPages(t *file, file *io.SectionReader, metadata *format.FileMetaData) error {
@@ -49,7 +56,9 @@ func vetPages(t *file, file *io.SectionReader, metadata *format.FileMetaData) er
 			start := cmp.Or(column.MetaData.DictionaryPageOffset, column.MetaData.DataPageOffset)
 			largest, err := v.largestPage(io.NewSectionReader(file, start, column.MetaData.TotalCompressedSize), column.MetaData.Codec)
 			total += largest
-			if err != nil {
+			if form, ok := errors.AsType[unread](err); ok {
+				return t.Errorf(0, "the Parquet file has %s, which is not read; save it again, as with pandas.read_parquet(FILE).to_parquet(COPY)", form)
+			} else if err != nil {
 				return err
 			} else if largest > maxPageBytes || total > maxPagesBytes {
 				return t.Errorf(0, "its pages unpack to more than the limit of %d MiB each, or %d GiB across the columns; write it with smaller pages or row groups",
@@ -59,6 +68,11 @@ func vetPages(t *file, file *io.SectionReader, metadata *format.FileMetaData) er
 	}
 	return nil
 }
+
+// An unread is a sound form of page that the library cannot decode.
+type unread string
+
+func (u unread) Error() string { return string(u) }
 
 // A vetting keeps its buffers from page to page.
 type vetting struct {
@@ -104,7 +118,13 @@ func (v *vetting) largestPage(column io.Reader, codec format.CompressionCodec) (
 		if _, err := io.CopyN(&v.packed, &v.pages, int64(page.Packed)); err != nil || levels < 0 || levels > v.packed.Len() {
 			return 0, errors.New("a page is incomplete")
 		}
-		if data := v.packed.Bytes()[levels:]; len(data) > 0 && (!compressed.Valid || compressed.V) && !unpacksWithin(codec, data, int(page.Unpacked)) {
+		switch data := v.packed.Bytes()[levels:]; {
+		case compressed.Valid && !compressed.V:
+		case codec == format.Lz4, codec == format.LZO:
+			return 0, unread("the older codec " + codec.String())
+		case len(data) == 0 && codec == format.Snappy:
+			return 0, unread("an empty page under Snappy")
+		case len(data) > 0 && !unpacksWithin(codec, data, int(page.Unpacked)):
 			return 0, errors.New("a page does not unpack to its size")
 		}
 	}

@@ -61,6 +61,27 @@ class Clock(gymnasium.Env):
         return 100 + self.hour, 0, False, False, {}
 
 
+class Ladder(gymnasium.Env):
+    """Forbids climbing from the top rung, and pays in float32."""
+
+    observation_space = spaces.Discrete(2)
+    action_space = spaces.Discrete(2)
+
+    def show(self) -> dict[str, np.ndarray]:
+        return {"action_mask": np.array([1, self.rung == 0], np.int8)}
+
+    def reset(self, *, seed: int | None = None, options: None = None) -> tuple[int, dict]:
+        super().reset(seed=seed)
+        self.rung = 0
+        return self.rung, self.show()
+
+    def step(self, action: np.int64) -> tuple[int, np.float32, bool, bool, dict]:
+        assert self.show()["action_mask"][action]
+        self.rung = action.item()
+        return self.rung, np.float32(0.1), False, False, self.show()
+
+
+gymnasium.register("Ladder-v0", Ladder)
 gymnasium.register("Mirror-v0", Mirror)
 gymnasium.register("Clock-v0", Clock)
 gymnasium.register("Camera-v0", Clock, kwargs={"space": spaces.Box(0, 255, (64, 64, 3), np.uint8)})
