@@ -100,7 +100,7 @@ func (w Wording) source(g feature.Feature) rule.Source {
 		return rule.Time
 	case g.Column >= len(w.Vocabularies):
 		return rule.Hidden
-	case g.Lag > 0 || g.Kind == feature.Expected:
+	case g.Lag > 0 || g.Kind == feature.Expected || g.Running():
 		return rule.Previous
 	case g.Column < len(w.Layout.Inputs):
 		return rule.Input

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/phrase"
 )
@@ -25,6 +26,11 @@ const (
 	TimeBelow       // the rows since it fell below Is, or 0
 	Interval        // the seconds since the row before
 	Schedule        // 1 within some Hours, and otherwise 0
+	// The running kinds are read before the row, with no lag.
+	Excess      // the last value less its running mean over Is rows
+	UsualChange // the running mean of its change at this time, among Is sorts of day
+	Shortfall   // likewise of its value, less the last value
+	Anomaly     // how far above that mean its last few values were
 )
 
 // A definition is all that there is to know of a kind.
@@ -42,6 +48,9 @@ type definition struct {
 	// slack, if not nil, is [Feature.Slack].
 	slack func(g Feature, slacks []float64) float64
 	bits  float64
+	// A running kind has neither at nor tick: it notes each row in a history, and recalls its value from that.
+	note   func(h *history, x float64, t experience.Time)
+	recall func(h *history, t experience.Time) float64
 }
 
 var kinds = [...]definition{
@@ -147,6 +156,10 @@ var kinds = [...]definition{
 		},
 		words: func(Feature, Names) string { return "the time" },
 	},
+	Excess:      excess,
+	UsualChange: usualChange,
+	Shortfall:   shortfall,
+	Anomaly:     anomaly,
 }
 
 // beyond defines an on-delay timer, which runs while a reading is to one side of a threshold.

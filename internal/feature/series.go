@@ -136,7 +136,10 @@ func (s *Series) Where(keep func(row int) bool) []int32 {
 func (s *Series) Derive(g Feature) []float64 {
 	g.Lag = 0
 	column, ok := s.derived[g]
-	if !ok {
+	if !ok && g.Running() {
+		column = s.run(g)
+		s.derived[g] = column
+	} else if !ok {
 		column = make([]float64, s.Len())
 		for row := range column {
 			column[row] = s.tick(g, column, row)

@@ -13,6 +13,8 @@ type Window struct {
 	Series
 	kept  int
 	cells []float64 // of all its columns
+	// histories are those of the running features, once they have been recalled.
+	histories []history
 }
 
 // NewWindow returns a window on so many columns at the start of an episode, long enough for some features.
@@ -52,6 +54,7 @@ func (w *Window) Branch() *Window {
 	}
 	branch.Depth = append(branch.Depth[:0], w.Depth...)
 	branch.Times = append(branch.Times[:0], w.Times...)
+	branch.histories = branched(w.histories)
 	return branch
 }
 
@@ -87,6 +90,10 @@ func (w *Window) Advance() {
 		if g.Timer() {
 			column[w.Row()] = w.tick(g, column, w.Row())
 		}
+	}
+	for i := range w.histories {
+		h := &w.histories[i]
+		h.add(w.Value(h.Column), w.Times[w.Row()])
 	}
 	depth := min(w.Depth[w.Row()]+1, deep)
 	if w.Len() == 2*w.kept {

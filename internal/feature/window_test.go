@@ -35,6 +35,7 @@ func TestAWindowReadsWhatTheWholeSeriesDoes(t *testing.T) {
 			window.Break()
 		}
 		window.SetTime(series.Time(row))
+		window.Recall()
 		for c, column := range values {
 			window.Set(c, column[row])
 		}

@@ -21,12 +21,19 @@ type record struct {
 	leader int
 	// widening is the factor on the intervals, less 1.
 	widening float64
+	// rows counts those that it sums up, and latest is the last value that was seen.
+	rows   int
+	latest float64
+	// residuals are the latest errors, each in its relation's spreads, in no order. Next is the place of the oldest.
+	residuals []float32
+	next      int
 }
 
 // A guess is a relation's value at the row in hand, and the adapted estimate with its bounds on the error.
 type guess struct {
 	relation            *Relation
 	law                 float64
+	constant            bool // the law reads nothing
 	estimate, low, high float64
 }
 
@@ -37,19 +44,35 @@ func (f *Follower) guess(law *Law) (guess, bool) {
 	if r == nil || r.Support == 0 {
 		return guess{}, false
 	}
-	g := guess{relation: r, law: r.At(s, row), low: r.Low, high: r.High}
+	g := guess{relation: r, law: r.At(s, row), low: r.Low, high: r.High, constant: law.Tree.IsLeaf() && len(r.Terms) == 0}
+	last, column := f.Last(law.Column), &f.laws.Columns[law.Column]
+	if r.Constant == 0 && (last == column.Low && g.law < last || last == column.High && g.law > last) {
+		g.law = last // a valve that is shut can shut no further
+	}
 	g.estimate = g.law
-	if last := f.Last(law.Column); f.records != nil && known(last) {
-		record := &f.records[law.Column]
-		if record.leader > 0 {
-			g.estimate = last + shares[record.leader]*(g.law-last)
-		}
-		g.low, g.high = -record.widened(-r.Low), record.widened(r.High)
+	if f.records != nil {
+		f.records[law.Column].adapt(&g, last)
 	}
 	if more := f.inherited(r); more > 0 {
 		g.low, g.high = -math.Hypot(g.low, more), math.Hypot(g.high, more)
 	}
 	return g, known(g.estimate)
+}
+
+// adapt changes a guess by the record, given the value at the row before.
+func (r *record) adapt(g *guess, last float64) {
+	switch usualChange := r.errors[len(shares)-1]; {
+	case known(last):
+		if r.leader > 0 {
+			g.estimate = last + shares[r.leader]*(g.law-last)
+		}
+		g.low, g.high = -r.widened(-g.low), r.widened(g.high)
+	case r.rows == 0 || !known(g.law):
+	case usualChange <= (g.high-g.low)/(2*normalReach), g.constant && (r.latest < g.law+g.low || r.latest > g.law+g.high):
+		// After a gap, an old value says more than so loose a law, or than a level that the reading has left.
+		g.estimate = r.latest
+		g.low, g.high = min(g.law+g.low-r.latest, 0), max(g.law+g.high-r.latest, 0)
+	}
 }
 
 // widened adapts the reach of an interval to one side. One that had none, since its relation was exact, can still grow.
@@ -81,10 +104,12 @@ func (f *Follower) Adapt() {
 	var estimated []float64
 	for c, g := range f.guesses {
 		switch x, grain := f.Value(c), f.laws.Columns[c].Grain; {
-		case f.Lost(c):
 		case known(x):
-			f.records[c].add(x, f.Last(c), g, grain)
-		default:
+			if !f.Lost(c) {
+				f.records[c].add(x, f.Last(c), g, grain)
+			}
+			f.records[c].latest = x
+		case !f.Lost(c):
 			f.Set(c, g.estimate)
 			estimated = lists.Reach(estimated, c)
 			estimated[c] = max(g.high-g.low, grain) / 2
@@ -107,9 +132,11 @@ func (r *record) add(x, last float64, g guess, grain float64) {
 		missed     = 0.05
 		narrowest  = 1.0 / 8
 		widest     = 1000
+		residuals  = 512
 	)
+	r.rows = min(r.rows+1, memory)
 	for i, share := range shares {
-		r.errors[i] += (math.Abs(x-last-share*(g.law-last)) - r.errors[i]) / memory
+		r.errors[i] += (math.Abs(x-last-share*(g.law-last)) - r.errors[i]) / float64(r.rows)
 	}
 	r.leader = 0
 	if least := slices.Min(r.errors[:]); least < preference*r.errors[0] {
@@ -122,13 +149,19 @@ func (r *record) add(x, last float64, g guess, grain float64) {
 		width /= 1 + pace*missed/(1-missed)
 	}
 	r.widening = min(max(width, narrowest), widest) - 1
+	if spread := g.relation.Spread; spread > 0 {
+		r.residuals = lists.Reach(r.residuals, r.next)
+		r.residuals[r.next] = float32((x - g.estimate) / spread)
+		r.next = (r.next + 1) % residuals
+	}
 }
 
 // Branch returns a copy of the follower for simulating, in which last values that were estimated are drawn.
-func (f *Follower) Branch(rng *rand.Rand) *Follower {
-	branch := &Follower{laws: f.laws, sampler: f.sampler, Window: f.Window.Branch(), records: slices.Clone(f.records), positions: f.positions}
+// A mirrored one's errors have the opposite sign for the same random numbers: they are antithetic variates.
+func (f *Follower) Branch(rng *rand.Rand, mirrored bool) *Follower {
+	branch := &Follower{laws: f.laws, sampler: f.sampler, Window: f.Window.Branch(), records: slices.Clone(f.records), positions: f.positions, mirrored: mirrored}
 	for c, reach := range f.estimated {
-		branch.Values[c][f.Row()-1] += reach / normalReach * rng.NormFloat64()
+		branch.Values[c][f.Row()-1] += reach / normalReach * branch.normal(rng)
 	}
 	return branch
 }

@@ -46,7 +46,7 @@ func (st *study) recount() {
 	laws := st.Invariants
 	if restored {
 		st.ForgetTimers()
-		laws = slices.Concat(laws, st.Forecasts)
+		laws = slices.Concat(laws, slices.DeleteFunc(slices.Clone(st.Forecasts), Law.running))
 	}
 	threshold := st.Threshold(UsualFalseAlarms)
 	par.Map(len(laws), func(i int) bool {

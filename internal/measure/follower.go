@@ -29,6 +29,7 @@ type Follower struct {
 	// By sequence: its position before the row in hand, and for a [Watcher] the steps for which a fault may still tell.
 	positions [mostSequences]position
 	upset     [mostSequences]int
+	mirrored  bool // for one that simulates
 }
 
 // Follow returns a follower at the start of an episode.
@@ -76,6 +77,7 @@ func (f *Follower) Forecast(forecasts []Forecast) {
 // prepare derives the features that only forecasts read, and fills in those of the statuses unless there is no list.
 func (f *Follower) prepare(forecasts []Forecast) {
 	s, row := &f.Series, f.Row()
+	f.Recall()
 	for i := range f.laws.Controls {
 		var forecast Forecast
 		c := &f.laws.Controls[i]

@@ -189,22 +189,13 @@ func (p *problem) fit(rows []int32, target feature.Feature, terms []regress.Prod
 	}
 	f.Terms = slices.DeleteFunc(f.Terms, func(t regress.Term) bool { return t.Weight == 0 })
 	solved.Constant = numeric.Nearby(solved.Constant, precision)
-	f.Constant, f.errors = solved.Constant, errorsOf(task, solved)
+	f.Constant, f.errors = solved.Constant, task.Errors(solved)
 	return f
-}
-
-func errorsOf(task regress.Task, r regress.Solution) []float64 {
-	errors := slices.Clone(task.Target)
-	floats.AddConst(-r.Constant, errors)
-	for i, term := range r.Terms {
-		floats.AddScaled(errors, -r.Weights[i], task.Terms[term])
-	}
-	return errors
 }
 
 // withoutOutliers returns a task without the rows at which a relation is far more wrong than at most, if there are any.
 func withoutOutliers(task regress.Task, r regress.Solution) (regress.Task, bool) {
-	errors := errorsOf(task, r)
+	errors := task.Errors(r)
 	sorted := slices.Sorted(slices.Values(sample(errors, 128)))
 	low, high := quantile(sorted, 0.25), quantile(sorted, 0.75)
 	reach := 4 * max(high-low, task.Grain)

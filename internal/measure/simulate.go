@@ -47,9 +47,9 @@ func (f *Follower) drawMeasurements(rng *rand.Rand, wanted func(column int) bool
 		if known(f.Value(c)) || !wanted(c) {
 			continue
 		}
-		x := g.estimate + g.relation.noise(rng)*g.widening()
+		x := g.estimate + f.noise(c, rng)*g.relation.Spread
 		if r := f.closer(c, g); r != nil {
-			x = r.At(&f.Series, f.Row()) + r.noise(rng)
+			x = r.At(&f.Series, f.Row()) + f.normal(rng)*r.Spread
 		}
 		column := &f.laws.Columns[c]
 		if level := f.laws.level(c); level != nil { // or a change with nothing to pull it back would go anywhere
@@ -62,15 +62,24 @@ func (f *Follower) drawMeasurements(rng *rand.Rand, wanted func(column int) bool
 	}
 }
 
-// noise draws an error.
-func (r *Relation) noise(rng *rand.Rand) float64 { return r.Spread * rng.NormFloat64() }
-
-// widening returns the width of the guess's interval over that of its relation's.
-func (g guess) widening() float64 {
-	if width := g.relation.High - g.relation.Low; width > 0 {
-		return (g.high - g.low) / width
+// normal draws from the standard normal distribution.
+func (f *Follower) normal(rng *rand.Rand) float64 {
+	if f.mirrored {
+		return -rng.NormFloat64()
 	}
-	return 1
+	return rng.NormFloat64()
+}
+
+// noise draws a forecast's error, in spreads: by the bootstrap from the episode's own, once there are enough of them.
+// Its sign is drawn too, so that their mean does not add up over many rows.
+func (f *Follower) noise(column int, rng *rand.Rand) float64 {
+	const enough = 100
+	z := f.normal(rng)
+	if f.records == nil || len(f.records[column].residuals) < enough {
+		return z
+	}
+	residuals := f.records[column].residuals
+	return math.Copysign(float64(residuals[rng.IntN(len(residuals))]), z)
 }
 
 // closer returns the narrowest of a measurement's envelopes that can be read at the row in hand and go by the rest
@@ -90,11 +99,15 @@ func (f *Follower) closer(column int, g guess) (closest *Relation) {
 	return closest
 }
 
-// informed returns, by column, the invariants that read the rest of their row.
+// informed returns, by column, the invariants that read the rest of their row. A reading that is forecast from
+// running features has none, since its level moves.
 func (l *Laws) informed() [][]*Law {
-	laws := make([][]*Law, len(l.Columns))
+	laws, loose := make([][]*Law, len(l.Columns)), make([]bool, len(l.Columns))
+	for _, law := range l.Forecasts {
+		loose[law.Column] = loose[law.Column] || law.running()
+	}
 	for i := range l.Invariants {
-		if law := &l.Invariants[i]; len(l.present(law.features())) > 0 {
+		if law := &l.Invariants[i]; len(l.present(law.features())) > 0 && !loose[law.Column] {
 			laws[law.Column] = append(laws[law.Column], law)
 		}
 	}

@@ -40,13 +40,13 @@ func (f *Forecaster) newEnsemble() *ensemble {
 		f.simulator = f.Fresh()
 	}
 	e := &ensemble{simulator: f.simulator}
-	rng := rand.New(&e.source)
 	for i := range e.places {
 		e.places[i].bookmark = f.Filter.Mark(e.places[i].bookmark)
 		if f.Follower != nil {
-			e.places[i].follower = f.Follower.Branch(rng)
+			e.places[i].follower = f.Follower.Branch(e.random(i), i%2 == 1)
 		}
 	}
+	e.steps++
 	return e
 }
 
@@ -59,8 +59,13 @@ func (e *ensemble) begin(member int, step experience.Step) *rand.Rand {
 		t.Follower.Clear()
 	}
 	t.Begin(experience.Step{Inputs: step.Inputs, Time: step.Time})
+	return e.random(member)
+}
+
+// random returns a member's random numbers for the step in hand. Each pair of members has the same ones.
+func (e *ensemble) random(member int) *rand.Rand {
 	const scramble = 0x9e3779b97f4a7c15
-	e.source.Seed((e.steps+1)*scramble, uint64(member+1)*scramble)
+	e.source.Seed((e.steps+1)*scramble, uint64(member/2+1)*scramble)
 	return rand.New(&e.source)
 }
 

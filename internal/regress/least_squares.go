@@ -37,6 +37,16 @@ type Solution struct {
 	Spread, Bits float64
 }
 
+// Errors returns what a solution leaves of the target at each row.
+func (task Task) Errors(r Solution) []float64 {
+	errors := slices.Clone(task.Target)
+	floats.AddConst(-r.Constant, errors)
+	for i, term := range r.Terms {
+		floats.AddScaled(errors, -r.Weights[i], task.Terms[term])
+	}
+	return errors
+}
+
 // Fit adds the best term while that saves bits, and then drops or exchanges those that later ones
 // have outdone. Its time is that of one pass over the terms for each that it tries.
 func Fit(task Task) Solution {
