@@ -59,6 +59,7 @@ func TestClocksAsExportsWriteThem(t *testing.T) {
 		{"time", func(at time.Time) any { return (at.Unix() + 62135596800) * 1e7 }, "", ""},
 		{"date", days, "", ""},
 		{"time", days, "", "excel"},
+		{"time", func(at time.Time) any { return fmt.Sprintf("%.10f", 25569+float64(at.Unix())/86400) }, "", ""},
 		{"stamp", in("06.002 15h04"), "", "%y.%j %Hh%M"},
 		{"time", in("06/01/02 15:04"), "", "%y/%m/%d %H:%M"},
 	} {
@@ -174,6 +175,14 @@ func TestDressedNumbers(t *testing.T) {
 	}
 	if got := column(open(t, oneColumn("5 V|12 V", ","), Options{Discrete: []string{"x"}})); got != "5 V|12 V" {
 		t.Error(got)
+	}
+}
+
+func TestOneColumnsDecimalsShowAnothersThousands(t *testing.T) {
+	for _, log := range []string{"x;y\n30;1,5\n1.528;2\n", "x\ty\n30\t1.5\n1,528\t2\n"} {
+		for _, r := range bothWays(t, log, Options{}) {
+			wantSteps(t, r, "2  >30|1.5", "3  >1528|2")
+		}
 	}
 }
 

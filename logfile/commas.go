@@ -18,7 +18,7 @@ const awaitedRows = 100
 func (t *input) decideCommas(rows []table.Row, columns []int) {
 	t.Commas = cell.MarksThousands
 	for _, r := range rows {
-		if slices.ContainsFunc(columns, func(i int) bool { return cell.HasDecimalComma(r.Cells[i]) && !cell.Thousands.MatchString(r.Cells[i]) }) {
+		if slices.ContainsFunc(columns, func(i int) bool { return showsDecimalComma(r.Cells[i]) }) {
 			t.Commas = cell.MarksDecimals
 			return
 		}

@@ -71,6 +71,7 @@ func TestLoggersPreamblesAndFooters(t *testing.T) {
 		"many keys":            strings.Repeat("Key,Value,Unit\n", 200) + clean,
 		"a table above":        "latitude,longitude,timezone\n52.5,13.4,GMT\n\n" + clean,
 		"units":                "time,temp\n,[°C]\n" + rows,
+		"no units":             "time,temp\n,-\n" + rows,
 		"descriptions":         "time,temp\nDescription,Hall air\nUnit,Celsius\n" + rows,
 		"footer":               clean + "\nMinimum,18\nMaximum,21\nExported by a logger\n",
 		"started anew":         "Logger 7\ntime,temp\nUTC,°C\n" + rows[:half] + "Logger 7\ntime,temp\nUTC,°C\n" + rows[half:],

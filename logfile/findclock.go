@@ -99,6 +99,9 @@ func (t *input) firstInFormat(columns []int) int {
 
 // followFormat has a parser go by the user's format. A later log may be written in another.
 func (t *input) followFormat(parser *clock.Parser) error {
+	if t.Notation.TimeFormat == "" {
+		t.findSerialDays(parser)
+	}
 	format, column := t.Notation.TimeFormat, t.header.Time
 	if format == "" {
 		return nil
@@ -131,11 +134,27 @@ func (cs columns) pickKeys(h *table.Header) {
 
 func (cs columns) newParser(t *input) *clock.Parser {
 	cs.settleClockCommas(t)
-	parser := clock.NewParser(&t.Marks, t.Ahead, t.header.Time)
-	if name := table.Key(cs[t.header.Time].Name); len(t.Ahead) > 0 && strings.HasPrefix(name, "dat") {
-		parser.CountDays(t.Ahead[0].Cells[t.header.Time])
+	return clock.NewParser(&t.Marks, t.Ahead, t.header.Time)
+}
+
+// findSerialDays has a spreadsheet's numbers for dates read as such, where the digits or the column's name show them.
+func (t *input) findSerialDays(parser *clock.Parser) {
+	rows, name := t.firstRows(), t.header.Names[t.header.Time]
+	may, surely := parser.MayCountDays(rows, t.header.Time)
+	switch key := table.Key(name); {
+	case surely, may && strings.HasPrefix(key, "dat"):
+		t.Notation.TimeFormat = "excel"
+	case may && key != "step":
+		t.Notef(0, "the numbers in column %s are read as seconds; if they are a spreadsheet's dates, give --time-format excel", table.Quote(name))
 	}
-	return parser
+}
+
+// firstRows returns the head of the log, or as much of it as has come if the log is live.
+func (t *input) firstRows() []table.Row {
+	if !t.Live {
+		t.Head() // any error comes again in its turn
+	}
+	return t.Ahead
 }
 
 // withoutClock returns the rows as they are, under the header as it now is.

@@ -41,9 +41,16 @@ func (o Options) undress(log *table.Log, source table.Source) (table.Source, err
 // findDressed returns a model's columns of numbers, or else those whose first rows are dressed or hold no number yet.
 func (o Options) findDressed(t *input) (dressed []dressedColumn, err error) {
 	if t.Known != nil {
+		var rows []table.Row
+		if t.Separator != ',' {
+			rows = t.firstRows()
+		}
+		decimal := t.decimalMark(rows)
 		for i, c := range match(t.header, *t.Known) {
 			if unit, settled := t.Notation.Units[c.Name]; c.Numbers {
-				dressed = append(dressed, dressedColumn{index: i, name: c.Name, unit: unit, settled: settled})
+				column := dressedColumn{index: i, name: c.Name, unit: unit, settled: settled}
+				column.findMarks(t, digitsOf(rows, i), decimal)
+				dressed = append(dressed, column)
 			}
 		}
 		return dressed, nil
@@ -53,12 +60,13 @@ func (o Options) findDressed(t *input) (dressed []dressedColumn, err error) {
 		return nil, err
 	}
 	cs, _, _ := o.assign(t, 0) // errors come again when the roles are given
+	decimal := t.decimalMark(rows)
 	for i, c := range cs {
 		if !c.isJudged(t) || c.Discrete {
 			continue
 		}
 		column := dressedColumn{index: i, name: c.Name}
-		if column.survey(t, rows) || !whole && !slices.ContainsFunc(rows, func(r table.Row) bool { return cell.HasDigit(r.Cells[i]) }) && beginsLate(rows, i) {
+		if column.survey(t, rows, decimal) || !whole && !slices.ContainsFunc(rows, func(r table.Row) bool { return cell.HasDigit(r.Cells[i]) }) && beginsLate(rows, i) {
 			dressed = append(dressed, column)
 		}
 	}
@@ -66,7 +74,7 @@ func (o Options) findDressed(t *input) (dressed []dressedColumn, err error) {
 }
 
 // survey reports whether a column's cells are dressed numbers, and finds their unit and marks.
-func (c *dressedColumn) survey(t *input, rows []table.Row) bool {
+func (c *dressedColumn) survey(t *input, rows []table.Row, decimal string) bool {
 	var digits []string
 	var words, bracketed, dressed int
 	units, values := map[string]int{}, map[string]bool{}
@@ -75,10 +83,7 @@ func (c *dressedColumn) survey(t *input, rows []table.Row) bool {
 		if text == "" || cell.MeansMissing(text) {
 			continue
 		}
-		q, ok := cell.Quantity{Digits: text}, cell.IsNumber(text)
-		if !ok {
-			q, ok = cell.Undress(text)
-		}
+		q, ok := cell.Undress(text)
 		if !ok && cell.HasDigit(text) {
 			return false
 		} else if !ok {
@@ -101,7 +106,7 @@ func (c *dressedColumn) survey(t *input, rows []table.Row) bool {
 	if !ok || codes || words >= len(digits) || bracketed == len(digits) {
 		return false
 	}
-	c.findMarks(t, digits)
+	c.findMarks(t, digits, decimal)
 	if dressed == 0 && (c.thousands == "" || t.Separator == ',') {
 		return false
 	}
@@ -124,23 +129,56 @@ func commonUnit(units map[string]int) (string, bool) {
 	return "", false
 }
 
-// findMarks takes a mark to group thousands if it always could, and either stands twice in a number
-// or sets in just where the numbers pass 999.
-func (c *dressedColumn) findMarks(t *input, digits []string) {
-	if slices.ContainsFunc(digits, func(d string) bool { return cell.HasDecimalComma(d) && !cell.Thousands.MatchString(d) }) {
+func digitsOf(rows []table.Row, column int) (digits []string) {
+	for _, r := range rows {
+		if q, ok := cell.Undress(r.Cells[column]); ok {
+			digits = append(digits, q.Digits)
+		}
+	}
+	return digits
+}
+
+// decimalMark returns the one mark that a log's first numbers show to stand before decimals, or "".
+func (t *input) decimalMark(rows []table.Row) string {
+	var comma, point bool
+	for _, r := range rows[:min(len(rows), awaitedRows)] {
+		for i, text := range r.Cells {
+			comma = comma || i != t.header.Time && showsDecimalComma(text)
+			point = point || i != t.header.Time && strings.Contains(text, ".") && !cell.HasDecimalComma(text) && cell.IsNumber(text) && !cell.PointedThousands.MatchString(text)
+		}
+	}
+	switch {
+	case comma == point, t.Separator == ',':
+		return ""
+	case comma:
+		return ","
+	}
+	return "."
+}
+
+func showsDecimalComma(text string) bool {
+	return cell.HasDecimalComma(text) && !cell.Thousands.MatchString(text)
+}
+
+// findMarks takes a mark to group thousands if it always could, and stands twice in a number, or sets in
+// just where the numbers pass 999, or the log has the other for decimals.
+func (c *dressedColumn) findMarks(t *input, digits []string, decimal string) {
+	if slices.ContainsFunc(digits, showsDecimalComma) {
 		c.decimal = ","
 	}
 	for mark, grouped := range map[string]func(string) bool{",": cell.Thousands.MatchString, ".": cell.PointedThousands.MatchString} {
-		var twice, hundreds, thousands, other bool
+		var marked, twice, hundreds, thousands, other bool
 		for i := 0; i < len(digits) && !other; i++ {
 			d := strings.TrimLeft(digits[i], "+-")
 			whole, rest := cell.CutDigits(d)
 			other = len(whole) > 3 || rest != "" && (rest[:1] != mark || !grouped(d))
+			marked = marked || rest != ""
 			twice = twice || strings.Count(d, mark) == 2 // an address has three
 			hundreds = hundreds || rest == "" && len(whole) == 3
 			thousands = thousands || rest != "" && len(whole) == 1
 		}
-		if !other && (twice || hundreds && thousands) && (mark == "," || t.Separator == ';') {
+		shown := (twice || hundreds && thousands && decimal != mark) && (mark == "," || t.Separator == ';')
+		if !other && (shown || marked && decimal != "" && decimal != mark) {
 			c.thousands = mark
 		}
 	}
@@ -156,11 +194,11 @@ func (c *dressedColumn) settle(t *input, unit string) {
 
 // plain returns a cell's number, or the cell as it is if that is none in the column's unit.
 func (c *dressedColumn) plain(t *input, text string, line int) (string, error) {
-	if text == "" || c.thousands == "" && c.decimal == "" && cell.IsNumber(text) {
+	if text == "" || c.thousands == "" && cell.IsNumber(text) {
 		return text, nil
 	}
 	q, ok := cell.Undress(text)
-	if !ok || q.Digits == text && c.thousands == "" && c.decimal == "" {
+	if !ok || q.Digits == text && c.thousands == "" {
 		return text, nil
 	}
 	if !c.settled && c.unit == "" && cell.IsUnit(q.Unit) {

@@ -5,6 +5,7 @@ package cell
 import (
 	"regexp"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/width"
 )
@@ -33,7 +34,9 @@ var (
 // Undress splits a cell into a number and its unit. A plain number has none.
 func Undress(cell string) (q Quantity, ok bool) {
 	const longest = 64
-	if len(cell) > longest {
+	if IsNumber(cell) {
+		return Quantity{Digits: cell}, true
+	} else if len(cell) > longest || !strings.HasSuffix(cell, "-") && !strings.ContainsFunc(cell, unicode.IsDigit) {
 		return q, false
 	}
 	cell = strings.Join(strings.Fields(plainer.Replace(width.Fold.String(cell))), " ")

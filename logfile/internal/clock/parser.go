@@ -2,6 +2,8 @@
 package clock
 
 import (
+	"math"
+
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/logfile/internal/cell"
 	"github.com/piaget/piaget/logfile/internal/table"
@@ -43,11 +45,24 @@ func NewParser(marks *cell.Marks, rows []table.Row, column int) *Parser {
 	return p
 }
 
-// CountDays takes plain numbers for a spreadsheet's dates, if the first would be one from 1982 to 2064.
-func (p *Parser) CountDays(first string) {
-	if days := p.usual.read(first, false, p.marks).Seconds; p.usual == elapsed(1) && 30_000 <= days && days < 60_000 {
-		p.usual = serialDays
+// MayCountDays reports whether a column's plain numbers could be a spreadsheet's dates from 1982 to 2064.
+// They surely are if they have many decimals, and all fall on whole seconds.
+func (p *Parser) MayCountDays(rows []table.Row, column int) (may, surely bool) {
+	if p.usual != elapsed(1) {
+		return false, false
 	}
+	whole := true
+	for _, r := range rows[:min(len(rows), patience)] {
+		days := p.usual.read(r.Cells[column], false, p.marks)
+		if !days.Known() {
+			continue
+		} else if days.Seconds < 30_000 || days.Seconds >= 60_000 {
+			return false, false
+		}
+		may, surely = true, surely || len(r.Cells[column]) > len("45352.1234567")
+		whole = whole && math.Abs(math.Remainder(days.Seconds*secondsADay, 1)) < 0.001
+	}
+	return may, surely && whole
 }
 
 // Scale implements [table.Dial].

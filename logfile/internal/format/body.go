@@ -118,9 +118,10 @@ func (b *body) countUnitRows() int {
 // describes reports whether a row has a unit over one of a step's numbers, or any word there and no time.
 func (b *body) describes(above, step table.Row) bool {
 	timed := b.findClock(step)
+	onlyDashes := len(b.names) > 1 && strings.Trim(strings.Join(above.Cells, ""), "-") == ""
 	for i, text := range step.Cells {
 		word := at(above, i)
-		if strings.Trim(word, "-") == "" || cell.MeansMissing(word) || i != timed && !cell.IsNumber(text) {
+		if word == "" || word == "-" && !onlyDashes || cell.MeansMissing(word) || i != timed && !cell.IsNumber(text) {
 			continue
 		}
 		if isUnit(word) || timed >= 0 && !cell.HasDigit(at(above, timed)) || i == timed && !isTime(word) && len(word) < len("2024") {

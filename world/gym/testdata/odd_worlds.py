@@ -1,5 +1,7 @@
 """Worlds with every kind of space, and with bad habits."""
 
+from __future__ import annotations
+
 import os
 
 import gymnasium
