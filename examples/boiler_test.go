@@ -23,6 +23,7 @@ type boiler struct {
 
 var (
 	usualBoiler   = boiler{day: 1, days: 3, hottest: 70}
+	firstDay      = boiler{day: 1, days: 1, hottest: 70}
 	faultyBoiler  = boiler{day: 4, days: 1, hottest: 70, spike: 300, lockout: 600, lost: 900, leak: 1200}
 	retunedBoiler = boiler{day: 11, days: 2, hottest: 66}
 )
@@ -56,6 +57,28 @@ func (b boiler) log() []byte {
 		line++
 	}
 	return log
+}
+
+// exported writes a log as a historian would: tag by tag, and a status only when it changes.
+func exported(log []byte) []byte {
+	export := []byte("Timestamp,TagName,Value,Quality\n")
+	rows := strings.Split(strings.TrimSpace(string(log)), "\n")
+	for i, tag := range strings.Split(rows[0], ",")[1:] {
+		last := ""
+		for _, row := range rows[1:] {
+			cells := strings.Split(row, ",")
+			if value := cells[i+1]; value != last || strings.Contains(value, ".") {
+				export, last = fmt.Appendf(export, "%s,%s,%s,192\n", cells[0], tag, value), value
+			}
+		}
+	}
+	return export
+}
+
+func TestTheExportGivesTheTablesRules(t *testing.T) {
+	if got, want := learn(t, exported(firstDay.log())).Explain().String(), learn(t, firstDay.log()).Explain().String(); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
 }
 
 func TestBoilerIsExplainedAndItsFaultsFound(t *testing.T) {

@@ -38,6 +38,7 @@ func learn(t *testing.T, text []byte) *piaget.Model {
 func TestLogsAreWhatTheirGeneratorsMake(t *testing.T) {
 	for name, want := range map[string][]byte{
 		"door.csv": doorLog(), "boiler.csv": usualBoiler.log(), "boiler-today.csv": faultyBoiler.log(), "boiler-retuned.csv": retunedBoiler.log(),
+		"boiler-export.csv": exported(firstDay.log()),
 	} {
 		if *update {
 			check(t, os.WriteFile(name, want, 0o644))

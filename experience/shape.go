@@ -14,6 +14,8 @@ type Shape struct {
 	Value string `json:"value,omitempty"`
 	// Aligned says that rows between the regular ones were read as part of those.
 	Aligned bool `json:"aligned,omitempty"`
+	// Lead names the column at whose rate the steps were taken, if others were faster.
+	Lead string `json:"lead,omitempty"`
 	// Held has the columns whose values stand while no other is written: for so many seconds, or at 0 without end.
 	Held map[string]float64 `json:"held,omitempty"`
 	// Sparse lists those that were often empty, and meant it.

@@ -122,6 +122,7 @@ type Step struct {
 	Line int
 	// Revised, if not nil, has the Numbers, SetAside and Period that hold from this step on. It comes when a
 	// column that has been empty so far shows what it holds, or rows turn out to come at another rate.
+	// At the first step it tells which columns of a later log are held.
 	Revised *Layout
 }
 

@@ -88,6 +88,9 @@ func (d *decoder) next() (experience.Step, error) {
 	r = d.settleCommas(d.surveyBegun(r))
 	if d.step.Line == 0 {
 		d.noteUnits(r)
+		if d.in.Known != nil && d.layout.Shape.Held != nil {
+			d.step.Revised = new(d.layout.Clone())
+		}
 	}
 	lastEpisode := d.step.Episode
 	d.step.Line = r.Line

@@ -124,6 +124,7 @@ func readKnown(t *input, why string, rest func(columns)) (*Reader, error) {
 		return nil, err
 	}
 	layout.Episode, layout.Time = cs.first(Episode), cs.first(Time)
+	layout.Shape.Held = t.header.Shape.Held
 	return newReader(t, cs, layout), nil
 }
 

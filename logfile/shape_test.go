@@ -190,7 +190,8 @@ func TestEachShapeGivesTheTidyTable(t *testing.T) {
 		"long, jittered":           {[]string{tagged(jittered(onChange(all)))}, whole},
 		"long, polled in turn":     {[]string{tagged(heaterAt(all, 20*time.Second))}, whole},
 		"long, quick to react":     {[]string{tagged(heaterAt(onChange(all), 80*time.Millisecond))}, live},
-		"long, changes between":    {[]string{tagged(heaterAt(onChange(all), -40*time.Second))}, live},
+		"long, changes between":    {[]string{tagged(heaterAt(onChange(all), -29*time.Second))}, live},
+		"long, slow to react":      {[]string{tagged(heaterAt(onChange(all), 20*time.Second))}, whole},
 		"Unix milliseconds":        {[]string{"t_stamp,tagpath,floatvalue\n" + millis.String()}, live},
 		"decimal commas":           {[]string{"Messstelle;Zeit;Wert\n" + american.String()}, live},
 		"JSON":                     {[]string{json.String()}, live},
@@ -271,19 +272,37 @@ func TestWhatIsReallyMissingIsNotHeld(t *testing.T) {
 
 func TestASlowerTagIsHeldUntilItIsDue(t *testing.T) {
 	all := heaterReadings(600, 3)
+	outside := func(i int) string { return fmt.Sprint(i/5, ".5") }
 	var slow, held []reading
-	for i, r := range all {
-		if r.tag == "heater" {
-			slow, held = append(slow, r), append(held, r)
-		} else if sampled := all[i-i%10]; !during(r) {
-			held = append(held, reading{r.at, r.tag, sampled.value})
-			if sampled == r {
-				slow = append(slow, r)
+	for i, r := range only(all, "temp") {
+		if due := (reading{r.at, "outside", outside(i)}); !during(r) {
+			held = append(held, due)
+			if i%5 == 0 {
+				slow = append(slow, due)
 			}
 		}
 	}
-	for _, log := range []string{wide(slow), tagged(slow)} {
-		wantRows(t, log[:16], rowsOf(t, log), rowsOf(t, wide(held)))
+	want := rowsOf(t, tagged(slices.Concat(all, held)))
+	wantRows(t, "long", rowsOf(t, tagged(slices.Concat(all, slow))), want)
+	wantRows(t, "two files", rowsOf(t, wide(all), long("time,outside", "%s,%[3]s", slow)), want)
+}
+
+func TestStepsComeAtARateAtWhichAMeasurementAndAStatusAreBothKnown(t *testing.T) {
+	all := heaterReadings(601, 13)
+	thinned := func(tags ...string) []reading {
+		return slices.DeleteFunc(slices.Clone(all), func(r reading) bool { return slices.Contains(tags, r.tag) && r.at.Minute()%3 != 0 })
+	}
+	want := rowsOf(t, wide(thinned("temp", "heater")))
+	for _, tag := range []string{"temp", "heater"} {
+		for _, log := range []string{tagged(thinned(tag)), wide(thinned(tag))} {
+			first := open(t, log, Options{})
+			wantRows(t, tag, tidied(t, first, nil), want)
+			live, err := OpenAs(piped(log), "log", first.Layout())
+			wantRows(t, tag+", live", tidied(t, live, err), want)
+			if rows := tidied(t, open(t, log, Options{NoHold: []string{tag}}), nil); len(rows) != 601 {
+				t.Errorf("--no-hold %s leaves %d rows", tag, len(rows))
+			}
+		}
 	}
 }
 

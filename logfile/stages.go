@@ -33,7 +33,7 @@ func (o Options) tableStages() []table.Stage {
 		w.Pivot,
 		w.Devices,
 		shape.Reverse,
-		shape.Align,
+		w.Align,
 		w.Hold,
 
 		// Values: stages that need each column to hold one thing.

@@ -17,21 +17,23 @@ import (
 type missingInspector struct {
 	model    *model.Model
 	columns  []string
-	optional []bool  // by column: a log need not have it
-	absent   []bool  // by column: it was constant in training, and this log has shown no value
-	unfitted []int   // by column: the rows for which a sensor that training saw fitted may yet be absent
-	alarming float64 // bits of suspicion
+	optional []bool           // by column: a log need not have it
+	absent   []bool           // by column: it was constant in training, and this log has shown no value
+	unfitted []int            // by column: the rows for which a sensor that training saw fitted may yet be absent
+	shape    experience.Shape // of the log
+	alarming float64          // bits of suspicion
 	episodes map[string]*attendance
 }
 
 // An attendance is what is kept of an episode.
 type attendance struct {
-	latest   experience.Time
-	dropouts []dropout // by column
+	first, latest experience.Time
+	dropouts      []dropout // by column
 }
 
 // A dropout is a column's present stretch of empty cells.
 type dropout struct {
+	written    bool            // the column has had a value
 	rows, line int             // its length, and where it began until that is reported
 	time       experience.Time // of that line
 	// bits is Page's cumulative sum: the log odds that stretches now begin at failingRate.
@@ -55,9 +57,12 @@ func newMissingInspector(m *model.Model, tolerance float64) *missingInspector {
 
 func (n *missingInspector) inspect(step experience.Step, report func(Finding)) {
 	m := n.model
+	if step.Revised != nil {
+		n.shape = step.Revised.Shape
+	}
 	episode, begun := n.episodes[step.Episode]
 	if !begun {
-		episode = &attendance{dropouts: make([]dropout, len(n.columns))}
+		episode = &attendance{first: step.Time, dropouts: make([]dropout, len(n.columns))}
 		n.episodes[step.Episode] = episode
 	}
 	if step.Lost > m.Census.Gaps.Tolerated() {
@@ -75,6 +80,11 @@ func (n *missingInspector) inspect(step experience.Step, report func(Finding)) {
 		n.absent[c] = n.absent[c] && symbol == ""
 		if !m.IsEmpty(c, symbol) || n.optional[c] || n.absent[c] {
 			d.rows, n.unfitted[c] = 0, 0
+			d.written = true
+			continue
+		}
+		// A column that is written only now and then may not have been due yet.
+		if seconds, _ := n.shape.Hold(n.columns[c]); !d.written && step.Time.Seconds-episode.first.Seconds < seconds {
 			continue
 		}
 		d.rows++

@@ -9,7 +9,7 @@ import (
 
 // Align is the stage that folds into a regular table's steps the rows that stand between them, as when
 // a status gets a row of its own at the moment that it changes.
-func Align(log *table.Log, source table.Source) (table.Source, error) {
+func (w Wish) Align(log *table.Log, source table.Source) (table.Source, error) {
 	h, rows := source.Header(), table.Buffered(source)
 	if h.Time < 0 || h.Gathered {
 		return source, nil
@@ -28,7 +28,7 @@ func Align(log *table.Log, source table.Source) (table.Source, error) {
 		return samples, nil
 	}
 	h.Gathered, h.Shape.Aligned = true, true
-	g := newGatherer(log, h, samplesOf(rows, split))
+	g := w.newGatherer(log, h, samplesOf(rows, split))
 	var samples []sample
 	for _, r := range head {
 		samples, _ = split(r, samples[:0])
@@ -36,10 +36,14 @@ func Align(log *table.Log, source table.Source) (table.Source, error) {
 			g.study(s)
 		}
 	}
-	if beat := g.findBeat(); !(log.Live && asLearned) && !standBetween(head, h, beat, asLearned) {
+	beat := g.findBeat()
+	fits := beat.thinned || standBetween(head, h, beat, asLearned)
+	if !(log.Live && asLearned) && (!fits || slices.ContainsFunc(h.Names, eventNames.has)) {
 		return rows, nil
 	}
-	log.Notef(0, "rows that stand between the regular ones are read as part of those")
+	if !beat.thinned {
+		log.Notef(0, "rows that stand between the regular ones are read as part of those")
+	}
 	return g.source(), nil
 }
 
@@ -47,7 +51,7 @@ func Align(log *table.Log, source table.Source) (table.Source, error) {
 // and hardly ever hold two values for one cell, as events would.
 func standBetween(head []table.Row, h table.Header, b beat, expected bool) bool {
 	const fewest = 3
-	if b.period == 0 || b.lead < 0 || slices.ContainsFunc(h.Names, eventNames.has) {
+	if b.period == 0 || b.lead < 0 {
 		return false
 	}
 	var latest experience.Time

@@ -4,6 +4,7 @@ package shape
 
 import (
 	"math"
+	"slices"
 
 	"github.com/piaget/piaget/experience"
 )
@@ -16,13 +17,16 @@ type cadence struct {
 	first, last sample
 	intervals   []float64
 	repeats     int
-	values      map[string]bool // up to one more than a status has
+	values      map[string]int // counts of up to one more than a status has
+	stays       []float64      // from each change of value to the next
+	changed     experience.Time
 }
 
 // add reports whether more samples are wanted.
 func (c *cadence) add(s sample) bool {
 	if c.values == nil {
-		c.first, c.last, c.values = s, s, map[string]bool{}
+		c.first, c.last = s, s
+		c.values, c.changed = map[string]int{}, s.time
 	}
 	if len(c.intervals) == studied || s.episode != c.first.episode {
 		return false
@@ -31,10 +35,12 @@ func (c *cadence) add(s sample) bool {
 		c.intervals = append(c.intervals, interval)
 		if s.value == c.last.value {
 			c.repeats++
+		} else {
+			c.stays, c.changed = append(c.stays, s.time.Since(c.changed)), s.time
 		}
 	}
 	if len(c.values) <= fewLevels {
-		c.values[s.value] = true
+		c.values[s.value]++
 	}
 	c.last = s
 	return true
@@ -81,6 +87,8 @@ type beat struct {
 	slack float64
 	// changes marks the columns that are written on change. The others' samples go to the nearest step.
 	changes []bool
+	// thinned says that some columns are sampled faster than the steps come.
+	thinned bool
 }
 
 // findBeat goes by the samples that have been studied, and where those are too few by the model.
@@ -113,13 +121,58 @@ func (g *gatherer) findBeat() beat {
 		return b
 	}
 	b.slack = b.period / 10
-	if b.lead >= 0 {
-		b.changes[b.lead] = false
-		var jitter []float64
-		for _, interval := range g.cadences[b.lead].intervals {
-			jitter = append(jitter, math.Abs(math.Remainder(interval, b.period)))
-		}
-		b.slack = max(b.slack, 1.5*quantile(jitter, 0.95))
+	if b.lead < 0 {
+		return b
+	}
+	g.slowDown(&b)
+	lead := &g.cadences[b.lead]
+	var jitter []float64
+	for _, interval := range lead.intervals {
+		jitter = append(jitter, math.Abs(math.Remainder(interval, b.period)))
+	}
+	b.slack = max(b.slack, 1.5*quantile(append(jitter, 0), 0.95))
+	for i := range b.changes {
+		b.changes[i] = b.changes[i] && i != b.lead && (b.thinned || !g.cadences[i].answers(lead, b.period))
 	}
 	return b
+}
+
+// slowDown hands the lead to a slower column, if the model's had it or the samples call for that.
+func (g *gatherer) slowDown(b *beat) {
+	lead, period := g.slowerLead(b.period), 0.0
+	if lead >= 0 {
+		period = g.cadences[lead].period()
+	} else if known := g.log.Known; known != nil && known.Shape.Lead != "" && g.log.Live {
+		lead, period = indexOf(g.header.Names, known.Shape.Lead), known.Period
+	}
+	if lead < 0 {
+		return
+	}
+	b.slack = min(period/10, b.period/2)
+	b.lead, b.period, b.thinned = lead, period, true
+	for i := range b.changes {
+		own := g.cadences[i].period()
+		b.changes[i] = own < 0.9*period
+	}
+}
+
+// times returns the seconds at which the samples came.
+func (c *cadence) times() []float64 {
+	times := []float64{c.first.time.Seconds}
+	for _, interval := range c.intervals {
+		times = append(times, times[len(times)-1]+interval)
+	}
+	return times
+}
+
+// answers reports whether a column changes only soon after another's samples, as a controller that reads those does.
+func (c *cadence) answers(other *cadence, period float64) bool {
+	samples := other.times()
+	var delays []float64
+	for _, t := range c.times() {
+		if i, _ := slices.BinarySearch(samples, t); i > 0 && i < len(samples) {
+			delays = append(delays, t-samples[i-1])
+		}
+	}
+	return len(delays) >= experience.FewestIntervals && quantile(delays, 0.95) < period/2
 }

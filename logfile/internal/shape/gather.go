@@ -15,6 +15,7 @@ const mostSilent = 2000
 
 // A gatherer makes rows of samples that come in time order. A cell is empty where its step has no sample.
 type gatherer struct {
+	Wish
 	log      *table.Log
 	header   table.Header
 	next     func() (sample, error)
@@ -37,8 +38,8 @@ type step struct {
 	waiting []sample // changes that came after its time
 }
 
-func newGatherer(log *table.Log, h table.Header, next func() (sample, error)) *gatherer {
-	return &gatherer{log: log, header: h, next: next, cadences: make([]cadence, len(h.Names)), open: map[string]*step{}}
+func (w Wish) newGatherer(log *table.Log, h table.Header, next func() (sample, error)) *gatherer {
+	return &gatherer{Wish: w, log: log, header: h, next: next, cadences: make([]cadence, len(h.Names)), open: map[string]*step{}}
 }
 
 // study shows the gatherer a sample ahead of its turn, and reports whether it wants more of that column.
@@ -46,6 +47,10 @@ func (g *gatherer) study(s sample) bool { return g.cadences[s.column].add(s) }
 
 func (g *gatherer) source() table.Source {
 	g.beat = g.findBeat()
+	if g.thinned {
+		g.header.Shape.Lead = g.header.Names[g.lead]
+		g.log.Notef(0, "steps are taken at the rate of %s, and faster columns are read at those moments only; to keep all their values, learn with it in --no-hold", table.Quote(g.header.Shape.Lead))
+	}
 	return table.New(g.header, g.row)
 }
 
@@ -139,13 +144,13 @@ func (g *gatherer) close(st *step, next experience.Time) {
 func (g *gatherer) end() {
 	slices.SortStableFunc(g.steps, func(a, b *step) int { return cmp.Compare(a.Time.Seconds, b.Time.Seconds) })
 	for _, st := range g.steps {
-		for st.filled || len(st.waiting) > 0 {
+		for st.filled || len(st.waiting) > 0 && !g.thinned {
 			next := st.Time
 			next.Seconds += g.period
 			g.close(st, next)
 		}
 	}
-	if g.replaced > 0 && g.err == io.EOF {
+	if g.replaced > 0 && !g.thinned && g.err == io.EOF {
 		g.log.Notef(0, "where a column has several values within one step, the last is read (values passed over: %d)", g.replaced)
 	}
 }

@@ -71,7 +71,7 @@ func (w Wish) Hold(log *table.Log, source table.Source) (table.Source, error) {
 	for _, c := range h.columns {
 		h.judge(c)
 		if c.seconds > 0 || c.isSparse() && c.values > 0 {
-			header.Shape.SetHold(c.name, c.seconds)
+			header.Shape.SetHold(h.modelsName(c.name), c.seconds)
 		}
 	}
 	h.note(0)
@@ -112,9 +112,7 @@ func (h *holder) judge(c *heldColumn) {
 	c.judged = c.rows
 	learned, remembered := 0.0, false
 	if h.log.Known != nil {
-		if i := indexOf(h.log.Known.Columns(), c.name); i >= 0 {
-			learned, remembered = h.log.Known.Shape.Hold(h.log.Known.Columns()[i])
-		}
+		learned, remembered = h.log.Known.Shape.Hold(h.modelsName(c.name))
 	}
 	switch {
 	case h.NotHeld(c.name):
@@ -133,6 +131,16 @@ func (h *holder) judge(c *heldColumn) {
 			c.seconds = max(c.seconds, learned)
 		}
 	}
+}
+
+// modelsName spells a column's name as the model does, if there is one.
+func (h *holder) modelsName(name string) string {
+	if h.log.Known != nil {
+		if i := indexOf(h.log.Known.Columns(), name); i >= 0 {
+			return h.log.Known.Columns()[i]
+		}
+	}
+	return name
 }
 
 // note tells of the columns that are newly held.

@@ -33,7 +33,7 @@ func (w Wish) NewPart(log *table.Log, source table.Source) *Part {
 	head, _ := glance(log, p.rows)
 	p.form = w.findLong(log, h, head)
 	if p.form == nil {
-		p.form = wideForm(h, head)
+		p.form = w.wideForm(h, head)
 		p.unnamed = len(p.form.others) == 1 && valueNames.has(h.Names[p.form.others[0]]) && len(head) > 0 && head[0].Time.Dated()
 	}
 	tags := map[string]bool{}

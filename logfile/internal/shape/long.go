@@ -28,6 +28,7 @@ func (l label) name(withDevice bool) string {
 
 // A form tells where in a table's rows the samples are. It is long if it has a tag, and otherwise wide.
 type form struct {
+	Wish
 	header  table.Header
 	tag     int   // or -1
 	values  []int // of a long table; the first that is filled counts
@@ -144,7 +145,7 @@ func (w Wish) findLong(log *table.Log, h table.Header, head []table.Row) *form {
 		w.Tag, w.Value = log.Known.Shape.Tag, log.Known.Shape.Value
 	}
 	p := &pool{h.Names, free(h)}
-	f := &form{header: h, tag: p.take(is(w.Tag)), values: p.takeAll(is(w.Value))}
+	f := &form{Wish: w, header: h, tag: p.take(is(w.Tag)), values: p.takeAll(is(w.Value))}
 	told := f.tag >= 0
 	if !told {
 		f.tag = p.take(tagNames.has)
@@ -218,10 +219,10 @@ func (f *form) holdsTags(head []table.Row, plainTag, plainValue, live bool) bool
 
 func nameAt(h table.Header, column int) string { return cellAt(table.Row{Cells: h.Names}, column) }
 
-// wideForm returns the form of a table with a column for each tag. A lone value may go by another name.
-func wideForm(h table.Header, head []table.Row) *form {
+// wideForm returns the form of a table with a column for each tag. A lone value may have a quality beside it.
+func (w Wish) wideForm(h table.Header, head []table.Row) *form {
 	p := &pool{h.Names, free(h)}
-	f := &form{header: h, tag: -1, quality: newQuality(-1, nil), others: free(h)}
+	f := &form{Wish: w, header: h, tag: -1, quality: newQuality(-1, nil), others: free(h)}
 	if q := p.takeQuality(head); len(p.columns) == 1 || len(p.takeAll(asideNames.has)) > 0 && len(p.columns) == 1 {
 		f.others = p.columns
 		if valueNames.has(h.Names[f.others[0]]) || strings.Contains(table.Key(nameAt(h, q.column)), "quality") {

@@ -79,7 +79,7 @@ func (f *form) stream(log *table.Log, rows table.Source) table.Source {
 	h.Names = append(h.Names, known...)
 	columns := map[label]int{} // among those known, or -1
 	owners := map[int]string{} // the first device of each
-	return newGatherer(log, h, samplesOf(rows, func(r table.Row, samples []sample) ([]sample, error) {
+	return f.newGatherer(log, h, samplesOf(rows, func(r table.Row, samples []sample) ([]sample, error) {
 		var err error
 		f.samples(r, func(l label, value string) {
 			column, ok := columns[l]

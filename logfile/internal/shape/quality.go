@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -9,8 +10,8 @@ import (
 	"github.com/piaget/piaget/logfile/internal/table"
 )
 
-// OPC's quality codes. Those from uncertain up to a byte's end have a value.
-const opcUncertain, opcGood = 64, "192"
+// The codes for good of OPC and of Proficy. All from OPC's uncertain up to a byte's end have a value.
+const opcGood, proficyGood, opcUncertain = 192, 100, 64
 
 var badWord = regexp.MustCompile(`(?i)bad|fail|error|invalid|time.?out|lost|offline|stale|not.?connect|no.?data`)
 
@@ -32,6 +33,9 @@ func newQuality(column int, head []table.Row) *quality {
 			q.usual = text
 		}
 	}
+	for _, r := range head { // so that a good code is known before the first bad one is judged
+		q.rejects(r)
+	}
 	return q
 }
 
@@ -39,12 +43,12 @@ func newQuality(column int, head []table.Row) *quality {
 func (q *quality) rejects(r table.Row) bool {
 	const mostRemembered = 1000
 	text := cellAt(r, q.column)
-	if text == opcGood && q.usual != opcGood {
-		q.usual = opcGood
-		clear(q.bad)
-	}
 	bad, ok := q.bad[text]
 	if !ok {
+		if code := number(text); (code == opcGood || code == proficyGood) && number(q.usual) < opcUncertain {
+			q.usual = text
+			clear(q.bad)
+		}
 		bad = q.isBad(text)
 		if len(q.bad) < mostRemembered {
 			q.bad[strings.Clone(text)] = bad
@@ -54,8 +58,12 @@ func (q *quality) rejects(r table.Row) bool {
 }
 
 func (q *quality) isBad(text string) bool {
-	if code, err := strconv.ParseInt(text, 0, 64); err == nil {
-		return text != q.usual && (code < opcUncertain || code > 255)
+	code := number(text)
+	if hex, err := strconv.ParseInt(text, 0, 64); err == nil {
+		code = float64(hex)
+	}
+	if code == math.Trunc(code) {
+		return code != number(q.usual) && text != q.usual && (code < opcUncertain || code > math.MaxUint8)
 	}
 	if _, isFlag := cell.Flag(text); isFlag {
 		return text != q.usual

@@ -80,7 +80,7 @@ func (st *store) steps(log *table.Log, f *form) (table.Source, error) {
 	all := slices.DeleteFunc(st.all, func(s *series) bool { // such as a tag's unit
 		return s.tag != "" && s.attribute != "" && !s.varies && !modelHas(log, s.name(false))
 	})
-	if shareOf(all, func(s *series) bool { return s.back > s.forward }) > 0.5 {
+	if f.tag >= 0 && shareOf(all, func(s *series) bool { return s.back > s.forward }) > 0.5 {
 		slices.SortStableFunc(all, func(a, b *series) int { return b.last.line - a.last.line })
 	}
 	episodes, withDevice := f.placeDevices(log, all)
@@ -106,7 +106,7 @@ func (st *store) steps(log *table.Log, f *form) (table.Source, error) {
 	if log.Known != nil && len(table.Absent(log.Known.Columns(), h.Names)) < len(log.Known.Columns()) {
 		h.Names = append(h.Names, table.Absent(log.Known.Columns(), h.Names)...) // a tag may have had nothing to say
 	}
-	g := newGatherer(log, h, merge(all))
+	g := f.newGatherer(log, h, merge(all))
 	for _, s := range all {
 		for c := s.cursor(); c.advance() && g.study(c.sample()); {
 		}
