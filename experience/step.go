@@ -64,6 +64,8 @@ type Notation struct {
 	TimeFormat string   `json:"time_format,omitempty"`
 	Missing    []string `json:"missing,omitempty"`
 	Sheet      string   `json:"sheet,omitempty"`
+	// DayFirst says that the log had dates such as 03/01/2024, and that is in January.
+	DayFirst bool `json:"day_first,omitempty"`
 	// Units has the unit of each column whose cells stated one. Later cells are converted to it.
 	Units map[string]string `json:"units,omitempty"`
 }

@@ -73,9 +73,42 @@ func TestClocksAsExportsWriteThem(t *testing.T) {
 	}
 }
 
+func TestANameMayStateTheClocksUnit(t *testing.T) {
+	log := "Model,DS1\nPoints,40\n" + generate("Time (ms),lamp", 40, func(i int) any { return fmt.Sprint(250*i, ",on") })
+	for _, r := range bothWays(t, log, Options{}) {
+		if times := timesOf(t, r, nil); times[6].String() != "1.5" {
+			t.Errorf("times %v", times)
+		}
+	}
+	if got := roles(open(t, generate("time_s,lamp", 40, func(i int) any { return fmt.Sprint(i*7%11, ",on") }), Options{})); got != "time_s=output, lamp=output" {
+		t.Error(got)
+	}
+}
+
 func TestOneDayLeavesTheOrderInDoubt(t *testing.T) {
 	r := open(t, "time,lamp\n04/01/2012 5:30 PM,on\n04/01/2012 5:31 PM,off\n", Options{})
 	wantNotes(t, r, `log.csv: the dates in column "time" may have the day or the month first, and are read as starting at 2012-04-01T17:30:00`)
+}
+
+func TestALaterLogsOwnRowsShowItsOrder(t *testing.T) {
+	in := func(layout string, rows int) string {
+		return generate("time,lamp", rows, func(i int) any { return minute(60*i).Format(layout) + ",on" })
+	}
+	for _, c := range []struct {
+		learned, later string
+		notes          int
+	}{
+		{in(time.DateTime, 50), in("01/02/2006 15:04", 50), 0},
+		{in("02/01/2006 15:04", 50), in("01/02/2006 15:04", 50), 0},
+		{in("02/01/2006 15:04", 50), in("02/01/2006 15:04", 20), 0},
+		{in("01/02/2006 15:04", 50), in("01/02/2006 15:04", 20), 0},
+		{in(time.DateTime, 50), in("02/01/2006 15:04", 20), 1},
+	} {
+		r, err := OpenAs(strings.NewReader(c.later), "log", open(t, c.learned, Options{}).Layout())
+		if first := timesOf(t, r, err)[0].String(); first != "2026-03-01T00:00:00" || len(r.Notes()) != c.notes {
+			t.Errorf("%.30q after %.30q starts at %s, with notes %q", c.later, c.learned, first, r.Notes())
+		}
+	}
 }
 
 func TestATimeFormatMustFit(t *testing.T) {

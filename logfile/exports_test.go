@@ -72,6 +72,7 @@ func TestLoggersPreamblesAndFooters(t *testing.T) {
 		"a table above":        "latitude,longitude,timezone\n52.5,13.4,GMT\n\n" + clean,
 		"units":                "time,temp\n,[°C]\n" + rows,
 		"no units":             "time,temp\n,-\n" + rows,
+		"a buoy":               "#YY MM DD hh mm temp\n#yr mo dy hr mn degC\n" + strings.NewReplacer("-", " ", ":00,", " ", ":", " ").Replace(rows),
 		"descriptions":         "time,temp\nDescription,Hall air\nUnit,Celsius\n" + rows,
 		"footer":               clean + "\nMinimum,18\nMaximum,21\nExported by a logger\n",
 		"started anew":         "Logger 7\ntime,temp\nUTC,°C\n" + rows[:half] + "Logger 7\ntime,temp\nUTC,°C\n" + rows[half:],
@@ -83,6 +84,10 @@ func TestLoggersPreamblesAndFooters(t *testing.T) {
 	if got := failure(strings.NewReader(clean + "2026-03-01 00:4")); !strings.Contains(got, "has only 1 of the 2 cells") {
 		t.Errorf("a row that is cut short: %s", got)
 	}
+}
+
+func TestRowsMayLackCellsThatAreSeldomFilled(t *testing.T) {
+	wantSteps(t, open(t, "time,temp,begun,ended\n1,20,yes,\n2,21\n3,22,,yes\n", Options{NoHold: []string{"*"}}), "2  >20|yes|", "3  >21||", "4  >22||yes")
 }
 
 func TestRowsThatLookLikeRemarks(t *testing.T) {

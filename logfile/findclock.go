@@ -47,10 +47,8 @@ func (o Options) findClock(log *table.Log, source table.Source) (table.Source, e
 	if err := t.followFormat(parser); err != nil {
 		return nil, err
 	}
-	if doubt := parser.ChooseOrder(head, t.header.Time); doubt != "" {
-		t.Notef(0, "the dates in column %s may have the day or the month first, and are read as %s; to settle it, give a --time-format such as '%%d/%%m/%%Y'",
-			table.Quote(cs[t.header.Time].Name), doubt)
-	}
+	t.noteOrder(parser.ChooseOrder(head, t.header.Time))
+	t.Notation.DayFirst = parser.DayFirst()
 	t.Notation.TimeFormat = cmp.Or(t.Notation.TimeFormat, parser.YearFirst())
 	return parser.Stamped(t.Buffer, t.header), nil
 }
@@ -81,9 +79,16 @@ func findKnownClock(t *input) (table.Source, error) {
 		return t.withoutClock(), nil
 	}
 	parser := cs.newParser(t)
-	parser.Expect(*t.Known)
 	err := t.followFormat(parser)
+	t.noteOrder(parser.Expect(*t.Known, cs.head(t.firstRows()), t.header.Time))
 	return parser.Stamped(t.Buffer, t.header), err
+}
+
+func (t *input) noteOrder(doubt string) {
+	if doubt != "" {
+		t.Notef(0, "the dates in column %s may have the day or the month first, and are read as %s; to settle it, give a --time-format such as '%%d/%%m/%%Y'",
+			table.Quote(t.header.Names[t.header.Time]), doubt)
+	}
 }
 
 // firstInFormat returns the first of some columns whose first cell has the user's format for dates, or -1.
@@ -99,7 +104,7 @@ func (t *input) firstInFormat(columns []int) int {
 
 // followFormat has a parser go by the user's format. A later log may be written in another.
 func (t *input) followFormat(parser *clock.Parser) error {
-	if t.Notation.TimeFormat == "" {
+	if t.Notation.TimeFormat == "" && !parser.CountIn(t.header.Names[t.header.Time]) {
 		t.findSerialDays(parser)
 	}
 	format, column := t.Notation.TimeFormat, t.header.Time

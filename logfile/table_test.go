@@ -42,6 +42,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"title":               "Lamp test; second try\n" + clean,
 		"padded title":        "Lamp test,,,\n,,,\n" + clean,
 		"export details":      "Date,2024-01-02\nBy,\"A\" B,C\n\n" + clean,
+		"code fence":          "```\n" + clean + "```\n",
+		"full-width digits":   replace("1,stop", "１,stop"),
 		"group names":         ",Given,Seen,\n" + clean,
 		"separator line":      "sep=|\n" + replace(",", "|"),
 		"trailing separators": replace("\n", ",\n"),

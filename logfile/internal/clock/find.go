@@ -54,7 +54,7 @@ func (h Head) Find(marks *cell.Marks, names []string, columns []int) int {
 	best, bestLead := -1, -1
 	for _, i := range columns {
 		isTime, manyStamps := holdsTimes(marks, names[i], h.Rows, i)
-		if !isTime {
+		if !isTime && !timeInUnits.MatchString(table.Key(names[i])) {
 			continue
 		}
 		p := NewParser(marks, h.Rows, i)

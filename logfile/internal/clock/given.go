@@ -3,10 +3,10 @@ package clock
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/logfile/internal/cell"
 	"github.com/piaget/piaget/logfile/internal/table"
 )
@@ -49,5 +49,17 @@ func Matcher(format string, marks *cell.Marks) (func(text string) bool, error) {
 func (p *Parser) Follow(format string) {
 	p.usual, _ = givenSpelling(format)
 	p.monthFirst = strings.Index(format, "%m") < strings.Index(format, "%d") && !strings.HasPrefix(format, "%Y")
-	p.settled = p.usual.clock != experience.Plain
+	p.settled, p.plain = true, true
+}
+
+// timeInUnits matches names such as Time (ms) and elapsed_s.
+var timeInUnits = regexp.MustCompile(`^(?:elapsed[ _]?)?(?:time(?:stamp)?|t|zeit|elapsed)[ _/]*[ _/(\[](ns|us|ms|s|min|h)(?:ec|econds|ecs)?[)\]]?$`)
+
+// CountIn takes plain numbers to be in the unit that their column's name states, if it states one.
+func (p *Parser) CountIn(name string) (stated bool) {
+	parts := timeInUnits.FindStringSubmatch(table.Key(name))
+	if parts != nil && p.usual == elapsed(1) {
+		p.usual = counts[parts[1]]
+	}
+	return parts != nil
 }

@@ -15,6 +15,7 @@ import (
 
 type order struct {
 	monthFirst, settled bool
+	plain               bool            // the head reads better, or more regularly, in this order
 	period              float64         // or 0
 	latest              experience.Time // while it is not settled
 }
@@ -22,9 +23,17 @@ type order struct {
 // MonthFirst implements [table.Dial].
 func (p *Parser) MonthFirst() bool { return p.monthFirst }
 
-// Expect starts from the order and the period of an earlier log.
-func (p *Parser) Expect(layout experience.Layout) {
-	p.monthFirst, p.period = layout.MonthFirst, layout.Period
+// DayFirst reports whether the column has dates such as 03/01/2024, and that is in January.
+func (p *Parser) DayFirst() bool { return p.usual.other != "" && !p.monthFirst }
+
+// Expect is [Parser.ChooseOrder] for a later log. It keeps to the order of the earlier one, unless the head is plainly against that.
+func (p *Parser) Expect(layout experience.Layout, head Head, column int) (doubt string) {
+	doubt = p.ChooseOrder(head, column)
+	if !p.plain && (layout.MonthFirst || layout.Notation.DayFirst) {
+		p.monthFirst, doubt = layout.MonthFirst, ""
+	}
+	p.period = layout.Period
+	return doubt
 }
 
 // read reads a cell in one spelling, and settles the order if the cell shows it.
@@ -74,6 +83,7 @@ func (p *Parser) ChooseOrder(head Head, column int) (doubt string) {
 		return ""
 	}
 	day, month := p.try(head, column, false), p.try(head, column, true)
+	p.plain = day.read != month.read || day.keeping != month.keeping
 	switch {
 	case p.takeYearFirst(head, column, day, month):
 		return ""

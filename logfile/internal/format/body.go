@@ -22,7 +22,7 @@ var (
 	// unitWord matches what a row of units holds besides well-known units.
 	unitWord = regexp.MustCompile(`^(-+|–|—|[\[(].*[\])]|(?i:units?:?|avg|smp|utc|yyyy.*|dd.mm.*|mm.dd.*|hh:mm.*)|TS|RN)$`)
 	// summary matches the first cell of a row that sums up a log.
-	summary = regexp.MustCompile(`^((Grand |GRAND )?([Tt]otals?|TOTALS?):|(Grand [Tt]|T)otals?|TOTALS?|Summe|Gesamt|Average|\(\d+ rows?( affected)?\))$`)
+	summary = regexp.MustCompile(`^((Grand |GRAND )?([Tt]otals?|TOTALS?):|(Grand [Tt]|T)otals?|TOTALS?|Summe|Gesamt|Average|\x60{3}|\(\d+ rows?( affected)?\))$`)
 )
 
 // A body yields those of a grid's rows that are steps. They may have any number of cells.

@@ -22,17 +22,19 @@ const awaitedLines = 100
 // A delimited reads CSV and its kin.
 type delimited struct {
 	*file
-	header    table.Header
-	text      *text
-	budget    io.LimitedReader // keeps an endless row from filling memory
-	source    *bufio.Reader    // which the records share
-	records   *csv.Reader
-	body      *body
-	skipped   int // lines that the records have not seen
-	read      int // the line of the latest record, as they count
-	longest   int // most cells in a row, counting those that trailing separators make
-	begun     bool
-	commented bool // above the header
+	header       table.Header
+	text         *text
+	budget       io.LimitedReader // keeps an endless row from filling memory
+	source       *bufio.Reader    // which the records share
+	records      *csv.Reader
+	body         *body
+	skipped      int // lines that the records have not seen
+	read         int // the line of the latest record, as they count
+	longest      int // most cells in a row, counting those that trailing separators make
+	begun        bool
+	commented    bool // above the header
+	marked       bool // the header is itself a comment, and one of units may follow
+	widest, wide int  // the two greatest widths of rows so far
 }
 
 func openDelimited(t *file, lines *lines) (table.Source, error) {
@@ -49,6 +51,7 @@ func openDelimited(t *file, lines *lines) (table.Source, error) {
 		t.passedOver(empty+i+1, strings.TrimSpace(head[i]), empty+d.skipped+1)
 	}
 	d.commented = slices.ContainsFunc(head[:d.skipped], isComment)
+	d.marked = isComment(head[d.skipped])
 	head[d.skipped] = uncommented(head[d.skipped], t.Needed)
 	d.budget.R = io.MultiReader(strings.NewReader(strings.Join(head[d.skipped:], "")), lines.rest)
 	d.source = bufio.NewReaderSize(&d.budget, bufferSize)
@@ -112,6 +115,7 @@ func (d *delimited) Next() (table.Row, error) {
 		d.begin(r)
 	}
 	names := d.header.Names
+	r = d.complete(r)
 	if len(r.Cells) < len(names) && d.Separator == ' ' {
 		return table.Row{}, d.Errorf(r.Line, `the row has only %d of the %d cells that the header on line %d names; where spaces separate cells, write an empty one as ""`,
 			len(r.Cells), len(names), d.header.Line)
@@ -128,6 +132,19 @@ func (d *delimited) Next() (table.Row, error) {
 		return table.Row{}, d.Errorf(r.Line, "the row repeats the header on line %d; delete it, or add a header if the log has none", d.header.Line)
 	}
 	return r, nil
+}
+
+// complete adds the last cells that a logger leaves off where they are empty, as it does for rare events.
+// They must have been empty in nearly all rows so far, or the row may have been cut short.
+func (d *delimited) complete(r table.Row) table.Row {
+	lacking := len(d.header.Names) - len(r.Cells)
+	if lacking > 0 && d.body.clock >= 0 && d.widest < len(d.header.Names) && len(r.Cells) >= max(d.wide, d.body.clock+2) && d.Separator != ' ' {
+		d.NoteOncef(r.Line, "the row lacks its last cells, which are read as empty")
+		r.Cells = append(r.Cells, make([]string, lacking)...)
+	}
+	d.wide = max(d.wide, min(d.widest, width(r)))
+	d.widest = max(d.widest, width(r))
+	return r
 }
 
 // begin learns from the first row whether rows end in separators, and whether they start with a number that
@@ -211,7 +228,7 @@ func (d *delimited) isRemark(line string) bool {
 		return false
 	case d.body.namesClock(d.header.Names[0]) && len(d.header.Names) > 1:
 		return !spoiltCell.MatchString(line)
-	case d.commented && strings.HasPrefix(line, "# "):
+	case d.commented && strings.HasPrefix(line, "# "), d.marked && !d.begun && d.Separator == ' ':
 		return true
 	}
 	return strings.Count(line, separator)+1 < len(d.header.Names) && !strings.Contains(line, separator+`"`)

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
+	textwidth "golang.org/x/text/width"
 
 	"github.com/piaget/piaget/logfile/internal/table"
 )
@@ -64,7 +65,7 @@ func isPlain(p []byte) bool {
 	return bits&0x8080808080808080 == 0
 }
 
-// clean refuses what is not text, and spells accents one way. The text starts on the line.
+// clean refuses what is not text, and spells accents and whole numbers one way. The text starts on the line.
 func (t *file) clean(text string, line int) (string, error) {
 	if isPlain([]byte(text)) {
 		return text, nil
@@ -76,6 +77,9 @@ func (t *file) clean(text string, line int) (string, error) {
 			return "", t.Errorf(line, "%s holds a NUL byte; remove it, or save the log as CSV in UTF-8", table.Quote(part))
 		}
 		line++
+	}
+	if strings.Trim(text, "０１２３４５６７８９") == "" {
+		return textwidth.Fold.String(text), nil
 	}
 	return norm.NFC.String(text), nil
 }
