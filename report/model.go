@@ -62,6 +62,7 @@ func summary(e piaget.Explanation) string {
 	for _, q := range e.Sequences {
 		add(len(q.Steps), "a sequence of %s", "step")
 	}
+	add(len(e.Loops), "%s", "control loop")
 	add(len(e.Controls), "%s", "control")
 	add(len(e.Rules), "%s", "rule")
 	add(len(e.Hidden), "%s that no column shows", "hidden element")
@@ -123,6 +124,9 @@ func ruleSections(e piaget.Explanation, steps *sample) (blocks []Block) {
 			blocks = append(blocks, card{readable(s.Column), "changed at about " + rule.Place(s.Step, s.Line, s.Time), []Block{claims{{When: "before: " + s.Before}, {When: "after: " + s.After}}}})
 		}
 	}
+	if len(e.Loops) > 0 {
+		blocks = append(blocks, Heading("Control loops"), aside("Each controller's settings, as its output shows them."), loops(e.Loops))
+	}
 	if len(e.Controls) > 0 {
 		blocks = append(blocks, Heading("Controls"), aside("What makes each status switch, and how many times it did so in training."), controls(e, steps))
 	}
@@ -171,6 +175,17 @@ func ruleSections(e piaget.Explanation, steps *sample) (blocks []Block) {
 		blocks = append(blocks, Heading("No rule found"), aside("Nothing in the log was found to decide these."), all)
 	}
 	return blocks
+}
+
+func loops(all []rule.Loop) (cards grid) {
+	for _, l := range all {
+		var settings claims
+		for _, fact := range l.Facts() {
+			settings = append(settings, claim{When: strings.Join(fact, " ")})
+		}
+		cards = append(cards, card{readable(l.Column), "is " + l.Meaning(), []Block{settings}})
+	}
+	return cards
 }
 
 func controls(e piaget.Explanation, steps *sample) (cards grid) {

@@ -55,6 +55,7 @@ func (e Explanation) About(name string) (Explanation, error) {
 	about.Hidden = lists.Keep(e.Hidden, func(element Element) bool {
 		return element.Name == name || slices.ContainsFunc(element.Decides, func(i Influence) bool { return i.Column == name })
 	})
+	about.Loops = lists.Keep(e.Loops, func(l Loop) bool { return slices.Contains([]string{l.Column, l.Measurement, l.SetPoint}, name) })
 	about.Sequences = lists.Keep(e.Sequences, func(q StepSequence) bool { return q.Name == name || slices.Contains(q.Signals, name) })
 	about.Unpredictable = lists.Keep(e.Unpredictable, func(x Expectation) bool { return x.Column == name })
 	about.Episodes = lists.Keep(e.Episodes, func(v Invariant) bool { return v.Column == name })
@@ -75,6 +76,9 @@ func (e Explanation) brief() string {
 		if text != "" {
 			sections = append(sections, slices.Collect(strings.Lines(title+text)))
 		}
+	}
+	for _, l := range e.Loops {
+		add("", l.String())
 	}
 	for _, c := range e.Controls {
 		add("", c.String())

@@ -24,6 +24,8 @@ type Explanation struct {
 	Hidden []Element `json:"hidden"`
 	// Controls say what makes statuses switch, where measurements or timers do.
 	Controls []Control `json:"controls,omitempty"`
+	// Loops are the PI and PID controllers whose outputs are among the measurements.
+	Loops []Loop `json:"loops,omitempty"`
 	// Measurements say how each continuous output moves, and what holds of it.
 	Measurements []Measurement `json:"measurements,omitempty"`
 	// Unpredictable holds the outputs for which no rule was found.

@@ -107,6 +107,7 @@ func (e Explanation) parts(measurementRules int) (parts []part) {
 		add(part{noun: "step", list: true}, q.section())
 	}
 	add(part{noun: "change"}, sections(e.Changes)...)
+	add(part{noun: "loop"}, sections(e.Loops)...)
 	add(part{noun: "control"}, sections(e.Controls)...)
 	add(part{noun: "rule", list: true, minor: unlearned}, section{e.rulesTitle(), ruleRows(e.Rules)})
 	add(part{noun: "exception", list: true, minor: true}, exceptionsSection(e.Exceptions))
@@ -121,7 +122,7 @@ func (e Explanation) parts(measurementRules int) (parts []part) {
 	if len(links) > 0 {
 		add(part{}, section{title: "On its way, a delayed value passes through " + strings.Join(links, ", ") + "."})
 	}
-	if len(e.Hidden)+len(e.Controls) == 0 {
+	if len(e.Hidden)+len(e.Controls)+len(e.Loops) == 0 {
 		add(part{}, section{title: "No hidden state found."})
 	}
 	return parts

@@ -18,9 +18,12 @@ import (
 func (l *lawInspector) inspectSequences(step experience.Step, report func(Finding)) {
 	for _, m := range l.watcher.Missteps(l.tracker.Follower) {
 		q, c := l.sequences[m.Sequence.Column], m.Sequence.Signals[m.Signal]
+		what, how := misstepText(q, m)
 		f := Finding{
 			Line: step.Line, Column: q.Signals[m.Signal], Expected: l.wording.Spell(c, m.Expected), Seen: model.Cell(step, c),
-			Rule: misstepText(q, m), Reads: append([]string{q.Name}, q.Signals...), Weight: certainBits + 1, awaited: true, sequence: q.Name,
+			Rule:  what + ": " + how + " " + phrase.Evidence(q.Steps[m.Step].Visits, "time", 0),
+			Reads: append([]string{q.Name}, q.Signals...), Weight: certainBits + 1, awaited: true, sequence: q.Name,
+			departure: departure{kind: misstep, detail: what},
 		}
 		f.sources = f.Reads
 		if m.Fault == measure.Jumped { // a step that seemed slow may have been two, with the one between them skipped
@@ -41,22 +44,22 @@ func (r *ruleInspector) upset(episode, sequence string) bool {
 	return t.Follower.Upset(slices.IndexFunc(t.Model.Laws.Sequences, func(q measure.Sequence) bool { return r.laws.sequences[q.Column].Name == sequence }))
 }
 
-// misstepText names what went wrong with a step, and says how it should go.
-func misstepText(q rule.StepSequence, m measure.Misstep) string {
+// misstepText says what went wrong with a step, and how it should have gone.
+func misstepText(q rule.StepSequence, m measure.Misstep) (what, how string) {
 	step := q.Steps[m.Step]
 	name := func(s rule.SequenceStep) string { return fmt.Sprintf("%s %d (%s)", q.Name, s.Number, s.Text) }
-	evidence := " " + phrase.Evidence(step.Visits, "time", 0)
+	ending := "it ends as " + q.Ending(step)
 	switch m.Fault {
 	case measure.Slow:
-		return fmt.Sprintf("%s is slow: it takes %s", name(step), step.Lasts(q.Unit)) + evidence
+		return name(step) + " was slow", "it takes " + step.Lasts(q.Unit)
 	case measure.Hasty:
-		return fmt.Sprintf("%s was cut short: it lasted %s, and takes %s", name(step), q.Unit.Spell(m.Lasted), step.Lasts(q.Unit)) + evidence
+		return name(step) + " was cut short", "it takes " + step.Lasts(q.Unit) + ", and lasted " + q.Unit.Spell(m.Lasted)
 	case measure.Overdue:
-		return fmt.Sprintf("%s runs on: it ends as %s", name(step), q.Ending(step)) + evidence
+		return name(step) + " ran on", ending
 	case measure.TooSoon:
-		return fmt.Sprintf("%s was cut short: it ends as %s", name(step), q.Ending(step)) + evidence
+		return name(step) + " was cut short", ending
 	case measure.Astray:
-		return fmt.Sprintf("the signals show no step after %s, which ends as %s", name(step), q.Ending(step)) + evidence
+		return "the signals left the sequence at " + name(step), ending
 	}
 	var skipped []string
 	for at := (m.Step + 1) % len(q.Steps); at != m.To; at = (at + 1) % len(q.Steps) {
@@ -68,9 +71,9 @@ func misstepText(q rule.StepSequence, m measure.Misstep) string {
 	leap := fmt.Sprintf("the machine went from %d to %d", step.Number, m.To+1)
 	switch {
 	case len(skipped) == 0 || 2*len(skipped) > len(q.Steps):
-		return fmt.Sprintf("%s is out of order: %s", name(q.Steps[m.To]), leap) + evidence
+		return name(q.Steps[m.To]) + " came out of order", leap
 	case len(skipped) == 1:
-		return skipped[0] + " was skipped: " + leap + evidence
+		return skipped[0] + " was skipped", leap
 	}
-	return strings.Join(skipped, " and ") + " were skipped: " + leap + evidence
+	return strings.Join(skipped, " and ") + " were skipped", leap
 }

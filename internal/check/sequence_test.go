@@ -67,7 +67,7 @@ func TestAMachinesStepsAreFoundFollowedAndChecked(t *testing.T) {
 			if found := incidentsIn(t, m, normal); len(found) > 0 {
 				t.Errorf("normal cycles raise %v", found)
 			}
-			for says, rows := range map[string]int{"was skipped": 0, "is slow": 40} {
+			for says, rows := range map[string]int{"was skipped": 0, "was slow": 40} {
 				machine.Fault = func(cycle, phase, usual int) int {
 					if cycle == 7 && phase == 2 {
 						return rows
@@ -78,7 +78,7 @@ func TestAMachinesStepsAreFoundFollowedAndChecked(t *testing.T) {
 					says = "step"
 				}
 				faulty, _ := machine.Run(15, seed+2000)
-				if found := incidentsIn(t, m, faulty); len(found) != 1 || !strings.Contains(found[0].Findings[0].Rule, says) {
+				if found := incidentsIn(t, m, faulty); len(found) != 1 || !strings.Contains(found[0].Summary, says) {
 					t.Errorf("want one incident that says %q, got %v\n%s", says, found, e.Sequences[0])
 				}
 			}

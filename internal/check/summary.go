@@ -28,6 +28,7 @@ const (
 	tooSoon   = "early"
 	slow      = "slow"  // of a wait
 	cutShort  = "short" // of an episode
+	misstep   = "step"  // of a sequence
 	otherKind = "other"
 )
 
@@ -75,7 +76,7 @@ func (i *openIncident) note(f Finding) {
 func (i *Incident) sumUp(tallies []tally) {
 	culprit := i.Findings[0]
 	rank := func(t tally) int {
-		return numeric.Count(t.Column == culprit.Column) * (1 + numeric.Count(t.first.kind == culprit.kind))
+		return numeric.Count(t.Column == culprit.Column) * (1 + numeric.Count(t.first.kind == culprit.kind) + numeric.Count(t.Kind == misstep && t.Detail == culprit.detail))
 	}
 	tallies = slices.SortedStableFunc(slices.Values(tallies), func(a, b tally) int { return cmp.Or(rank(b)-rank(a), b.count-a.count) })
 	for _, t := range tallies {
@@ -118,6 +119,8 @@ func (t tally) words(ongoing bool) string {
 		return name + " showed " + seen + " instead of " + expected
 	case slow:
 		return "a step took too long: expected " + expected + ", saw " + seen
+	case misstep:
+		return t.Detail
 	case cutShort:
 		return "the episode ended too soon"
 	}

@@ -16,7 +16,7 @@ import (
 
 // A Comparison is what differs between two models.
 type Comparison struct {
-	// Differences holds those of switches, of measurements, and then of rules, the best attested first.
+	// Differences holds those of steps, of loops, of switches, of measurements, and then of rules, the best attested first.
 	Differences []Difference `json:"differences"`
 	// Before and After hold the hidden elements behind those differences, but for any that read the same.
 	Before []rule.Element `json:"hidden_before,omitempty"`
@@ -70,14 +70,14 @@ func Compare(m *model.Model, later *model.Model) (Comparison, error) {
 
 func (h *crossEvaluation) compareOnSteps() Comparison {
 	h.replay()
-	switches := h.switchDifferences(h.refutedSwitch)
+	switches := slices.Concat(h.stepDifferences(), h.loopDifferences(), h.switchDifferences(h.refutedSwitch))
 	sensors := h.sensorDifferences(switches)
 	disputes := slices.DeleteFunc(h.disputes(), func(d dispute) bool { return h.restates(d.rules[:]...) })
 	return h.comparison(slices.Concat(switches, sensors), disputes, h.witnesses(disputes), h.endingDifferences())
 }
 
 func (h *crossEvaluation) compareAsStated() Comparison {
-	switches := h.switchDifferences(h.statedOtherwise)
+	switches := slices.Concat(h.stepDifferences(), h.loopDifferences(), h.switchDifferences(h.statedOtherwise))
 	sensors := h.sensorDifferences(switches)
 	disputes, witnesses := h.statedDisputes()
 	relations := h.statedRelations()

@@ -25,6 +25,8 @@ type crossEvaluation struct {
 	cases  map[situation]*dispute
 	docket []*dispute // the same, in the order met
 	notes  []string
+	// retuned are the columns of the loops and the sequences whose differences have been told.
+	retuned []string
 	// recalibrated holds the measurements whose offset or gain has been told.
 	recalibrated map[string]bool
 }

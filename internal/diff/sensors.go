@@ -72,6 +72,7 @@ func (h *crossEvaluation) sensorDifferences(switches []Difference) (differences 
 		name := h.columns[s.place]
 		if moved[s.place] { // a control sets its level and its swings
 			s.Level, s.Spread = false, false
+			s.Noise = s.Noise && !slices.Contains(h.retuned, name)
 		}
 		switch {
 		case !s.Any():
@@ -91,7 +92,7 @@ func (h *crossEvaluation) sensorDifferences(switches []Difference) (differences 
 	slices.SortStableFunc(ties, func(a, b tie) int { return cmp.Compare(a.unexplained(sensors), b.unexplained(sensors)) })
 	for _, t := range ties {
 		involved := append([]int{t.place}, t.reads...)
-		if !t.Any() || slices.ContainsFunc(involved, func(place int) bool { return told[place] }) {
+		if !t.Any() || slices.Contains(h.retuned, h.columns[t.place]) || slices.ContainsFunc(involved, func(place int) bool { return told[place] }) {
 			continue
 		}
 		for _, place := range involved {
@@ -115,11 +116,11 @@ func (t tie) unexplained(sensors []sensor) float64 {
 	return math.Abs(sensors[i].Shift()/t.Shift() - 1)
 }
 
-// restates reports whether two relations may differ merely by an offset or a gain that has been told.
+// restates reports whether two relations may differ merely by an offset, a gain or a setting that has been told.
 func (h *crossEvaluation) restates(rules ...*rule.Rule) bool {
 	return slices.ContainsFunc(rules, func(r *rule.Rule) bool {
 		e := r.Expect[0]
-		return e.Relation != nil && (h.recalibrated[e.Column] && !e.Relation.Change ||
+		return slices.Contains(h.retuned, e.Column) || e.Relation != nil && (h.recalibrated[e.Column] && !e.Relation.Change ||
 			slices.ContainsFunc(e.Relation.Terms, func(t rule.Term) bool { return h.recalibrated[t.Column] || h.recalibrated[t.Other] }))
 	})
 }
@@ -214,6 +215,9 @@ func (p *contender) tight(column int, deviation float64) bool {
 // regulated returns the columns that the switches which differ go by.
 func (h *crossEvaluation) regulated(switches []Difference) map[int]bool {
 	places := map[int]bool{}
+	for _, name := range h.retuned {
+		places[lists.IndexFold(h.columns, name)] = true
+	}
 	for _, d := range switches {
 		for _, p := range h.parties {
 			c := slices.Index(p.places, lists.IndexFold(h.columns, d.Column))

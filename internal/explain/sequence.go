@@ -25,6 +25,9 @@ func (w Wording) stepName(column int) string {
 
 // Sequences words each sequence.
 func (w Wording) Sequences() (all []rule.StepSequence) {
+	if w.Laws == nil {
+		return nil
+	}
 	for i := range w.Laws.Sequences {
 		all = append(all, w.Sequence(&w.Laws.Sequences[i]))
 	}

@@ -146,9 +146,14 @@ func addMeasurements(v *rule.Verdict, w explain.Wording, scores []Score) (portio
 	for _, m := range w.Measurements() {
 		bare[m.Name] = !m.GoesBySomething() && !slices.ContainsFunc(m.Rules, func(r rule.Rule) bool { return r.Expect[0].Relation.Change })
 	}
+	loops := w.Loops()
+	for _, l := range loops {
+		v.Find("A control loop gives %s of the moves of %s.", phrase.Percent(l.Explained), phrase.Quote(l.Column))
+		portions = append(portions, portion{l.Column, l.Explained})
+	}
 	var good, fair, poor, ranges int
 	for _, s := range scores {
-		if !s.Measured || s.BaselineError == 0 {
+		if !s.Measured || s.BaselineError == 0 || slices.ContainsFunc(loops, func(l rule.Loop) bool { return l.Column == s.Output }) {
 			continue
 		}
 		ratio := s.Error / s.BaselineError

@@ -40,3 +40,32 @@ func Reach[T any](all []T, place int) []T {
 func IndexFold(names []string, name string) int {
 	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }
+
+// Common lines up two lists of given lengths by their longest common subsequence, as early as it can. It returns
+// the place in the second of each item of the first, or -1.
+func Common(first, second int, same func(i, j int) bool) []int {
+	lengths := make([][]int, first+1) // between the rests of the lists
+	for i := first; i >= 0; i-- {
+		lengths[i] = make([]int, second+1)
+		for j := second - 1; j >= 0 && i < first; j-- {
+			lengths[i][j] = max(lengths[i+1][j], lengths[i][j+1])
+			if same(i, j) {
+				lengths[i][j] = lengths[i+1][j+1] + 1
+			}
+		}
+	}
+	places := slices.Repeat([]int{-1}, first)
+	for i, j := 0, 0; i < first && j < second; {
+		switch {
+		case same(i, j):
+			places[i] = j
+			i++
+			j++
+		case lengths[i][j+1] == lengths[i][j]:
+			j++
+		default:
+			i++
+		}
+	}
+	return places
+}

@@ -26,8 +26,11 @@ func (l *Laws) Threshold(falseAlarms float64) float64 {
 }
 
 // invariant returns a problem's tree as a law, with an envelope for each relation.
-func (p *problem) invariant() Law {
-	law, column := Law{Column: p.column, Tree: p.solve()}, p.Columns[p.column]
+func (p *problem) invariant() Law { return p.enveloped(p.solve()) }
+
+// enveloped returns a tree of the problem's measurement as an invariant.
+func (p *problem) enveloped(t *Tree[Relation]) Law {
+	law, column := Law{Column: p.column, Tree: t}, p.Columns[p.column]
 	errors := make([]float64, 0, p.Len())
 	relations := make([]*Relation, 0, p.Len())
 	for row := range p.Len() {

@@ -45,6 +45,8 @@ type Law struct {
 	Tree   *Tree[Relation] `json:"tree"`
 	// Drift bounds the running mean of an invariant's errors.
 	Drift Tail `json:"drift,omitzero"`
+	// Loop, if not nil, is what an invariant's relation comes to as a controller.
+	Loop *Loop `json:"loop,omitempty"`
 }
 
 // Control returns a column's control, or nil.

@@ -99,26 +99,15 @@ func (c *cycle) alignWords(words [][]view) (paths [][]*node) {
 
 // merge lines a word up with the nodes, as early as it can, and adds a node for each letter that is left over.
 func (c *cycle) merge(word []view) (path []*node) {
-	common := make([][]int, len(word)+1) // between the rest of the word and the rest of the nodes
-	for i := len(word); i >= 0; i-- {
-		common[i] = make([]int, len(c.nodes)+1)
-		for j := len(c.nodes) - 1; j >= 0 && i < len(word); j-- {
-			common[i][j] = max(common[i+1][j], common[i][j+1], common[i+1][j+1]+numeric.Count(word[i].shows == c.nodes[j].shows))
-		}
-	}
 	var merged []*node
 	j := 0
-	for i, v := range word {
-		for j < len(c.nodes) && c.nodes[j].shows != v.shows && common[i][j+1] == common[i][j] {
-			merged = append(merged, c.nodes[j])
-			j++
+	for i, place := range lists.Common(len(word), len(c.nodes), func(i, j int) bool { return word[i].shows == c.nodes[j].shows }) {
+		if place < 0 {
+			merged = append(merged, &node{shows: word[i].shows, ways: map[*node]int{}})
+		} else {
+			merged, j = append(merged, c.nodes[j:place+1]...), place+1
 		}
-		n := &node{shows: v.shows, ways: map[*node]int{}}
-		if j < len(c.nodes) && c.nodes[j].shows == v.shows {
-			n = c.nodes[j]
-			j++
-		}
-		merged, path = append(merged, n), append(path, n)
+		path = append(path, merged[len(merged)-1])
 	}
 	c.nodes = append(merged, c.nodes[j:]...)
 	return path

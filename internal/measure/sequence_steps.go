@@ -33,11 +33,7 @@ func (st *study) addSequence(q Sequence) {
 
 // time gives each step its visits and its durations.
 func (st *study) time(q *Sequence) {
-	var periods []float64
-	for _, row := range sample(st.Where(func(row int) bool { return st.Depth[row] > 0 }), 1<<10) {
-		periods = append(periods, st.Time(int(row)).Seconds-st.Time(int(row)-1).Seconds)
-	}
-	if period := median(periods); period > 0 { // a clock that is coarser than the rows times no step well
+	if period := st.Clock.Step; period > 0 {
 		q.Timed, q.Period = true, period
 		for i := range q.Steps {
 			q.Steps[i].Usual *= period

@@ -124,7 +124,7 @@ func (st *study) constrain(c int) {
 	for _, p := range problems {
 		p.study, p.column = st, c
 		// A law that goes by nothing new is one of those before it again.
-		law := p.invariant()
+		law := p.fullest()
 		if p.most > 0 {
 			law.Drift = st.driftTail(&law)
 		}
@@ -136,7 +136,8 @@ func (st *study) constrain(c int) {
 	}
 	fullest := &st.Invariants[len(st.Invariants)-1]
 	// While another measurement is missing or at fault, this one is still held to its own pace.
-	if slices.ContainsFunc(fullest.features(), func(g feature.Feature) bool { return g.Column != c && st.Columns[g.Column].Measured() }) {
+	// A controller has none: it leaps with its set point.
+	if fullest.Loop == nil && slices.ContainsFunc(fullest.features(), func(g feature.Feature) bool { return g.Column != c && st.Columns[g.Column].Measured() }) {
 		p := problem{study: st, column: c, targets: itsChange, symbols: st.symbols(c, true)}
 		st.Invariants = append(st.Invariants, p.invariant())
 	}

@@ -104,7 +104,7 @@ func (l *Laws) Validate(sizes []int, elements int) error {
 		}
 	}
 	for _, law := range l.all() {
-		sound = sound && has(law.Column) && law.Column < columns && whole(law.Tree, readable)
+		sound = sound && has(law.Column) && law.Column < columns && whole(law.Tree, readable) && law.Loop.valid(columns)
 	}
 	for _, test := range l.Derived {
 		sound = sound && test.Valid() && (max(test.Column, test.Other) < columns || l.Sequence(test.Column) != nil && !test.Paired() && test.Other < columns)

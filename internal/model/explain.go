@@ -51,6 +51,7 @@ func (m *Model) Explain() rule.Explanation {
 	}
 	if m.Laws != nil {
 		e.Controls, e.Measurements, e.Hidden = words.Controls(), words.Measurements(), append(e.Hidden, words.Modes()...)
+		e.Loops = words.Loops()
 		e.Sequences, e.Hidden = words.Sequences(), append(e.Hidden, words.Steps()...)
 		e.Changes, e.Exceptions = append(e.Changes, words.Retunings()...), words.Exceptions()
 	}
