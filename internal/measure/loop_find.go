@@ -273,7 +273,7 @@ func (p *problem) tune(l Loop, rows []int32) *tuning {
 	if len(solved.Terms) < len(task.Terms) || solved.Weights[0]*solved.Weights[1] <= 0 {
 		return nil
 	}
-	t := &tuning{Loop: l, spread: solved.Spread, bits: mdl.Errors(errorsOf(task, solved), task.Grain) / float64(len(rows))}
+	t := &tuning{Loop: l, spread: solved.Spread, bits: mdl.Errors(task.Errors(solved), task.Grain) / float64(len(rows))}
 	t.Support, t.Explained = len(rows), 1-solved.Spread*solved.Spread/stat.Variance(kept.Target, nil)
 	t.D.Value, t.D.Doubt = 0, 0
 	// A standard error goes by how much of a part the others do not tell.
