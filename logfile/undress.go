@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/piaget/piaget/logfile/internal/cell"
 	"github.com/piaget/piaget/logfile/internal/table"
@@ -77,6 +78,7 @@ func (o Options) findDressed(t *input) (dressed []dressedColumn, err error) {
 func (c *dressedColumn) survey(t *input, rows []table.Row, decimal string) bool {
 	var digits []string
 	var words, bracketed, dressed int
+	var fractions, spaced bool
 	units, values := map[string]int{}, map[string]bool{}
 	for _, r := range rows {
 		text := r.Cells[c.index]
@@ -92,6 +94,8 @@ func (c *dressedColumn) survey(t *input, rows []table.Row, decimal string) bool 
 		}
 		digits, values[q.Digits] = append(digits, q.Digits), true
 		units[q.Unit]++
+		fractions = fractions || strings.ContainsAny(q.Digits, ".,")
+		spaced = spaced || strings.Contains(text, " ")
 		if q.Bracketed && q.Unit == "" {
 			bracketed++
 		}
@@ -100,10 +104,11 @@ func (c *dressedColumn) survey(t *input, rows []table.Row, decimal string) bool 
 		}
 	}
 	unit, ok := commonUnit(units)
-	// Numbers that are all in brackets are tuples, and a few with one letter, such as 4A and 5A, are codes.
-	codes := len(values) <= fewValues/4 && unit != "" && !slices.ContainsFunc(digits, func(d string) bool { return strings.ContainsAny(d, ".,") }) &&
-		(!cell.IsUnit(unit) || len(unit) == 1 && !strings.Contains("%$", unit) && !slices.ContainsFunc(rows, func(r table.Row) bool { return strings.Contains(r.Cells[c.index], " ") }))
-	if !ok || codes || words >= len(digits) || bracketed == len(digits) {
+	// A few whole numbers with an unknown unit, or hard by one letter as in 4A and 5A, are codes.
+	doubtful := unit != "" && !cell.IsUnit(unit) || len(unit) == 1 && unicode.IsLetter(rune(unit[0])) && !spaced
+	codes := doubtful && !fractions && len(values) <= fewValues/4
+	tuples := bracketed == len(digits)
+	if !ok || codes || tuples || words >= len(digits) {
 		return false
 	}
 	c.findMarks(t, digits, decimal)
@@ -127,61 +132,6 @@ func commonUnit(units map[string]int) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-func digitsOf(rows []table.Row, column int) (digits []string) {
-	for _, r := range rows {
-		if q, ok := cell.Undress(r.Cells[column]); ok {
-			digits = append(digits, q.Digits)
-		}
-	}
-	return digits
-}
-
-// decimalMark returns the one mark that a log's first numbers show to stand before decimals, or "".
-func (t *input) decimalMark(rows []table.Row) string {
-	var comma, point bool
-	for _, r := range rows[:min(len(rows), awaitedRows)] {
-		for i, text := range r.Cells {
-			comma = comma || i != t.header.Time && showsDecimalComma(text)
-			point = point || i != t.header.Time && strings.Contains(text, ".") && !cell.HasDecimalComma(text) && cell.IsNumber(text) && !cell.PointedThousands.MatchString(text)
-		}
-	}
-	switch {
-	case comma == point, t.Separator == ',':
-		return ""
-	case comma:
-		return ","
-	}
-	return "."
-}
-
-func showsDecimalComma(text string) bool {
-	return cell.HasDecimalComma(text) && !cell.Thousands.MatchString(text)
-}
-
-// findMarks takes a mark to group thousands if it always could, and stands twice in a number, or sets in
-// just where the numbers pass 999, or the log has the other for decimals.
-func (c *dressedColumn) findMarks(t *input, digits []string, decimal string) {
-	if slices.ContainsFunc(digits, showsDecimalComma) {
-		c.decimal = ","
-	}
-	for mark, grouped := range map[string]func(string) bool{",": cell.Thousands.MatchString, ".": cell.PointedThousands.MatchString} {
-		var marked, twice, hundreds, thousands, other bool
-		for i := 0; i < len(digits) && !other; i++ {
-			d := strings.TrimLeft(digits[i], "+-")
-			whole, rest := cell.CutDigits(d)
-			other = len(whole) > 3 || rest != "" && (rest[:1] != mark || !grouped(d))
-			marked = marked || rest != ""
-			twice = twice || strings.Count(d, mark) == 2 // an address has three
-			hundreds = hundreds || rest == "" && len(whole) == 3
-			thousands = thousands || rest != "" && len(whole) == 1
-		}
-		shown := (twice || hundreds && thousands && decimal != mark) && (mark == "," || t.Separator == ';')
-		if !other && (shown || marked && decimal != "" && decimal != mark) {
-			c.thousands = mark
-		}
-	}
 }
 
 func (c *dressedColumn) settle(t *input, unit string) {

@@ -81,7 +81,8 @@ func TestArchivesThatAreRefused(t *testing.T) {
 	must(w.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", Method: zip.Deflate, UncompressedSize64: 1 << 40}))
 	w.Close()
 	for log, want := range map[string]string{
-		bomb.String():                              "log: the workbook unpacks to more than the limit",
+		bomb.String(): "log: the workbook unpacks to more than the limit",
+		zipped("[Content_Types].xml", strings.Repeat(" ", 9<<20)): "log: a part of the workbook unpacks to more than the limit",
 		workbook(false):                            "log: the log is empty",
 		zipped("a.csv", "", "b.csv", ""):           "log: the zip archive holds 2 files",
 		zipped("a.zip", zipped("a.csv", cleanCSV)): "log: the file is compressed twice",

@@ -2,11 +2,9 @@ package format
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -187,61 +185,6 @@ func (d *delimited) record() (table.Row, error) {
 		tidy(cells)
 		if width(r) > 0 {
 			return r, nil
-		}
-	}
-}
-
-// skipComments passes over empty lines and comments under the header.
-func (d *delimited) skipComments() error {
-	for size := 0; d.body != nil; d.skipped++ {
-		start, err := d.source.Peek(1)
-		if err != nil {
-			return d.explain(err, 0)
-		} else if start[0] != '#' && start[0] != '\n' {
-			break
-		}
-		line := peekLine(d.source)
-		if line[0] == '#' && !d.isRemark(string(line)) {
-			break
-		} else if line[0] == '#' {
-			d.NoteOncef(d.skipped+d.read+1, "passed over the comment %s, and any others", table.Quote(string(bytes.TrimSpace(line))))
-		}
-		size += len(line)
-		if size > maxRowBytes {
-			return d.tooEmpty()
-		}
-		d.source.Discard(len(line))
-		d.budget.N = maxRowBytes + bufferSize
-	}
-	return nil
-}
-
-// spoiltCell matches a row that starts with what a spreadsheet shows in place of a time.
-var spoiltCell = regexp.MustCompile(`^(#+|#[A-Z/0]+!?)[,;\t]`)
-
-// isRemark reports whether a line that starts with # is a comment. It is a row if it could be one, as with the colour #fff,
-// unless it is spaced like a comment in a file that has had others.
-func (d *delimited) isRemark(line string) bool {
-	separator := string(d.Separator)
-	switch {
-	case len(line) == bufferSize:
-		return false
-	case d.body.namesClock(d.header.Names[0]) && len(d.header.Names) > 1:
-		return !spoiltCell.MatchString(line)
-	case d.commented && strings.HasPrefix(line, "# "), d.marked && !d.begun && d.Separator == ' ':
-		return true
-	}
-	return strings.Count(line, separator)+1 < len(d.header.Names) && !strings.Contains(line, separator+`"`)
-}
-
-// peekLine returns the next line, or as much of it as the buffer holds. It waits for no more.
-func peekLine(r *bufio.Reader) []byte {
-	for n := r.Buffered(); ; n = max(r.Buffered(), n+1) {
-		text, err := r.Peek(n)
-		if end := bytes.IndexByte(text, '\n'); end >= 0 {
-			return text[:end+1]
-		} else if err != nil {
-			return text
 		}
 	}
 }

@@ -1,11 +1,10 @@
 package format
 
-// What stands above a header: titles, export details, comments, and names for groups of columns.
+// What stands above a header: titles, export details, and names for groups of columns.
 
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/piaget/piaget/logfile/internal/cell"
 	"github.com/piaget/piaget/logfile/internal/clock"
@@ -109,44 +108,6 @@ func at(r table.Row, column int) string {
 		return r.Cells[column]
 	}
 	return ""
-}
-
-// commentMark matches the start of a comment, and the word by which Zeek and web servers mark a header in one.
-var commentMark = regexp.MustCompile(`^#+ *(?i:fields[:\t] *)?`)
-
-// isComment reports whether a line in the head of a file is one. A lone # may name a column.
-func isComment(line string) bool {
-	return strings.HasPrefix(line, "#") && (len(line) < 3 || !strings.ContainsRune(",;\t|", rune(line[1])))
-}
-
-// commentedHeader returns the line of a comment that names the columns, as NumPy writes it, or 0.
-// The row is what would otherwise be the header.
-func (h *head) commentedHeader(separator rune, row table.Row) (line int) {
-	if slices.ContainsFunc(row.Cells, table.HasMeaning) {
-		return 0
-	}
-	for i := row.Line - 2; i >= 0 && isComment(h.lines[i]); i-- {
-		rows := split([]string{commentMark.ReplaceAllString(h.lines[i], "")}, separator)
-		if len(rows) == 0 || width(rows[0]) < width(row) || width(rows[0]) > len(row.Cells) || hasData(rows[0]) {
-			continue
-		}
-		attached := i == row.Line-2 && h.lines[i][1] != ' ' && width(row) > 1
-		if slices.ContainsFunc(rows[0].Cells, table.HasMeaning) || strings.EqualFold(h.lines[i][:min(7, len(h.lines[i]))], "#fields") {
-			return i + 1
-		} else if (attached || hasData(row)) && (line == 0 || h.lines[i][1] != ' ') {
-			line = i + 1
-		}
-	}
-	return line
-}
-
-// uncommented takes the mark off a header that is a comment, unless it is part of a name that is expected.
-func uncommented(line string, expected []string) string {
-	isFirst := func(name string) bool { return strings.HasPrefix(name, "#") && strings.HasPrefix(line, name) }
-	if !isComment(line) || strings.HasPrefix(line, "# of ") || slices.ContainsFunc(expected, isFirst) {
-		return line
-	}
-	return commentMark.ReplaceAllString(line, "")
 }
 
 func (t *file) passedOver(line int, text string, headerLine int) {

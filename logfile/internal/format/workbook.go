@@ -16,6 +16,8 @@ import (
 const (
 	maxWorkbookBytes = 1 << 30
 	maxPartBytes     = 128 << 20
+	// A part of some size that unpacks to more than so many times as much is no table.
+	maxRatio, smallPartBytes = 300, 8 << 20
 )
 
 // A workbook reads the rows of some sheets in turn. Their lines count on from one to the next.
@@ -67,6 +69,8 @@ func (t *file) vetWorkbook(archive *zip.Reader) error {
 		if total > maxWorkbookBytes || f.UncompressedSize64 > maxPartBytes && !strings.HasPrefix(f.Name, "xl/worksheets/sheet") {
 			return t.Errorf(0, "the workbook unpacks to more than the limit of %d GiB, or %d MiB for a part that is no sheet; save the sheet as CSV",
 				maxWorkbookBytes>>30, maxPartBytes>>20)
+		} else if f.UncompressedSize64 > smallPartBytes && f.UncompressedSize64/maxRatio > f.CompressedSize64 {
+			return t.Errorf(0, "a part of the workbook unpacks to more than the limit of %d times its size; save the sheet as CSV", maxRatio)
 		}
 	}
 	return nil
