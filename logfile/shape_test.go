@@ -335,6 +335,9 @@ func TestEventsAreNeitherPivotedNorHeld(t *testing.T) {
 		"event,value":         func(i int) string { return fmt.Sprint(activities[i%4], ",", rng.IntN(9)) },
 		"action,key,value":    func(i int) string { return fmt.Sprint("get,", activities[i%4], ",", rng.IntN(9)) },
 		"phase,value":         func(i int) string { return fmt.Sprint(activities[i%4], ",", rng.IntN(9)) },
+		"signal,speed":        func(i int) string { return fmt.Sprint([]string{"red", "green"}[i/20%2], ",", rng.IntN(9)) },
+		"signal,value":        func(i int) string { return fmt.Sprint([]string{"red", "green"}[i/20%2], ",", rng.IntN(9)) },
+		"field,value":         func(int) string { return fmt.Sprint(rng.IntN(9), ",", rng.IntN(9)) },
 		"lamp,action":         func(i int) string { return "on," + []string{"press", "", "", "release", "", ""}[i%6] },
 		"lamp,verdict": func(int) string {
 			return "on," + []string{"pass", "fail", "", "", "", "", "", "", "", ""}[rng.IntN(10)]

@@ -9,8 +9,8 @@ import (
 	"github.com/piaget/piaget/logfile/internal/table"
 )
 
-// mostHolding is the number of episodes after which all forget their values.
-const mostHolding = 1 << 17
+// mostHeld is the number of values, of all episodes, past which they are forgotten.
+const mostHeld = 1 << 20
 
 // A holder is a zero-order hold: it fills the empty cells of some columns with their latest values.
 type holder struct {
@@ -84,7 +84,7 @@ func (h *holder) episode(r table.Row) *holding {
 	name := cellAt(r, h.header.Episode)
 	e := h.episodes[name]
 	if e == nil {
-		if len(h.episodes) == mostHolding {
+		if len(h.episodes)*len(h.columns) > mostHeld {
 			clear(h.episodes)
 		}
 		e = &holding{studied: make([]trace, len(h.columns)), read: make([]trace, len(h.columns))}

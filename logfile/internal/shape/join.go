@@ -55,7 +55,7 @@ func (p *Part) Whole() bool { return p.form == nil }
 // Complements reports whether two files hold different tags.
 func (p *Part) Complements(other *Part) bool {
 	switch {
-	case p.Whole() || other.Whole():
+	case len(p.tags) == 0 || len(other.tags) == 0:
 		return false
 	case p.unnamed && other.unnamed:
 		return p.stem() != other.stem() && min(p.to, other.to)-max(p.from, other.from) > min(p.to-p.from, other.to-other.from)/2

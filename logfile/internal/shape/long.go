@@ -2,6 +2,7 @@ package shape
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -197,24 +198,47 @@ func (w Wish) findLong(log *table.Log, h table.Header, head []table.Row) *form {
 	return nil
 }
 
-// holdsTags reports whether the first rows bear out the names. Tags recur, and only a plainly named one is a
-// number. Where a name says nothing, each tag must have a regular clock of its own.
+// holdsTags reports whether the first rows bear out the names. Where a name says little, the tags must
+// each have a regular clock, and run side by side.
 func (f *form) holdsTags(head []table.Row, plainTag, plainValue, live bool) bool {
-	if len(head) == 0 || shareOf(head, func(r table.Row) bool { return r.Time.Known() && r.Cells[f.tag] != "" }) <= 0.5 {
+	if shareOf(head, func(r table.Row) bool { return r.Time.Known() && r.Cells[f.tag] != "" }) <= 0.5 {
 		return false
 	}
-	name := f.header.Names[f.tag]
-	if numbered := cell.IsNumber(head[0].Cells[f.tag]); numbered && !plainTag && !vagueTagNames.has(name) && !vagueDeviceNames.has(name) {
+	name, first := f.header.Names[f.tag], head[0].Cells[f.tag]
+	if cell.IsNumber(first) && (hasFraction(first) || !numberedNames.has(name)) {
 		return false
-	}
-	switch {
-	case live, plainTag && (plainValue || vagueValueNames.has(f.header.Names[f.values[0]])):
+	} else if live {
 		return true
-	case plainValue && (vagueTagNames.has(name) || deviceNames.has(name)):
-		return 2*len(groupBy(head, f.tag)) <= len(head)
 	}
 	groups := groupBy(head, f.tag)
-	return keepOwnTime(groups) && (plainTag || coexist(groups) && sharesTimes(head) || len(groups) == 1 && len(head) == table.HeadRows && len(f.header.Names) == 3)
+	switch {
+	case isStatus(head, f.tag, len(groups)):
+		return false
+	case plainTag && (plainValue || vagueValueNames.has(f.header.Names[f.values[0]])):
+		return true
+	case plainValue && (vagueTagNames.has(name) || deviceNames.has(name)):
+		return 2*len(groups) <= len(head)
+	case len(groups) == 1: // others may follow the head
+		return keepOwnTime(groups) && (numberedNames.has(name) || len(head) == table.HeadRows && len(f.header.Names) == 3)
+	}
+	return keepOwnTime(groups) && coexist(groups) && (plainTag || sharesTimes(head))
+}
+
+// isStatus reports whether the rows are steps as they stand, in which a column keeps each of its values for a while.
+func isStatus(head []table.Row, column, values int) bool {
+	var intervals []float64
+	var runs, lone int
+	for i := 1; i < len(head); i++ {
+		intervals = append(intervals, math.Abs(head[i].Time.Since(head[i-1].Time)))
+		if head[i].Cells[column] != head[i-1].Cells[column] {
+			runs++
+			if i > 1 && head[i-1].Cells[column] != head[i-2].Cells[column] {
+				lone++
+			}
+		}
+	}
+	_, keeping := experience.UsualPeriod(intervals)
+	return runs >= values && 4*lone < runs && 2*(len(intervals)-keeping) < runs
 }
 
 func nameAt(h table.Header, column int) string { return cellAt(table.Row{Cells: h.Names}, column) }

@@ -28,6 +28,8 @@ var (
 		`(name|id|path|key|index)?|fqn|nodeid|topic|messstelle`)
 	// vagueTagNames are taken for a tag's only beside a column that is plainly a value.
 	vagueTagNames = names(`(sensor|item|attribute|property|measurement|quantity|object|reading)(name|id|type)?|name|key|path`)
+	// numberedNames are taken for a tag's even if the tags are numbers.
+	numberedNames = names(`tag(name)?|channel|sensor|register|.*(id|index|key)`)
 	valueNames    = names(`(tag|v|int|float|double|real|string|str|text|bool|boolean|long|num|numeric|raw|sensor|point|metric|var|measure|measured|present)?(value|val)` +
 		`(int|float|double|string|text|bool|num|numeric)?|v|reading|wert|messwert|valeur|valor|valore|waarde`)
 	// vagueValueNames are taken for a value's only beside a column that is plainly a tag.

@@ -91,10 +91,14 @@ func (st *store) steps(log *table.Log, f *form) (table.Source, error) {
 			return nil, log.Errorf(s.last.line, "%s has several values at one time, so another column may tell devices apart; name it in --episode", table.Quote(s.name(false)))
 		}
 		name := s.name(withDevice)
-		if columns[name] == 0 {
-			columns[name], h.Names = len(h.Names), append(h.Names, name)
+		key := table.Key(name)
+		if columns[key] == 0 {
+			columns[key], h.Names = len(h.Names), append(h.Names, name)
 		}
-		s.column = columns[name]
+		s.column = columns[key]
+		if other := h.Names[s.column]; other != name {
+			return nil, log.Errorf(s.last.line, "the tags %s and %s differ only in letter case; spell them alike if they are one, or else rename one", table.Quote(other), table.Quote(name))
+		}
 		if episodes {
 			s.episode = s.device
 		}
