@@ -56,7 +56,8 @@ func (g Feature) Bits() float64 { return kinds[g.Kind].bits - float64(numeric.Co
 
 // Valid reports whether a decoded feature can be read among so many columns.
 func (g Feature) Valid(columns int) bool {
-	return g.Kind >= 0 && int(g.Kind) < len(kinds) && min(g.Column, g.Other, g.Lag) >= 0 && max(g.Column, g.Other) < columns && g.Lag <= LongestLag
+	return g.Kind >= 0 && int(g.Kind) < len(kinds) && min(g.Column, g.Other, g.Lag) >= 0 && max(g.Column, g.Other) < columns && g.Lag <= LongestLag &&
+		!(g.Running() && (g.Lag > 0 || g.Seconds))
 }
 
 // Names spell columns and their values for people.

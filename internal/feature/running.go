@@ -92,7 +92,6 @@ type history struct {
 	// pending is the mean of the rows in the present slot, which enters the profile when that is over.
 	pending runningMean
 	slot    int
-	column  []float64 // the feature's, in a window
 }
 
 const slotsInDay = 96 // quarters of an hour
@@ -151,58 +150,63 @@ func (h *history) enter(x float64, t experience.Time, rate float64) {
 	h.pending.add(x, 0)
 }
 
-// add takes in a row's value.
-func (h *history) add(x float64, t experience.Time) {
-	kinds[h.Kind].note(h, x, t)
-	h.last = x
+// add takes in a row.
+func (h *history) add(s *Series, row int) {
+	h.lookBack(s, row)
+	kinds[h.Kind].note(h, s.Values[h.Column][row], s.Time(row))
 }
 
 // at returns the feature at the next row. It is 0 while there is nothing to go by.
 func (h *history) at(s *Series, row int) float64 {
-	if s.Depth[row] == 0 {
-		h.last = missing
-	}
+	h.lookBack(s, row)
 	if x := kinds[h.Kind].recall(h, s.Time(row)); known(x) {
 		return x
 	}
 	return 0
 }
 
+func (h *history) lookBack(s *Series, row int) {
+	h.last = missing
+	if s.Depth[row] > 0 {
+		h.last = s.Values[h.Column][row-1]
+	}
+}
+
 // run returns a running feature at every row.
 func (s *Series) run(g Feature) []float64 {
-	h, column := history{Feature: g, last: missing}, make([]float64, s.Len())
-	for row, x := range s.Values[g.Column] {
+	h, column := history{Feature: g}, make([]float64, s.Len())
+	for row := range column {
 		column[row] = h.at(s, row)
-		h.add(x, s.Time(row))
+		h.add(s, row)
 	}
 	return column
 }
 
-// Recall reads the running features at the row in hand, whose time has been set. From then on the window
-// keeps them up, so only those who want them pay for them.
-func (w *Window) Recall() {
-	if w.histories == nil {
-		w.histories = []history{}
-		for g := range w.derived {
-			if g.Running() {
-				w.histories = append(w.histories, history{Feature: g, last: missing})
-			}
+// recall returns a running feature at a window's row in hand. Its histories begin at the first such reading,
+// so only those who want them pay for them.
+func (s *Series) recall(g Feature) float64 {
+	if s.histories == nil {
+		s.histories = make([][]history, len(s.Values))
+		for _, g := range s.running {
+			s.histories[g.Column] = append(s.histories[g.Column], history{Feature: g})
 		}
 	}
-	for i := range w.histories {
-		h := &w.histories[i]
-		if h.column == nil {
-			h.column = w.derived[h.Feature]
+	for i := range s.histories[g.Column] {
+		if h := &s.histories[g.Column][i]; h.Kind == g.Kind && h.Is == g.Is {
+			return h.at(s, s.Len()-1)
 		}
-		h.column[w.Row()] = h.at(&w.Series, w.Row())
 	}
+	return missing
 }
 
-// branched returns a copy of some histories for another window, to go on with the profiles as they stand.
-func branched(histories []history) []history {
+// branched returns a copy of some histories, to go on with the profiles as they stand.
+func branched(histories [][]history) [][]history {
 	histories = slices.Clone(histories)
-	for i := range histories {
-		histories[i].frozen, histories[i].column = true, nil
+	for c := range histories {
+		histories[c] = slices.Clone(histories[c])
+		for i := range histories[c] {
+			histories[c][i].frozen = true
+		}
 	}
 	return histories
 }

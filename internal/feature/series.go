@@ -19,6 +19,9 @@ type Series struct {
 	Times []experience.Time
 	// derived holds timers and expected values, by their feature without its lag.
 	derived map[Feature][]float64
+	// A window keeps its running features apart, each as a history, by column. They can be read only at its last row.
+	running   []Feature
+	histories [][]history
 }
 
 // NewSeries returns the series of a table's columns, given as numbers.
@@ -89,6 +92,9 @@ func (s *Series) At(g Feature, row int) float64 {
 	}
 	if at := kinds[g.Kind].at; at != nil {
 		return at(s, g, row)
+	}
+	if s.running != nil && g.Running() {
+		return s.recall(g)
 	}
 	if g.Timer() && g.Lag == 0 { // the row in hand has not been ticked yet
 		return s.tick(g, s.Derive(g), row)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/lists"
 )
 
 // A Window is the latest rows of one episode, from which some features can be read in constant space.
@@ -13,8 +14,6 @@ type Window struct {
 	Series
 	kept  int
 	cells []float64 // of all its columns
-	// histories are those of the running features, once they have been recalled.
-	histories []history
 }
 
 // NewWindow returns a window on so many columns at the start of an episode, long enough for some features.
@@ -23,7 +22,9 @@ func NewWindow(columns int, features []Feature) *Window {
 	pattern := &Window{kept: fewestKept, Series: Series{Values: make([][]float64, columns), derived: map[Feature][]float64{}}}
 	for _, g := range features {
 		pattern.kept = max(pattern.kept, g.Lag+2)
-		if kinds[g.Kind].at == nil {
+		if g.Running() {
+			pattern.running = lists.Including(pattern.running, g)
+		} else if kinds[g.Kind].at == nil {
 			g.Lag = 0
 			pattern.derived[g] = nil
 		}
@@ -37,6 +38,7 @@ func (w *Window) Fresh() *Window {
 	fresh := &Window{kept: w.kept, cells: slices.Repeat([]float64{missing}, rows*(columns+len(w.derived)))}
 	all := slices.Collect(slices.Chunk(fresh.cells, rows))
 	fresh.Series = Series{Values: all[:columns], Depth: make([]int32, 1, rows), Times: make([]experience.Time, 1, rows), derived: map[Feature][]float64{}}
+	fresh.running = w.running
 	for g := range w.derived {
 		fresh.derived[g] = all[columns+len(fresh.derived)]
 	}
@@ -91,9 +93,10 @@ func (w *Window) Advance() {
 			column[w.Row()] = w.tick(g, column, w.Row())
 		}
 	}
-	for i := range w.histories {
-		h := &w.histories[i]
-		h.add(w.Value(h.Column), w.Times[w.Row()])
+	for _, histories := range w.histories {
+		for i := range histories {
+			histories[i].add(&w.Series, w.Row())
+		}
 	}
 	depth := min(w.Depth[w.Row()]+1, deep)
 	if w.Len() == 2*w.kept {

@@ -29,13 +29,17 @@ func TestAWindowReadsWhatTheWholeSeriesDoes(t *testing.T) {
 			features = append(features, Feature{Kind: kind, Lag: lag, Other: 1, Is: 1})
 		}
 	}
+	for i, g := range features {
+		if g.Running() {
+			features[i] = Feature{Kind: g.Kind, Is: Calendars[i%len(Calendars)]}
+		}
+	}
 	series, window := NewSeries(values, table), NewWindow(len(values), features)
 	for row := range rows {
 		if series.Depth[row] == 0 {
 			window.Break()
 		}
 		window.SetTime(series.Time(row))
-		window.Recall()
 		for c, column := range values {
 			window.Set(c, column[row])
 		}

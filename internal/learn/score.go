@@ -40,7 +40,8 @@ func (s *Score) Add(other Score) {
 
 // Scores returns a score for each output over the latest steps: at least the last quarter of those
 // that this learner has reflected on. Each was predicted by the model as it stood at the reflection
-// before, so the final model is usually better. Terminated has none unless it has been true.
+// before, so the final model is usually better. In a long log, measurements are scored on fewer of them.
+// Terminated has none unless it has been true.
 func (l *Learner) Scores() []Score {
 	scores := make([]Score, len(l.layout.Outputs))
 	total, counted := 0, 0
@@ -126,6 +127,10 @@ func (l *Learner) lawScorer(table *experience.Table, scores []Score) func(row in
 	follower := l.laws.Follow()
 	forecasts := make([]measure.Forecast, len(l.laws.Columns))
 	runs := table.Runs
+	// Measurements are scored on the latest rows alone, after a few more in which the follower adapts.
+	const cells, fewestRows = 1 << 18, 1 << 12
+	rows := max(cells/max(len(scores), 1), fewestRows)
+	measuredFrom := table.Len() - rows
 	return func(row int, tracker *hidden.Tracker) {
 		if len(runs) > 0 && runs[0].From == row {
 			follower.Break()
@@ -137,8 +142,10 @@ func (l *Learner) lawScorer(table *experience.Table, scores []Score) func(row in
 		follower.SetTime(table.Time(row))
 		model.SetHidden(follower, l.laws, tracker)
 		fresh := table.Stamps[row].Number > l.scored
-		if fresh {
+		if fresh && row >= measuredFrom {
 			follower.Forecast(forecasts)
+		} else if fresh {
+			follower.ForecastStatuses(forecasts)
 		}
 		for j := range scores {
 			c, score := inputs+j, &scores[j]
@@ -155,7 +162,9 @@ func (l *Learner) lawScorer(table *experience.Table, scores []Score) func(row in
 				})
 			}
 		}
-		follower.Adapt()
+		if row >= measuredFrom-rows/2 {
+			follower.Adapt()
+		}
 		follower.Advance()
 	}
 }

@@ -102,7 +102,7 @@ func (f *Follower) Adapt() {
 		f.records = make([]record, len(f.laws.Columns))
 	}
 	var estimated []float64
-	for c, g := range f.guesses {
+	for c, g := range f.guesses(anyColumn) {
 		switch x, grain := f.Value(c), f.laws.Columns[c].Grain; {
 		case known(x):
 			if !f.Lost(c) {

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -61,11 +62,8 @@ type Forecast struct {
 
 // Forecast fills in, by column, the forecasts of the results that the laws predict.
 func (f *Follower) Forecast(forecasts []Forecast) {
-	for c := range forecasts {
-		forecasts[c] = Forecast{Value: missing, Low: missing, High: missing}
-	}
-	f.prepare(forecasts)
-	for c, g := range f.guesses {
+	f.ForecastStatuses(forecasts)
+	for c, g := range f.guesses(anyColumn) {
 		column := &f.laws.Columns[c]
 		forecasts[c] = Forecast{
 			Value: estimate(column, g.estimate), Relation: g.relation,
@@ -74,10 +72,17 @@ func (f *Follower) Forecast(forecasts []Forecast) {
 	}
 }
 
-// prepare derives the features that only forecasts read, and fills in those of the statuses unless there is no list.
+// ForecastStatuses is [Follower.Forecast] with none for the measurements.
+func (f *Follower) ForecastStatuses(forecasts []Forecast) {
+	for c := range forecasts {
+		forecasts[c] = Forecast{Value: missing, Low: missing, High: missing}
+	}
+	f.prepare(forecasts)
+}
+
+// prepare derives the statuses that relations expect, and fills in their forecasts unless there is no list.
 func (f *Follower) prepare(forecasts []Forecast) {
 	s, row := &f.Series, f.Row()
-	f.Recall()
 	for i := range f.laws.Controls {
 		var forecast Forecast
 		c := &f.laws.Controls[i]
@@ -90,22 +95,28 @@ func (f *Follower) prepare(forecasts []Forecast) {
 	f.forecastSignals(forecasts)
 }
 
-// guesses yields each measurement's guess, by the first of its laws that can be read.
-func (f *Follower) guesses(yield func(column int, g guess) bool) {
-	done := -1
-	for i := range f.laws.Forecasts {
-		law := &f.laws.Forecasts[i]
-		if law.Column == done {
-			continue
-		}
-		g, ok := f.guess(law)
-		if ok && !yield(law.Column, g) {
-			return
-		} else if ok {
+// guesses yields the guess of each measurement that is wanted, by the first of its laws that can be read.
+func (f *Follower) guesses(wanted func(column int) bool) iter.Seq2[int, guess] {
+	return func(yield func(int, guess) bool) {
+		done := -1
+		for i := range f.laws.Forecasts {
+			law := &f.laws.Forecasts[i]
+			if law.Column == done || !wanted(law.Column) {
+				continue
+			}
+			g, ok := f.guess(law)
+			if !ok {
+				continue
+			}
 			done = law.Column
+			if !yield(law.Column, g) {
+				return
+			}
 		}
 	}
 }
+
+func anyColumn(int) bool { return true }
 
 // estimate rounds a forecast: to one of its values if the measurement has few, and otherwise finely.
 func estimate(c *feature.Column, x float64) float64 {

@@ -20,7 +20,12 @@ func (st *study) forecast(c int) {
 	for i, p := range problems {
 		p.study, p.column = st, c
 		if i != 2 || len(p.symbols)+len(p.terms) > 0 {
-			law := Law{Column: c, Tree: p.solve()}
+			law := Law{Column: c}
+			if p.most > 0 {
+				law.Tree = p.solve()
+			} else { // a constant, for which a sample will do
+				law.Tree = &Tree[Relation]{Leaf: p.leaf(p.relate(sample(p.rows(), 1<<13)))}
+			}
 			p.calibrate(law.Tree)
 			if i == 0 {
 				law = st.orSmoothing(law)

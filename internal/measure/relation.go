@@ -57,8 +57,14 @@ func (p *problem) previous() feature.Feature { return feature.Feature{Column: p.
 
 // rows returns those that the problem is about.
 func (p *problem) rows() []int32 {
-	target := feature.Feature{Kind: slices.Max(p.targets), Column: p.column}
-	return p.Where(func(row int) bool { return known(p.At(target, row)) })
+	values, change := p.Values[p.column], slices.Contains(p.targets, feature.Change)
+	rows := make([]int32, 0, p.Len())
+	for row, depth := range p.Depth {
+		if known(values[row]) && (!change || depth > 0 && known(values[row-1])) {
+			rows = append(rows, int32(row))
+		}
+	}
+	return rows
 }
 
 // termGain is the bits that a term has to save on each row.

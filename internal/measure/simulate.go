@@ -30,7 +30,7 @@ func (f *Follower) Draw(rng *rand.Rand) {
 	}
 	f.drawSignals(rng)
 	f.deduce()
-	f.drawMeasurements(rng, func(int) bool { return true })
+	f.drawMeasurements(rng, anyColumn)
 }
 
 // causes returns the columns that controls read at the row of their switches.
@@ -43,10 +43,7 @@ func (l *Laws) causes() (columns []int) {
 
 // drawMeasurements draws each by the closest of its laws that the row so far allows.
 func (f *Follower) drawMeasurements(rng *rand.Rand, wanted func(column int) bool) {
-	for c, g := range f.guesses {
-		if known(f.Value(c)) || !wanted(c) {
-			continue
-		}
+	for c, g := range f.guesses(func(c int) bool { return !known(f.Value(c)) && wanted(c) }) {
 		x := g.estimate + f.noise(c, rng)*g.relation.Spread
 		if r := f.closer(c, g); r != nil {
 			x = r.At(&f.Series, f.Row()) + f.normal(rng)*r.Spread

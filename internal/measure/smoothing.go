@@ -17,11 +17,27 @@ import (
 // running reports whether a law reads running features.
 func (law Law) running() bool { return slices.ContainsFunc(law.features(), feature.Feature.Running) }
 
+// latestRows returns those from which running features are learned.
+func (st *study) latestRows() *feature.Series {
+	latest := st.Latest(1 << 14)
+	for c, column := range st.Columns {
+		if column.Ordered {
+			latest.Derive(recentExcess(c))
+		}
+	}
+	return latest
+}
+
+// recentExcess is the running feature by which one column may enter another's forecast.
+func recentExcess(column int) feature.Feature {
+	return feature.Feature{Kind: feature.Excess, Column: column, Is: 16}
+}
+
 // orSmoothing returns a measurement's law, unless one of running features is to be preferred.
 func (st *study) orSmoothing(law Law) Law {
-	const latestRows, fewest = 1 << 14, 200
+	const fewest = 200 // rows
 	latest := *st
-	latest.Series = st.Latest(latestRows)
+	latest.Series = st.latest().Fork()
 	p := problem{study: &latest, column: law.Column, targets: itsChange}
 	rows := p.rows()
 	errors := st.errorsAt(law, rows, st.Len()-p.Len())
@@ -112,9 +128,9 @@ func (p *problem) smoothingTerms() []feature.Feature {
 		switch {
 		case other == c || !column.Ordered:
 		case column.Role == feature.Given:
-			terms = append(terms, feature.Feature{Kind: feature.Change, Column: other}, feature.Feature{Kind: feature.Change, Column: other, Lag: 1}, feature.Feature{Kind: feature.Excess, Column: other, Is: 16})
+			terms = append(terms, feature.Feature{Kind: feature.Change, Column: other}, feature.Feature{Kind: feature.Change, Column: other, Lag: 1}, recentExcess(other))
 		case column.Amount():
-			terms = append(terms, feature.Feature{Kind: feature.Change, Column: other, Lag: 1}, feature.Feature{Kind: feature.Excess, Column: other, Is: 16})
+			terms = append(terms, feature.Feature{Kind: feature.Change, Column: other, Lag: 1}, recentExcess(other))
 		}
 	}
 	return terms
@@ -140,12 +156,13 @@ func (p *problem) fitAbsolute(rows []int32) *fit {
 	if math.Abs(solved.Constant) > solved.Spread/2 { // a slight one would only add up, over many rows
 		f.Constant = numeric.Nearby(solved.Constant, precision)
 	}
-	for _, row := range rows {
-		if err := p.Values[p.column][row] - f.At(p.Series, int(row)); known(err) {
-			f.rows, f.errors = append(f.rows, row), append(f.errors, err)
-		}
+	errors := p.Read(feature.Feature{Column: p.column}, rows, nil)
+	for _, term := range f.Terms {
+		floats.AddScaled(errors, -term.Weight, term.Read(p.Series, rows))
 	}
-	f.Support = len(f.rows)
+	floats.AddConst(-f.Constant, errors)
+	f.errors = slices.DeleteFunc(errors, math.IsNaN)
+	f.Support = len(f.errors)
 	f.Spread = floats.Norm(f.errors, 2) / math.Sqrt(float64(max(f.Support, 1)))
 	return f
 }

@@ -5,6 +5,7 @@ package measure
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/par"
@@ -16,8 +17,10 @@ type study struct {
 	*feature.Series
 	ctx        context.Context
 	space      []float64
-	neighbours [][]bool    // by column, in a wide series
-	logged     [][]float64 // by column, nil or the values of a measurement whose wild ones are missing from the series
+	neighbours [][]bool // by column, in a wide series
+	// latest returns the last rows, with the running features that all measurements' forecasts may read.
+	latest func() *feature.Series
+	logged [][]float64 // by column, nil or the values of a measurement whose wild ones are missing from the series
 }
 
 // A Draft is laws that have their thresholds, and no relations yet.
@@ -72,6 +75,7 @@ func (d *Draft) Finish(elements []Element, invariants bool) *Laws {
 		}
 		st.Columns, st.Values = append(st.Columns, column), append(st.Values, e.Values)
 	}
+	st.latest = sync.OnceValue(st.latestRows)
 	found := inParallel(st, len(st.Columns), func(own *study, c int) *Laws {
 		if own.Columns[c].Measured() && !d.Abandoned() {
 			own.relateColumn(c, invariants)

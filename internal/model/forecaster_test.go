@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/learn/learntest"
@@ -122,5 +123,66 @@ func TestAWhatIfKeepsTrackOfAHiddenLock(t *testing.T) {
 		if p[0].Value != steps[i].Outputs[0] || p[0].Probability < 0.95 {
 			t.Errorf("step %d: %s at %.2f, want %s", i, p[0].Value, p[0].Probability, steps[i].Outputs[0])
 		}
+	}
+}
+
+// building returns an hourly log of a load that is up to 30 higher in office hours, around a level that moves with the seasons,
+// with noise of some deviation.
+func building(days int, seed uint64, level, noise float64) learntest.Log {
+	log := learntest.Log{Layout: experience.Layout{Time: "time", Outputs: []string{"load"}, Numbers: []string{"load"}}}
+	rng := rand.New(rand.NewPCG(seed, 0))
+	for hour := range 24 * days {
+		at := time.Date(2024, 1, 1, hour, 0, 0, 0, time.UTC)
+		load := level + 15*math.Sin(float64(hour)/(24*20)) + noise*rng.NormFloat64()
+		if at.Weekday() != time.Saturday && at.Weekday() != time.Sunday && at.Hour() >= 8 && at.Hour() < 18 {
+			load += 30 * math.Sin(float64(at.Hour()-7)*math.Pi/11)
+		}
+		log.Steps = append(log.Steps, experience.Step{Outputs: []string{strconv.FormatFloat(load, 'f', 2, 64)}, Time: experience.At(at), Line: hour + 1})
+	}
+	return log
+}
+
+// scored returns the mean error of the predictions of some steps' first output, and the share that their intervals hold.
+func scored(predictions [][]model.Prediction, steps []experience.Step) (off, held float64) {
+	for i, p := range predictions {
+		off += math.Abs(p[0].Estimate - numeric.Parse(steps[i].Outputs[0]))
+		held += float64(numeric.Count(holds(p[0], steps[i].Outputs[0])))
+	}
+	return off / float64(len(steps)), held / float64(len(steps))
+}
+
+func TestADailyPatternIsFollowedAtAnotherLevelAndNoise(t *testing.T) {
+	const from, noise = 24 * 18, 2 // a Friday
+	const least = 0.8 * noise      // the true pattern's mean error
+	m, steps := building(60, 1, 50, 1).Model(t), building(60, 2, 200, noise).Steps
+	if off, held := scored(forecast(t, m, steps, from), steps[from:]); off > 1.25*least || math.Abs(held-0.95) > 0.015 {
+		t.Errorf("the next load is off by %.2f, and %.3f of them lie within the intervals", off, held)
+	}
+	steps = steps[:from+96]
+	flat := 0.0
+	for _, step := range steps[from:] {
+		flat += math.Abs(numeric.Parse(step.Outputs[0])-numeric.Parse(steps[from-1].Outputs[0])) / 96
+	}
+	if off, held := scored(forecast(t, m, steps, from, 0), steps[from:]); off > 2*flat/3 || held < 0.9 {
+		t.Errorf("four days' loads are off by %.2f, and the last value by %.2f; %.3f lie within the intervals", off, flat, held)
+	}
+}
+
+func TestALawThatNoLongerHoldsYieldsToTheLastValue(t *testing.T) {
+	const from = 100
+	m, steps := heated(1000, 1).Model(t), heated(1000, 2).Steps
+	rng, walk, baseline := rand.New(rand.NewPCG(3, 0)), 40.0, 0.0
+	for i := range steps {
+		change := rng.NormFloat64() / 10
+		walk += change
+		baseline += math.Abs(change) / float64(len(steps))
+		steps[i].Outputs = []string{strconv.FormatFloat(walk, 'f', 3, 64)}
+	}
+	if off, _ := scored(forecast(t, m, steps, from), steps[from:]); off > 1.03*baseline {
+		t.Errorf("off by %.4f, and the last value by %.4f", off, baseline)
+	}
+	steps[from].Gap = true
+	if p := forecast(t, m, steps[:from+1], from)[0][0]; p.Estimate != numeric.Parse(steps[from-1].Outputs[0]) {
+		t.Errorf("after a gap it expects %v, and last saw %s", p.Estimate, steps[from-1].Outputs[0])
 	}
 }
