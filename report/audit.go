@@ -3,8 +3,10 @@ package report
 import (
 	"cmp"
 	"io"
+	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/internal/lists"
@@ -18,59 +20,45 @@ type Audit struct {
 	options     piaget.CheckOptions
 	explanation piaget.Explanation
 	columns     []column
+	columnAt    map[string]int
 
-	logs, notes []string
-	stopped     string   // why, if it did
-	empty       []string // columns without a value in some log
-	timeline    *timeline
-	places      []place // by bucket, of its first row
-	troubled    []bool  // by bucket: an incident that is not kept lies in it
-	incidents   int
-	kept        []*record // the largest first
-	blamed      map[string]int
+	logs, notes         []string
+	stopped             string   // why, if it did
+	empty               []string // columns without a value in some log
+	timeline            *timeline
+	rows                atomic.Int64
+	latest              place
+	disordered, mixed   bool // time has gone back; there are several episodes
+	incidents, withheld int
+	kept                []*record // the largest first
+	blamed              map[string]int
 
 	// These are of the log in hand.
 	recent   *recent
-	open     map[string][]*record // by episode
-	excerpts int                  // that open records hold
+	open     map[int]*record // by number
+	excerpts int             // that open records hold
 }
-
-const (
-	mostKept = 100
-	// An excerpt has so many rows of an episode before an incident, and at most so many from its start on.
-	rowsBefore, rowsFrom = 24, 120
-)
-
-// A place says where a row stands.
-type place struct {
-	log, line int
-	time      string
-}
-
-// A record is an incident, with what is known of its rows.
-type record struct {
-	piaget.Incident
-	from, to    int // among all rows
-	first, last place
-	length      int // in rows of its episode
-	rows        []row
-}
-
-func (r *record) size() int { return len(r.Findings) + r.More }
 
 // NewAudit returns an audit that has read no log yet.
 func NewAudit(model *piaget.Model, options piaget.CheckOptions) *Audit {
-	a := &Audit{model: model, options: options, explanation: model.Explain(), blamed: map[string]int{}}
+	options.Inspect = true
+	a := &Audit{model: model, options: options, explanation: model.Explain(), blamed: map[string]int{}, columnAt: map[string]int{}}
 	a.columns = columnsOf(model, a.explanation.Hidden)
+	for i, c := range slices.Backward(a.columns) {
+		a.columnAt[c.name] = i
+	}
 	a.timeline, a.recent = newTimeline(a.columns), newRecent(len(a.columns))
 	return a
 }
 
-// Rows returns the number of rows checked.
-func (a *Audit) Rows() int { return a.timeline.rows }
+// Rows returns the number of rows checked. Another goroutine may call it while a log is read.
+func (a *Audit) Rows() int { return int(a.rows.Load()) }
 
 // Incidents returns the number of incidents found.
 func (a *Audit) Incidents() int { return a.incidents }
+
+// Withheld returns the number of others, which were like accepted ones.
+func (a *Audit) Withheld() int { return a.withheld }
 
 // Read checks a log that was opened with the model's layout. The name is what to call it. After an error
 // the page still tells what was found up to there, and that the check stopped.
@@ -84,12 +72,12 @@ func (a *Audit) Read(log *logfile.Reader, name string) error {
 			a.notes = append(a.notes, caveat+"; a higher sensitivity changes that")
 		}
 	}
-	a.logs, a.open = append(a.logs, name), map[string][]*record{}
+	a.logs, a.open, a.excerpts = append(a.logs, name), map[int]*record{}, 0
 	clear(a.recent.latest)
 	log.RequireValues()
 	if err = a.follow(log, checker); err == io.EOF {
-		a.close(checker.Abandon(log.LeftOut))
-		a.close(checker.End())
+		a.take(checker, checker.Abandon(log.LeftOut))
+		a.take(checker, checker.End())
 		err = nil
 		for _, name := range log.Empty() {
 			a.empty = lists.Including(a.empty, name)
@@ -98,6 +86,7 @@ func (a *Audit) Read(log *logfile.Reader, name string) error {
 		a.close(checker.Pending())
 		a.Stop(err)
 	}
+	a.withheld += checker.Withheld()
 	for _, note := range log.Notes() {
 		a.notes = append(a.notes, a.local(note))
 	}
@@ -118,64 +107,99 @@ func (a *Audit) local(message string) string {
 func (a *Audit) follow(log *logfile.Reader, checker *piaget.Checker) error {
 	var cells []string
 	var hidden []int
+	var allowed []span
 	for {
 		step, err := log.Read()
 		if err != nil {
 			return err
 		}
-		if step.Line > 0 {
-			cells, hidden = append(append(cells[:0], step.Inputs...), step.Outputs...), checker.Hidden(hidden[:0], step.Episode)
-			for k, v := range hidden {
-				cells = append(cells, "")
-				if v >= 0 {
-					cells[len(cells)-1] = a.explanation.Hidden[k].Values[v]
-				}
-			}
-			a.add(step, log.RowTime(), cells)
-		}
+		hidden = checker.Hidden(hidden[:0], step.Episode)
+		withheld := checker.Withheld()
 		over, err := checker.Check(step)
 		if err != nil {
 			return err
 		}
-		a.close(over)
-		for number := range checker.Open(step.Episode) {
-			if open := a.open[step.Episode]; len(open) == 0 || open[len(open)-1].Number < number {
-				a.open[step.Episode] = append(open, a.begin(step.Episode, number))
+		if step.Line > 0 {
+			cells, allowed = a.appendHidden(append(append(cells[:0], step.Inputs...), step.Outputs...), hidden), allowed[:0]
+			for _, limits := range checker.Latest().Allowed {
+				allowed = append(allowed, span{limits.Low, limits.High})
 			}
+			a.add(step, cells, allowed)
+		}
+		a.take(checker, over)
+		if checker.Withheld() > withheld {
+			a.forgetWithheld(checker)
 		}
 	}
 }
 
-func (a *Audit) add(step piaget.Step, time string, cells []string) {
-	width := a.timeline.width
-	a.recent.add(step.Episode, step.Line, time, cells)
-	a.timeline.add(cells)
-	if a.timeline.width > width {
-		a.places = halve(a.places, func(first, _ place) place { return first })
-		a.troubled = halve(a.troubled, func(a, b bool) bool { return a || b })
+func (a *Audit) appendHidden(cells []string, values []int) []string {
+	for k, v := range values {
+		cells = append(cells, "")
+		if v >= 0 {
+			cells[len(cells)-1] = a.explanation.Hidden[k].Values[v]
+		}
 	}
-	if len(a.places)*a.timeline.width < a.timeline.rows {
-		a.places = append(a.places, a.place(a.recent.last(step.Episode)))
+	return cells
+}
+
+func (a *Audit) add(step piaget.Step, cells []string, allowed []span) {
+	at := place{number: a.timeline.rows, log: len(a.logs) - 1, line: step.Line, time: cmp.Or(step.Time, a.latest.time)}
+	if step.Gap {
+		at.lost = max(step.Lost, 1)
 	}
-	// The start of a long incident would be forgotten by its end.
-	for _, r := range a.open[step.Episode] {
-		r.length++
-		if r.length == rowsFrom && a.excerpts < mostKept {
-			r.rows = a.recent.around(step.Episode, r.from, rowsBefore, rowsFrom)
-			if r.rows != nil {
-				a.excerpts++
-			}
+	a.disordered = a.disordered || at.number > 0 && !(at.time.Since(a.latest.time) >= 0)
+	a.latest = a.recent.add(step.Episode, at, cells, allowed)
+	a.mixed = a.mixed || len(a.recent.latest) > 1
+	a.timeline.add(a.latest, cells, allowed)
+	a.rows.Add(1)
+}
+
+// take records a checker's latest findings, and then the incidents that are over.
+func (a *Audit) take(checker *piaget.Checker, over []piaget.Incident) {
+	for _, f := range checker.Latest().Filed {
+		r := a.open[f.Incident]
+		if r == nil {
+			r = &record{Incident: piaget.Incident{Episode: f.Episode}}
+			a.open[f.Incident] = r
+		}
+		r.add(placed{f.Finding, a.locate(f.Episode, f.Finding)}, a.timeline.width)
+		// The start of a long incident would be forgotten by its end.
+		if !r.excerpted && r.length() > rowsFrom && a.excerpts < mostKept {
+			r.rows, r.excerpted = a.recent.around(f.Episode, r.first.number, rowsBefore, rowsFrom), true
+			a.excerpts++
+		}
+	}
+	a.close(over)
+}
+
+// locate returns the place of a finding's row, or if that is forgotten one in the same bucket.
+func (a *Audit) locate(episode string, f piaget.Finding) place {
+	for r := a.recent.last(episode); r != nil; r = a.recent.before(r) {
+		if r.line == f.Line {
+			return r.place
+		}
+	}
+	at := place{log: len(a.logs) - 1, line: f.Line, time: f.Time}
+	after, _ := slices.BinarySearchFunc(a.timeline.places, at, func(a, b place) int { return cmp.Or(a.log-b.log, a.line-b.line-1) })
+	at.number = max(after-1, 0) * a.timeline.width
+	return at
+}
+
+func (a *Audit) forgetWithheld(checker *piaget.Checker) {
+	for _, number := range slices.Collect(maps.Keys(a.open)) {
+		if !slices.Contains(slices.Collect(checker.Open(a.open[number].Episode)), number) {
+			a.remove(number)
 		}
 	}
 }
 
-func (a *Audit) place(r *row) place { return place{len(a.logs) - 1, r.line, r.time()} }
-
-// begin starts a record at an episode's latest row.
-func (a *Audit) begin(episode string, number int) *record {
-	r := &record{Incident: piaget.Incident{Number: number}, from: -1, first: place{log: len(a.logs) - 1}, length: 1}
-	if row := a.recent.last(episode); row != nil {
-		r.from, r.first = row.number, a.place(row)
+// remove returns a record, which is no longer open.
+func (a *Audit) remove(number int) *record {
+	r := a.open[number]
+	delete(a.open, number)
+	if r.excerpted {
+		a.excerpts--
 	}
 	return r
 }
@@ -183,69 +207,33 @@ func (a *Audit) begin(episode string, number int) *record {
 // close takes incidents that are over.
 func (a *Audit) close(incidents []piaget.Incident) {
 	for _, incident := range incidents {
-		r := a.take(incident)
-		r.Incident, r.first.line = incident, incident.FirstLine
-		a.locate(r)
+		r := a.remove(incident.Number)
+		r.Incident = incident
+		for name, rows := range r.faults {
+			if column, ok := a.columnAt[name]; ok {
+				for _, row := range rows {
+					a.timeline.blame(column, row)
+				}
+			}
+		}
+		r.faults = nil
 		a.incidents++
 		a.blamed[incident.Findings[0].Column]++
 		a.keep(r)
 	}
 }
 
-// take returns an incident's record, which is no longer open.
-func (a *Audit) take(incident piaget.Incident) *record {
-	open := a.open[incident.Episode]
-	at := slices.IndexFunc(open, func(r *record) bool { return r.Number == incident.Number })
-	if at < 0 {
-		return a.begin(incident.Episode, incident.Number)
-	}
-	r := open[at]
-	a.open[incident.Episode] = slices.Delete(open, at, at+1)
-	if len(open) == 1 {
-		delete(a.open, incident.Episode)
-	}
-	if r.rows != nil {
-		a.excerpts--
-	}
-	return r
-}
-
-// locate finds the rows at which an incident starts and ends.
-func (a *Audit) locate(r *record) {
-	if r.from < 0 { // its episode has long been idle
-		r.from = a.nearest(r.first)
-	}
-	last := a.recent.last(r.Episode)
-	for ; last != nil && (last.line != r.LastLine || r.size() == 1) && last.number > r.from; last = a.recent.before(last) {
-		r.length--
-	}
-	r.last = (place{log: r.first.log, line: r.LastLine})
-	if last != nil {
-		r.to, r.last.time = last.number, last.time()
-	} else {
-		r.to = max(r.from, a.nearest(r.last))
-	}
-}
-
-// nearest returns the first row of the bucket that a line is in.
-func (a *Audit) nearest(p place) int {
-	after, _ := slices.BinarySearchFunc(a.places, p, func(a, b place) int { return cmp.Or(a.log-b.log, a.line-b.line-1) })
-	return max(after-1, 0) * a.timeline.width
-}
-
-// keep ranks a record, and leaves of the smallest only a mark on the timeline.
+// keep ranks a record. The smaller ones lose their rows, and of the smallest only the faulty points are left.
 func (a *Audit) keep(r *record) {
 	at, _ := slices.BinarySearchFunc(a.kept, r, func(a, b *record) int {
-		return cmp.Or(b.size()-a.size(), cmp.Compare(b.Findings[0].Weight, a.Findings[0].Weight), a.from-b.from)
+		return cmp.Or(b.size-a.size, cmp.Compare(b.Findings[0].Weight, a.Findings[0].Weight), a.first.number-b.first.number)
 	})
 	if at < mostKept && r.rows == nil {
-		r.rows = a.recent.around(r.Episode, r.from, rowsBefore, rowsFrom)
+		r.rows = a.recent.around(r.Episode, r.first.number, rowsBefore, rowsFrom)
 	}
 	a.kept = slices.Insert(a.kept, at, r)
 	if len(a.kept) > mostKept {
-		r, a.kept = a.kept[mostKept], a.kept[:mostKept]
-		for bucket := r.from / a.timeline.width; bucket <= r.to/a.timeline.width; bucket++ {
-			*reach(&a.troubled, bucket) = true
-		}
+		a.kept[max(at, mostKept)].abridge()
 	}
+	a.kept = a.kept[:min(len(a.kept), mostListed)]
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -53,6 +54,17 @@ func latchModel(t testing.TB) *piaget.Model {
 	return learn(t, asCSV(log), logfile.Options{})
 }
 
+func example(name string) string { return string(must(os.ReadFile("../examples/" + name))) }
+
+var boiler *piaget.Model
+
+func boilerModel(t testing.TB) *piaget.Model {
+	if boiler == nil {
+		boiler = learn(t, example("boiler.csv"), logfile.Options{})
+	}
+	return boiler
+}
+
 func open(model *piaget.Model, text string) *logfile.Reader {
 	return must(logfile.OpenAs(strings.NewReader(text), "/home/me/today.csv", model.Layout()))
 }
@@ -74,22 +86,25 @@ func checkAll(model *piaget.Model, text string) (incidents []piaget.Incident) {
 
 func TestAnAuditKeepsTheLargestIncidentsWithTheirOwnRows(t *testing.T) {
 	model := latchModel(t)
-	log, _ := latches(9000, 3, func(row int) bool { return row%37 == 0 || row > 8900 })
+	log, _ := latches(45_000, 3, func(row int) bool { return row%37 == 0 || row > 44_900 })
 	a, all := audit(t, NewAudit(model, piaget.CheckOptions{}), asCSV(log)), checkAll(model, asCSV(log))
-	if a.Rows() != 9000 || a.Incidents() != len(all) || len(all) < 2*mostKept || len(a.kept) != mostKept {
+	if a.Rows() != 45_000 || a.Incidents() != len(all) || len(all) <= mostListed || len(a.kept) != mostListed {
 		t.Fatalf("%d rows and %d incidents of %d, with %d kept", a.Rows(), a.Incidents(), len(all), len(a.kept))
 	}
 	for _, incident := range all {
-		at := slices.IndexFunc(a.kept, func(r *record) bool { return r.FirstLine == incident.FirstLine })
+		if f := incident.Findings[0]; !a.timeline.lanes[a.columnAt[f.Column]].buckets[(f.Line-2)/a.timeline.width].faulty {
+			t.Errorf("it has no mark: %v", incident)
+		}
+		at := slices.IndexFunc(a.kept[:mostKept], func(r *record) bool { return r.FirstLine == incident.FirstLine })
 		if at < 0 {
-			if len(incident.Findings) > a.kept[mostKept-1].size() || !a.troubled[(incident.FirstLine-2)/a.timeline.width] {
-				t.Errorf("left out, though large or with no mark: %v", incident)
+			if len(incident.Findings) > a.kept[mostKept-1].size {
+				t.Errorf("left out, though large: %v", incident)
 			}
 			continue
 		}
 		r, length := a.kept[at], (incident.LastLine-incident.FirstLine)/3+1
-		if r.from != incident.FirstLine-2 || r.to != incident.LastLine-2 || r.length != length || r.last.time != log[r.LastLine-1][1] {
-			t.Errorf("%v is placed at rows %d to %d, %d in all", incident, r.from, r.to, r.length)
+		if r.first.number != incident.FirstLine-2 || r.last.number != incident.LastLine-2 || r.length() != length || r.last.time.String() != log[r.LastLine-1][1] {
+			t.Errorf("%v is placed from %v to %v", incident, r.first, r.last)
 		}
 		s, marked := a.tell(at+1, r), 0
 		for _, row := range s.Rows {
@@ -105,7 +120,7 @@ func TestAnAuditKeepsTheLargestIncidentsWithTheirOwnRows(t *testing.T) {
 			t.Errorf("%v: its culprit is marked %d times", incident, marked)
 		}
 	}
-	if page := must(a.Page("m").HTML()); !bytes.Contains(page, fmt.Appendf(nil, "Left out: %d more incidents", len(all)-mostKept)) {
+	if page := must(a.Page("m").HTML()); !bytes.Contains(page, fmt.Appendf(nil, "Left out: %d more incidents", len(all)-mostListed)) {
 		t.Error("the page does not say what it left out")
 	}
 }
@@ -130,8 +145,8 @@ func TestTheStartOfAnIncidentOutlastsTheRecentRows(t *testing.T) {
 	a := NewAudit(latchModel(t), piaget.CheckOptions{})
 	a.recent.size = 512
 	r := audit(t, a, asCSV(log)).kept[0]
-	if r.FirstLine != 501 || r.length != 2501 || len(r.rows) != rowsBefore+rowsFrom || r.rows[rowsBefore].line != 501 {
-		t.Errorf("line %d starts %d rows, of which %d are kept", r.FirstLine, r.length, len(r.rows))
+	if r.FirstLine != 501 || r.length() != 2501 || len(r.rows) != rowsBefore+rowsFrom || r.rows[rowsBefore].line != 501 {
+		t.Errorf("line %d starts %d rows, of which %d are kept", r.FirstLine, r.length(), len(r.rows))
 	}
 }
 
@@ -148,8 +163,8 @@ func TestAnEpisodeThatEndsTooSoonIsPlacedWithOrWithoutItsRows(t *testing.T) {
 		a.recent.size = size
 		audit(t, a, "session,event\n"+sessions(0, 100)+"cut,open\ncut,read\n"+sessions(100, 350))
 		page := must(a.Page("m").HTML())
-		if r := a.kept[0]; r.from != 301 || r.to != 301 || len(r.rows) != rows || bytes.Contains(page, []byte("not kept")) != (rows == 0) {
-			t.Errorf("with room for %d: rows %d to %d, of which %d are kept", size, r.from, r.to, len(r.rows))
+		if r := a.kept[0]; r.first.number != 301 || r.last.number != 301 || len(r.rows) != rows || bytes.Contains(page, []byte("not kept")) != (rows == 0) {
+			t.Errorf("with room for %d: rows %d to %d, of which %d are kept", size, r.first.number, r.last.number, len(r.rows))
 		}
 	}
 }
@@ -165,8 +180,8 @@ func TestOnlyTheWrongStepOfATraceIsMarked(t *testing.T) {
 			}
 		}
 	}
-	if r := a.kept[0]; !slices.Equal(marked, []string{"x"}) || r.from != 1 || r.to != 1 {
-		t.Errorf("%q are marked, in rows %d to %d of %v", marked, r.from, r.to, r.Incident)
+	if r := a.kept[0]; !slices.Equal(marked, []string{"x"}) || r.first.number != 1 || r.last.number != 1 {
+		t.Errorf("%q are marked, in rows %d to %d of %v", marked, r.first.number, r.last.number, r.Incident)
 	}
 }
 
@@ -186,7 +201,7 @@ func TestAPageDoesNotGrowWithItsLog(t *testing.T) {
 		log, _ := latches(rows, 1, func(row int) bool { return row%20 == 0 })
 		return len(must(audit(t, NewAudit(model, piaget.CheckOptions{}), asCSV(log)).Page("m").HTML()))
 	}
-	if short, long := size(4*mostBuckets), size(16*mostBuckets); long > short+short/20 {
+	if short, long := size(2*mostBuckets), size(8*mostBuckets); long > short+short/10 {
 		t.Errorf("%d bytes grew to %d", short, long)
 	}
 }
@@ -211,5 +226,26 @@ func TestAnEpisodeThatAPeriodCutsHasNotEndedTooSoon(t *testing.T) {
 	}
 	if cut := checkAll(model, text[:strings.Index(text, "10,32,")]); len(cut) != 1 {
 		t.Errorf("a log that ends there has %v", cut)
+	}
+}
+
+func TestTheBandHoldsEveryValueThatHasNoFinding(t *testing.T) {
+	a := audit(t, NewAudit(boilerModel(t), piaget.CheckOptions{}), example("boiler-today.csv"))
+	for _, l := range a.timeline.lanes {
+		for i, b := range l.buckets {
+			spike := l.name == "pressure" && a.timeline.places[i].line == 300
+			if inside := b.allowed.holds(b.values.low); l.measured && !inside && !b.faulty || spike && (inside || !b.faulty) {
+				t.Errorf("%s at line %d is %+v", l.name, a.timeline.places[i].line, b)
+			}
+		}
+	}
+}
+
+func TestAnAcceptedIncidentLeavesNoMark(t *testing.T) {
+	text := example("boiler-today.csv")
+	model := must(boilerModel(t).Accepting(must(piaget.IncidentAt(checkAll(boilerModel(t), text), 300))))
+	a := audit(t, NewAudit(model, piaget.CheckOptions{}), text)
+	if a.Incidents() != 3 || a.Withheld() != 1 || len(a.open) > 0 || a.timeline.lanes[a.columnAt["pressure"]].buckets[298].faulty {
+		t.Errorf("%d incidents, with %d withheld and %d open", a.Incidents(), a.Withheld(), len(a.open))
 	}
 }

@@ -22,7 +22,6 @@ import (
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/gist"
-	"github.com/piaget/piaget/logfile"
 	"github.com/piaget/piaget/world/builtin"
 )
 
@@ -97,6 +96,26 @@ func (b *tab) texts(selector string) []string {
 	return must(chromedp.Run(b.ctx, chromedp.Evaluate[[]string](script)))
 }
 
+// enter gives a field a value.
+func (b *tab) enter(t *testing.T, selector, value string) {
+	t.Helper()
+	b.do(t, chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`Object.assign(document.querySelector(%q), {value: %q}).dispatchEvent(new Event("change"))`, selector, value)))
+}
+
+// inked returns how much of a lane's height its blue line spans, near some share of the way across.
+func (b *tab) inked(column string, across float64) float64 {
+	return must(chromedp.Run(b.ctx, chromedp.Evaluate[float64](fmt.Sprintf(`{
+		const plot = document.querySelector('section > .viewer [aria-label="%s over time"]');
+		const [canvas, area] = [plot.querySelector("canvas"), plot.querySelector(".u-over")];
+		const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+		copy.drawImage(canvas, 0, 0);
+		const { data } = copy.getImageData(area.offsetLeft + %g * area.offsetWidth - 8, 0, 16, canvas.height);
+		const rows = new Set();
+		for (let i = 0; i < data.length; i += 4) if (data[i + 2] > data[i] + 100 && data[i + 3] > 100) rows.add(i >> 6);
+		rows.size / canvas.height;
+	}`, column, across))))
+}
+
 // try opens a page on a wide screen and runs a test on it. Then it opens every fold, at a phone's width.
 func (b *tab) try(t *testing.T, page Page, test func(t *testing.T)) {
 	path := filepath.Join(t.TempDir(), "page.html")
@@ -104,7 +123,7 @@ func (b *tab) try(t *testing.T, page Page, test func(t *testing.T)) {
 		t.Fatal(err)
 	}
 	b.do(t, chromedp.EmulateViewport(1000, 700), chromedp.Navigate("file://"+filepath.ToSlash(path)))
-	b.await(t, `document.querySelectorAll(".drawing").length == document.querySelectorAll(".drawing > svg").length`)
+	b.await(t, `document.querySelectorAll(".drawing").length == document.querySelectorAll(".drawing > svg").length && !document.querySelector(".viewer > p")`)
 	test(t)
 	b.do(t, chromedp.EmulateViewport(320, 600), chromedp.Evaluate[chromedp.Void](`document.querySelectorAll("details").forEach(d => d.open = true)`))
 	b.await(t, "innerWidth == 320 && document.documentElement.scrollWidth <= 320")
@@ -127,8 +146,7 @@ func wantAmong(t *testing.T, texts []string, parts ...string) {
 
 func TestPagesInChromium(t *testing.T) {
 	b := newTab(t)
-	example := func(name string) string { return string(must(os.ReadFile("../examples/" + name))) }
-	boiler := learn(t, example("boiler.csv"), logfile.Options{})
+	boiler := boilerModel(t)
 
 	t.Run("check", func(t *testing.T) {
 		a := audit(t, NewAudit(boiler, piaget.CheckOptions{}), example("boiler-today.csv"))
@@ -137,19 +155,22 @@ func TestPagesInChromium(t *testing.T) {
 				t.Errorf("before any click, the page shows %q", shown)
 			}
 			for rank, choose := range []chromedp.Action[chromedp.Void]{
-				chromedp.Click(chromedp.CSS(`.alarms a[href="#incident-1"]`)),
-				chromedp.Steps(chromedp.Focus(chromedp.CSS(`.pins a[href="#incident-2"]`)), press("Enter", kb.Enter)),
+				chromedp.Click(chromedp.CSS(`section > .viewer .pins a[href="#incident-1"]`)),
+				chromedp.Steps(chromedp.Focus(chromedp.CSS(`section > .viewer .pins a[href="#incident-2"]`)), press("Enter", kb.Enter)),
 			} {
 				b.do(t, choose)
-				id, f := fmt.Sprint("#incident-", rank+1), a.kept[rank].Findings[0]
-				b.await(t, fmt.Sprintf("document.activeElement.matches('%s[open] > summary') && document.activeElement.getBoundingClientRect().bottom < innerHeight", id))
-				wantAmong(t, b.texts(id+" .findings li"), f.Rule)
-				wantAmong(t, b.texts(id+" tr:has(mark)"), fmt.Sprint(f.Line))
+				id, r := fmt.Sprint("#incident-", rank+1), a.kept[rank]
+				b.await(t, fmt.Sprintf("document.activeElement.matches('%s[open]:has(canvas) > summary') && document.activeElement.getBoundingClientRect().bottom < innerHeight", id))
+				wantAmong(t, b.texts(id+" .findings li"), r.Findings[0].Rule)
+				wantAmong(t, b.texts(id+" tr:has(mark)"), fmt.Sprint(r.Findings[0].Line))
+				wantAmong(t, b.texts(id+" .name b"), r.Columns...)
+				b.do(t, chromedp.Click(chromedp.CSS(id+" .more > summary")))
+				b.await(t, fmt.Sprintf("document.querySelectorAll('%s .more li').length == %d", id, r.size))
 			}
 
 			b.do(t, press("/", "/"), chromedp.KeyEvent("FEED below"))
 			found := b.texts(".item")
-			if wantAmong(t, found, "turns on when level falls below 40"); slices.Contains(b.texts("h2"), "Timeline") {
+			if wantAmong(t, found, "turns on when level falls below 40"); slices.Contains(b.texts("h2"), "Incidents") {
 				t.Errorf("a search leaves %q", b.texts("h2"))
 			}
 			b.do(t, chromedp.KeyEvent(" unheard-of"))
@@ -157,13 +178,61 @@ func TestPagesInChromium(t *testing.T) {
 				t.Errorf("a vain search leaves %q", b.texts(".item, .lane"))
 			}
 			b.do(t, chromedp.KeyEvent(kb.Escape))
-			wantAmong(t, b.texts(".whole .name"), "temp", "burner")
+			wantAmong(t, b.texts("section > .viewer .name"), "temp", "burner")
+		})
+	})
+
+	t.Run("filters and zoom", func(t *testing.T) {
+		a := audit(t, NewAudit(boiler, piaget.CheckOptions{}), example("boiler-today.csv"))
+		b.try(t, a.Page("boiler.json"), func(t *testing.T) {
+			wantListed := func(want string) {
+				t.Helper()
+				if got := strings.Join(b.texts(".incident > summary .rank"), " "); got != want {
+					t.Errorf("the list has %q, want %q", got, want)
+				}
+			}
+			wantInView := func(from, to string) {
+				t.Helper()
+				b.await(t, fmt.Sprintf(`[...document.querySelectorAll("section > .viewer input")].map(i => i.value.slice(11)).join() == "%s,%s"`, from, to))
+			}
+			b.enter(t, "#filters select", "temp") // which the spike's rule only mentions
+			wantListed("1")
+			b.enter(t, "#filters select", "pressure")
+			wantListed("1 4")
+			b.enter(t, "#filters select", "")
+			b.enter(t, "#filters label:first-of-type input", "2026-03-04 14:00")
+			b.enter(t, "#filters label:last-of-type input", "22:00")
+			wantListed("2 3")
+			wantInView("14:00", "22:00")
+			b.do(t, chromedp.Click(chromedp.CSS(`section > .viewer [title="Zoom in"]`)))
+			wantInView("16:00", "20:00")
+			b.do(t, chromedp.Click(chromedp.CSS(`section > .viewer [title="Earlier"]`)))
+			wantInView("14:00", "18:00")
+			if gap, beside := b.inked("temp", 1.4/4), b.inked("temp", 3.0/4); gap > 0 || beside == 0 {
+				t.Errorf("the line covers %g of the height in the gap, and %g beside it", gap, beside)
+			}
+			b.do(t, chromedp.Click(chromedp.CSS(`section > .viewer [aria-label="Hide gas"]`)))
+			b.await(t, `!document.querySelector('[aria-label="gas over time"]')`)
+			b.enter(t, "section > .viewer select", "gas")
+			b.await(t, `!!document.querySelector('[aria-label="gas over time"] canvas')`)
+		})
+	})
+
+	t.Run("a wild value", func(t *testing.T) {
+		lines := strings.Split(example("boiler.csv"), "\n")
+		cells := strings.Split(lines[4000], ",")
+		cells[1] = "50000"
+		lines[4000] = strings.Join(cells, ",")
+		b.try(t, audit(t, NewAudit(boiler, piaget.CheckOptions{}), strings.Join(lines, "\n")).Page("boiler.json"), func(t *testing.T) {
+			if height := b.inked("temp", 0.5); height < 0.3 {
+				t.Errorf("the other values cover %g of the height", height)
+			}
 		})
 	})
 
 	t.Run("light and dark", func(t *testing.T) {
 		b.try(t, ModelPage("boiler.json", boiler, boiler.Explain()), func(t *testing.T) {
-			wantAmong(t, b.texts(".card .y"), "40", "60", "55", "70")
+			wantAmong(t, b.texts(".card .lane:has(canvas) .name"), "40, 60", "55, 70")
 			for scheme, darker := range map[string]string{"light": "<", "dark": ">"} {
 				features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
 				must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}))
@@ -176,10 +245,10 @@ func TestPagesInChromium(t *testing.T) {
 		log, _ := latches(300, 3, func(row int) bool { return row == 100 })
 		a := audit(t, NewAudit(latchModel(t), piaget.CheckOptions{}), asCSV(log))
 		b.try(t, a.Page(hold+strings.Repeat("long", 40)), func(t *testing.T) {
-			b.do(t, chromedp.Click(chromedp.CSS(".headline")))
+			b.do(t, chromedp.Click(chromedp.CSS("#incident-1 > summary")))
 			wantAmong(t, b.texts(".drawing text"), hold, `"\""`, lamp)
 			wantAmong(t, b.texts(".story td, .story th"), hold, tap, lamp, lit)
-			wantAmong(t, b.texts(".whole .y, .whole .name"), hold, tap, lamp, lit)
+			wantAmong(t, b.texts("section > .viewer :is(.keys div, .name)"), hold, tap, lamp, lit)
 			b.do(t, press("/", "/"), chromedp.KeyEvent(lit))
 			wantAmong(t, b.texts(".claims b"), lamp+" = "+lit)
 			b.await(t, `document.scripts.length == 1 && document.images.length == 0`)

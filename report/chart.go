@@ -66,6 +66,15 @@ func (s span) with(x float64) span {
 	return span{min(s.low, x), max(s.high, x)}
 }
 
+func (s span) union(other span) span { return span{min(s.low, other.low), max(s.high, other.high)} }
+
+func (s span) rounded(step float64) span {
+	if !(step > 0 && s.low <= s.high) {
+		return s
+	}
+	return span{numeric.Round(s.low, step), numeric.Round(s.high, step)}
+}
+
 func (s span) holds(x float64) bool { return s.low <= x && x <= s.high }
 
 // half is half the width, which cannot overflow.
@@ -146,15 +155,6 @@ func (c *chart) fit() {
 		c.y = padded
 	}
 	c.XTicks, c.YTicks = c.x.ticks(7), c.y.ticks(6)
-}
-
-func (c *chart) points() (n int) {
-	for _, m := range c.Marks {
-		for _, run := range m.runs {
-			n += len(run)
-		}
-	}
-	return n
 }
 
 func box(x, y span) []point {

@@ -170,3 +170,18 @@ func mapChart(m gist.Map, executions []gist.Trajectory, allowed span) chart {
 	}
 	return c
 }
+
+// A spread sums up some numbers.
+type spread struct {
+	span
+	mean float64
+	n    int
+}
+
+func (s spread) merge(other spread) spread {
+	if s.n == 0 {
+		return other
+	}
+	weight := float64(other.n) / float64(s.n+other.n)
+	return spread{s.union(other.span), s.mean*(1-weight) + other.mean*weight, s.n + other.n}
+}

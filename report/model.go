@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/rule"
 )
@@ -261,13 +262,13 @@ func measurementSection(measurements []rule.Measurement) []Block {
 }
 
 // thresholds returns, by column, the levels at which some controls switch.
-func thresholds(controls ...piaget.Control) map[string][]float64 {
-	levels := map[string][]float64{}
+func thresholds(controls ...piaget.Control) map[string]numbers {
+	levels := map[string]numbers{}
 	for _, c := range controls {
 		for _, sw := range c.Switches {
 			for _, condition := range slices.Concat(sw.Action, sw.Context) {
 				if !condition.Derived && strings.ContainsAny(condition.Op, "<>") {
-					levels[condition.Column] = append(levels[condition.Column], numeric.Parse(condition.Values[0]))
+					levels[condition.Column] = lists.Including(levels[condition.Column], numeric.Parse(condition.Values[0]))
 				}
 			}
 		}

@@ -16,7 +16,7 @@ type Page struct {
 	Title  string
 	Blocks []Block
 
-	// interactive gives it a script, for a search box, diagrams and a timeline's links.
+	// interactive gives it a script, for a search box, diagrams and timelines.
 	interactive bool
 }
 
@@ -84,7 +84,19 @@ var (
 	//go:embed web/*.html web/*.css
 	templateFiles embed.FS
 	//go:embed web/page.js
-	script string
+	pageScript string
+	//go:embed web/lane.js
+	laneScript string
+	//go:embed web/viewer.js
+	viewerScript string
+	//go:embed web/incidents.js
+	incidentsScript string
+	//go:embed uplot/uPlot.iife.min.js
+	uPlotScript string
+	//go:embed uplot/uPlot.min.css
+	uPlotStyle string
+	//go:embed uplot/NOTICE
+	uPlotNotice string
 	//go:embed viz/viz-global.js.gz
 	graphviz []byte
 	//go:embed viz/NOTICE
@@ -109,11 +121,16 @@ func (p Page) HTML() ([]byte, error) {
 		}
 	}
 	data := map[string]any{"Title": p.Title, "Opening": sections[0].Blocks, "Sections": sections[1:]}
+	script := pageScript
+	if holds[viewer](p.Blocks) {
+		script += uPlotScript + laneScript + viewerScript + incidentsScript
+		data["UPlotStyle"], data["UPlotNotice"] = template.CSS(uPlotStyle), uPlotNotice
+	}
 	if p.interactive {
 		hash := sha256.Sum256([]byte(script))
 		data["Script"], data["Hash"] = template.JS(script), base64.StdEncoding.EncodeToString(hash[:])
 	}
-	if hasDrawing(p.Blocks) {
+	if holds[drawing](p.Blocks) {
 		// Base64 holds no markup, and escaping its plus signs would only lengthen it.
 		data["Graphviz"], data["Notice"] = template.HTML(base64.StdEncoding.EncodeToString(graphviz)), graphvizNotice
 	}
@@ -122,17 +139,18 @@ func (p Page) HTML() ([]byte, error) {
 	return bytes.ToValidUTF8(page.Bytes(), []byte("\uFFFD")), err
 }
 
-func hasDrawing(blocks []Block) bool {
+// holds reports whether there is a block of some type, at any depth.
+func holds[T Block](blocks []Block) bool {
 	return slices.ContainsFunc(blocks, func(b Block) bool {
 		switch b := b.(type) {
 		case card:
-			return hasDrawing(b.Blocks)
+			return holds[T](b.Blocks)
 		case grid:
-			return hasDrawing(b)
+			return holds[T](b)
 		case Fold:
-			return hasDrawing(b.Blocks)
+			return holds[T](b.Blocks)
 		}
-		_, is := b.(drawing)
+		_, is := b.(T)
 		return is
 	})
 }

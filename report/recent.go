@@ -3,6 +3,8 @@ package report
 import (
 	"slices"
 	"strings"
+
+	"github.com/piaget/piaget/internal/lists"
 )
 
 // recent holds the latest rows of a log in a fixed space, each linked to the one before it in its episode.
@@ -16,9 +18,11 @@ type recent struct {
 
 // A row is a step's cells, with its place.
 type row struct {
-	number, previous, line int
-	episode                string
-	// packed holds the time and then the cells, each after its length, so that no long line is kept alive.
+	place
+	previous int
+	episode  string
+	allowed  []span
+	// packed holds the cells, each after its length, so that no long line is kept alive.
 	packed []byte
 }
 
@@ -27,12 +31,14 @@ const longestCell = 80
 
 // newRecent makes room for rows of some width. An episode may be found wanting long after its last row.
 func newRecent(width int) *recent {
-	const cells, fewest, most = 1 << 21, 512, 1 << 17
+	const cells, fewest, most = 1 << 20, 1024, 1 << 17
 	return &recent{size: min(max(cells/width, fewest), most), latest: map[string]int{}}
 }
 
-func (r *recent) add(episode string, line int, time string, cells []string) {
-	slot := reach(&r.ring, r.count%r.size)
+// add takes the next row, and returns its place with the ordinal filled in.
+func (r *recent) add(episode string, at place, cells []string, allowed []span) place {
+	r.ring = lists.Reach(r.ring, r.count%r.size)
+	slot := &r.ring[r.count%r.size]
 	if r.count >= r.size && r.latest[slot.episode] == slot.number {
 		delete(r.latest, slot.episode)
 	}
@@ -41,13 +47,16 @@ func (r *recent) add(episode string, line int, time string, cells []string) {
 		slot.episode, slot.previous = strings.Clone(episode), -1
 	} else {
 		slot.episode, slot.previous = previous.episode, previous.number
+		at.ordinal = previous.ordinal + 1
 	}
-	slot.number, slot.line, slot.packed = r.count, line, pack(slot.packed[:0], time)
+	slot.place, slot.packed = at, slot.packed[:0]
+	slot.allowed = append(slot.allowed[:0], allowed...)
 	for _, cell := range cells {
 		slot.packed = pack(slot.packed, cell)
 	}
 	r.latest[slot.episode] = r.count
 	r.count++
+	return at
 }
 
 func pack(packed []byte, cell string) []byte {
@@ -57,13 +66,11 @@ func pack(packed []byte, cell string) []byte {
 	return append(append(packed, byte(len(cell))), cell...)
 }
 
-func (r *row) time() string { return string(r.packed[1:][:r.packed[0]]) }
-
 func (r *row) cells() (cells []string) {
 	for rest := r.packed; len(rest) > 0; rest = rest[1+rest[0]:] {
 		cells = append(cells, string(rest[1:][:rest[0]]))
 	}
-	return cells[1:]
+	return cells
 }
 
 // last returns an episode's latest row, or nil if that is forgotten.
@@ -97,7 +104,7 @@ func (r *recent) around(episode string, number, before, from int) (rows []row) {
 	}
 	rows = slices.Clone(rows[:min(len(rows), earlier+from)])
 	for i := range rows {
-		rows[i].packed = slices.Clone(rows[i].packed)
+		rows[i].packed, rows[i].allowed = slices.Clone(rows[i].packed), slices.Clone(rows[i].allowed)
 	}
 	return rows
 }

@@ -73,8 +73,10 @@ func (s *sample) atWork(c piaget.Control) []Block {
 		return nil
 	}
 	t := newTimeline(lists.Pick(s.columns, shown))
-	for _, row := range s.rows[:end] {
-		t.add(lists.Pick(row, shown))
+	for i, row := range s.rows[:end] {
+		t.add(place{number: i}, lists.Pick(row, shown), nil)
 	}
-	return []Block{strip{Lanes: t.charts(levels), Caption: amount(end, "step") + " from training"}}
+	v := viewer{Axis: "rows", Shown: len(shown), Levels: levels, Caption: amount(end, "step") + " from training"}
+	v.Whole = v.track(t.lanes, t)
+	return []Block{v}
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -14,41 +13,41 @@ import (
 )
 
 func TestATimelineSumsUpEachBucketExactly(t *testing.T) {
-	for _, rows := range []int{1, mostBuckets, mostBuckets + 1, 5*mostBuckets - 3} {
-		rng, line := rand.New(rand.NewPCG(1, 0)), newTimeline([]column{{numbers: true, measured: true}, {}})
-		var log [][]string
-		for range rows {
-			cells := []string{fmt.Sprint(rng.NormFloat64()), fmt.Sprint("s", rng.IntN(2*mostCounted))}
-			if len(log) > 0 && rng.IntN(3) == 0 {
-				cells[rng.IntN(2)] = ""
+	rapid.Check(t, func(t *rapid.T) {
+		line := newTimeline([]column{{numbers: true, measured: true}, {}})
+		line.most = 2 * rapid.IntRange(1, 5).Draw(t, "half the buckets")
+		values := rapid.SliceOfN(rapid.IntRange(-1, 2*mostSymbols), 1, 100).Draw(t, "values") // -1 is an empty row after a gap
+		for i, v := range values {
+			if v < 0 {
+				line.add(place{number: i, lost: 3}, []string{"", ""}, nil)
+			} else {
+				line.add(place{number: i}, []string{fmt.Sprint(v), fmt.Sprint("s", v)}, []span{{0, 4}})
 			}
-			log = append(log, cells)
-			line.add(cells)
 		}
 		numbers, symbols := &line.lanes[0], &line.lanes[1]
-		if len(numbers.spreads) > mostBuckets || len(symbols.counts) > mostCounted+1 {
-			t.Fatalf("%d rows take %d buckets and %d symbols", rows, len(numbers.spreads), len(symbols.counts))
+		if len(numbers.buckets) > line.most || len(symbols.counts) > mostSymbols+1 {
+			t.Fatalf("there are %d buckets and %d symbols", len(numbers.buckets), len(symbols.counts))
 		}
-		for bucket, chunk := range slices.Collect(slices.Chunk(log, line.width)) {
-			want, sum, counts := spread{span: nothing}, 0.0, make([]int, mostCounted+1)
-			for _, cells := range chunk {
-				if x := numeric.Parse(cells[0]); cells[0] != "" {
-					want.span, want.n, sum = want.with(x), want.n+1, sum+x
+		lost := 0
+		for i, chunk := range slices.Collect(slices.Chunk(values, line.width)) {
+			want, shown := emptyBucket, uint32(0)
+			for k, v := range chunk {
+				lost += 3 * numeric.Count(v < 0)
+				if k == 0 && (line.places[i] != place{number: i * line.width, lost: lost}) {
+					t.Fatalf("bucket %d starts at %+v, after %d lost rows", i, line.places[i], lost)
+				} else if k == 0 {
+					lost = 0
 				}
-				if cells[1] != "" {
-					counts[min(uint(slices.Index(symbols.symbols, cells[1])), mostCounted)]++
+				if x := float64(v); v >= 0 {
+					want = bucket{values: want.values.with(x), allowed: span{0, 4}, departures: want.departures.with(x/2 - 1)}
+					shown |= 1 << min(uint(slices.Index(symbols.symbols, fmt.Sprint("s", v))), mostSymbols)
 				}
 			}
-			if got := *reach(&numbers.spreads, bucket); got.n != want.n || got.n > 0 && (got.span != want.span || math.Abs(got.mean*float64(got.n)-sum) > 1e-9) {
-				t.Fatalf("bucket %d of %d rows: got %v, want %v", bucket, rows, got, want)
-			}
-			for v, n := range counts {
-				if got := *reach(reach(&symbols.counts, v), bucket); got != n {
-					t.Fatalf("bucket %d of %d rows: symbol %d came %d times, not %d", bucket, rows, v, n, got)
-				}
+			if numbers.buckets[i] != want || symbols.buckets[i].symbols != shown {
+				t.Fatalf("bucket %d: got %v and %b, want %v and %b", i, numbers.buckets[i], symbols.buckets[i].symbols, want, shown)
 			}
 		}
-	}
+	})
 }
 
 func TestRecentRowsAreThoseOfTheEpisode(t *testing.T) {
@@ -57,12 +56,12 @@ func TestRecentRowsAreThoseOfTheEpisode(t *testing.T) {
 		r.size = rapid.IntRange(1, 20).Draw(t, "size")
 		episodes := rapid.SliceOfN(rapid.SampledFrom([]string{"", "a", "b"}), 1, 50).Draw(t, "episodes")
 		for i, episode := range episodes {
-			r.add(episode, i+2, "noon", []string{fmt.Sprint(i), ""})
+			r.add(episode, place{number: i, line: i + 2}, []string{fmt.Sprint(i), ""}, nil)
 		}
 		at, oldest := rapid.IntRange(0, len(episodes)-1).Draw(t, "at"), len(episodes)-r.size
 		var before, from, got []string
 		for i, episode := range episodes {
-			if text := fmt.Sprint(i+2, "noon", []string{fmt.Sprint(i), ""}); episode != episodes[at] || min(i, at) < oldest {
+			if text := fmt.Sprint(i+2, []string{fmt.Sprint(i), ""}); episode != episodes[at] || min(i, at) < oldest {
 			} else if i < at {
 				before = append(before, text)
 			} else {
@@ -70,7 +69,7 @@ func TestRecentRowsAreThoseOfTheEpisode(t *testing.T) {
 			}
 		}
 		for _, row := range r.around(episodes[at], at, 2, 3) {
-			got = append(got, fmt.Sprint(row.line, row.time(), row.cells()))
+			got = append(got, fmt.Sprint(row.line, row.cells()))
 		}
 		if want := append(before[max(len(before)-2, 0):], from[:min(len(from), 3)]...); !slices.Equal(got, want) || len(r.latest) > r.size {
 			t.Errorf("got %q, want %q; %d episodes are held", got, want, len(r.latest))
@@ -80,7 +79,7 @@ func TestRecentRowsAreThoseOfTheEpisode(t *testing.T) {
 
 func TestALongCellIsCutShort(t *testing.T) {
 	r := newRecent(1)
-	r.add("", 2, "", []string{"x" + strings.Repeat("é", 500), "next"})
+	r.add("", place{}, []string{"x" + strings.Repeat("é", 500), "next"}, nil)
 	if got, want := r.last("").cells(), []string{"x" + strings.Repeat("é", 39) + "...", "next"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

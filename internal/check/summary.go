@@ -88,7 +88,7 @@ func (i *Incident) sumUp(tallies []tally) {
 		i.Summary += " since " + i.Start.WordsBeside(i.End)
 	}
 	if others := i.Columns[1:]; len(others) > 0 {
-		i.Summary += "; " + few(others) + " also departed"
+		i.Summary += "; also affected: " + few(others)
 	}
 }
 

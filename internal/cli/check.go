@@ -107,8 +107,7 @@ func (k *checking) run(modelPath string, logPaths []string) error {
 		if err != nil {
 			k.audit.Stop(err)
 		}
-		k.rows.Store(int64(k.audit.Rows()))
-		k.incidents = k.audit.Incidents()
+		k.incidents, k.withheld = k.audit.Incidents(), k.audit.Withheld()
 		err = cmp.Or(err, k.writePage(k.audit.Page(filepath.Base(modelPath))))
 	}
 	if err != nil {
@@ -117,11 +116,19 @@ func (k *checking) run(modelPath string, logPaths []string) error {
 	if k.withheld > 0 {
 		k.say("note: incidents that are like accepted ones, and so not reported: %d", k.withheld)
 	}
-	k.say("incidents: %d (rows checked: %d)", k.incidents, k.rows.Load())
+	k.say("incidents: %d (rows checked: %d)", k.incidents, k.checked())
 	if k.incidents > 0 {
 		return errFound
 	}
 	return nil
+}
+
+// checked returns the number of rows so far.
+func (k *checking) checked() int {
+	if k.audit != nil {
+		return k.audit.Rows()
+	}
+	return int(k.rows.Load())
 }
 
 // checkLog checks one log, as if there were no other.
@@ -137,7 +144,7 @@ func (k *checking) checkLog(model *piaget.Model, source logFiles) error {
 		})
 	}
 	if !k.live || k.audit != nil { // a live log's incidents show how it stands, and it may never end
-		defer k.showProgress(func() string { return fmt.Sprintf("checking: %d rows", k.rows.Load()) })()
+		defer k.showProgress(func() string { return fmt.Sprintf("checking: %d rows", k.checked()) })()
 	}
 	log, err := k.joinAs(source.files, model.Layout())
 	if err != nil {

@@ -26,6 +26,7 @@ func TestExtrasHoldTheCommandsAndTheTerms(t *testing.T) {
 			"\n--- THIRD_PARTY_LICENSES/Cephes-LICENSE\n",
 			"Bigelow & Holmes", // the font of the plots
 			"\nThe bundle in report/viz\n", "Viz.js", "Eclipse Public License - v 2.0",
+			"\nThe bundle in report/uplot\n", "Leon Sorokin",
 		},
 		"man/piaget.1":            {`piaget\-learn(1)`},
 		"man/piaget-run.1":        {`\fB\-o, \-\-output\fR \fIMODEL\fR`, "(default 30s)"},

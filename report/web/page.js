@@ -1,11 +1,11 @@
-// What a page does beyond HTML: search, links that open incidents, and diagrams.
+// What a page does beyond HTML: search, links that open incidents, printing, and diagrams.
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
 // Search
 
 const search = document.querySelector("#search");
-const ITEMS = ".item, .whole .lane, .card:has(> .chart)";
+const ITEMS = ".item, .card:has(> .chart)";
 let items; // made at the first search
 let opened = []; // folds that the search opened
 
@@ -13,7 +13,7 @@ let opened = []; // folds that the search opened
 function describe(element) {
   const own = all(".says", element);
   const parts = own.length > 0 ? own : [element];
-  for (let around = element; (around = around.parentElement.closest(".card, .fold:not(.more, :has(.incident))")); ) {
+  for (let around = element; (around = around.parentElement.closest(".card, .fold:not(.more)")); ) {
     parts.push(around.firstElementChild);
   }
   return { element, parts, text: parts.map((part) => part.textContent).join(" ").toLowerCase() };
@@ -33,6 +33,7 @@ function filter() {
   opened = words.length > 0 ? all(".fold:not([open], [hidden])") : [];
   for (const fold of opened) fold.open = true;
 
+  document.body.classList.toggle("searching", words.length > 0);
   const count = found.length === 1 ? "1 match." : `${found.length || "No"} matches.`;
   document.querySelector("#found").textContent = words.length > 0 ? count : "";
   highlight(found.slice(0, 200).flatMap((item) => item.parts), words);
@@ -68,7 +69,7 @@ if (search) {
   });
   document.addEventListener("keydown", (event) => {
     if (event.key === "Escape") clearSearch();
-    if (event.key === "/" && event.target !== search) {
+    if (event.key === "/" && !event.target.matches("input")) {
       event.preventDefault();
       search.focus();
     }
@@ -81,6 +82,7 @@ if (search) {
 function reveal(hash) {
   const target = document.getElementById(hash.slice(1));
   if (target?.closest("[hidden]")) clearSearch();
+  target?.classList.remove("filtered", "surplus");
   for (let fold = target; (fold = fold?.closest("details")); fold = fold.parentElement) fold.open = true;
   target?.scrollIntoView();
   if (target?.matches("details")) target.firstElementChild.focus();
@@ -97,7 +99,46 @@ document.addEventListener("click", (event) => {
 addEventListener("hashchange", () => reveal(location.hash));
 reveal(location.hash);
 
-addEventListener("beforeprint", () => all(".incident").slice(0, 5).forEach((incident) => (incident.open = true)));
+// Fitting the width
+
+// fitters holds, by element, what fits it to its width.
+const fitters = new Map();
+const resizes = new ResizeObserver((entries) => requestAnimationFrame(() => entries.forEach(({ target }) => fitters.get(target)())));
+
+function keepFitted(element, fit) {
+  fitters.set(element, fit);
+  resizes.observe(element);
+}
+
+// An incident's rows that are too wide for a table are written one by one.
+for (const table of all(".story .table")) {
+  const names = all("th", table).map((heading) => heading.textContent);
+  for (const cell of all("td:not([colspan])", table)) cell.dataset.name = names[cell.cellIndex];
+  keepFitted(table, () => {
+    table.classList.remove("stacked");
+    table.classList.toggle("stacked", table.scrollWidth > table.clientWidth);
+  });
+}
+
+// Print has the incidents that are open, or else the first few that pass the filters.
+function setPrinting(printing) {
+  document.documentElement.classList.toggle("printing", printing);
+  if (printing && !document.querySelector(".incident[open]")) {
+    for (const incident of all(".incident:not(.filtered, [hidden])").slice(0, 5)) {
+      incident.open = true;
+      incident.dispatchEvent(new Event("toggle")); // which would come too late by itself
+    }
+  }
+  for (const fit of fitters.values()) fit();
+}
+addEventListener("beforeprint", () => setPrinting(true));
+addEventListener("afterprint", () => setPrinting(false));
+
+// unpack returns what a template holds in gzip and base64.
+function unpack(template) {
+  const packed = Uint8Array.from(atob(template.content.textContent), (c) => c.charCodeAt(0));
+  return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")));
+}
 
 // Diagrams
 
@@ -120,8 +161,7 @@ function layOut() {
 }
 
 async function draw(figures) {
-  const packed = Uint8Array.from(atob(document.querySelector("#graphviz").content.textContent), (c) => c.charCodeAt(0));
-  const graphviz = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).blob();
+  const graphviz = await unpack(document.querySelector("#graphviz")).blob();
   const worker = new Worker(URL.createObjectURL(new Blob([graphviz, `;(${layOut})()`], { type: "text/javascript" })));
   let left = figures.length;
   worker.onmessage = ({ data: { id, svg, width, failure } }) => {
