@@ -27,6 +27,7 @@ type decoder struct {
 	period   float64     // that the steps have last announced
 	step     experience.Step
 	time     string // of the latest row
+	lines    []int  // likewise, if it was aligned from several
 	required bool   // a column without a value matters
 
 	saidComma, saidThousands, saidNoEpisode bool
@@ -93,7 +94,7 @@ func (d *decoder) next() (experience.Step, error) {
 		}
 	}
 	lastEpisode := d.step.Episode
-	d.step.Line = r.Line
+	d.step.Line, d.lines = r.Line, r.Lines
 	d.step.Last, d.step.Truncated = false, false
 	for i := range d.fields {
 		f := &d.fields[i]

@@ -8,6 +8,15 @@ func (r *Reader) RowInputs() []string { return r.rows.step.Inputs }
 // A row that was put together from several has its time in RFC 3339.
 func (r *Reader) RowTime() string { return r.rows.time }
 
+// RowLines appends the lines that the latest row read stands for, in a log that was opened with a model's layout.
+// That is its own, unless rows between a table's regular ones were read as part of those.
+func (r *Reader) RowLines(lines []int) []int {
+	if d := r.rows; d.in.header.Shape.Aligned && d.in.Known != nil {
+		return append(lines, d.lines...)
+	}
+	return append(lines, r.rows.step.Line)
+}
+
 // RowCells appends the latest row read as it was understood, with a cell for each of [Reader.Columns].
 // Dates are in RFC 3339, and the columns that are not read are empty.
 func (r *Reader) RowCells(cells []string) []string {

@@ -17,7 +17,7 @@ type follower struct {
 }
 
 type predictedRow struct {
-	line        int
+	lines       []int
 	time        string
 	predictions []piaget.Prediction
 	hidden      []string // once the row has been seen
@@ -38,7 +38,8 @@ func (f *follower) nextRow(row *predictedRow) error {
 	if err != nil {
 		return err
 	}
-	row.line, row.predictions = step.Line, append(row.predictions[:0], predictions...)
+	row.lines = f.log.RowLines(row.lines[:0])
+	row.predictions = append(row.predictions[:0], predictions...)
 	row.time = cmp.Or(step.Time.String(), f.log.RowTime())
 	last := step.Last
 	step.Last = false

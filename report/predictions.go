@@ -88,7 +88,8 @@ func (p *Predictions) writeRows(w *csv.Writer, model *piaget.Model, log *logfile
 		if p.Files {
 			row = append(row, name)
 		}
-		row = append(row, strconv.Itoa(predicted.line))
+		line := len(row)
+		row = append(row, "")
 		for _, prediction := range predicted.predictions {
 			if prediction.Measured {
 				row = append(row, interval(prediction)...)
@@ -108,7 +109,13 @@ func (p *Predictions) writeRows(w *csv.Writer, model *piaget.Model, log *logfile
 		for _, value := range predicted.hidden {
 			row = append(row, p.cell(value))
 		}
-		return w.Write(row)
+		for _, number := range predicted.lines {
+			row[line] = strconv.Itoa(number)
+			if err := w.Write(row); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	if err == io.EOF {
 		return nil

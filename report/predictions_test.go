@@ -87,6 +87,46 @@ func TestPredictionsAreEscapedUnlessExact(t *testing.T) {
 	}
 }
 
+func TestRowsBetweenTheRegularOnesAndEmptyRowsEachHaveAPrediction(t *testing.T) {
+	const start, minutes, ahead = 1.7e9, 600, 30
+	var text strings.Builder
+	text.WriteString("time,level,pump\n")
+	rng, level, pump := rand.New(rand.NewPCG(1, 0)), 30.0, 0
+	for minute := range minutes {
+		level += float64(2*pump-1) + rng.NormFloat64()/10
+		fmt.Fprintf(&text, "%d,%.2f,\n", start+60*minute, level)
+		if level < 20 && pump == 0 || level > 40 && pump == 1 {
+			pump = 1 - pump
+			fmt.Fprintf(&text, "%d,,%d\n", start+60*minute+20, pump)
+		}
+	}
+	model := learn(t, text.String(), logfile.Options{})
+	for minute := range ahead {
+		fmt.Fprintf(&text, "%d,,\n", start+60*(minutes+minute))
+	}
+	var out strings.Builder
+	log := must(logfile.OpenAs(strings.NewReader(text.String()), "test.csv", model.Layout()))
+	if err := new(Predictions).Write(csv.NewWriter(&out), model, log); err != nil {
+		t.Fatal(err)
+	}
+	rows := must(csv.NewReader(strings.NewReader(out.String())).ReadAll())
+	if want := strings.Count(text.String(), "\n"); len(rows) != want {
+		t.Fatalf("got %d lines, want %d", len(rows), want)
+	}
+	pumps := map[string]bool{}
+	for i, row := range rows[1:] {
+		if row[0] != fmt.Sprint(i+2) {
+			t.Fatalf("line %d says %s", i+2, row[0])
+		}
+		if i >= len(rows)-ahead {
+			pumps[row[4]] = true
+		}
+	}
+	if !pumps["0"] || !pumps["1"] {
+		t.Errorf("the pump is forecast at %v, and it switches every 21 minutes", pumps)
+	}
+}
+
 func BenchmarkMillionPredictions(b *testing.B) {
 	model, text := learn(b, guesses(1000), logfile.Options{}), guesses(1_000_000)
 	for b.Loop() {

@@ -20,6 +20,9 @@ func (w Wish) Align(log *table.Log, source table.Source) (table.Source, error) {
 		return rows, nil
 	}
 	split := func(r table.Row, samples []sample) ([]sample, error) {
+		if log.Known != nil && r.Time.Known() { // each row is owed a prediction, even one with no values
+			samples = append(samples, sample{time: r.Time, line: r.Line, column: h.Time, episode: cellAt(r, h.Episode)})
+		}
 		for i, text := range r.Cells {
 			if text != "" && i != h.Time && i != h.Episode && r.Time.Known() {
 				samples = append(samples, sample{time: r.Time, line: r.Line, column: i, episode: cellAt(r, h.Episode), value: text})

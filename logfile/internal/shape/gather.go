@@ -14,6 +14,7 @@ import (
 const mostSilent = 2000
 
 // A gatherer makes rows of samples that come in time order. A cell is empty where its step has no sample.
+// A sample of the time column only marks a row's line.
 type gatherer struct {
 	Wish
 	log      *table.Log
@@ -43,7 +44,9 @@ func (w Wish) newGatherer(log *table.Log, h table.Header, next func() (sample, e
 }
 
 // study shows the gatherer a sample ahead of its turn, and reports whether it wants more of that column.
-func (g *gatherer) study(s sample) bool { return g.cadences[s.column].add(s) }
+func (g *gatherer) study(s sample) bool {
+	return s.column != g.header.Time && g.cadences[s.column].add(s)
+}
 
 func (g *gatherer) source() table.Source {
 	g.beat = g.findBeat()
@@ -84,7 +87,7 @@ func (g *gatherer) add(s sample) {
 	}
 	after, present := s.time.Since(st.Time), st.Cells[s.column]
 	switch {
-	case after == 0 && present == s.value: // exported twice
+	case after == 0 && present == s.value && s.column != g.header.Time: // exported twice
 		return
 	case g.period == 0:
 		if math.Abs(after) > g.slack || present != "" {
@@ -94,6 +97,9 @@ func (g *gatherer) add(s sample) {
 		g.close(st, s.time)
 	case after >= g.period/2:
 		g.advance(st, s)
+	}
+	if s.column == g.header.Time {
+		st.Lines = append(st.Lines, s.line)
 	}
 	if g.period > 0 && g.changes[s.column] && s.time.Since(st.Time) > g.slack {
 		st.waiting = append(st.waiting, s)

@@ -189,9 +189,10 @@ func (h *holder) follow(r table.Row) {
 // fill holds a row's values, and reports whether it is a step. One that was gathered from no sample is none,
 // unless that silence only means that no measurement has moved.
 func (h *holder) fill(r table.Row) bool {
-	silent := h.header.Gathered && !slices.ContainsFunc(h.columns, func(c *heldColumn) bool { return r.Cells[c.index] != "" })
+	gathered := h.header.Gathered && r.Lines == nil
+	silent := gathered && !slices.ContainsFunc(h.columns, func(c *heldColumn) bool { return r.Cells[c.index] != "" })
 	// A row without outputs is to be forecast, unless all of them are held.
-	open := !h.header.Gathered && h.outputs != nil && !slices.ContainsFunc(h.outputs, func(i int) bool { return r.Cells[i] != "" }) &&
+	open := !gathered && h.outputs != nil && !slices.ContainsFunc(h.outputs, func(i int) bool { return r.Cells[i] != "" }) &&
 		slices.ContainsFunc(h.outputs, func(i int) bool {
 			return !slices.ContainsFunc(h.columns, func(c *heldColumn) bool { return c.index == i && c.seconds > 0 })
 		})

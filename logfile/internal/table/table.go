@@ -54,6 +54,8 @@ func NewHeader(names []string, line int) Header {
 type Row struct {
 	Cells []string
 	Line  int
+	// Lines are those of the plain table's rows that were aligned into this one, in a log that is read for a model.
+	Lines []int
 	// Time is what the clock's cell says, once the clock is found.
 	Time experience.Time
 	// Redated says that the earlier rows turn out to have been read with day and month swapped.
