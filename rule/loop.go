@@ -18,6 +18,8 @@ type Loop struct {
 	Reverse bool `json:"reverse"`
 	// Gains holds the proportional, the integral and any derivative gain, in the parallel form. None is negative.
 	Gains []Gain `json:"gains"`
+	// Filter is the share of the derivative part that stays from one row to the next.
+	Filter float64 `json:"filter,omitempty"`
 	// Lag is the rows by which the output comes after the error.
 	Lag int `json:"lag,omitempty"`
 	// Low and High are the limits at which the output was seen to saturate. Form is "position" or "velocity",
@@ -67,6 +69,9 @@ func (l Loop) Aim() string {
 func (l Loop) Facts() (facts [][]string) {
 	for i, g := range l.Gains {
 		facts = append(facts, []string{g.Part + " gain", l.Gain(i)})
+	}
+	if l.Filter > 0 {
+		facts = append(facts, []string{"derivative filter", "keeps " + phrase.Percent(l.Filter) + " from row to row"})
 	}
 	if limits := l.Limits(); limits != "" {
 		facts = append(facts, []string{"saturates", limits})

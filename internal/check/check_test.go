@@ -10,7 +10,7 @@ import (
 	"github.com/piaget/piaget/internal/model"
 )
 
-func incidentsIn(t *testing.T, m *model.Model, log learntest.Log, muted ...string) (incidents []check.Incident) {
+func incidentsIn(t testing.TB, m *model.Model, log learntest.Log, muted ...string) (incidents []check.Incident) {
 	t.Helper()
 	checker, err := check.New(m, check.CheckOptions{Mute: muted})
 	if err != nil {

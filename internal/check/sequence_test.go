@@ -10,6 +10,7 @@ import (
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/learn/learntest"
 	"github.com/piaget/piaget/internal/model"
+	"github.com/piaget/piaget/rule"
 )
 
 // machines returns one of each kind. In each, the third phase comes in every cycle.
@@ -32,7 +33,7 @@ func machines() map[string]learntest.Machine {
 }
 
 // placed returns the share of a log's rows whose phase is the commonest for the step that the model gives them.
-func placed(t *testing.T, m *model.Model, log learntest.Log, phases []int) float64 {
+func placed(t testing.TB, m *model.Model, log learntest.Log, phases []int) float64 {
 	tracker, counts := m.Tracker(), map[string][]int{}
 	for row, step := range log.Steps {
 		if err := tracker.Observe(step); err != nil {
@@ -51,42 +52,65 @@ func placed(t *testing.T, m *model.Model, log learntest.Log, phases []int) float
 	return float64(right) / float64(len(phases))
 }
 
+// A trial is what went wrong, by claim, with a system that was learned from one log and tried on others.
+type trial map[string]string
+
+func tryMachine(t testing.TB, machine learntest.Machine, seed uint64) trial {
+	training, _ := machine.Run(60, seed)
+	m, wrong := training.Model(t), trial{}
+	if e := m.Explain(); len(e.Sequences) != 1 || len(e.Sequences[0].Steps) != len(machine.Phases) || len(m.Theory.Elements) > 0 {
+		wrong["steps"] = e.String()
+	}
+	normal, phases := machine.Run(100, seed+1000)
+	if share := placed(t, m, normal, phases); share < 0.97-machine.Jitter/6 {
+		wrong["placing"] = fmt.Sprint(share)
+	}
+	if found := incidentsIn(t, m, normal); len(found) > 0 {
+		wrong["quiet"] = fmt.Sprint(found)
+	}
+	for says, rows := range map[string]int{"skipped": 0, "slow": 30} {
+		machine.Fault = func(cycle, phase, usual int) int {
+			if cycle == 7 && phase == 2 {
+				return rows
+			}
+			return usual
+		}
+		faulty, _ := machine.Run(15, seed+2000)
+		if found := incidentsIn(t, m, faulty); len(found) != 1 || !strings.Contains(found[0].Summary, says) {
+			wrong[says] = fmt.Sprint(found)
+		}
+	}
+	return wrong
+}
+
 func TestAMachinesStepsAreFoundFollowedAndChecked(t *testing.T) {
 	for name, machine := range machines() {
-		t.Run(name, func(t *testing.T) {
-			training, _ := machine.Run(60, seed)
-			m := training.Model(t)
-			e := m.Explain()
-			if len(e.Sequences) != 1 || len(e.Sequences[0].Steps) != len(machine.Phases) || len(m.Theory.Elements) > 0 {
-				t.Fatalf("want one sequence of %d steps and no other hidden state, got\n%s", len(machine.Phases), e)
-			}
-			normal, phases := machine.Run(100, seed+1000)
-			if share := placed(t, m, normal, phases); share < 0.97-machine.Jitter/6 {
-				t.Errorf("only %.3f of rows are placed rightly", share)
-			}
-			if found := incidentsIn(t, m, normal); len(found) > 0 {
-				t.Errorf("normal cycles raise %v", found)
-			}
-			for says, rows := range map[string]int{"was skipped": 0, "was slow": 40} {
-				machine.Fault = func(cycle, phase, usual int) int {
-					if cycle == 7 && phase == 2 {
-						return rows
+		for claim, found := range tryMachine(t, machine, 1) {
+			t.Errorf("%s, %s: %s", name, claim, found)
+		}
+	}
+}
+
+// tally reports the number of logs, of 20 of each kind, for which each claim fails.
+func tally[System any](b *testing.B, kinds map[string]System, try func(testing.TB, System, uint64) trial) {
+	for name, system := range kinds {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				failures := map[string]float64{}
+				for seed := range uint64(20) {
+					for claim := range try(b, system, 101+seed) {
+						failures[claim]++
 					}
-					return usual
 				}
-				if name == "double stroke" && rows == 0 { // which of two like strokes was left out, nothing tells
-					says = "step"
-				}
-				faulty, _ := machine.Run(15, seed+2000)
-				if found := incidentsIn(t, m, faulty); len(found) != 1 || !strings.Contains(found[0].Summary, says) {
-					t.Errorf("want one incident that says %q, got %v\n%s", says, found, e.Sequences[0])
+				for claim, n := range failures {
+					b.ReportMetric(n, claim+"-failures")
 				}
 			}
 		})
 	}
 }
 
-var seed uint64 = 1
+func BenchmarkSequences(b *testing.B) { tally(b, machines(), tryMachine) }
 
 func TestWhatIsNoCyclicMachineHasNoSequence(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
@@ -128,5 +152,25 @@ func TestWhatIsNoCyclicMachineHasNoSequence(t *testing.T) {
 		if found := log.Model(t).Explain().Sequences; len(found) > 0 {
 			t.Errorf("%s has %v", name, found)
 		}
+	}
+}
+
+func TestAnotherSymbolsRulesReadTheStep(t *testing.T) {
+	// A gauge shows any of a dozen codes, but only in a row that follows one of the fourth step, which shows as two others do.
+	machine := learntest.Press()
+	machine.Unloaded, machine.Period = true, 0
+	log, phases := machine.Run(30, 1)
+	rng := rand.New(rand.NewPCG(1, 0))
+	log.Layout.Outputs = append(log.Layout.Outputs, "gauge")
+	for row := range log.Steps {
+		code := 0
+		if row > 0 && phases[row-1] == 3 {
+			code = 1 + rng.IntN(12)
+		}
+		log.Steps[row].Outputs = append(log.Steps[row].Outputs, fmt.Sprint("c", code))
+	}
+	e := log.Model(t).Explain()
+	if len(e.Hidden) != 1 || !slices.ContainsFunc(e.Rules, func(r rule.Rule) bool { return slices.Contains(r.Reads(), "step") }) {
+		t.Errorf("want rules that go by the step alone, got\n%s", e)
 	}
 }

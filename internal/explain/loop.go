@@ -26,7 +26,7 @@ func (w Wording) Loops() (loops []rule.Loop) {
 func (w Wording) loop(column int, l *measure.Loop) rule.Loop {
 	worded := rule.Loop{
 		Column: w.ColumnName(column), Measurement: w.ColumnName(l.Measurement), Reverse: l.P.Value > 0,
-		Lag: l.Lag, Low: l.Low, High: l.High, Form: string(l.Form), Support: l.Support, Explained: numeric.Round(l.Explained, 1e-4),
+		Filter: l.Filter, Lag: l.Lag, Low: l.Low, High: l.High, Form: string(l.Form), Support: l.Support, Explained: numeric.Round(l.Explained, 1e-4),
 	}
 	if l.SetPoint >= 0 {
 		worded.SetPoint = w.ColumnName(l.SetPoint)

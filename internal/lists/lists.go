@@ -41,8 +41,8 @@ func IndexFold(names []string, name string) int {
 	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
-// Common lines up two lists of given lengths by their longest common subsequence, as early as it can. It returns
-// the place in the second of each item of the first, or -1.
+// Common lines up two lists of given lengths by their longest common subsequence. It returns the place in the
+// second of each item of the first, or -1. Given a choice, the lists part as late as they can, and meet again as late.
 func Common(first, second int, same func(i, j int) bool) []int {
 	lengths := make([][]int, first+1) // between the rests of the lists
 	for i := first; i >= 0; i-- {
@@ -56,12 +56,13 @@ func Common(first, second int, same func(i, j int) bool) []int {
 	}
 	places := slices.Repeat([]int{-1}, first)
 	for i, j := 0, 0; i < first && j < second; {
+		parted := i > 0 && places[i-1] < 0
 		switch {
-		case same(i, j):
+		case same(i, j) && !(parted && lengths[i+1][j] == lengths[i][j]):
 			places[i] = j
 			i++
 			j++
-		case lengths[i][j+1] == lengths[i][j]:
+		case !same(i, j) && lengths[i][j+1] == lengths[i][j]:
 			j++
 		default:
 			i++

@@ -100,7 +100,7 @@ func (st *study) knownBefore(target int) (features []feature.Feature) {
 	for c, column := range st.near(target) {
 		if column.Measured() && column.Role == feature.Given {
 			features = append(features, feature.Feature{Column: c})
-		} else if (column.Measured() || column.Choice()) && !st.isMode(c) {
+		} else if (column.Measured() || column.Choice()) && !st.isMode(c) && st.Sequence(c) == nil {
 			features = append(features, feature.Feature{Column: c, Lag: 1})
 		}
 		if column.Choice() && column.Role == feature.Given {

@@ -52,6 +52,9 @@ func (st *study) derivedFor(target int) (found []feature.Test) {
 		return nil
 	}
 	// A result's own past tells so much that it can hide the cause, so the search is also made without it.
+	for _, q := range st.Sequences {
+		offered = append(offered, feature.Feature{Column: q.Column, Lag: 1})
+	}
 	all := append(st.knownBefore(target), offered...)
 	others := slices.DeleteFunc(slices.Clone(all), func(g feature.Feature) bool { return g.Column == target && !g.OfClock() })
 	for _, happens := range st.results(target, rows) {

@@ -8,7 +8,11 @@ package measure
 // at which the set point moves do not decide the rest.
 
 import (
+	"math"
+	"slices"
+
 	"github.com/piaget/piaget/internal/feature"
+	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/regress"
 )
 
@@ -23,6 +27,8 @@ type Loop struct {
 	I          Gain `json:"i"`
 	D          Gain `json:"d,omitzero"`
 	Integrates bool `json:"integrates,omitempty"`
+	// Filter is the share of the derivative part that stays from one row to the next.
+	Filter float64 `json:"filter,omitempty"`
 	// Lag is the rows by which the output comes after the error.
 	Lag int `json:"lag,omitempty"`
 	// Low and High are the limits at which the output was seen to saturate, if any. Form is known from how it left them.
@@ -69,7 +75,27 @@ func (l *Loop) parts() [3]regress.Relation {
 	if l.Integrates {
 		integral.Product = append(integral.Product, regress.Factor{Feature: feature.Feature{Kind: feature.Interval}})
 	}
-	return [...]regress.Relation{{Terms: change(l.P, 0, 1)}, {Terms: []regress.Term{integral}}, {Terms: append(change(l.D, 0, 1), change(l.D, 1, -1)...)}}
+	return [...]regress.Relation{
+		{Terms: l.filtered(change(l.P, 0, 1))},
+		{Terms: l.filtered([]regress.Term{integral})},
+		{Terms: append(change(l.D, 0, 1-l.Filter), change(l.D, 1, l.Filter-1)...)},
+	}
+}
+
+// filtered returns some terms less the filter's share of them at the row before. Doing so to both sides of the
+// relation takes the filter off the derivative part.
+func (l *Loop) filtered(terms []regress.Term) []regress.Term {
+	if l.Filter == 0 {
+		return terms
+	}
+	for _, term := range terms {
+		earlier := slices.Clone(term.Product)
+		for i := range earlier {
+			earlier[i].Lag++
+		}
+		terms = append(terms, regress.Term{Product: earlier, Weight: -l.Filter * term.Weight})
+	}
+	return terms
 }
 
 // gains returns those of the parts.
@@ -78,6 +104,7 @@ func (l *Loop) gains() [3]*Gain { return [...]*Gain{&l.P, &l.I, &l.D} }
 // relation returns the loop as that of its output's column.
 func (l *Loop) relation(column int) regress.Relation {
 	r := regress.Relation{Terms: []regress.Term{{Product: regress.Plain(feature.Feature{Column: column, Lag: 1}), Weight: 1}}}
+	r.Terms = withTerm(r.Terms, regress.Term{Product: regress.Plain(feature.Feature{Kind: feature.Change, Column: column, Lag: 1}), Weight: l.Filter})
 	for i, part := range l.parts() {
 		for _, term := range part.Terms {
 			term.Weight *= l.gains()[i].Value
@@ -90,7 +117,9 @@ func (l *Loop) relation(column int) regress.Relation {
 // unsaturated returns the tests that a row passes if the relation holds there.
 func (l *Loop) unsaturated(column int) (tests []feature.Test) {
 	lags := []int{0, 1}
-	if l.Form == Velocity {
+	if l.Filter > 0 {
+		lags = append(lags, 2)
+	} else if l.Form == Velocity {
 		lags = lags[:1]
 	}
 	for _, lag := range lags {
@@ -108,4 +137,14 @@ func (l *Loop) unsaturated(column int) (tests []feature.Test) {
 // valid reports whether a decoded loop, which may be nil, reads a log of so many columns.
 func (l *Loop) valid(columns int) bool {
 	return l == nil || l.Measurement >= 0 && l.SetPoint >= -1 && max(l.Measurement, l.SetPoint) < columns && l.P.Value != 0 && l.I.Value != 0
+}
+
+// withTerm adds a term to some others, or to the weight of its like among them.
+func withTerm(terms []regress.Term, term regress.Term) []regress.Term {
+	if i := slices.IndexFunc(terms, func(t regress.Term) bool { return slices.Equal(t.Product, term.Product) }); i >= 0 {
+		terms[i].Weight = numeric.Round(terms[i].Weight+term.Weight, 1e-12*math.Abs(terms[i].Weight))
+	} else if term.Weight != 0 {
+		terms = append(terms, term)
+	}
+	return terms
 }

@@ -18,16 +18,6 @@ import (
 	"github.com/piaget/piaget/internal/regress"
 )
 
-// A tuning is a loop as fitted to some rows.
-type tuning struct {
-	Loop
-	// bits is the cost of a row's error, and spread its usual size.
-	bits, spread float64
-}
-
-// leastExplained is the share of the variance of an output's changes that a loop has to account for.
-const leastExplained = 0.8
-
 // fullest returns a problem's invariant, which is a loop if the measurement's change may be told and is a controller's.
 func (p *problem) fullest() Law {
 	if len(p.targets) > 1 {
@@ -50,13 +40,13 @@ func (p *problem) loop() (law Law, ok bool) {
 	var best *tuning
 	few := sample(rows, screened)
 	for _, l := range p.pairings(limited, few) {
-		best = shorter(best, p.refined(l, few))
+		best = shorter(best, p.refined(l, few, float64(len(few))/float64(min(len(rows), fitted))))
 	}
 	if best == nil {
 		return law, false
 	}
 	rows = rows[max(len(rows)-fitted, 0):]
-	best = p.refined(best.Loop, rows)
+	best = p.refined(best.Loop, rows, 1)
 	if best == nil || !p.holdsThroughout(best, rows) || !p.integrates(best, rows) || p.leaks(best, rows) {
 		return law, false
 	}
@@ -193,114 +183,6 @@ func (p *problem) leads(a, b int, rows []int32) bool {
 	return closing > 0
 }
 
-func shorter(a, b *tuning) *tuning {
-	if a == nil || b != nil && b.bits < a.bits {
-		return b
-	}
-	return a
-}
-
-// refined returns the best variant of a loop for some rows, or nil. In a tie, parts act on the error.
-func (p *problem) refined(l Loop, rows []int32) *tuning {
-	l.Integrates, l.P, l.D = false, Gain{}, Gain{}
-	best := p.tune(l, rows)
-	for _, vary := range []func(*Loop){
-		func(l *Loop) { l.Integrates = p.Clock.Irregular() },
-		func(l *Loop) { l.D.OnMeasurement = l.SetPoint >= 0 },
-		func(l *Loop) { l.P.OnMeasurement, l.D.OnMeasurement = l.SetPoint >= 0, l.SetPoint >= 0 },
-	} {
-		variant := l
-		vary(&variant)
-		if variant == l {
-			continue
-		}
-		if t := p.tune(variant, rows); t != nil && (best == nil || (best.bits-t.bits)*float64(len(rows)) > testBits) {
-			best, l = t, variant
-		}
-	}
-	return best
-}
-
-// task returns that of a loop's parts at those of some rows where they are known, with those rows.
-func (p *problem) task(l *Loop, rows []int32) (regress.Task, []int32) {
-	parts := l.parts()
-	rows = filter(rows, func(row int) bool { return known(parts[1].At(p.Series, row) + parts[2].At(p.Series, row)) })
-	task := regress.Task{Target: p.Read(feature.Feature{Kind: feature.Change, Column: p.column}, rows, nil), Grain: p.Columns[p.column].Grain}
-	for _, part := range parts {
-		values := make([]float64, len(rows))
-		for i, row := range rows {
-			values[i] = part.At(p.Series, int(row))
-		}
-		task.Terms = append(task.Terms, filled(values))
-	}
-	return task, rows
-}
-
-// solveRobustly returns the solution with all of a task's terms, and the task without the rows that it does not fit.
-func solveRobustly(task regress.Task) (regress.Solution, regress.Task) {
-	const rounds = 4
-	solved, kept := regress.Solve(task), task
-	for range rounds {
-		trimmed, ok := withoutOutliers(task, solved)
-		if !ok {
-			break
-		}
-		solved, kept = regress.Solve(trimmed), trimmed
-	}
-	return solved, kept
-}
-
-// tune returns a loop with the gains that fit some rows, or nil if they are no controller's or say too little.
-func (p *problem) tune(l Loop, rows []int32) *tuning {
-	const fewest, clearly = 32, 5 // rows, standard errors
-	if l.SetPoint < 0 {
-		l.Target = median(p.Read(feature.Feature{Column: l.Measurement}, sample(rows, 256), nil))
-	}
-	task, rows := p.task(&l, rows)
-	if len(rows) < fewest {
-		return nil
-	}
-	solved, kept := solveRobustly(task)
-	if !(solved.Spread*solved.Spread <= (1-leastExplained)*stat.Variance(kept.Target, nil)) { // as for most columns
-		return nil
-	}
-	two := task
-	two.Terms = task.Terms[:2]
-	// The derivative part is there if it saves bits as any term must, and pulls the same way as the others.
-	if pi, keptByPI := solveRobustly(two); len(solved.Terms) < 3 || solved.Weights[2]*solved.Weights[0] < 0 || math.Log2(max(pi.Spread, task.Grain/8)/max(solved.Spread, task.Grain/8)) < termGain {
-		task, solved, kept = two, pi, keptByPI
-	}
-	if len(solved.Terms) < len(task.Terms) || solved.Weights[0]*solved.Weights[1] <= 0 {
-		return nil
-	}
-	t := &tuning{Loop: l, spread: solved.Spread, bits: mdl.Errors(task.Errors(solved), task.Grain) / float64(len(rows))}
-	t.Support, t.Explained = len(rows), 1-solved.Spread*solved.Spread/stat.Variance(kept.Target, nil)
-	t.D.Value, t.D.Doubt = 0, 0
-	// A standard error goes by how much of a part the others do not tell.
-	noise := max(solved.Spread, task.Grain/4) / math.Sqrt(float64(len(kept.Target)))
-	for i, weight := range solved.Weights {
-		doubt := noise / regress.Solve(regress.Task{Target: kept.Terms[i], Terms: slices.Delete(slices.Clone(kept.Terms), i, i+1)}).Spread
-		if !(math.Abs(weight) > clearly*doubt) {
-			return nil
-		}
-		g := t.gains()[i]
-		g.Value, g.Doubt = numeric.Nearby(weight, max(2*doubt, math.Abs(weight)/5000)), numeric.Nearby(2*doubt, doubt/4)
-	}
-	// What is left as a constant is the distance to the true set point.
-	offset := solved.Constant / solved.Weights[1]
-	if l.Integrates {
-		offset /= p.Clock.Step
-	}
-	errors := stat.StdDev(p.Read(feature.Feature{Column: l.Measurement}, rows, nil), nil)
-	if l.SetPoint < 0 {
-		t.Target = numeric.Nearby(l.Target+offset, max(2*noise/math.Abs(solved.Weights[1]), errors/100))
-	}
-	if !(t.Explained >= leastExplained) || math.Abs(offset) > errors {
-		return nil
-	}
-	return t
-}
-
 // holdsThroughout reports whether the first and the last of some rows have about the same gains. A loop that was retuned
 // among them would be given a mean that it never had.
 func (p *problem) holdsThroughout(t *tuning, rows []int32) bool {
@@ -330,13 +212,22 @@ func (p *problem) integrates(t *tuning, rows []int32) bool {
 	return clearly*median(with) < median(without)
 }
 
-// leaks reports whether the output's own level says more of its change, as that of a lagging process does. An integral's does not.
+// leaks reports whether the output's own level says more of its change, beside what the integral part says. That of
+// a lagging process does, and so does that of a loop's measurement, if it is taken for the output.
 func (p *problem) leaks(t *tuning, rows []int32) bool {
+	const share = 0.1
 	task, rows := p.task(&t.Loop, rows)
-	without, _ := solveRobustly(task)
-	task.Terms = append(task.Terms, p.Read(p.previous(), rows, nil))
-	with, _ := solveRobustly(task)
-	return math.Log2(without.Spread/max(with.Spread, task.Grain/4)) > termGain/2
+	variance := func(terms ...[]float64) float64 {
+		solved, _ := solveRobustly(regress.Task{Target: task.Target, Terms: terms, Grain: task.Grain})
+		return solved.Spread * solved.Spread
+	}
+	levels := [][]float64{p.Read(p.previous(), rows, nil)}
+	if t.SetPoint >= 0 {
+		levels = append(levels, p.Read(feature.Feature{Column: t.SetPoint, Lag: t.Lag}, rows, nil))
+	}
+	loop := variance(task.Terms...)
+	leaky := variance(slices.Concat(task.Terms, levels)...)
+	return loop-leaky > share*(variance(task.Terms[0], task.Terms[2])-loop) || math.Log2(loop/max(leaky, task.Grain*task.Grain/6)) > termGain
 }
 
 // formOf tells a loop's form by whether its relation holds where the output leaves a limit, or returns "".
@@ -347,20 +238,10 @@ func (p *problem) formOf(l *Loop, r *Relation) Form {
 	leaving := p.Where(func(row int) bool { return p.Passes(row, now) && !p.Passes(row, before) && known(r.At(p.Series, row)) })
 	held := lists.Keep(leaving, func(row int32) bool { return !p.departs(r, int(row)) })
 	switch {
-	case len(leaving) < fewest:
+	case len(leaving) < fewest || l.Filter > 0:
 		return ""
 	case 10*len(held) >= 9*len(leaving):
 		return Velocity
 	}
 	return Position
-}
-
-// withTerm adds a term to some others, or to the weight of its like among them.
-func withTerm(terms []regress.Term, term regress.Term) []regress.Term {
-	if i := slices.IndexFunc(terms, func(t regress.Term) bool { return slices.Equal(t.Product, term.Product) }); i >= 0 {
-		terms[i].Weight = numeric.Round(terms[i].Weight+term.Weight, 1e-12*math.Abs(terms[i].Weight))
-	} else if term.Weight != 0 {
-		terms = append(terms, term)
-	}
-	return terms
 }

@@ -97,7 +97,7 @@ func (c *cycle) alignWords(words [][]view) (paths [][]*node) {
 	return paths
 }
 
-// merge lines a word up with the nodes, as early as it can, and adds a node for each letter that is left over.
+// merge lines a word up with the nodes, and adds a node for each letter that is left over.
 func (c *cycle) merge(word []view) (path []*node) {
 	var merged []*node
 	j := 0

@@ -83,7 +83,7 @@ type anchor struct {
 
 // anchors returns the best anchor for each of a few lengths of cycle, the shortest first.
 func anchors(signals []*signal) (best []anchor) {
-	const tried, sampled = 3, 32
+	const tried, mostRanked, sampled = 3, 256, 32
 	var all []anchor
 	for _, g := range signals {
 		for v := range byte(g.values) {
@@ -104,9 +104,9 @@ func anchors(signals []*signal) (best []anchor) {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b anchor) int { return len(b.steady) - len(a.steady) })
-	for _, a := range all {
+	for _, a := range all[:min(len(all), mostRanked)] {
 		alike := func(b anchor) bool { return 20*max(a.cycles-b.cycles, b.cycles-a.cycles) <= a.cycles+20 }
-		if len(best) < tried && !slices.ContainsFunc(best, alike) {
+		if len(best) < tried && !slices.ContainsFunc(best, alike) && align([]*signal{a.signal}, a.value) != nil {
 			best = append(best, a)
 		}
 	}
@@ -114,15 +114,12 @@ func anchors(signals []*signal) (best []anchor) {
 	return best
 }
 
-// grow returns the cycle from an anchor with those of some signals that belong in it, or nil.
+// grow returns the cycle from an anchor with those of some signals that belong in it.
 func (a anchor) grow(signals []*signal) *cycle {
 	const mostTried, mostCopies = 48, 2
 	others := lists.Keep(signals, func(g *signal) bool { return g != a.signal && !slices.Contains(a.steady, g) })
 	others = slices.Concat(a.steady, others)
 	best := align([]*signal{a.signal}, a.value)
-	if best == nil {
-		return nil
-	}
 	for _, g := range others[:min(len(others), mostTried)] {
 		// A flag that stays up over many steps in some cycles would give each of those a copy, and no reader is helped by that.
 		wider := align(append(slices.Clip(best.signals), g), a.value)
@@ -138,7 +135,7 @@ func bestCycle(signals []*signal) (best *cycle) {
 	for _, a := range anchors(signals) {
 		// Parts of two kinds that happen to alternate make a cycle of twice the steps, which says little more.
 		c := a.grow(signals)
-		if c != nil && c.stands() && (best == nil || c.saved > 2*best.saved || c.saved > best.saved && 2*len(c.nodes) <= 3*len(best.nodes)) {
+		if c.stands() && (best == nil || c.saved > 2*best.saved || c.saved > best.saved && 2*len(c.nodes) <= 3*len(best.nodes)) {
 			best = c
 		}
 	}

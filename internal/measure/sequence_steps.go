@@ -40,17 +40,24 @@ func (st *study) time(q *Sequence) {
 		}
 	}
 	durations := make([][]float64, len(q.Steps))
+	visits, shortest := 0, math.Inf(1)
 	var p position
 	for row := range st.Len() {
 		next := q.follow(p, st.Series, row)
 		if next.move == advanced && next.begun && p.begun && p.possible.single() {
-			durations[p.step] = append(durations[p.step], math.Log(max(q.elapsed(p, st.Series, row), q.Period/100)))
+			lasted := max(q.elapsed(p, st.Series, row), q.Period/100)
+			durations[p.step] = append(durations[p.step], math.Log(lasted))
+			visits++
+			shortest = min(shortest, lasted)
 		}
 		if next.possible != 0 {
 			q.Held[next.step]++
 			q.Steps[next.step].Visits += numeric.Count(next.rows == 1)
 		}
 		p = next
+	}
+	if 2*visits > st.Len() && q.Timed { // a log that has a row for each change times its steps exactly
+		q.Period = min(q.Period, shortest/4)
 	}
 	for i, logs := range durations {
 		if len(logs) == 0 {
@@ -64,6 +71,9 @@ func (st *study) time(q *Sequence) {
 		step.Lasts = Span{math.Exp(slices.Min(logs)), math.Exp(slices.Max(logs))}
 		if len(logs) >= fewestCycles {
 			step.Short, step.Long = tailOf(logs, -1, leastDecay), tailOf(logs, 1, leastDecay)
+			// Durations of whole rows look more scattered than they are. An exponential tail would have spread them this far.
+			widest := max((slices.Max(logs)-slices.Min(logs))/math.Log(float64(len(logs))), leastDecay)
+			step.Short.Decay, step.Long.Decay = min(step.Short.Decay, widest), min(step.Long.Decay, widest)
 		}
 		for _, x := range []*float64{&step.Usual, &step.Lasts.Low, &step.Lasts.High} {
 			*x = numeric.Round(*x, q.Period/100)

@@ -13,6 +13,8 @@ import (
 type Controller struct {
 	// The gains are for a second.
 	P, I, D float64
+	// Filter is the share of the derivative part that stays from row to row.
+	Filter float64
 	// Direct makes the process answer the other way. Late has the output go by the row before.
 	Direct, Late, Fixed, Ramping, DerivativeOnMeasurement bool
 	// Limit, if not 0, is how far the output may be from 50. Position gives the controller an integral of its own.
@@ -40,7 +42,7 @@ func (c Controller) Run(rows int, seed uint64) Log {
 		noise = 0.005
 	}
 	level, aim, target, output := 50.0, 50.0, 50.0, 50.0
-	var load, now, integral, lastSum, lastSlope float64
+	var load, now, integral, derivative, lastSum, lastSlope float64
 	last := [2]float64{50, 50}
 	if c.DerivativeOnMeasurement {
 		lastSlope = -50
@@ -72,7 +74,8 @@ func (c Controller) Run(rows int, seed uint64) Log {
 			slope = -seen[1]
 		}
 		integral += c.I * err * dt
-		sum := sign * (c.P*err + integral + c.D*(slope-lastSlope)/dt)
+		derivative += (1 - c.Filter) * (c.D*(slope-lastSlope)/dt - derivative)
+		sum := sign * (c.P*err + integral + derivative)
 		output += sum - lastSum
 		if c.Position {
 			output = 50 + sum
