@@ -84,6 +84,7 @@ func New(m *model.Model, options CheckOptions) (*Checker, error) {
 	if err != nil {
 		return nil, err
 	}
+	m = muting.apply(m)
 	tolerance := usualTolerance * cmp.Or(options.Sensitivity, 1)
 	rules := newRuleInspector(m, tolerance/4)
 	missing := newMissingInspector(m, tolerance/4)

@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -72,5 +73,14 @@ func TestOnlyTheLikeOfAnAcceptedIncidentIsWithheld(t *testing.T) {
 		if incidents := incidentsIn(t, m, c.log); (incidents != nil) != c.reported {
 			t.Errorf("%s: got %v", name, incidents)
 		}
+	}
+}
+
+func TestAMutedColumnTakesOnlyItsEnvelopesAlong(t *testing.T) {
+	m := learntest.Tank(3000, 1, 40).Model(t)
+	pump := slices.Index(m.Layout.Columns(), "pump")
+	without := m.Laws.Without([]int{pump})
+	if len(without.Invariants) == 0 || len(without.Invariants) == len(m.Laws.Invariants) {
+		t.Errorf("%d of %d envelopes are left, though that of the level's change goes by the pump", len(without.Invariants), len(m.Laws.Invariants))
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/model"
 	"github.com/piaget/piaget/internal/phrase"
 )
 
@@ -41,6 +42,16 @@ func newMuting(layout experience.Layout, patterns []string) (*muting, error) {
 		return nil, fmt.Errorf("all outputs are muted, so nothing could be checked; mute fewer than %s", phrase.AnyOf(layout.Outputs))
 	}
 	return m, nil
+}
+
+// apply returns a model that has no envelope which goes by a muted column.
+func (m *muting) apply(whole *model.Model) *model.Model {
+	if whole.Laws == nil || m.columns == nil {
+		return whole
+	}
+	muted := *whole
+	muted.Laws = whole.Laws.Without(m.columns)
+	return &muted
 }
 
 // hide returns a step whose muted cells are empty. The next call reuses its slices.

@@ -142,27 +142,27 @@ func (t tally) switching() string {
 func (t tally) course(was string) string {
 	f, off, change := t.first, t.offs/float64(t.count), t.change/float64(t.count)
 	either := func(positive bool, yes, no string) string { return map[bool]string{true: yes, false: no}[positive] }
-	size := twoDigits(math.Abs(off))
+	size, seen := toDigits(math.Abs(off), 2), toDigits(numeric.Parse(f.Seen), 7)
 	if t.count > 1 {
 		size = "about " + size
 	}
 	switch share := off / change; {
 	case f.ofChange && !f.averaged && t.count == 1:
-		return " jumped to " + f.Seen + ", " + size + either(off > 0, " above", " below") + " its course"
+		return " suddenly read " + seen + ", " + size + either(off > 0, " more", " less") + " than expected"
 	case f.ofChange && math.Abs(share) < 1:
-		return was + either(change > 0, "rising ", "falling ") + twoDigits(100*math.Abs(share)) + either(share > 0, "% faster", "% slower") + " than usual"
+		return was + either(change > 0, "rising ", "falling ") + toDigits(100*math.Abs(share), 2) + either(share > 0, "% faster", "% slower") + " than usual"
 	case f.ofChange:
 		return was + either(off > 0, "gaining ", "losing ") + size + " a row more than usual"
 	case len(f.others) > 0:
 		return was + size + " too " + t.Kind + " for " + few(f.others)
 	case t.count == 1:
-		return was + "unusually " + t.Kind + ", at " + f.Seen
+		return was + "unusually " + t.Kind + ", at " + seen
 	}
 	return was + "unusually " + t.Kind
 }
 
-func twoDigits(x float64) string {
-	return numeric.Spell(numeric.Parse(strconv.FormatFloat(x, 'g', 2, 64)))
+func toDigits(x float64, digits int) string {
+	return numeric.Spell(numeric.Parse(strconv.FormatFloat(x, 'g', digits, 64)))
 }
 
 // few names up to three columns, as in "a, b and 4 more".
