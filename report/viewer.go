@@ -174,7 +174,7 @@ func (l *lane) bars() (symbols []string, shows []uint32) {
 	for v := range l.symbols {
 		own = append(own, v)
 	}
-	if len(own) > mostBars {
+	if len(own) > mostBars && !l.hidden { // a sequence needs all its steps
 		slices.SortStableFunc(own, func(a, b int) int { return l.counts[b] - l.counts[a] })
 		own = own[:mostBars-1]
 	}

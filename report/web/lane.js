@@ -97,8 +97,11 @@ class Lane {
 
     this.box.querySelector(".keys")?.remove();
     this.keys = this.lane.symbols?.map((symbol) => make("div", {}, symbol));
-    if (this.keys) this.box.append(make("div", { className: "keys" }, ...this.keys));
-    const size = { width: this.viewer.width, height: this.keys ? this.box.querySelector(".keys").offsetHeight : this.departures ? 132 : this.lane.measured ? 96 : 44 };
+    // Short symbols stand in the gutter, and long ones above their bars.
+    this.beside = this.lane.symbols?.every((symbol) => symbol.length <= 10);
+    if (this.beside) this.viewer.makeRoom(this.lane.symbols);
+    if (this.keys) this.box.append(make("div", { className: this.beside ? "keys beside" : "keys" }, ...this.keys));
+    const size = { width: this.viewer.width, height: this.keys ? Math.max(this.box.querySelector(".keys").offsetHeight, 16) : this.departures ? 132 : this.lane.measured ? 96 : 44 };
     this.plot ??= new uPlot({ ...size, ...this.options() }, [], this.box);
     this.plot.batch((plot) => {
       plot.setData([x, ...[floor, ceiling, low, high, mean].map(clamp)]);
@@ -156,7 +159,7 @@ class Lane {
   }
 
   barTop(bar) {
-    return this.keys[bar].offsetTop + this.keys[bar].offsetHeight - 8;
+    return this.keys[bar].offsetTop + this.keys[bar].offsetHeight - (this.beside ? 11 : 8);
   }
 
   drawBars(plot, ctx, ratio) {
