@@ -36,7 +36,18 @@ func (e Explanation) abridged(lines int) (texts []string) {
 	e.Measurements = slices.SortedStableFunc(slices.Values(e.Measurements), func(a, b Measurement) int {
 		return numeric.Count(b.GoesBySomething()) - numeric.Count(a.GoesBySomething())
 	})
-	parts := e.parts(len(e.Measurements))
+	var omitted []string
+	for _, q := range e.Sequences { // they come first, with most of the room
+		text, left := q.abridged(lines * 3 / 4)
+		if text != "" {
+			texts = append(texts, text)
+			lines -= lineCount(text) + 1
+		}
+		if left > 0 {
+			omitted = append(omitted, phrase.Plural(left, "step"))
+		}
+	}
+	parts := e.parts(len(e.Measurements))[len(e.Sequences):]
 	offers := make([][]string, len(parts))
 	for i, p := range parts {
 		offers[i] = p.entries(rowsOfEach, linesOfCell)
@@ -47,7 +58,6 @@ func (e Explanation) abridged(lines int) (texts []string) {
 			offers[i] = nil
 		}
 	}
-	var omitted []string
 	for i, n := range share(offers, lines) {
 		if n > 0 {
 			texts = append(texts, strings.Join(offers[i][:n], ""))
@@ -61,6 +71,25 @@ func (e Explanation) abridged(lines int) (texts []string) {
 		closing = terminal.Wrap("", "  ", "Left out: "+strings.Join(omitted, ", ")+".", 2) + closing
 	}
 	return append(texts, closing)
+}
+
+// abridged returns a sequence's first steps in so many lines, and the number left out. If room is short it does
+// without what each shows, which follows from how the one before ends.
+func (q StepSequence) abridged(lines int) (text string, left int) {
+	const linesOfCell = 2
+	p := part{sections: []section{q.section()}, list: true}
+	entries := p.entries(0, linesOfCell)
+	if lineCount(strings.Join(entries, "")) >= lines {
+		for i, row := range p.sections[0].rows {
+			p.sections[0].rows[i] = slices.Delete(row, 2, 3)
+		}
+		entries = p.entries(0, linesOfCell)
+	}
+	n := share([][]string{entries}, lines)[0] // the first is the heading
+	if n < 2 {
+		return "", len(q.Steps)
+	}
+	return strings.Join(entries[:n], ""), len(entries) - n
 }
 
 // GoesBySomething reports whether more is known of the measurement than its usual range or change.

@@ -40,7 +40,9 @@ func (p *problem) loop() (law Law, ok bool) {
 	var best *tuning
 	few := sample(rows, screened)
 	for _, l := range p.pairings(limited, few) {
-		best = shorter(best, p.refined(l, few, float64(len(few))/float64(min(len(rows), fitted))))
+		if p.resembles(&l, few) {
+			best = shorter(best, p.refined(l, few, float64(len(few))/float64(min(len(rows), fitted))))
+		}
 	}
 	if best == nil {
 		return law, false
@@ -141,6 +143,13 @@ func (p *problem) pairings(l Loop, rows []int32) (loops []Loop) {
 		}
 	}
 	return loops
+}
+
+// resembles is a quick test of whether a loop's parts say much of the output at some rows. Most pairings fail it.
+func (p *problem) resembles(l *Loop, rows []int32) bool {
+	const sampled, least = 96, 0.5
+	task, _ := p.task(l, sample(rows, sampled))
+	return len(task.Target) > sampled/4 && explainedBy(solveRobustly(task)) >= least
 }
 
 // nearest returns the two columns, other than the output, whose values lie nearest to a measurement's, within its range.

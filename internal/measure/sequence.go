@@ -65,7 +65,7 @@ func (q *Sequence) Optional(step int) bool {
 	ahead := func(from, to float64) int { return (int(to-from) + len(q.Steps)) % len(q.Steps) }
 	return slices.ContainsFunc(q.Switches, func(sw Switch) bool {
 		passed := ahead(sw.From, float64(step+1))
-		return sw.Count > 0 && passed > 0 && passed < ahead(sw.From, sw.To)
+		return sw.Count > 0 && sw.To != sw.From-1 && passed > 0 && passed < ahead(sw.From, sw.To)
 	})
 }
 

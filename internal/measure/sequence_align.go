@@ -205,8 +205,7 @@ func (c *cycle) sequence(columns []feature.Column) Sequence {
 		stays := sortedKnown(n.stays)
 		return (quantile(stays, 0.9) - quantile(stays, 0.1)) / math.Sqrt(quantile(stays, 0.5)) * float64(numeric.Count(10*len(stays) >= 9*c.conforming))
 	}
-	first := slices.Index(c.nodes, slices.MaxFunc(c.nodes, func(a, b *node) int { return cmp.Compare(wait(a), wait(b)) }))
-	nodes := slices.Concat(c.nodes[first:], c.nodes[:first])
+	nodes := c.from(slices.MaxFunc(c.nodes, func(a, b *node) int { return cmp.Compare(wait(a), wait(b)) }))
 	for from, n := range nodes {
 		step := Step{Usual: median(n.stays)}
 		for _, i := range order {
@@ -214,12 +213,36 @@ func (c *cycle) sequence(columns []feature.Column) Sequence {
 		}
 		q.Steps = append(q.Steps, step)
 		for to, next := range nodes {
-			if n.ways[next] > 0 || n.shows != next.shows && slices.ContainsFunc(nodes, func(m *node) bool { return m.missable(n, next) }) {
+			if n.ways[next] > 0 || next.flickers(n, c.conforming) || n.shows != next.shows && slices.ContainsFunc(nodes, func(m *node) bool { return m.missable(n, next) }) {
 				q.Switches = append(q.Switches, Switch{From: float64(from + 1), To: float64(to + 1)})
 			}
 		}
 	}
 	return q
+}
+
+// from returns the nodes that one leads to in reverse postorder, which keeps each branch together.
+func (c *cycle) from(first *node) (nodes []*node) {
+	seen := map[*node]bool{}
+	var visit func(n *node)
+	visit = func(n *node) {
+		seen[n] = true
+		for _, next := range slices.Backward(c.nodes) {
+			if n.ways[next] > 0 && !seen[next] {
+				visit(next)
+			}
+		}
+		nodes = append(nodes, n)
+	}
+	visit(first)
+	slices.Reverse(nodes)
+	return nodes
+}
+
+// flickers reports whether a node is one signal's brief lapse, in some of so many cycles, just before another node.
+// It may then as well come during that one.
+func (n *node) flickers(next *node, cycles int) bool {
+	return n.ways[next] > 0 && 10*len(n.stays) < 9*cycles && median(n.stays) < brief && len(switched(n.shows, next.shows)) == 1
 }
 
 // missable reports whether a node on the way between two others may fall between two rows, and leave no trace.

@@ -93,9 +93,17 @@ func (w *Watcher) judgeTiming(m *Misstep, f *Follower, before, after position) {
 	case !before.possible.single() || before.blind > 0:
 	case m.Lasted > limits.High:
 		m.Fault = Slow
-	case m.Lasted < limits.Low && before.begun && after.move == advanced && q.Glitch == 0:
+	case m.Lasted < limits.Low && before.begun && after.move == advanced && q.Glitch == 0 && !q.flickered(before, after):
 		m.Fault = Hasty
 	}
+}
+
+// flickered reports whether a step was left for an optional one before it, or comes after such a one. It may then be only part of a stay.
+func (q *Sequence) flickered(before, after position) bool {
+	back := func(from, to int) bool {
+		return slices.ContainsFunc(q.Switches, func(sw Switch) bool { return int(sw.From) == from+1 && int(sw.To) == to+1 && to+1 == from })
+	}
+	return back(before.step, after.step) || back(before.step, before.earlier.step)
 }
 
 // limits returns how long a step, given by its place, may last at a threshold of surprise for a row.
