@@ -26,5 +26,5 @@ func (c Clock) String() string {
 	if c.Gaps > 0 {
 		gaps = phrase.Plural(c.Gaps, "gap")
 	}
-	return fmt.Sprintf("A step is %s. The log had %s.\n", period, gaps)
+	return fmt.Sprintf("Rows come every %s. The log had %s.\n", period, gaps)
 }

@@ -28,6 +28,8 @@ type Explanation struct {
 	Loops []Loop `json:"loops,omitempty"`
 	// Measurements say how each continuous output moves, and what holds of it.
 	Measurements []Measurement `json:"measurements,omitempty"`
+	// Trial is nil if there are no measurements.
+	Trial *Trial `json:"trial,omitempty"`
 	// Unpredictable holds the outputs for which no rule was found.
 	Unpredictable []Expectation `json:"unpredictable"`
 	// Episodes says what holds of an episode by its end.

@@ -115,6 +115,9 @@ func (e Explanation) parts(measurementRules int) (parts []part) {
 	if len(e.Measurements) > 0 {
 		add(part{noun: "measurement", list: true}, measurementsSection(e.Measurements, measurementRules))
 	}
+	if e.Trial != nil {
+		add(part{}, e.Trial.section())
+	}
 	add(part{noun: "unexplained column", list: true, minor: true}, unpredictableSection(e.Unpredictable))
 	add(part{noun: "episode rule", list: true, minor: true}, invariantsSection(e.Episodes))
 	add(part{noun: "wait", list: true, minor: true}, waitsSection(e.Waits))

@@ -13,6 +13,10 @@ import (
 const (
 	// incidentReach is the most rows of an episode from one finding to the next of the same incident.
 	incidentReach = 6
+	// averagedReach is that for one which a running mean has shown, since a mean takes its time.
+	averagedReach = 30
+	// widespread is the number of columns from which an incident is an upset of the whole plant, and any finding is part of it.
+	widespread = 5
 	// mostFindings is the number after which an incident takes only those of a column or rule that is new to it.
 	mostFindings = 32
 )
@@ -49,10 +53,13 @@ func (d *incidentBuilder) home(f Finding) *openIncident {
 	var effectOf, alongside, lively *openIncident
 	for _, i := range d.open {
 		waiting := d.rows-i.latest > incidentReach // on a reading that has jumped, or on a running mean
-		if i.missing != f.missing || waiting && !f.awaited && (f.sudden || f.Column != i.columns[0]) {
+		if i.missing != f.missing || waiting && !f.awaited && (f.sudden || f.Column != i.columns[0] && !(i.averaged && slices.Contains(i.columns, f.Column))) {
 			continue
 		}
 		if slices.Contains(i.columns, f.Column) || i.sequence != "" && slices.Contains(f.sources, i.sequence) {
+			return i
+		}
+		if len(i.columns) >= widespread && !i.missing {
 			return i
 		}
 		lively = i
@@ -106,7 +113,7 @@ func (d *incidentBuilder) add(f Finding) *openIncident {
 // reading that jumped in it is still shifted.
 func (d *incidentBuilder) over(i *openIncident, shifted string) bool {
 	quiet := d.rows - i.latest
-	if i.averaged && quiet < 2*incidentReach {
+	if i.averaged && quiet < averagedReach {
 		return false
 	}
 	return quiet >= incidentReach && (i.missing || i.columns[0] != shifted)

@@ -37,6 +37,9 @@ type Finding struct {
 	awaited bool
 	// averaged says that it rests on a running mean, and so on earlier rows too.
 	averaged bool
+	// since, if not 0, is the earlier line at which that mean set out.
+	since     int
+	sinceTime experience.Time
 	// weak says that it shows only that a fault goes on, and missing that it is one of missing data.
 	weak, missing bool
 }
@@ -81,6 +84,9 @@ type Incident struct {
 
 // reach widens the incident to a finding's line and time.
 func (i *Incident) reach(f Finding) {
+	if f.since > 0 && f.since < i.FirstLine && len(i.Findings) == 0 {
+		i.FirstLine, i.Start = f.since, f.sinceTime
+	}
 	i.FirstLine, i.LastLine = min(i.FirstLine, f.Line), max(i.LastLine, f.Line)
 	if !i.Start.Known() || f.Time.Since(i.Start) < 0 { // a log may have its newest row first
 		i.Start = f.Time

@@ -91,6 +91,9 @@ func (l *lawInspector) inspect(step experience.Step, report func(Finding)) {
 			finding.Line, finding.Time = b.Line, b.Time
 			finding.Weight = certainBits + 1
 		}
+		if b.Drift != 0 {
+			finding.since, finding.sinceTime = b.Line, b.Time
+		}
 		report(finding)
 		l.doubtful = append(l.doubtful, b.Column)
 	}

@@ -83,3 +83,16 @@ func term(t regress.Term, names feature.Names, source func(feature.Feature) rule
 	}
 	return worded
 }
+
+// Trial words that of the limits, or returns nil if there was none.
+func (w Wording) Trial() *rule.Trial {
+	t := w.Laws.Trial
+	if t.Rows == 0 {
+		return nil
+	}
+	worded := &rule.Trial{Rows: t.Rows, Alarms: t.Alarms, UnderAlarm: t.UnderAlarm}
+	for _, c := range w.Laws.Unsettled() {
+		worded.Unsettled = append(worded.Unsettled, w.ColumnName(c))
+	}
+	return worded
+}

@@ -1,30 +1,23 @@
 package measure
 
-// EWMA control charts (Roberts, 1959). A leak or an offset may keep within the envelope at every row, yet
-// always on the same side.
+// Watching the charts of a log's rows.
 
 import (
 	"cmp"
 	"math"
 	"slices"
 
+	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/feature"
+	"github.com/piaget/piaget/internal/lists"
 )
 
-// A drift is two running means of a law's errors, each in units of its relation's spread. The slow one
-// shows a fault, and the quick one whether that is still going on.
-type drift struct{ slow, quick float64 }
-
-// add takes in an error. A single wild one counts for little.
-func (d *drift) add(err float64, r *Relation, grain float64) {
-	const slowMemory, quickMemory, wild = 24, 4, 3 // rows, rows, spreads
-	z := min(max(err/r.scale(grain), -wild), wild)
-	d.slow += (z - d.slow) / slowMemory
-	d.quick += (z - d.quick) / quickMemory
+// A datedDrift knows the line from which it has been away, or has last been reported.
+type datedDrift struct {
+	drift
+	line int
+	time experience.Time
 }
-
-// settled reports whether a relation, which may be nil, has errors whose mean stays put in normal running.
-func (r *Relation) settled() bool { return r != nil && r.Over.Rows > 0 && r.Wander <= r.Spread }
 
 // errorAt returns a law's error at a row, with its relation. That is nil if the row cannot be checked.
 func (law *Law) errorAt(s *feature.Series, row int) (float64, *Relation) {
@@ -38,87 +31,109 @@ func (law *Law) errorAt(s *feature.Series, row int) (float64, *Relation) {
 	return 0, nil
 }
 
-// driftTail returns how far a law drifts in the series, or nothing if that is too short to tell or the
-// errors come in streaks as it is.
-func (st *study) driftTail(law *Law) Tail {
-	const fewest, most, leastDecay, streaky = 1000, 1 << 15, 0.06, 0.8
-	var d drift
-	var sizes []float64
-	for row := max(st.Len()-most, 0); row < st.Len(); row++ {
-		if err, r := law.errorAt(st.Series, row); r.settled() {
-			d.add(err, r, st.Columns[law.Column].Grain)
-			sizes = append(sizes, math.Abs(d.slow))
+// drifting takes the row in hand into the charts, and appends the breaches of those that show a fault: the likeliest
+// culprit's first, and none that goes by the column of a likelier one.
+func (w *Watcher) drifting(f *Follower, line int, blamed []Breach) []Breach {
+	beyond := w.chart(f, line, blamed)
+	if beyond == nil {
+		return blamed
+	}
+	suspects := slices.Clone(beyond)
+	for _, check := range beyond { // two columns that go by each other seldom pass their limits at the same row
+		for _, c := range w.reads[check] {
+			for _, other := range w.readers[c] {
+				if c != w.subjects[check] && w.subjects[other] == c && w.strays(f, other) && slices.Contains(w.reads[other], w.subjects[check]) {
+					suspects = lists.Including(suspects, other)
+				}
+			}
 		}
 	}
-	sizes = normal(sizes, leastDecay)
-	if len(sizes) < fewest || slices.Max(sizes) > streaky {
-		return Tail{}
-	}
-	return tailOf(sizes, 1, leastDecay)
-}
-
-// drifting takes the row in hand into the running means of the laws that go by no blamed value, and appends
-// those that have gone too far: the worst first, and none that goes by the column of a worse one.
-func (w *Watcher) drifting(f *Follower, blamed []Breach) []Breach {
-	if f.drifts == nil {
-		f.drifts = make([]drift, len(w.laws.Invariants))
-	}
-	accounted := func(check int) bool {
-		return slices.ContainsFunc(blamed, func(b Breach) bool { return slices.Contains(w.reads[check], b.Column) })
-	}
-	var drifted []Breach
-	for check := range f.drifts {
-		law := &w.laws.Invariants[check]
-		if law.Drift.Rows == 0 || blamed != nil && accounted(check) {
-			continue
-		}
-		if blamed != nil {
-			w.outside(f, check) // the search for a culprit has tried other values
-		}
-		if !w.drifted(f, check) {
-			continue
-		}
-		if b, fails := w.testDrift(f, check); fails {
-			drifted = append(drifted, b)
-		}
-	}
-	slices.SortStableFunc(drifted, func(a, b Breach) int {
-		return cmp.Or(f.seniority(b.Column)-f.seniority(a.Column), cmp.Compare(b.Surprise, a.Surprise))
+	slices.SortStableFunc(suspects, func(a, b int) int {
+		x, y := w.subjects[a], w.subjects[b]
+		return cmp.Or(f.seniority(y)-f.seniority(x), cmp.Compare(w.straying(f, y), w.straying(f, x)), cmp.Compare(f.drifts[b].multiple, f.drifts[a].multiple))
 	})
-	for _, b := range drifted {
-		if !accounted(b.check) && !w.excused(f, b) {
+	var culprits []int
+	for _, check := range suspects {
+		c := w.subjects[check]
+		if w.accounted(check, blamed) || slices.ContainsFunc(w.reads[check], func(read int) bool { return read != c && slices.Contains(culprits, read) }) {
+			continue
+		}
+		culprits = append(culprits, c)
+		if b, fails := w.testDrift(f, check); fails && !w.excused(f, b) {
 			blamed = append(blamed, b)
+			f.drifts[check].line = 0
 		}
 	}
 	return blamed
 }
 
-// drifted takes the row in hand into an invariant's drift, and reports whether that is beyond all of training's.
-func (w *Watcher) drifted(f *Follower, check int) bool {
-	law, d, seen := &w.laws.Invariants[check], &f.drifts[check], &w.seen[check]
-	if !seen.relation.settled() || w.borderline(f, law.Tree) {
-		return false
+// chart steps the charts that go by no blamed value, and returns the checks whose charts show a fault.
+func (w *Watcher) chart(f *Follower, line int, blamed []Breach) (beyond []int) {
+	if f.drifts == nil {
+		f.drifts = make([]datedDrift, len(w.laws.Invariants))
 	}
-	d.add(seen.err, seen.relation, w.laws.Columns[law.Column].Grain)
-	if math.Abs(d.slow) <= law.Drift.Edge {
-		return false
+	for _, check := range w.charted {
+		law, seen, d := &w.laws.Invariants[check], &w.seen[check], &f.drifts[check]
+		if blamed != nil && w.accounted(check, blamed) {
+			d.line = 0
+			if !d.beyond { // what led up to a fault is told with it
+				*d = datedDrift{}
+			}
+			continue
+		}
+		if blamed != nil {
+			w.outside(f, check) // the search for a culprit has tried other values
+		}
+		if seen.relation == nil || seen.relation.Over.Rows == 0 || law.Tree.Test != nil && w.borderline(f, law.Tree) {
+			continue
+		}
+		if d.step(seen.err/w.scale(law, seen.relation), &w.chartLimits[check]) {
+			beyond = append(beyond, check)
+		}
+		if !d.away {
+			d.line = 0
+		} else if d.line == 0 {
+			d.line, d.time = line, f.Time(f.Row())
+		}
 	}
-	if d.quick/d.slow < 0.5 { // it is on its way back
-		d.slow = d.quick
-		return false
-	}
-	return true
+	return beyond
 }
 
+// accounted reports whether a check goes by a value that has been blamed.
+func (w *Watcher) accounted(check int, blamed []Breach) bool {
+	return slices.ContainsFunc(blamed, func(b Breach) bool { return slices.Contains(w.reads[check], b.Column) })
+}
+
+// strays reports whether a check has a chart that is at least near its limit.
+func (w *Watcher) strays(f *Follower, check int) bool {
+	return check < len(f.drifts) && w.seen[check].relation != nil && f.drifts[check].away && f.drifts[check].multiple > lasting
+}
+
+// straying returns the share of the checks that go by a column and stray. The rest vouch for it.
+func (w *Watcher) straying(f *Follower, column int) float64 {
+	straying := lists.Keep(w.readers[column], func(check int) bool { return w.strays(f, check) })
+	return float64(len(straying)) / float64(len(w.readers[column]))
+}
+
+// scale is the size of a relation's usual error in this log, which may be rounded more coarsely than training was.
+func (w *Watcher) scale(law *Law, r *Relation) float64 {
+	if w.slackened {
+		return max(r.Deviation, 2*w.slackOf(law, r))
+	}
+	return r.Deviation
+}
+
+// testDrift reports whether the row in hand bears out a chart, rounding aside.
 func (w *Watcher) testDrift(f *Follower, check int) (Breach, bool) {
 	law, d := &w.laws.Invariants[check], &f.drifts[check]
+	chart := d.furthest
 	err, r := w.seen[check].err, w.seen[check].relation
-	grain, size := w.laws.Columns[law.Column].Grain, math.Abs(d.slow)
-	surprise := law.Drift.surprise(size - w.slackOf(law, r)/r.scale(grain))
-	x, limits := f.Value(law.Column), Span{}.widened(law.Drift.reach(w.usual)*r.scale(grain))
+	scale, limit := w.scale(law, r), w.chartLimits[check][chart]
+	mean, slack := d.means[chart]*scale, w.slackOf(law, r)
+	x, limits := f.Value(law.Column), Span{}.widened(limit*scale)
 	return Breach{
-		Column: law.Column, Subject: law.Column, Fault: Outside, Certain: true, Surprise: surprise, check: check,
-		doubt:    max(math.Abs(err), size*r.scale(grain)) + r.scale(grain),
-		Relation: r, Error: err, Limits: limits, Drift: d.slow * r.scale(grain), Expected: w.possible(law.Column, r, limits.shifted(x-err), x),
-	}, surprise > w.usual && !limits.holds(err) && err*d.slow > 0
+		Column: law.Column, Subject: law.Column, Fault: Outside, Certain: true, Surprise: law.Charts[chart].surprise((math.Abs(mean) - slack) / scale), check: check,
+		doubt: max(math.Abs(err), math.Abs(mean)) + scale, Line: d.line, Time: d.time,
+		Relation: r, Error: err, Limits: limits, Drift: mean, Expected: w.possible(law.Column, r, limits.shifted(x-err), x),
+	}, !limits.holds(err) && err*mean > 0 && (slack == 0 || !limits.widened(slack).holds(mean))
 }

@@ -6,8 +6,12 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/regress"
+	"github.com/piaget/piaget/internal/tree"
 )
 
 // UsualFalseAlarms is the share of normal rows that all the laws together may find at fault by default.
@@ -25,31 +29,82 @@ func (l *Laws) Threshold(falseAlarms float64) float64 {
 	return math.Log(sides * float64(watched) / falseAlarms)
 }
 
-// invariant returns a problem's tree as a law, with an envelope for each relation.
-func (p *problem) invariant() Law { return p.enveloped(p.solve()) }
+// law returns a problem's tree as an invariant, still without its limits.
+func (p *problem) law() Law { return Law{Column: p.column, Tree: p.solve()} }
 
-// enveloped returns a tree of the problem's measurement as an invariant.
-func (p *problem) enveloped(t *Tree[Relation]) Law {
-	law, column := Law{Column: p.column, Tree: t}, p.Columns[p.column]
-	errors := make([]float64, 0, p.Len())
-	relations := make([]*Relation, 0, p.Len())
-	for row := range p.Len() {
-		if err, r := law.errorAt(p.Series, row); r != nil {
-			errors, relations = append(errors, err), append(relations, r)
-		}
+// watch adds an invariant, with an envelope for each relation and, if they are wanted, charts of its errors.
+func (st *study) watch(law Law, charted bool) {
+	errors := st.heldOut(&law)
+	envelopes := st.envelopes(&law, errors)
+	if charted {
+		law.Charts = st.charts(&law, errors, envelopes)
 	}
+	if st.alarms != nil {
+		st.tryLimits(&law, errors, charted)
+	}
+	for r, enveloped := range envelopes {
+		*r = *enveloped
+	}
+	st.Invariants = append(st.Invariants, law)
+}
+
+// envelopes returns a copy of each of a law's relations that made some errors, with their envelope.
+func (st *study) envelopes(law *Law, errors *residuals) map[*Relation]*Relation {
+	const few = 200 // rows
+	column, hop := &st.Columns[law.Column], dither(errors.values)
+	// A converter's next step is always within reach, and its rounding is noise.
+	leastDecay, leastDeviation := max(column.Grain/4, column.Range*1e-9, hop/5), hop/math.Sqrt(12)
 	// Faults are told among the errors of all contexts: what is usual in one is no fault if it strays into another.
-	leastDecay := max(column.Grain/4, column.Range*1e-9)
-	span, byRelation := normalSpan(errors, max(leastDecay, column.Resolution/4)), map[*Relation][]float64{}
-	for i, err := range errors {
-		if err >= span.Low && err <= span.High {
-			byRelation[relations[i]] = append(byRelation[relations[i]], err)
+	span, byRelation := normalSpan(errors.values, max(leastDecay, column.Resolution/4)), map[*Relation][]float64{}
+	largest := 0.0
+	for from, to := 0, 0; from < len(errors.values); from = to {
+		r := errors.relations[from]
+		own := byRelation[r]
+		for ; to < len(errors.values) && errors.relations[to] == r; to++ {
+			if err := errors.values[to]; err >= span.Low && err <= span.High {
+				own, largest = append(own, err), max(largest, math.Abs(err))
+			}
+		}
+		byRelation[r] = own
+	}
+	envelopes := map[*Relation]*Relation{}
+	for tests, r := range tree.Leaves(law.Tree) {
+		own, enveloped := byRelation[r], new(*r)
+		if own == nil {
+			continue
+		}
+		enveloped.envelop(own, leastDecay)
+		enveloped.Deviation = max(floats.Norm(own, 2)/math.Sqrt(float64(len(own))), leastDecay, leastDeviation)
+		// Some threshold sets apart any few quiet rows, so those are allowed more than the others did.
+		if len(own) < few && slices.ContainsFunc(tests, feature.Test.Compares) {
+			enveloped.Under.widen(2 * largest)
+			enveloped.Over.widen(2 * largest)
+			enveloped.Deviation = max(enveloped.Deviation, largest/4)
+		}
+		envelopes[r] = enveloped
+	}
+	return envelopes
+}
+
+// dither returns the step between the few levels among which some values keep hopping, as a coarse converter's do, or 0.
+func dither(values []float64) float64 {
+	const sampled, often, between = 1024, 0.97, 0.02
+	var steps []float64
+	for i := max(len(values)-sampled, 1); i < len(values); i++ {
+		steps = append(steps, math.Abs(values[i]-values[i-1]))
+	}
+	if steps == nil {
+		return 0
+	}
+	slices.Sort(steps)
+	for _, hop := range []float64{quantile(steps, often), quantile(steps, often) / 2} { // it may be a double one
+		from, _ := slices.BinarySearch(steps, 0.15*hop)
+		to, _ := slices.BinarySearch(steps, 0.85*hop)
+		if float64(to-from) <= between*float64(len(steps)-to) {
+			return hop
 		}
 	}
-	for r, errors := range byRelation {
-		r.envelop(errors, leastDecay)
-	}
-	return law
+	return 0
 }
 
 // envelop gives a relation the tails of its errors, and room for their wander.
@@ -64,10 +119,12 @@ func (r *Relation) envelop(errors []float64, leastDecay float64) {
 	r.Wander = max(below, above)
 }
 
+// usualSurprise is about the threshold for a dozen laws.
+const usualSurprise = 13
+
 // widen makes a tail reach at least so far beyond its edge at the usual sensitivity.
 func (t *Tail) widen(further float64) {
-	const usual = 13 // about the threshold for a dozen laws
-	t.Edge = max(t.Edge, 2*t.Edge+further-t.reach(usual))
+	t.Edge = max(t.Edge, 2*t.Edge+further-t.reach(usualSurprise))
 }
 
 // A Span is the numbers from Low to High.
@@ -122,10 +179,10 @@ func (r *Relation) Limits(column int, threshold float64) Span {
 }
 
 // watchLevel adds the envelope of a measurement's level, whatever the rest of its row holds.
-func (st *study) watchLevel(column int) {
+func (st *study) watchLevel(column int, charted bool) {
 	if !st.isTotal(column) {
 		p := problem{study: st, column: column, targets: itsValue}
-		st.Invariants = append(st.Invariants, p.invariant())
+		st.watch(p.law(), charted)
 	}
 }
 

@@ -19,7 +19,7 @@ type Follower struct {
 	*feature.Window
 	// For a [Watcher]: each invariant's drift, a bit for each of the latest rows that it found fault
 	// with, and the columns that it blamed there.
-	drifts   []drift
+	drifts   []datedDrift
 	faults   uint8
 	culprits []culprit
 	shift    shift

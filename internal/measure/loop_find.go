@@ -25,7 +25,7 @@ func (p *problem) fullest() Law {
 			return law
 		}
 	}
-	return p.invariant()
+	return p.law()
 }
 
 // loop returns the invariant of the loop whose output is the problem's measurement, if there is one.
@@ -63,9 +63,7 @@ func (p *problem) loop() (law Law, ok bool) {
 	for _, test := range slices.Backward(l.unsaturated(p.column)) {
 		t = &Tree[Relation]{Test: &test, Yes: t, No: &Tree[Relation]{Leaf: &Relation{Relation: regress.Relation{Constant: test.Threshold}}}}
 	}
-	law = p.enveloped(t)
-	law.Loop = l
-	return law, true
+	return Law{Column: p.column, Tree: t, Loop: l}, true
 }
 
 // limit returns one of the output's extremes if it is there at some rows that count, and otherwise nil.

@@ -31,6 +31,7 @@ type Laws struct {
 	Invariants []Law       `json:"invariants,omitempty"`
 	Stillness  []Stillness `json:"stillness,omitempty"`
 	Breaks     []Break     `json:"breaks,omitempty"`
+	Trial      Trial       `json:"trial,omitzero"`
 	// Exceptions are the rows of the series that break the laws.
 	Exceptions []Exception `json:"exceptions,omitempty"`
 
@@ -43,7 +44,9 @@ type Laws struct {
 type Law struct {
 	Column int             `json:"column"`
 	Tree   *Tree[Relation] `json:"tree"`
-	// Drift bounds the running mean of an invariant's errors.
+	// Charts bound the running means of an invariant's errors.
+	Charts Charts `json:"charts,omitzero"`
+	// Drift is format 1's only chart, which [Laws.Migrate] moves among them.
 	Drift Tail `json:"drift,omitzero"`
 	// Loop, if not nil, is what an invariant's relation comes to as a controller.
 	Loop *Loop `json:"loop,omitempty"`

@@ -28,6 +28,8 @@ type Relation struct {
 	Under      Tail `json:"under,omitzero"`
 	Over       Tail `json:"over,omitzero"`
 	Exceptions int  `json:"exceptions,omitempty"`
+	// Deviation is the unit of its charts: the root mean square of its normal errors, however lopsided.
+	Deviation float64 `json:"deviation,omitempty"`
 	// Wander is how far beyond their range its errors may normally go. It is 0 if they are stationary.
 	Wander float64 `json:"wander,omitempty"`
 }

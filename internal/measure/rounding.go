@@ -79,10 +79,12 @@ func (w *Watcher) noteDigits(f *Follower) {
 		w.roundings[c].note(f.Value(c))
 	}
 	coarse := w.coarse()
+	w.slackened = false
 	for _, c := range w.measurements {
 		w.slacks[c] = 0
 		if coarse || w.roundings[c].n >= fewestToTell {
 			w.slacks[c] = w.roundings[c].slack(&w.laws.Columns[c])
+			w.slackened = w.slackened || w.slacks[c] > 0
 		}
 	}
 }

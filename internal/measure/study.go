@@ -21,6 +21,7 @@ type study struct {
 	// latest returns the last rows, with the running features that all measurements' forecasts may read.
 	latest func() *feature.Series
 	logged [][]float64 // by column, nil or the values of a measurement whose wild ones are missing from the series
+	alarms []int32     // nil, or the rows at which limits were broken on trial
 }
 
 // A Draft is laws that have their thresholds, and no relations yet.
@@ -76,13 +77,18 @@ func (d *Draft) Finish(elements []Element, invariants bool) *Laws {
 		st.Columns, st.Values = append(st.Columns, column), append(st.Values, e.Values)
 	}
 	st.latest = sync.OnceValue(st.latestRows)
-	found := inParallel(st, len(st.Columns), func(own *study, c int) *Laws {
+	found := inParallel(st, len(st.Columns), func(own *study, c int) *study {
+		if invariants {
+			own.alarms = []int32{}
+		}
 		if own.Columns[c].Measured() && !d.Abandoned() {
 			own.relateColumn(c, invariants)
 		}
-		return own.Laws
+		return &study{Laws: own.Laws, alarms: own.alarms}
 	})
+	var alarms []int32
 	for _, laws := range found {
+		alarms = append(alarms, laws.alarms...)
 		st.Forecasts = append(st.Forecasts, laws.Forecasts...)
 		st.Invariants = append(st.Invariants, laws.Invariants...)
 		st.Stillness = append(st.Stillness, laws.Stillness...)
@@ -93,49 +99,51 @@ func (d *Draft) Finish(elements []Element, invariants bool) *Laws {
 	st.recount()
 	if invariants {
 		st.findExceptions()
+		st.Trial = st.trial(alarms)
 	}
 	return st.Laws
 }
 
 // relateColumn adds a measurement's laws.
 func (st *study) relateColumn(c int, invariants bool) {
-	st.watchLevel(c)
-	if st.Columns[c].Role != feature.Result {
+	result := st.Columns[c].Role == feature.Result
+	if result {
+		st.forecast(c)
+	}
+	if !result || !invariants {
+		st.watchLevel(c, false)
 		return
 	}
-	st.forecast(c)
-	if invariants {
-		st.constrain(c)
-		st.findStillness(c)
-	}
+	st.constrain(c)
+	st.findStillness(c)
 }
 
 const mostTerms = 3
 
-// constrain finds a measurement's range under each status, how it stands to the others in its row,
+// constrain finds a measurement's range in all and under each status, how it stands to the others in its row,
 // and how it moves.
 func (st *study) constrain(c int) {
-	statuses, beside := st.statuses(c), st.beside(c)
+	statuses := st.statuses(c)
 	problems := []problem{
-		{targets: itsValue, symbols: statuses},
-		{targets: itsValue, symbols: statuses, terms: beside, most: mostTerms},
+		{targets: itsValue, symbols: statuses, terms: st.beside(c), most: mostTerms},
 		{targets: either, symbols: st.symbols(c, true), terms: st.amounts(c, true), most: mostTerms, thresholds: true},
 	}
 	if st.isTotal(c) {
-		problems = problems[2:]
+		problems = problems[1:]
 		problems[0].targets = itsChange
+	} else {
+		p := problem{study: st, column: c, targets: itsValue, symbols: statuses}
+		byStatus := p.law()
+		st.watchLevel(c, byStatus.Tree.IsLeaf()) // otherwise its mean only tells how long each status lasts
+		if !byStatus.Tree.IsLeaf() {
+			st.watch(byStatus, true)
+		}
 	}
 	for _, p := range problems {
 		p.study, p.column = st, c
 		// A law that goes by nothing new is one of those before it again.
-		law := p.fullest()
-		if p.most > 0 {
-			law.Drift = st.driftTail(&law)
-		}
-		if slices.ContainsFunc(law.features(), func(g feature.Feature) bool { return p.most == 0 || !slices.Contains(statuses, g) }) {
-			st.Invariants = append(st.Invariants, law)
-		} else if last := &st.Invariants[len(st.Invariants)-1]; last.Drift.Rows == 0 {
-			last.Drift = st.driftTail(last)
+		if law := p.fullest(); slices.ContainsFunc(law.features(), func(g feature.Feature) bool { return !slices.Contains(statuses, g) }) {
+			st.watch(law, true)
 		}
 	}
 	fullest := &st.Invariants[len(st.Invariants)-1]
@@ -143,7 +151,7 @@ func (st *study) constrain(c int) {
 	// A controller has none: it leaps with its set point.
 	if fullest.Loop == nil && slices.ContainsFunc(fullest.features(), func(g feature.Feature) bool { return g.Column != c && st.Columns[g.Column].Measured() }) {
 		p := problem{study: st, column: c, targets: itsChange, symbols: st.symbols(c, true)}
-		st.Invariants = append(st.Invariants, p.invariant())
+		st.watch(p.law(), false)
 	}
 }
 

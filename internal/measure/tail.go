@@ -42,7 +42,7 @@ func normalBound(values []float64, sign, leastDecay float64) float64 {
 		rest := maxima[:len(maxima)-faults]
 		tail := fitTail(rest, leastDecay, len(values))
 		leap := maxima[len(rest)] - tail.Edge
-		if leap > gap*tail.Decay && leap > (tail.Edge-middle)/4 && !heavyTailed(rest, middle, tail.Edge+leap) && rareBeyond(values, sign, tail.Edge+leap/2) {
+		if leap > gap*tail.Decay && leap > 0.6*(tail.Edge-middle) && !heavyTailed(rest, middle, tail.Edge+leap) && rareBeyond(values, sign, tail.Edge+leap/2) {
 			return tail.Edge + 3*tail.Decay // the blocks with faults had their normal maxima too
 		}
 	}

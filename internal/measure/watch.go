@@ -25,8 +25,11 @@ type Watcher struct {
 	roundings    []rounding
 	slacks       []float64
 	measurements []int
+	slackened    bool // some slack is not 0
 
-	seen        []outcome // by invariant, as last tested
+	charted     []int         // the checks that have charts
+	chartLimits []chartLimits // by invariant
+	seen        []outcome     // by invariant, as last tested
 	knownLimits map[limitsKey]Span
 }
 
@@ -49,6 +52,12 @@ func (l *Laws) Watch(falseAlarms float64) *Watcher {
 		if l.Columns[c].Measured() {
 			w.measurements = append(w.measurements, c)
 		}
+	}
+	for check, law := range l.Invariants {
+		if law.Charts != (Charts{}) {
+			w.charted = append(w.charted, check)
+		}
+		w.chartLimits = append(w.chartLimits, law.Charts.limits(w.usual))
 	}
 	for i := range len(l.Invariants) + len(l.Controls) {
 		column, features := w.subject(i)
@@ -161,7 +170,7 @@ func (w *Watcher) Check(f *Follower, line int) (blamed []Breach) {
 		broken = w.unexplainedBy(f, broken, culprit)
 		blamed = append(blamed, culprit)
 	}
-	blamed = w.drifting(f, blamed)
+	blamed = w.drifting(f, line, blamed)
 	if blamed == nil && faint != nil { // enough to show that a fault goes on, but not to blame a value
 		blamed = faint[:1]
 	}

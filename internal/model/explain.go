@@ -50,6 +50,7 @@ func (m *Model) Explain() rule.Explanation {
 		e.Hidden = append(e.Hidden, words.Element(k))
 	}
 	if m.Laws != nil {
+		e.Trial = words.Trial()
 		e.Controls, e.Measurements, e.Hidden = words.Controls(), words.Measurements(), append(e.Hidden, words.Modes()...)
 		e.Loops = words.Loops()
 		e.Sequences, e.Hidden = words.Sequences(), append(e.Hidden, words.Steps()...)
