@@ -8,7 +8,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/regress"
 )
 
 // shares are the parts of a law's change that a forecast may take: all, half, or none, which leaves the last value.
@@ -24,6 +26,8 @@ type record struct {
 	// rows counts those that it sums up, and latest is the last value that was seen.
 	rows   int
 	latest float64
+	// floored and capped say that the reading has stayed at the least or the greatest value of training, and not since gone beyond.
+	floored, capped bool
 	// residuals are the latest errors, each in its relation's spreads, in no order. Next is the place of the oldest.
 	residuals []float32
 	next      int
@@ -45,18 +49,40 @@ func (f *Follower) guess(law *Law) (guess, bool) {
 		return guess{}, false
 	}
 	g := guess{relation: r, law: r.At(s, row), low: r.Low, high: r.High, constant: law.Tree.IsLeaf() && len(r.Terms) == 0}
-	last, column := f.Last(law.Column), &f.laws.Columns[law.Column]
-	if r.Constant == 0 && (last == column.Low && g.law < last || last == column.High && g.law > last) {
-		g.law = last // a valve that is shut can shut no further
+	if math.Abs(g.law-f.Last(law.Column)) > r.High-r.Low && f.unprecedented(law.Column, r) {
+		return guess{}, false
 	}
+	g.law = f.bounded(law.Column, g.law)
 	g.estimate = g.law
 	if f.records != nil {
-		f.records[law.Column].adapt(&g, last)
+		f.records[law.Column].adapt(&g, f.Last(law.Column))
 	}
 	if more := f.inherited(r); more > 0 {
 		g.low, g.high = -math.Hypot(g.low, more), math.Hypot(g.high, more)
 	}
 	return g, known(g.estimate)
+}
+
+// unprecedented reports whether a loose relation reads another column's move that is greater than that column's whole range in training.
+func (f *Follower) unprecedented(column int, r *Relation) bool {
+	return f.loose[column] && slices.ContainsFunc(r.Terms, func(t regress.Term) bool {
+		other := t.Product[0].Column
+		return other != column && math.Abs(t.At(&f.Series, f.Row())) > f.laws.Columns[other].High-f.laws.Columns[other].Low
+	})
+}
+
+// bounded keeps a value within the limits that its reading has been seen to rest at: a shut valve can shut no further.
+func (f *Follower) bounded(column int, x float64) float64 {
+	if f.records == nil {
+		return x
+	}
+	if f.records[column].floored {
+		x = max(x, f.laws.Columns[column].Low)
+	}
+	if f.records[column].capped {
+		x = min(x, f.laws.Columns[column].High)
+	}
+	return x
 }
 
 // adapt changes a guess by the record, given the value at the row before.
@@ -106,7 +132,7 @@ func (f *Follower) Adapt() {
 		switch x, grain := f.Value(c), f.laws.Columns[c].Grain; {
 		case known(x):
 			if !f.Lost(c) {
-				f.records[c].add(x, f.Last(c), g, grain)
+				f.records[c].add(x, f.Last(c), g, &f.laws.Columns[c])
 			}
 			f.records[c].latest = x
 		case !f.Lost(c):
@@ -124,9 +150,9 @@ func (f *Follower) Lost(column int) bool {
 }
 
 // add notes the value that followed the last one.
-func (r *record) add(x, last float64, g guess, grain float64) {
+func (r *record) add(x, last float64, g guess, column *feature.Column) {
 	const (
-		memory     = 100  // rows
+		memory     = 200  // rows
 		preference = 0.97 // for the law as it is stated
 		pace       = 0.05 // of the width, at a miss
 		missed     = 0.05
@@ -134,6 +160,8 @@ func (r *record) add(x, last float64, g guess, grain float64) {
 		widest     = 1000
 		residuals  = 512
 	)
+	r.floored = x == column.Low && x == last || r.floored && x >= column.Low
+	r.capped = x == column.High && x == last || r.capped && x <= column.High
 	r.rows = min(r.rows+1, memory)
 	for i, share := range shares {
 		r.errors[i] += (math.Abs(x-last-share*(g.law-last)) - r.errors[i]) / float64(r.rows)
@@ -143,7 +171,7 @@ func (r *record) add(x, last float64, g guess, grain float64) {
 		r.leader = slices.Index(r.errors[:], least)
 	}
 	width := 1 + r.widening
-	if err, hair := x-g.estimate, grain/10; err < g.low-hair || err > g.high+hair {
+	if err, hair := x-g.estimate, column.Grain/10; err < g.low-hair || err > g.high+hair {
 		width *= 1 + pace
 	} else if g.high-g.low > hair {
 		width /= 1 + pace*missed/(1-missed)

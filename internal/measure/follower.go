@@ -41,7 +41,7 @@ func (l *Laws) Follow() *Follower {
 			features = append(features, feature.Feature{Kind: feature.Expected, Column: c})
 		}
 	}
-	return &Follower{laws: l, sampler: &sampler{l.causes(), l.informed()}, Window: feature.NewWindow(len(l.Columns), features)}
+	return &Follower{laws: l, sampler: &sampler{l.causes(), l.informed(), l.loose()}, Window: feature.NewWindow(len(l.Columns), features)}
 }
 
 // Fresh returns another follower of the same laws, at the start of an episode. That is quicker than [Laws.Follow].
@@ -67,7 +67,7 @@ func (f *Follower) Forecast(forecasts []Forecast) {
 		column := &f.laws.Columns[c]
 		forecasts[c] = Forecast{
 			Value: estimate(column, g.estimate), Relation: g.relation,
-			Low: numeric.RoundBy(numeric.Down, g.estimate+g.low, column.Grain/10), High: numeric.RoundBy(numeric.Up, g.estimate+g.high, column.Grain/10),
+			Low: numeric.RoundBy(numeric.Down, f.bounded(c, g.estimate+g.low), column.Grain/10), High: numeric.RoundBy(numeric.Up, f.bounded(c, g.estimate+g.high), column.Grain/10),
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 type sampler struct {
 	causes   []int
 	informed [][]*Law
+	loose    []bool
 }
 
 // Draw sets those results that the laws predict and that are missing at the row in hand, whose givens have been set.
@@ -55,7 +56,7 @@ func (f *Follower) drawMeasurements(rng *rand.Rand, wanted func(column int) bool
 				x = min(max(x, low), high)
 			}
 		}
-		f.Set(c, numeric.Round(math.Round(x/column.Grain)*column.Grain, column.Grain/100))
+		f.Set(c, numeric.Round(math.Round(f.bounded(c, x)/column.Grain)*column.Grain, column.Grain/100))
 	}
 }
 
@@ -96,13 +97,19 @@ func (f *Follower) closer(column int, g guess) (closest *Relation) {
 	return closest
 }
 
-// informed returns, by column, the invariants that read the rest of their row. A reading that is forecast from
-// running features has none, since its level moves.
-func (l *Laws) informed() [][]*Law {
-	laws, loose := make([][]*Law, len(l.Columns)), make([]bool, len(l.Columns))
+// loose marks the columns that are forecast from running features.
+func (l *Laws) loose() []bool {
+	loose := make([]bool, len(l.Columns))
 	for _, law := range l.Forecasts {
 		loose[law.Column] = loose[law.Column] || law.running()
 	}
+	return loose
+}
+
+// informed returns, by column, the invariants that read the rest of their row. A reading that is forecast from
+// running features has none, since its level moves.
+func (l *Laws) informed() [][]*Law {
+	laws, loose := make([][]*Law, len(l.Columns)), l.loose()
 	for i := range l.Invariants {
 		if law := &l.Invariants[i]; len(l.present(law.features())) > 0 && !loose[law.Column] {
 			laws[law.Column] = append(laws[law.Column], law)
