@@ -9,6 +9,9 @@ import (
 // A Shape says what had to be done to a log to leave one full row for each step. Later logs that are too short
 // to show it, or that are still being written, are read likewise.
 type Shape struct {
+	// Verbatim says that the log was taken as it stood, as for any model of format 1: no row was folded, no value held,
+	// and the numbers of its cells and its clock were not converted. Later tables of steps are read likewise.
+	Verbatim bool `json:"verbatim,omitempty"`
 	// Tag and Value name the columns of a log that had a row for each tag.
 	Tag   string `json:"tag,omitempty"`
 	Value string `json:"value,omitempty"`

@@ -97,7 +97,7 @@ func newCommaShape(rows []table.Row, column int) commaShape {
 // settleCommas looks ahead, if this is the first row with a number such as 1,234, for one that shows what it means.
 func (d *decoder) settleCommas(r table.Row) table.Row {
 	t := d.in
-	if t.Commas != cell.Undecided || !slices.ContainsFunc(d.numeric, func(i int) bool { return t.GroupsThousands(r.Cells[i]) }) {
+	if t.Commas != cell.Undecided || r.Unquoted || !slices.ContainsFunc(d.numeric, func(i int) bool { return t.GroupsThousands(r.Cells[i]) }) {
 		return r
 	}
 	r = r.Clone()

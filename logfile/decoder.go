@@ -175,10 +175,8 @@ func (d *decoder) flag(f *field, text string) (string, error) {
 // number spells a cell in a column of numbers. A word there is passed on: it may be a rare result.
 func (d *decoder) number(f *field, text string) (string, error) {
 	t, line := d.in, d.step.Line
-	if t.Separator == ',' {
-		if number, plain := cell.Number(text, ','); plain {
-			return number, nil
-		}
+	if number, plain := cell.Plain(text); plain && (t.Separator != ';' || d.saidThousands) {
+		return number, nil
 	}
 	number, ok := t.Spell(text)
 	switch {

@@ -14,7 +14,7 @@ import (
 )
 
 func TestEscape(t *testing.T) {
-	for _, text := range []string{"=cmd()", "+OK", "-ERR", "@a", "-1+2", "-inf", "=1", "\t=1", " @a", "＝1", "'=1", "''=1"} {
+	for _, text := range []string{"=cmd()", "+OK", "-ERR", "@a", "-1+2", "-inf", "=1", "\t=1", " @a", "＝1", "'=1", "''=1", "@\v"} {
 		if got := Escape(text); got != "'"+text {
 			t.Errorf("%q is written as %q", text, got)
 		}

@@ -104,7 +104,11 @@ func (t *input) firstInFormat(columns []int) int {
 
 // followFormat has a parser go by the user's format. A later log may be written in another.
 func (t *input) followFormat(parser *clock.Parser) error {
-	if t.Notation.TimeFormat == "" && !parser.CountIn(t.header.Names[t.header.Time]) {
+	switch {
+	case t.Notation.TimeFormat != "":
+	case t.Verbatim() && t.Known.Period > 0:
+		parser.KeepNumbers()
+	case !parser.CountIn(t.header.Names[t.header.Time]):
 		t.findSerialDays(parser)
 	}
 	format, column := t.Notation.TimeFormat, t.header.Time

@@ -18,6 +18,7 @@ func (o Options) stages() []table.Stage { return append(o.timeStages(), o.tableS
 func (o Options) timeStages() []table.Stage {
 	return []table.Stage{
 		// Cells: stages that mend cells or drop rows, and need no times.
+		format.Unpair,
 		o.joinClock,
 
 		// Clock: from here on the header tells the clock and the episodes, and each row has its time.

@@ -33,7 +33,9 @@ func (o Options) undress(log *table.Log, source table.Source) (table.Source, err
 	return table.Rewritten(t.Buffer, func(r table.Row) (err error) {
 		for i := 0; i < len(dressed) && err == nil; i++ {
 			c := &dressed[i]
-			r.Cells[c.index], err = c.plain(t, r.Cells[c.index], r.Line)
+			if text := r.Cells[c.index]; c.thousands != "" || !cell.IsBare(text) {
+				r.Cells[c.index], err = c.plain(t, text, r.Line)
+			}
 		}
 		return err
 	}), nil
@@ -43,7 +45,7 @@ func (o Options) undress(log *table.Log, source table.Source) (table.Source, err
 func (o Options) findDressed(t *input) (dressed []dressedColumn, err error) {
 	if t.Known != nil {
 		var rows []table.Row
-		if t.Separator != ',' {
+		if t.Separator != ',' && !t.Verbatim() {
 			rows = t.firstRows()
 		}
 		decimal := t.decimalMark(rows)

@@ -91,6 +91,10 @@ func (l *logLearning) run(cmd *cobra.Command, paths []string) error {
 	return l.conclude(model, l.learner)
 }
 
+// mostReadAhead is the number of steps that are still learned after an interrupt: enough for the first rows of a log,
+// which wait to be surveyed, and not for all of an export that was packed into memory.
+const mostReadAhead = 10_000
+
 // read gives the learner the steps of one log.
 func (l *logLearning) read(source logFiles) error {
 	source.wrap(func(file io.Reader) io.Reader { return logfile.Until(l.stepping, file) })
@@ -102,7 +106,10 @@ func (l *logLearning) read(source logFiles) error {
 	log.SurveyLate(l.learner.Symbols)
 	defer l.relayNotes(log)()
 	defer l.learner.EndEpisodes()
-	for {
+	for late := 0; late < mostReadAhead; {
+		if l.stepping.Err() != nil {
+			late++
+		}
 		step, err := log.Read()
 		if err == io.EOF {
 			return nil
@@ -114,6 +121,7 @@ func (l *logLearning) read(source logFiles) error {
 			return fmt.Errorf("%s:%d: %w", log.Name(), step.Line, err)
 		}
 	}
+	return nil
 }
 
 // open starts on a log. A model that goes on, or else the first log, sets the columns for all.

@@ -24,6 +24,7 @@ func decodeFormat1(text []byte) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	m.Layout.Shape.Verbatim = true
 	m.Memory, err = file.Memory.table(Sizes(m.Vocabularies), m.Laws, m.Steps)
 	if err != nil {
 		return nil, err

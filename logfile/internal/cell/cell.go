@@ -34,3 +34,13 @@ func IsNumber(cell string) bool {
 
 // HasDigit reports whether a cell could be a number or a time at all.
 func HasDigit(cell string) bool { return strings.ContainsAny(cell, "0123456789") }
+
+// IsBare reports whether a cell has only digits and points, after any minus sign, and so is not dressed.
+func IsBare(cell string) bool {
+	for i := range len(cell) {
+		if cell[i]-'.' > '9'-'.' && (i > 0 || cell[i] != '-') {
+			return false
+		}
+	}
+	return true
+}

@@ -37,7 +37,7 @@ func IsFormula(text string) bool {
 	if !strings.ContainsRune(formulaSigns, sign) {
 		return false
 	}
-	text = strings.TrimSpace(text)
+	text = strings.TrimRight(text, " \t\r\n\f") // a spreadsheet may take any other space for text
 	// ParseFloat also takes -inf, which a spreadsheet does not.
 	_, err := strconv.ParseFloat(text, 64)
 	return len(text) > size && (err != nil || strings.Trim(text, "0123456789+-.eE") != "")

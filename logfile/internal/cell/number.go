@@ -12,6 +12,9 @@ const maxPadding = 30
 // Number returns the one spelling of a number in a file with this separator, or false.
 // It works on the digits, so that none is lost. A leading zero, as in 007, makes a code, not a number.
 func Number(cell string, separator rune) (string, bool) {
+	if number, ok := Plain(cell); ok {
+		return number, true
+	}
 	rest, negative := strings.CutPrefix(cell, "-")
 	if !negative {
 		rest = strings.TrimPrefix(rest, "+")
@@ -23,15 +26,6 @@ func Number(cell string, separator rune) (string, bool) {
 	}
 	if whole == "" && fraction == "" || len(whole) > 1 && whole[0] == '0' {
 		return "", false
-	}
-	if len(whole) == len(cell) && len(whole) <= maxPadding {
-		return cell, true
-	}
-	if whole != "" && fraction != "" && rest == "" && cell[0] != '+' && len(cell) <= maxPadding && cell[len(cell)-len(fraction)-1] == '.' {
-		// Most measurements need only lose their last zeros, which takes no new string.
-		if number := strings.TrimSuffix(strings.TrimRight(cell, "0"), "."); number != "-0" {
-			return number, true
-		}
 	}
 	var exponent int64
 	if rest != "" {
@@ -53,6 +47,34 @@ func Number(cell string, separator rune) (string, bool) {
 		number = "-" + number
 	}
 	return number, true
+}
+
+// Plain is [Number] for the likes of -12.50, as nearly all are. They need only lose their last zeros, which takes no new string.
+func Plain(cell string) (string, bool) {
+	if cell == "" || len(cell) > maxPadding {
+		return "", false
+	}
+	start := 0
+	if cell[0] == '-' {
+		start = 1
+	}
+	i := start
+	for i < len(cell) && cell[i]-'0' <= 9 {
+		i++
+	}
+	if i == start || cell[start] == '0' && i > start+1 || i < len(cell) && cell[i] != '.' {
+		return "", false
+	}
+	end := i
+	for i++; i < len(cell); i++ {
+		digit := cell[i] - '0'
+		if digit > 9 {
+			return "", false
+		} else if digit > 0 {
+			end = i + 1
+		}
+	}
+	return cell[:end], cell[:end] != "-0"
 }
 
 // grouped matches a number with marks between its thousands and another before its decimals. Without

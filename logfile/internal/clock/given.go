@@ -52,6 +52,13 @@ func (p *Parser) Follow(format string) {
 	p.settled, p.plain = true, true
 }
 
+// KeepNumbers has a clock of numbers, other than days such as 20240131, keep its own unit.
+func (p *Parser) KeepNumbers() {
+	if p.usual.scale > 1 || slices.Contains(digitLayouts[1:], p.usual.layout) {
+		p.usual = elapsed(1)
+	}
+}
+
 // timeInUnits matches names such as Time (ms) and elapsed_s.
 var timeInUnits = regexp.MustCompile(`^(?:elapsed[ _]?)?(?:time(?:stamp)?|t|zeit|elapsed)[ _/]*[ _/(\[](ns|us|ms|s|min|h)(?:ec|econds|ecs)?[)\]]?$`)
 

@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -25,9 +27,10 @@ type delimited struct {
 	budget       io.LimitedReader // keeps an endless row from filling memory
 	source       *bufio.Reader    // which the records share
 	records      *csv.Reader
+	cutCells     []string // of the latest record that they have not seen
 	body         *body
 	skipped      int // lines that the records have not seen
-	read         int // the line of the latest record, as they count
+	read         int // the lines that they have
 	longest      int // most cells in a row, counting those that trailing separators make
 	begun        bool
 	commented    bool // above the header
@@ -51,12 +54,16 @@ func openDelimited(t *file, lines *lines) (table.Source, error) {
 	d.commented = slices.ContainsFunc(head[:d.skipped], isComment)
 	d.marked = isComment(head[d.skipped])
 	head[d.skipped] = uncommented(head[d.skipped], t.Needed)
-	d.budget.R = io.MultiReader(strings.NewReader(strings.Join(head[d.skipped:], "")), lines.rest)
-	d.source = bufio.NewReaderSize(&d.budget, bufferSize)
-	d.records, d.skipped = newRecords(d.source, t.Separator), empty+d.skipped
-	d.records.ReuseRecord = true
+	text := strings.Join(head[d.skipped:], "")
+	if names := madeUpNames(split(head[d.skipped:], t.Separator)); !named && names != nil {
+		t.Notef(empty+d.skipped+1, "there is no header, so the columns are named %s; to name them otherwise, add one", table.List(names))
+		text = `"` + strings.Join(names, `"`+string(t.Separator)+`"`) + "\"\n" + text
+		d.skipped--
+	}
+	d.start(io.MultiReader(strings.NewReader(text), lines.rest))
+	d.skipped += empty
 
-	header, err := d.record()
+	header, err := d.cleaned(d.record())
 	if err == io.EOF {
 		return nil, t.noHeader()
 	} else if err != nil {
@@ -64,7 +71,7 @@ func openDelimited(t *file, lines *lines) (table.Source, error) {
 	} else if width(header) > MaxColumns {
 		return nil, t.tooWide(header.Line)
 	}
-	d.header = table.NewHeader(slices.Clone(header.Cells[:width(header)]), header.Line)
+	d.header = table.NewHeader(headerNames(header), header.Line)
 	d.longest = len(header.Cells)
 	d.body = newBody(t, d.header, d.record)
 	return d, nil
@@ -105,7 +112,7 @@ func (d *delimited) findHeader(lines *lines, expected []string) (h head, named b
 
 // Next checks the next record against the header, and drops what trailing separators added.
 func (d *delimited) Next() (table.Row, error) {
-	r, err := d.body.next()
+	r, err := d.cleaned(d.body.next())
 	if err != nil {
 		return table.Row{}, err
 	}
@@ -155,40 +162,6 @@ func (d *delimited) begin(first table.Row) {
 	d.begun, d.longest = true, max(d.longest, len(first.Cells))
 }
 
-// record returns the next record that is not empty.
-func (d *delimited) record() (table.Row, error) {
-	for first := d.records.InputOffset(); ; {
-		d.budget.N = maxRowBytes + bufferSize // one row of the greatest size, and what a buffer reads beyond it
-		start := d.records.InputOffset()
-		if start-first > maxEmptyBytes {
-			return table.Row{}, d.tooEmpty()
-		}
-		if err := d.skipComments(); err != nil {
-			return table.Row{}, err
-		}
-		cells, err := d.records.Read()
-		if err != nil {
-			return table.Row{}, d.explain(err, d.records.InputOffset()-start)
-		}
-		line, _ := d.records.FieldPos(0)
-		r := table.Row{Cells: cells, Line: d.skipped + line}
-		d.read = line
-		if d.records.InputOffset()-start > maxRowBytes {
-			return table.Row{}, d.tooLong(r.Line)
-		}
-		for i, line := 0, r.Line; !d.text.plain && i < len(cells); i++ {
-			if cells[i], err = d.clean(cells[i], line); err != nil {
-				return table.Row{}, err
-			}
-			line += strings.Count(cells[i], "\n")
-		}
-		tidy(cells)
-		if width(r) > 0 {
-			return r, nil
-		}
-	}
-}
-
 // explain words an error that came after reading so many bytes of a record.
 func (d *delimited) explain(err error, size int64) error {
 	parse, ok := errors.AsType[*csv.ParseError](err)
@@ -228,6 +201,12 @@ func filled(r table.Row) int {
 // tidy takes the spaces and the escape off each cell.
 func tidy(cells []string) {
 	for i, text := range cells {
-		cells[i] = cell.Unescape(strings.TrimSpace(text))
+		if text != "" && isOrdinary(text[0]) && isOrdinary(text[len(text)-1]) {
+			continue
+		}
+		cells[i] = strings.TrimRightFunc(cell.Unescape(strings.TrimLeftFunc(text, unicode.IsSpace)), unicode.IsSpace)
 	}
 }
+
+// isOrdinary reports whether a byte is surely no space and no apostrophe.
+func isOrdinary(b byte) bool { return '\'' < b && b < utf8.RuneSelf }

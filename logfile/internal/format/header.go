@@ -36,7 +36,7 @@ func (h *head) add(line string) {
 		h.declared, line = rune(match[1][0]), "\n"
 	}
 	h.lines = append(h.lines, line)
-	if isComment(line) {
+	if isComment(line) || ruler.MatchString(line) {
 		line = "\n"
 	}
 	h.bare = append(h.bare, line)

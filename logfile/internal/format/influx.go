@@ -1,7 +1,6 @@
 package format
 
 import (
-	"encoding/csv"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,9 +28,7 @@ func openInflux(t *file, lines *lines) (table.Source, error) {
 
 func influxRecords(t *file, lines *lines) records {
 	f := &influx{delimited: delimited{file: t, text: lines.text, skipped: lines.number - 1}, annotated: true}
-	f.budget.R = lines.remaining()
-	f.records = csv.NewReader(&f.budget)
-	f.records.FieldsPerRecord = -1
+	f.start(lines.remaining())
 	return f.fields
 }
 
@@ -59,7 +56,7 @@ func (f *influx) fields() ([]field, int, error) {
 // row takes in annotations and headers, and returns the next row of data.
 func (f *influx) row() (table.Row, error) {
 	for range table.HeadRows {
-		r, err := f.record()
+		r, err := f.cleaned(f.record())
 		switch {
 		case err != nil:
 			return r, err
@@ -70,10 +67,10 @@ func (f *influx) row() (table.Row, error) {
 				f.annotated, f.defaults = true, nil
 			}
 			if r.Cells[0] == "#default" {
-				f.defaults = r.Cells
+				f.defaults = slices.Clone(r.Cells)
 			}
 		case f.annotated, at(r, 1) == "result" && at(r, 2) == "table":
-			f.names, f.annotated = r.Cells, false
+			f.names, f.annotated = slices.Clone(r.Cells), false
 		default:
 			return r, nil
 		}

@@ -5,6 +5,7 @@ package format
 import (
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/piaget/piaget/logfile/internal/cell"
 	"github.com/piaget/piaget/logfile/internal/clock"
@@ -13,6 +14,9 @@ import (
 
 // headerIndex returns that of the header among a file's first rows.
 func headerIndex(rows []table.Row) int {
+	if paired := abovePairs(rows); paired >= 0 {
+		return paired
+	}
 	wide := firstWide(rows)
 	if timed := aboveTimes(rows, wide); timed >= 0 {
 		return timed
@@ -81,6 +85,35 @@ func aboveTimes(rows []table.Row, wide int) int {
 		}
 	}
 	return best
+}
+
+// madeUpNames returns names for the columns of a table whose first row has a time just as the next has, or nil.
+func madeUpNames(rows []table.Row) (names []string) {
+	if len(rows) < 2 {
+		return nil
+	}
+	isClock := func(r table.Row, i int) bool {
+		counts, _ := clock.Resembles(&cell.Marks{}, "time", at(r, i))
+		return isTime(at(r, i)) || i == 0 && counts
+	}
+	column, widest := 0, 0
+	for column < clockColumns && !(isClock(rows[0], column) && isClock(rows[1], column)) {
+		column++
+	}
+	for _, r := range rows {
+		widest = max(widest, min(width(r), len(rows[0].Cells)))
+	}
+	if column == clockColumns || widest < 2 {
+		return nil
+	}
+	for i := range widest {
+		names = append(names, "column "+strconv.Itoa(i+1))
+	}
+	if widest == 2 {
+		names[1-column] = "value"
+	}
+	names[column] = "time"
+	return names
 }
 
 // clockColumns is how many of a row's first cells are searched for a time.

@@ -143,7 +143,7 @@ func (w *workbook) openSheet(name string) (*sheet, error) {
 	if index < 0 {
 		index = headerIndex(head)
 	}
-	s := &sheet{name: name, header: table.NewHeader(head[index].Cells, head[index].Line), size: len(head) - index}
+	s := &sheet{name: name, header: table.NewHeader(headerNames(table.Row{Cells: append(head[index].Cells, "")}), head[index].Line), size: len(head) - index}
 	if index > 0 {
 		s.title = head[0]
 	}

@@ -11,7 +11,7 @@ import (
 // a status gets a row of its own at the moment that it changes.
 func (w Wish) Align(log *table.Log, source table.Source) (table.Source, error) {
 	h, rows := source.Header(), table.Buffered(source)
-	if h.Time < 0 || h.Gathered {
+	if h.Time < 0 || h.Gathered || log.Verbatim() {
 		return source, nil
 	}
 	head, _ := glance(log, rows)

@@ -20,6 +20,7 @@ type cadence struct {
 	values      map[string]int // counts of up to one more than a status has
 	stays       []float64      // from each change of value to the next
 	changed     experience.Time
+	travel      float64 // the sum of its numbers' changes, in which no wild one counts in full
 }
 
 // add reports whether more samples are wanted.
@@ -37,6 +38,7 @@ func (c *cadence) add(s sample) bool {
 			c.repeats++
 		} else {
 			c.stays, c.changed = append(c.stays, s.time.Since(c.changed)), s.time
+			c.move(math.Abs(number(s.value) - number(c.last.value)))
 		}
 	}
 	if len(c.values) <= fewLevels {
@@ -44,6 +46,15 @@ func (c *cadence) add(s sample) bool {
 	}
 	c.last = s
 	return true
+}
+
+func (c *cadence) move(change float64) {
+	if len(c.stays) > fewLevels && c.travel > 0 {
+		change = min(change, farOut*c.travel/float64(len(c.stays)))
+	}
+	if !math.IsNaN(change) {
+		c.travel += change
+	}
 }
 
 // onChange reports whether the column looks like a status that is written when it changes.

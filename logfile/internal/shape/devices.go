@@ -13,7 +13,7 @@ import (
 // Devices is the stage that makes an episode of each device, where several write to one table.
 func (w Wish) Devices(log *table.Log, source table.Source) (table.Source, error) {
 	h, rows := source.Header(), table.Buffered(source)
-	if h.Time < 0 || h.Episode >= 0 || h.Gathered {
+	if h.Time < 0 || h.Episode >= 0 || h.Gathered || log.Verbatim() && suitsModel(log, h) {
 		return source, nil
 	}
 	head, whole := glance(log, rows)

@@ -37,6 +37,8 @@ type step struct {
 	episode string
 	filled  bool     // it has a sample
 	waiting []sample // changes that came after its time
+	passed  []sample // whose cells later ones took
+	before  []string // the cells of the last step
 }
 
 func (w Wish) newGatherer(log *table.Log, h table.Header, next func() (sample, error)) *gatherer {
@@ -52,7 +54,7 @@ func (g *gatherer) source() table.Source {
 	g.beat = g.findBeat()
 	if g.thinned {
 		g.header.Shape.Lead = g.header.Names[g.lead]
-		g.log.Notef(0, "steps are taken at the rate of %s, and faster columns are read at those moments only; to keep all their values, learn with it in --no-hold", table.Quote(g.header.Shape.Lead))
+		g.log.Notef(0, "steps are taken at the rate of %s, and faster columns are read at those moments, or where a value stands far out; to keep all their values, learn with it in --no-hold", table.Quote(g.header.Shape.Lead))
 	}
 	return table.New(g.header, g.row)
 }
@@ -121,6 +123,7 @@ func (g *gatherer) advance(st *step, s sample) {
 
 func (g *gatherer) put(st *step, s sample) {
 	if was := st.Cells[s.column]; was != "" && was != s.value {
+		st.passed = append(st.passed, sample{column: s.column, value: was})
 		g.replaced++
 	}
 	st.Cells[s.column] = s.value
@@ -135,13 +138,14 @@ func (g *gatherer) put(st *step, s sample) {
 
 // close hands on a step, and begins the next. One without a sample keeps the line of the last.
 func (g *gatherer) close(st *step, next experience.Time) {
+	g.keepOutliers(st)
 	st.Cells[g.header.Time] = st.Time.String()
 	if g.header.Episode >= 0 {
 		st.Cells[g.header.Episode] = st.episode
 	}
 	g.ready = append(g.ready, st.Row)
 	waiting := st.waiting
-	*st = step{episode: st.episode, Row: table.Row{Time: next, Line: st.Line, Cells: make([]string, len(st.Cells))}}
+	*st = step{episode: st.episode, before: st.Cells, Row: table.Row{Time: next, Line: st.Line, Cells: make([]string, len(st.Cells))}}
 	for _, s := range waiting {
 		g.put(st, s)
 	}
@@ -150,7 +154,10 @@ func (g *gatherer) close(st *step, next experience.Time) {
 func (g *gatherer) end() {
 	slices.SortStableFunc(g.steps, func(a, b *step) int { return cmp.Compare(a.Time.Seconds, b.Time.Seconds) })
 	for _, st := range g.steps {
-		for st.filled || len(st.waiting) > 0 && !g.thinned {
+		if g.thinned { // no step follows for those that wait
+			st.passed, st.waiting = append(st.passed, st.waiting...), nil
+		}
+		for st.filled || len(st.waiting) > 0 {
 			next := st.Time
 			next.Seconds += g.period
 			g.close(st, next)

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -21,7 +22,8 @@ type holder struct {
 	columns  []*heldColumn
 	outputs  []int // of the model, if there is one
 	episodes map[string]*holding
-	ahead    int // rows that have been studied before their turn
+	ahead    int  // rows that have been studied before their turn
+	events   bool // each row is one, so what else it holds tells of that event alone
 	cells    []string
 }
 
@@ -46,6 +48,8 @@ func (w Wish) Hold(log *table.Log, source table.Source) (table.Source, error) {
 	header, rows := source.Header(), table.Buffered(source)
 	if header.Time < 0 && !slices.ContainsFunc(header.Names, w.Held) && (log.Known == nil || log.Known.Shape.Held == nil) {
 		return source, nil
+	} else if log.Verbatim() && !header.Gathered {
+		return source, nil
 	}
 	var head []table.Row
 	if !log.Live {
@@ -65,6 +69,7 @@ func (w Wish) Hold(log *table.Log, source table.Source) (table.Source, error) {
 	if h.columns == nil {
 		return rows, nil
 	}
+	h.events = holdsEvents(log, header, head)
 	for _, r := range head {
 		h.study(r)
 	}
@@ -76,6 +81,29 @@ func (w Wish) Hold(log *table.Log, source table.Source) (table.Source, error) {
 	}
 	h.note(0)
 	return table.New(header, h.next), nil
+}
+
+// holdsEvents reports whether rows come at any time, and each names its event.
+func holdsEvents(log *table.Log, h table.Header, head []table.Row) bool {
+	column := slices.IndexFunc(h.Names, eventNames.has)
+	switch {
+	case h.Gathered || h.Time < 0 || column < 0:
+		return h.Traces
+	case log.Live:
+		return log.Known.Period == 0 && h.Episode >= 0
+	}
+	period, _ := episodesOf(h, head).Period(h.Dial)
+	return h.Traces || period == 0 && shareOf(head, func(r table.Row) bool { return r.Cells[column] != "" }) > 0.9
+}
+
+// isMarker reports whether a column of a table has held just one word, as a logger writes to mark a moment.
+// It may as well be a status that has not changed, if the word is a usual one or a model knows others.
+func (h *holder) isMarker(c *heldColumn) bool {
+	varied := h.log.Known != nil && indexOf(h.log.Known.Constant, c.name) < 0
+	if h.header.Gathered && !h.header.Shape.Aligned || c.values > 1 || !c.words || varied {
+		return false
+	}
+	return !slices.ContainsFunc(slices.Collect(maps.Keys(c.counts)), statusWords.has)
 }
 
 func isEmpty(text string) bool { return text == "" || cell.MeansMissing(text) }
@@ -123,7 +151,7 @@ func (h *holder) judge(c *heldColumn) {
 		c.seconds = 0
 	case remembered && (learned == 0 || learned == untilChanged):
 		c.seconds = learned
-	case h.header.Time < 0, eventNames.has(c.name) && !h.header.Gathered, c.values == 0:
+	case h.header.Time < 0, h.events, eventNames.has(c.name) && !h.header.Gathered, c.values == 0, h.isMarker(c):
 		c.seconds = learned
 	default:
 		c.seconds = c.hold(h.header.Gathered && !h.header.Shape.Aligned, changeClocks.has(nameAt(h.header, h.header.Time)))

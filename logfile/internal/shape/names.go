@@ -44,6 +44,9 @@ var (
 	vagueDeviceNames = names(`unit|node|site|sensor|plant|building|room|zone|location|line|source|server|instance|name|measurement|.*id`)
 	// eventNames hold what happens, which does not last.
 	eventNames = names(`(event|activity|action|input|command|cmd|operation|op|response|output|symbol|concept|message|msg|comment|note|reward|terminated|truncated)s?(name|type|id)?`)
+	// statusWords are values that last.
+	statusWords = names(`on|off|true|false|yes|no|open|closed?|auto(matic)?|manual|hand|idle|run(ning)?|stop(ped)?|standby|(in)?active|(en|dis)abled|normal|ok|` +
+		`low|high|heat(ing)?|cool(ing)?|(un)?occupied|ein|aus`)
 	// changeClocks say that a row is written only when its value changes.
 	changeClocks = names(`last(changed|updated)(ts)?`)
 

@@ -14,8 +14,7 @@ func Reverse(log *table.Log, source table.Source) (table.Source, error) {
 		return source, nil
 	}
 	head, whole := glance(log, rows)
-	episodes := clock.Head{Rows: head, Episode: func(r table.Row) (string, bool) { return cellAt(r, h.Episode), false }}
-	if !episodes.NewestFirst(h.Dial, whole) {
+	if !episodesOf(h, head).NewestFirst(h.Dial, whole) {
 		return rows, nil
 	}
 	log.Notef(0, "the rows run newest first, and are read from the last to the first")
@@ -47,4 +46,8 @@ func Reverse(log *table.Log, source table.Source) (table.Source, error) {
 		}
 		return r, nil
 	}), err
+}
+
+func episodesOf(h table.Header, head []table.Row) clock.Head {
+	return clock.Head{Rows: head, Episode: func(r table.Row) (string, bool) { return cellAt(r, h.Episode), false }}
 }

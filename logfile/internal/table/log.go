@@ -27,6 +27,9 @@ type Log struct {
 	said  []string // the formats of notes that are not repeated
 }
 
+// Verbatim reports whether the log is read by a layout that takes tables as they stand.
+func (l *Log) Verbatim() bool { return l.Known != nil && l.Known.Shape.Verbatim }
+
 // A Placed error starts with the log's name.
 type Placed struct{ error }
 

@@ -58,6 +58,8 @@ type Row struct {
 	Lines []int
 	// Time is what the clock's cell says, once the clock is found.
 	Time experience.Time
+	// Unquoted says that no cell holds the separator.
+	Unquoted bool
 	// Redated says that the earlier rows turn out to have been read with day and month swapped.
 	Redated bool
 	// Resumes says that the rows of its episode just before it were left out on purpose.
