@@ -138,14 +138,14 @@ func TestRulesAreStatedByTheClock(t *testing.T) {
 		hours, period int
 		want          string
 	}{
-		{cycler("on off", -1, 600, 1500), 48, 60, "turns off after 10m on; turns on after 25m off"},
-		{cycler("on off", -1, 600, 1500), 48, 0, "turns off after 10m on; turns on after 25m off"},
-		{room(22, 0, 1950), 192, 0, "turns off when temp rises above 22, but only after 32m30s on; turns on when temp falls below 18"},
-		{trip, 120, 60, "turns off when level falls below 50; turns on when level has been above 60 for 5m"},
-		{trip, 120, 0, "turns off when level falls below 50; turns on when level has been above 60 for 5m"},
+		{cycler("on off", -1, 600, 1500), 48, 60, "turns off after 10 min on; turns on after 25 min off"},
+		{cycler("on off", -1, 600, 1500), 48, 0, "turns off after 10 min on; turns on after 25 min off"},
+		{room(22, 0, 1950), 192, 0, "turns off when temp rises above 22, but only after 32 min 30 s on; turns on when temp falls below 18"},
+		{trip, 120, 60, "turns off when level falls below 50; turns on when level has been above 60 for 5 min"},
+		{trip, 120, 0, "turns off when level falls below 50; turns on when level has been above 60 for 5 min"},
 		{workdays(time.Friday), 3 * week, 900, "turns off at 18:00, Monday to Friday; turns on at 06:00, Monday to Friday"},
 		{scheduled(func(_ time.Weekday, h float64) bool { return h >= 22.5 || h < 5 }), week, 0, "turns off at 05:00; turns on at 22:30"},
-		{scheduled(func(d time.Weekday, h float64) bool { return d == time.Sunday && h == 3 }), 6 * week, 3600, "turns off after 1h on; turns on at 03:00, Sunday"},
+		{scheduled(func(d time.Weekday, h float64) bool { return d == time.Sunday && h == 3 }), 6 * week, 3600, "turns off after 1 h on; turns on at 03:00, Sunday"},
 		{room(22, 3, 0), 3 * week, 120, "turns off when temp rises above 19, outside 06:00 to 22:00; turns off when temp rises above 22; " +
 			"turns on when temp falls below 15; turns on when temp falls below 18, during 06:00 to 22:00"},
 	} {

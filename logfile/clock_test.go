@@ -73,7 +73,7 @@ func TestClocks(t *testing.T) {
 		{"tenths", beats(50, func(i int) string { return fmt.Sprintf("%.1f", 1e6+float64(i)/10) }), 0.1, []int{22}, "rows are missing"},
 		{"events", beats(200, func(int) string { now += rng.ExpFloat64(); return fmt.Sprint(now) }), 0, nil, ""},
 		{"months", beats(40, func(i int) string { return fmt.Sprintf("%02d/01/%d", i%12+1, 2000+i/12) }), 31 * 86400, []int{22}, "rows are missing"},
-		{"days or months", beats(12, func(i int) string { return fmt.Sprintf("%02d/01/20", i+1) }), 86400, nil, "coming every 1d, not every 31d"},
+		{"days or months", beats(12, func(i int) string { return fmt.Sprintf("%02d/01/20", i+1) }), 86400, nil, "coming every 1 day, not every 31 days"},
 		{"a step back", strings.Fields("1 2 3 4 5 6 7 8 9 10 4 5 6"), 1, []int{12}, `log:12: time "4" is earlier`},
 		{"words", strings.Fields("dawn noon dusk"), 0, nil, `log:2: "dawn" in column "time" is not read as a time`},
 	} {

@@ -32,7 +32,7 @@ func TestARetunedLoopOrAChangedStepIsOneDifference(t *testing.T) {
 		{press(2, func(phases []learntest.Phase) []learntest.Phase {
 			phases[3].Least, phases[3].Most = 16, 16
 			return phases
-		}), "usually 8s, and not 5s"},
+		}), "usually 8 s, and not 5 s"},
 		{press(2, func(phases []learntest.Phase) []learntest.Phase { return slices.Delete(phases, 5, 6) }), "(no such step)"},
 	} {
 		earlier := presses

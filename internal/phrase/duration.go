@@ -4,15 +4,30 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"time"
 )
 
-// Duration spells some seconds as 90ms, 5m, 1h30m or 7d.
+// Duration spells some seconds as in "90 ms", "5 min", "1 h 30 min" or "7 days".
 func Duration(seconds float64) string {
-	const day = 24 * 60 * 60
-	if seconds != 0 && math.Mod(seconds, day) == 0 {
-		return strconv.FormatFloat(seconds/day, 'g', -1, 64) + "d"
+	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
+	spell := func(x float64) string { return strconv.FormatFloat(math.Round(x*1e6)/1e6, 'f', -1, 64) }
+	switch {
+	case seconds < 0:
+		return "-" + Duration(-seconds)
+	case seconds > 0 && seconds < 1:
+		return spell(1000*seconds) + " ms"
 	}
-	text := time.Duration(seconds * float64(time.Second)).Round(time.Microsecond).String()
-	return strings.Replace(strings.Replace(text, "m0s", "m", 1), "h0m", "h", 1)
+	var parts []string
+	if seconds >= day {
+		parts = append(parts, Plural(int(seconds/day), "day"))
+	}
+	if hours := math.Floor(math.Mod(seconds, day) / hour); hours > 0 {
+		parts = append(parts, spell(hours)+" h")
+	}
+	if minutes := math.Floor(math.Mod(seconds, hour) / minute); minutes > 0 {
+		parts = append(parts, spell(minutes)+" min")
+	}
+	if rest := spell(math.Mod(seconds, minute)); rest != "0" || parts == nil {
+		parts = append(parts, rest+" s")
+	}
+	return strings.Join(parts, " ")
 }
