@@ -90,9 +90,9 @@ func TestBoilerIsExplainedAndItsFaultsFound(t *testing.T) {
 		}
 	}
 	if slices.Sort(switches); !slices.Equal(switches, []string{
-		"blowdown turns off after 5 rows on",
-		"blowdown turns on after 175 rows off",
-		"burner turns off when temp rises above 70, but only after 12 rows on",
+		"blowdown turns off after 5 min on",
+		"blowdown turns on after 2 h 55 min off",
+		"burner turns off when temp rises above 70, but only after 12 min on",
 		"burner turns on when temp falls below 55",
 		"feed turns off when level rises above 60",
 		"feed turns on when level falls below 40",

@@ -130,10 +130,10 @@ func (w *Watcher) testDrift(f *Follower, check int) (Breach, bool) {
 	err, r := w.seen[check].err, w.seen[check].relation
 	scale, limit := w.scale(law, r), w.chartLimits[check][chart]
 	mean, slack := d.means[chart]*scale, w.slackOf(law, r)
-	x, limits := f.Value(law.Column), Span{}.widened(limit*scale)
+	x, limits := f.Value(law.Column), Span{}.widened(slices.Min(w.chartLimits[check][:])*scale) // one for all its charts, to be stated
 	return Breach{
 		Column: law.Column, Subject: law.Column, Fault: Outside, Certain: true, Surprise: law.Charts[chart].surprise((math.Abs(mean) - slack) / scale), check: check,
 		doubt: max(math.Abs(err), math.Abs(mean)) + scale, Line: d.line, Time: d.time,
-		Relation: r, Error: err, Limits: limits, Drift: mean, Expected: w.possible(law.Column, r, limits.shifted(x-err), x),
-	}, !limits.holds(err) && err*mean > 0 && (slack == 0 || !limits.widened(slack).holds(mean))
+		Relation: r, Error: err, Limits: limits, Drift: d.means[0] * scale, Expected: w.possible(law.Column, r, limits.shifted(x-err), x),
+	}, math.Abs(err) > limit*scale && err*mean > 0 && (slack == 0 || !limits.widened(slack).holds(mean))
 }
