@@ -68,6 +68,8 @@ type Notation struct {
 	DayFirst bool `json:"day_first,omitempty"`
 	// Units has the unit of each column whose cells stated one. Later cells are converted to it.
 	Units map[string]string `json:"units,omitempty"`
+	// Text is nil unless the log is plain text.
+	Text *TextFormat `json:"text,omitempty"`
 }
 
 // Columns returns the names of the inputs, then of the outputs.
@@ -122,6 +124,8 @@ type Step struct {
 	Time Time
 	// Line is where the step stands in its log, or 0.
 	Line int
+	// Text is that line, if the log is plain text.
+	Text string
 	// Revised, if not nil, has the Numbers, SetAside and Period that hold from this step on. It comes when a
 	// column that has been empty so far shows what it holds, or rows turn out to come at another rate.
 	// At the first step it tells which columns of a later log are held.

@@ -95,6 +95,7 @@ func (d *decoder) next() (experience.Step, error) {
 	}
 	lastEpisode := d.step.Episode
 	d.step.Line, d.lines = r.Line, r.Lines
+	d.step.Text = r.Text
 	d.step.Last, d.step.Truncated = false, false
 	for i := range d.fields {
 		f := &d.fields[i]
@@ -119,7 +120,7 @@ func (d *decoder) next() (experience.Step, error) {
 		}
 		*f.value, f.filled = text, f.filled || text != ""
 	}
-	if d.step.Episode == "" && lastEpisode != "" && !d.saidNoEpisode {
+	if d.step.Episode == "" && lastEpisode != "" && !d.saidNoEpisode && r.Text == "" {
 		d.saidNoEpisode = true
 		d.in.Notef(r.Line, "rows without an episode are read as one more episode; fill in the cells if they belong to others")
 	}

@@ -46,7 +46,7 @@ func Joinable(paths []string, options Options, layout *experience.Layout) bool {
 
 func (o Options) openPart(file File, layout *experience.Layout) (*shape.Part, error) {
 	log := o.newLog(file.Name, layout)
-	t, err := openInput(log, file.Reader, o.timeStages())
+	t, err := o.openInput(log, file.Reader, o.timeStages())
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (o Options) open(files []File, layout *experience.Layout) (*input, error) {
 	} else if len(files) == 1 {
 		log := o.newLog(files[0].Name, layout)
 		log.Live = layout != nil && format.MayWait(files[0].Reader)
-		return openInput(log, files[0].Reader, o.stages())
+		return o.openInput(log, files[0].Reader, o.stages())
 	}
 	var parts []*shape.Part
 	for _, file := range files {

@@ -17,6 +17,10 @@ type Options struct {
 	Discrete []string
 	// Episode and Time hold one name each.
 	Episode, Time string
+	// Text says that the log is plain text, even if it looks like a table.
+	Text bool
+	// EpisodePattern is a regular expression that finds the episode in each line of a text log: its first group, or all of it.
+	EpisodePattern string
 	// Tag and Value name the columns of a log with a row for each tag, where their names do not show it.
 	Tag, Value string
 	// Hold has names or globs of columns in which an empty cell means no change, and NoHold of those in which

@@ -58,6 +58,9 @@ func (o Options) newReader(t *input) (*Reader, error) {
 		layout.Period, cs[i].Pace = cs.head(rows).Period(t.header.Dial)
 		layout.MonthFirst = t.header.Dial.MonthFirst()
 	}
+	if i := t.header.Time; i >= 0 && t.Notation.Text != nil { // lines come when something happens, and none is missing
+		layout.Period, cs[i].Pace = 0, ""
+	}
 	if len(layout.Outputs) == 0 {
 		return nil, noOutput(t, cs)
 	}
@@ -105,7 +108,7 @@ func (o Options) JoinAs(files []File, layout experience.Layout) (*Reader, error)
 // OpenTable opens a table whose rows are not steps, saved in any way that a log may be. Each row's
 // Outputs are the named columns, some of which hold numbers. Others mean nothing, whatever their names.
 func OpenTable(r io.Reader, name string, names, numbers []string) (*Reader, error) {
-	t, err := openInput(Options{}.newLog(name, &experience.Layout{Outputs: names, Numbers: numbers}), r, nil)
+	t, err := Options{}.openInput(Options{}.newLog(name, &experience.Layout{Outputs: names, Numbers: numbers}), r, nil)
 	if err != nil {
 		return nil, err
 	}

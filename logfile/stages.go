@@ -18,8 +18,8 @@ func (o Options) stages() []table.Stage { return append(o.timeStages(), o.tableS
 func (o Options) timeStages() []table.Stage {
 	return []table.Stage{
 		// Cells: stages that mend cells or drop rows, and need no times.
-		format.Unpair,
-		o.joinClock,
+		unlessText(format.Unpair),
+		unlessText(o.joinClock),
 
 		// Clock: from here on the header tells the clock and the episodes, and each row has its time.
 		o.findClock,
@@ -31,18 +31,28 @@ func (o Options) tableStages() []table.Stage {
 	w := o.wish()
 	return []table.Stage{
 		// Shape: stages that leave one row for each step, oldest first.
-		w.Pivot,
-		w.Devices,
+		unlessText(w.Pivot),
+		unlessText(w.Devices),
 		shape.Reverse,
-		w.Align,
-		w.Hold,
+		unlessText(w.Align),
+		unlessText(w.Hold),
 
 		// Values: stages that need each column to hold one thing.
 		blankMissing,
-		o.undress,
+		unlessText(o.undress),
 
 		// Period: last, so that what was written before it still holds in it.
 		o.selectPeriods,
+	}
+}
+
+// unlessText keeps a stage that mends exports away from text logs, whose rows are steps already.
+func unlessText(stage table.Stage) table.Stage {
+	return func(log *table.Log, source table.Source) (table.Source, error) {
+		if log.Notation.Text != nil {
+			return source, nil
+		}
+		return stage(log, source)
 	}
 }
 
@@ -77,8 +87,8 @@ type input struct {
 }
 
 // openInput passes a file through some stages.
-func openInput(log *table.Log, r io.Reader, stages []table.Stage) (*input, error) {
-	var wish format.Wish
+func (o Options) openInput(log *table.Log, r io.Reader, stages []table.Stage) (*input, error) {
+	wish := format.Wish{Text: o.Text, Episode: o.Episode, EpisodePattern: o.EpisodePattern, Placed: o.wish().Placed}
 	if log.Known != nil {
 		if err := checkLayout(*log.Known); err != nil {
 			return nil, log.Errorf(0, "%w", err)
@@ -91,6 +101,8 @@ func openInput(log *table.Log, r io.Reader, stages []table.Stage) (*input, error
 	source, err := format.Open(log, r, wish)
 	if err != nil {
 		return nil, err
+	} else if o.EpisodePattern != "" && (o.Episode != "" || log.Notation.Text == nil) {
+		return nil, log.Errorf(0, "--episode-pattern is for a text log, in place of --episode; give only one of them, and --text if the log was taken for a table")
 	}
 	return passThrough(log, source, stages)
 }

@@ -44,16 +44,19 @@ func survey(t *input, cs columns, claims []claim, rows []table.Row, whole bool) 
 			namesLikeData++
 		}
 		why, named := p.objection(*c, whole, cs.mayHoldEvents(i)), claims[i].strength == byName
+		if t.Notation.Text != nil {
+			why = p.textObjection(c.Name)
+		}
 		// Only later rows can tell if there has been next to nothing, or a placeholder outweighs the numbers.
 		unclear := p.numbers == 0 && !whole && why == "" || p.numbers > 0 && p.words > 0
 		switch {
-		case unclear && !c.Discrete && beginsLate(rows, i):
+		case unclear && t.Notation.Text == nil && !c.Discrete && beginsLate(rows, i):
 			late = append(late, lateColumn{index: i, named: named})
 		case why != "" && !named && !c.Discrete:
 			c.Role, c.Why = SetAside, why
 		case p.holdsNumbers():
 			c.Numbers = true
-		default:
+		case t.Notation.Text == nil: // nobody can respell a program's messages
 			p.noteDoubts(t, c.Name)
 		}
 	}

@@ -68,8 +68,14 @@ type checked struct {
 	name       string
 	step, line int // its latest
 	time       experience.Time
+	quotes     [2]quote // its latest lines, in a text log
 	incidentBuilder
 	report func(Finding)
+}
+
+type quote struct {
+	line int
+	text string
 }
 
 // New returns a checker that has seen no step yet.
@@ -130,6 +136,7 @@ func (c *Checker) Check(step experience.Step) (over []Incident, err error) {
 	step.Episode, step.Line = e.name, cmp.Or(step.Line, c.steps)
 	e.step, e.line = c.steps, step.Line
 	e.time = step.Time
+	e.quotes = [2]quote{{step.Line, step.Text}, e.quotes[0]}
 	e.rows++
 	for _, inspector := range c.inspectors {
 		inspector.inspect(step, e.report)
@@ -203,6 +210,9 @@ func (c *Checker) turnTo(name string) *checked {
 		}
 		if f.Line == e.line {
 			f.Time = e.time
+		}
+		if i := slices.IndexFunc(e.quotes[:], func(q quote) bool { return q.line == f.Line }); i >= 0 {
+			f.Text = e.quotes[i].text
 		}
 		if !f.missing && f.sources == nil {
 			f.sources = c.rules.sources(f.Column)

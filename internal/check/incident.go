@@ -18,6 +18,8 @@ type Finding struct {
 	Column   string          `json:"column"`
 	Expected string          `json:"expected"`
 	Seen     string          `json:"seen"`
+	// Text is the line itself, if the log is plain text.
+	Text string `json:"text,omitempty"`
 	// Rule is the rule or invariant that broke.
 	Rule string `json:"rule"`
 	// Reads lists the other columns and the hidden elements that it goes by.
@@ -123,7 +125,10 @@ func (i Incident) String() string {
 	}
 	text.WriteString(": " + i.Summary + "\n")
 	shown := i.Leading()
-	for _, f := range shown {
+	for n, f := range shown {
+		if f.Text != "" && (n == 0 || f.Line != shown[n-1].Line) {
+			fmt.Fprintf(&text, "  > %s\n", phrase.Printable(f.Text))
+		}
 		fmt.Fprintf(&text, "  %s\n    %s\n", f, f.Rule)
 	}
 	if more := len(i.Findings) + i.More - len(shown); more > 0 {

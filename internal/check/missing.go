@@ -48,7 +48,8 @@ func newMissingInspector(m *model.Model, tolerance float64) *missingInspector {
 	n := &missingInspector{model: m, columns: columns, alarming: -math.Log2(tolerance / float64(len(columns))), episodes: map[string]*attendance{}}
 	for c, name := range columns {
 		neverFilled := m.Vocabularies[c].Len() == 0 && !explain.Measured(m.Laws, c)
-		n.optional = append(n.optional, neverFilled || name == experience.Terminated || slices.Contains(m.Layout.SetAside, name))
+		ofSomeLines := m.Layout.Notation.Text != nil // a line has the values of its template
+		n.optional = append(n.optional, neverFilled || ofSomeLines || name == experience.Terminated || slices.Contains(m.Layout.SetAside, name))
 		n.absent = append(n.absent, slices.Contains(constant, name))
 		n.unfitted = append(n.unfitted, m.Census.Columns[c].Unfitted)
 	}

@@ -66,7 +66,7 @@ func newRuleInspector(m *model.Model, tolerance float64) *ruleInspector {
 	r.watchLaws()
 	for c, column := range m.Census.Columns {
 		// Values seen once tell how often a new one comes, as Good and Turing showed. A single one tells no rate.
-		r.open = append(r.open, !explain.Measured(m.Laws, c) && float64(column.Once-1) > 4*tolerance*float64(m.Steps))
+		r.open = append(r.open, !isTemplate(m, c) && !explain.Measured(m.Laws, c) && float64(column.Once-1) > 4*tolerance*float64(m.Steps))
 	}
 	return r
 }
@@ -189,7 +189,16 @@ func (r *ruleInspector) unknown(step experience.Step, c int) Finding {
 	f.Seen, f.sudden = model.Cell(step, c), true
 	f.departure = departure{kind: newValue, detail: f.Seen}
 	f.Rule = fmt.Sprintf("%s has only the values seen in training [%s]", phrase.Quote(f.Column), phrase.Plural(m.Steps, "step"))
+	if isTemplate(m, c) {
+		f.Expected = "a known template"
+		f.Rule = fmt.Sprintf("each line has one of the %s seen in training [%s]", phrase.Plural(m.Vocabularies[c].Len(), "template"), phrase.Plural(m.Steps, "step"))
+	}
 	return f
+}
+
+// isTemplate reports whether a column holds those of a text log. A new one is a finding, however many training saw only once.
+func isTemplate(m *model.Model, column int) bool {
+	return m.Layout.Notation.Text != nil && m.Layout.Columns()[column] == experience.Event
 }
 
 func (r *ruleInspector) end(episode string, _ int, _ func(Finding)) {

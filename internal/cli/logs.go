@@ -20,11 +20,13 @@ func addColumnFlags(cmd *cobra.Command, o *logfile.Options) {
 	flags.StringSliceVar(&o.Ignore, "ignore", nil, "the `COLUMNS` to leave out")
 	flags.StringSliceVar(&o.Discrete, "discrete", nil, "the `COLUMNS` whose numbers are codes, and never measurements")
 	flags.StringVar(&o.Episode, "episode", "", "the `COLUMN` that groups rows into episodes")
+	flags.StringVar(&o.EpisodePattern, "episode-pattern", "", "the `REGEXP` that finds the episode in each line of a text log")
 	flags.StringVar(&o.Time, "time", "", "the `COLUMN` that holds the clock")
 	flags.StringVar(&o.Tag, "tag", "", "the `COLUMN` that says what a row's value is of, in a log with a row for each tag")
 	flags.StringVar(&o.Value, "value", "", "the `COLUMN` that holds that value")
 	flags.StringSliceVar(&o.Hold, "hold", nil, "the `COLUMNS` in which an empty cell means no change")
 	flags.StringSliceVar(&o.NoHold, "no-hold", nil, "the `COLUMNS` in which an empty cell means no value")
+	flags.BoolVar(&o.Text, "text", false, "read the log as plain text, even if it looks like a table")
 	flags.BoolVar(&o.SeenBefore, "seen-before", false, "a row's sensors were read before its action")
 }
 

@@ -204,6 +204,9 @@ func (p *problem) fit(rows []int32, target feature.Feature, terms []regress.Prod
 // withoutOutliers returns a task without the rows at which a relation is far more wrong than at most, if there are any.
 func withoutOutliers(task regress.Task, r regress.Solution) (regress.Task, bool) {
 	errors := task.Errors(r)
+	if len(errors) == 0 {
+		return task, false
+	}
 	sorted := slices.Sorted(slices.Values(sample(errors, 128)))
 	low, high := quantile(sorted, 0.25), quantile(sorted, 0.75)
 	reach := 4 * max(high-low, task.Grain)

@@ -23,10 +23,13 @@ var (
 		"15:4:5", "15:4", "15-04-05", "15-04", "15", "3:4:5 PM", "3:4 PM", "3 PM", "3:4:5PM", "3:4PM", "3PM", "3:4:5 pm", "3:4 pm", "3 pm", "3:4:5pm", "3:4pm", "3pm",
 		"15.04.05", "15.04", "3.04.05 PM", "3.04 PM", "15_04_05", "15h04", "150405", "1504",
 	}
-	// partial layouts lack the day or, as in syslog, the year.
-	partial = []string{"2006-01", "2006/01", "Jan 2006", "January 2006", "Jan 2 15:04:05"}
+	// partial layouts lack the day.
+	partial = []string{"2006-01", "2006/01", "Jan 2006", "January 2006"}
 	offsets = []string{"Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " Z07"}
 )
+
+// syslog lacks the year. It is tried early, or its hour would be taken for one.
+const syslog = "Jan 2 15:04:05"
 
 // withMarks returns the layouts with each of the marks that may stand for their slashes.
 func withMarks(layouts ...string) (all []string) {
@@ -51,6 +54,9 @@ func withMonthFirst(layout string) string {
 func findLayout(text string) string {
 	if _, err := time.Parse(time.RFC3339, text); err == nil {
 		return time.RFC3339 // which is read fastest
+	}
+	if whole, _ := fits(syslog, text); whole {
+		return syslog
 	}
 	if layout := extend("", text, dates, joins, hours, offsets); layout != "" {
 		return layout

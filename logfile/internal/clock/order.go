@@ -37,6 +37,7 @@ func (p *Pace) checkOrder(ended bool) error {
 		forShuffled = fewestBeats / 2
 	}
 	switch forward, back := p.moves.forward, p.moves.back; {
+	case p.log.Notation.Text != nil && !p.moves.newestFirst(ended): // lines are in the order in which they were written, whatever their times
 	case p.moves.newestFirst(ended) && p.log.Live:
 		return p.log.Errorf(0, "the rows run newest first by column %s, and so cannot be read as they come; give the log as a file", table.Quote(p.name))
 	case p.moves.newestFirst(ended), back >= forShuffled && 2*back > forward:

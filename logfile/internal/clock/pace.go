@@ -124,7 +124,7 @@ func (p *Pace) count(r table.Row, interval float64) {
 	switch {
 	case interval < 0:
 		p.disordered++
-		if p.disordered <= mostNamed {
+		if p.disordered <= mostNamed && p.log.Notation.Text == nil {
 			p.log.Notef(r.Line, "time %s is earlier than that of the episode's previous row; sort the rows, or name the episode column with --episode", table.Quote(r.Cells[p.column]))
 		}
 	case interval == 0 && p.period > 0:

@@ -12,6 +12,12 @@ var zones = map[string]float64{
 	"AWST": 8, "ACST": 9.5, "ACDT": 10.5, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
 }
 
+// IsZone reports whether a word is the name of a zone that is understood.
+func IsZone(word string) bool {
+	_, ok := zones[word]
+	return ok
+}
+
 // cutZone takes off a zone's name, which [time.Parse] knows only if it is the machine's own.
 func cutZone(text string) (rest, zone string) {
 	n := len(text)

@@ -18,7 +18,7 @@ const (
 	parquetMagic = "PAR1\x15"
 )
 
-// texts are told by their first line that is not empty. What none of them matches is CSV or its kin.
+// texts are told by their first line that is not empty. What none of them matches is a text log, or CSV or its kin.
 var texts = []struct {
 	start *regexp.Regexp
 	open  func(*file, *lines) (table.Source, error)
@@ -49,6 +49,10 @@ type Wish struct {
 	Needed, Optional []string
 	// Instead, if not nil, tells a header that lacks the needed columns and will do, since they are made from it.
 	Instead func(names []string) bool
+	// Text, Episode and EpisodePattern are the user's options for a text log, and Placed tells the columns that any option names.
+	Text                    bool
+	Episode, EpisodePattern string
+	Placed                  func(name string) bool
 }
 
 // A file is what every format is opened with.
@@ -105,10 +109,16 @@ func (t *file) open(r io.Reader) (table.Source, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	if t.Notation.Text != nil || t.Known == nil && t.Text {
+		return openTextLog(t, lines)
+	}
 	for _, f := range texts {
 		if f.start.MatchString(first) {
 			return f.open(t, lines)
 		}
+	}
+	if t.Known == nil && t.holdsText(lines) {
+		return openTextLog(t, lines)
 	}
 	return openDelimited(t, lines)
 }

@@ -8,11 +8,12 @@ import (
 
 // lines reads a text line by line, and lets no line fill memory.
 type lines struct {
-	file   *file
-	text   *text
-	rest   *bufio.Reader
-	number int    // of the latest line
-	peeked string // the latest line, if it is to be read again
+	file    *file
+	text    *text
+	rest    *bufio.Reader
+	number  int    // of the latest line
+	peeked  string // the latest line, if it is to be read again
+	failure error  // what the latest read of the text returned
 }
 
 func newLines(t *file, r io.Reader) *lines {
@@ -34,6 +35,7 @@ func (l *lines) read(limit int) (string, error) {
 	for {
 		part, err := l.rest.ReadSlice('\n')
 		line.Write(part)
+		l.failure = err
 		switch {
 		case err == nil, line.Len() > limit, err == io.EOF && line.Len() > 0:
 			l.number++

@@ -27,7 +27,7 @@ type Part struct {
 func (w Wish) NewPart(log *table.Log, source table.Source) *Part {
 	h := source.Header()
 	p := &Part{log: log, rows: table.Buffered(source), from: math.Inf(1), to: math.Inf(-1)}
-	if h.Time < 0 || suitsModel(log, h) {
+	if h.Time < 0 || log.Notation.Text != nil || suitsModel(log, h) {
 		return p
 	}
 	head, _ := glance(log, p.rows)

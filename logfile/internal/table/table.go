@@ -56,6 +56,8 @@ type Row struct {
 	Line  int
 	// Lines are those of the plain table's rows that were aligned into this one, in a log that is read for a model.
 	Lines []int
+	// Text is the line itself, in a text log.
+	Text string
 	// Time is what the clock's cell says, once the clock is found.
 	Time experience.Time
 	// Unquoted says that no cell holds the separator.
