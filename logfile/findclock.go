@@ -13,7 +13,7 @@ import (
 // findClock is the stage that finds the episodes and the clock, and gives each row its time. It passes over
 // the names that the options or the layout have and the header lacks, since a later stage may make those columns.
 func (o Options) findClock(log *table.Log, source table.Source) (table.Source, error) {
-	t := &input{log, table.Buffered(source), source.Header()}
+	t := newInput(log, source)
 	if log.Known != nil {
 		return findKnownClock(t)
 	}
@@ -47,7 +47,7 @@ func (o Options) findClock(log *table.Log, source table.Source) (table.Source, e
 	if err := t.followFormat(parser); err != nil {
 		return nil, err
 	}
-	t.noteOrder(parser.ChooseOrder(head, t.header.Time))
+	t.settleOrder(parser, parser.ChooseOrder(head, t.header.Time))
 	t.Notation.DayFirst = parser.DayFirst()
 	t.Notation.TimeFormat = cmp.Or(t.Notation.TimeFormat, parser.YearFirst())
 	return parser.Stamped(t.Buffer, t.header), nil
@@ -80,12 +80,13 @@ func findKnownClock(t *input) (table.Source, error) {
 	}
 	parser := cs.newParser(t)
 	err := t.followFormat(parser)
-	t.noteOrder(parser.Expect(*t.Known, cs.head(t.firstRows()), t.header.Time))
+	t.settleOrder(parser, parser.Expect(*t.Known, cs.head(t.firstRows()), t.header.Time))
 	return parser.Stamped(t.Buffer, t.header), err
 }
 
-func (t *input) noteOrder(doubt string) {
-	if doubt != "" {
+// settleOrder turns to the column's name if its dates leave a doubt, and failing that makes a note.
+func (t *input) settleOrder(parser *clock.Parser, doubt string) {
+	if doubt != "" && !parser.TakeOrderFrom(t.header.Names[t.header.Time]) {
 		t.Notef(0, "the dates in column %s may have the day or the month first, and are read as %s; to settle it, give a --time-format such as '%%d/%%m/%%Y'",
 			table.Quote(t.header.Names[t.header.Time]), doubt)
 	}

@@ -18,7 +18,7 @@ var (
 		regexp.MustCompile(`^(year|yr|yyyy|yy|jahr)$`), regexp.MustCompile(`^(month|mon|mo|mm|monat)$`), regexp.MustCompile(`^(day|dy|dd|tag)$`),
 		regexp.MustCompile(`^(hour|hr|hh|stunde)$`), regexp.MustCompile(`^(minute|min|mn|mm)$`), regexp.MustCompile(`^(second|sec|ss)$`),
 	}
-	hourName    = regexp.MustCompile(`^(local |log |start )?(time|(uhr)?zeit|heure|h?ora|tijd|tid|czas|godzina|hour|hh:mm(:ss)?|время|时间|時刻|時間)($|[^\pL])|[ _]time$|^(utc|gmt|[cwe]e?s?t|[acemp][sd]t)$`)
+	hourName    = regexp.MustCompile(`^(local |log |start )?(time|(uhr)?zeit|heure|h?ora|tijd|tid|czas|godzina|hour|hh:mm(:ss)?|время|时间|時刻|時間)($|[^\pL])|[ _(](time|uhrzeit|tijdstip)\)?$|^(utc|gmt|[cwe]e?s?t|[acemp][sd]t)$`)
 	hourOfDay   = regexp.MustCompile(`^\d\d?[:.h]\d\d([:.]\d\d([.,:]\d+)?)?(\D.*|[+-]\d\d:?\d\d)?$|^\d{6}$|^\d\d? ?[AP]M$`)
 	atMidnight  = regexp.MustCompile(`[ T](0?0:00(:00(\.0+)?)?|12:00:00 AM)$`)
 	smallNumber = regexp.MustCompile(`^\d{1,4}(\.0)?$`)
@@ -27,7 +27,7 @@ var (
 // joinClock is the stage that makes one column of a clock's parts. It has the name that an option or the model
 // gives the clock, or else that of the date.
 func (o Options) joinClock(log *table.Log, source table.Source) (table.Source, error) {
-	t := &input{log, table.Buffered(source), source.Header()}
+	t := newInput(log, source)
 	first, err := t.Peek(1)
 	if err != nil {
 		return t.Buffer, nil // it comes again in its turn

@@ -65,7 +65,7 @@ func (o Options) wish() shape.Wish {
 		}
 	}
 	placed := func(name string) bool {
-		return len(table.Absent([]string{name}, slices.Concat(o.Inputs, o.Outputs, o.Ignore, o.Discrete, []string{o.Episode}))) == 0
+		return table.Index(slices.Concat(o.Inputs, o.Outputs, o.Ignore, o.Discrete, []string{o.Episode}), name) >= 0
 	}
 	return shape.Wish{Tag: o.Tag, Value: o.Value, Placed: placed, Held: among(o.Hold), NotHeld: among(o.NoHold)}
 }
@@ -84,6 +84,10 @@ type input struct {
 	*table.Log
 	*table.Buffer
 	header table.Header
+}
+
+func newInput(log *table.Log, source table.Source) *input {
+	return &input{log, table.Buffered(source), source.Header()}
 }
 
 // openInput passes a file through some stages.
@@ -114,5 +118,5 @@ func passThrough(log *table.Log, source table.Source, stages []table.Stage) (t *
 			return nil, err
 		}
 	}
-	return &input{log, table.Buffered(source), source.Header()}, nil
+	return newInput(log, source), nil
 }

@@ -25,7 +25,7 @@ type dressedColumn struct {
 // undress is the stage that makes plain numbers of dressed ones, each column's in one unit.
 // It comes after a log has its shape, since until then a column may hold many tags.
 func (o Options) undress(log *table.Log, source table.Source) (table.Source, error) {
-	t := &input{log, table.Buffered(source), source.Header()}
+	t := newInput(log, source)
 	dressed, err := o.findDressed(t)
 	if len(dressed) == 0 {
 		return t.Buffer, err

@@ -63,6 +63,20 @@ func TestALogWithoutAHeaderLosesNoRow(t *testing.T) {
 	}
 }
 
+func TestAClockIsFoundAmongOddRows(t *testing.T) {
+	for _, log := range []string{
+		"2024-03-01,10:00,5\n2024-03-01,10:01,6\n",
+		"site\tpeak_dt\tflow\n5s\t10d\t8\na\t2024-03-01 10:00\t5\na\t2024-03-01 10:01\t6\n",
+		"From (date);From (time);meter\n2024-03-01;10:00;=\"01\"\n2024-03-01;10:01;=\"01\"",
+		"Date (MM/DD/YYYY),flow\n03/01/2024 10:00,5\n03/01/2024 10:01,6\n",
+		"DD/MM/YYYY,flow\n01/03/2024 10:00 AM,5\n01/03/2024 10:01 AM,6\n",
+	} {
+		if steps := must(readAll(open(t, log, Options{}))); len(steps) != 2 || steps[1].Time.String() != "2024-03-01T10:01:00" {
+			t.Errorf("%q gives %+v", log, steps)
+		}
+	}
+}
+
 func TestWhatReportsPutRoundTheirRows(t *testing.T) {
 	const log = "==========\n Usage\n==========\ntime,code,flux\n,,W/m\xb2\n==========\n" +
 		"2024-03-01 10:00,=\"007\",1\n2024-03-01 10:01,\"a\nb\",2\n2024-03-01 10:02,c,3\n==========\n"
@@ -117,7 +131,6 @@ func TestAVerbatimLayoutReadsALogAsItStands(t *testing.T) {
 	for period, clock := range map[float64]func(time.Time) any{
 		60:        func(at time.Time) any { return at.Format(stampLayout) },
 		60_000:    func(at time.Time) any { return at.UnixMilli() },
-		1:         func(at time.Time) any { return at.Format("200601021504") },
 		1. / 1440: func(at time.Time) any { return 25569 + float64(at.Unix())/86400 },
 	} {
 		log, want := "date;day;load;heater;p\n", [][]string{}

@@ -4,6 +4,7 @@ package cli
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -75,6 +76,24 @@ func TestInterruptWhileWaitingForInputSavesTheWholeRows(t *testing.T) {
 			t.Fatalf("%v: %v", signal, err)
 		}
 		wantDoorModel(t, model)
+	}
+}
+
+func TestInterruptStopsTheStepsOfAPackedExport(t *testing.T) {
+	t.Parallel()
+	model := filepath.Join(t.TempDir(), "model.json")
+	c := start(t, "learn", "-", "-o", model)
+	log := []byte("time,tag,value\n")
+	for i := range 3 * mostReadAhead {
+		log = fmt.Appendf(log, "%d,lamp,on\n", 1_700_000_000+60*i)
+	}
+	c.in.Write(log)
+	c.Process.Signal(os.Interrupt)
+	if err := c.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	if want := fmt.Sprintf(`"steps":%d,`, mostReadAhead); !strings.Contains(string(must(os.ReadFile(model))), want) {
+		t.Errorf("the model lacks %s", want)
 	}
 }
 

@@ -52,9 +52,9 @@ func (p *Parser) Follow(format string) {
 	p.settled, p.plain = true, true
 }
 
-// KeepNumbers has a clock of numbers, other than days such as 20240131, keep its own unit.
+// KeepNumbers has a clock that counts fractions of a second keep that unit.
 func (p *Parser) KeepNumbers() {
-	if p.usual.scale > 1 || slices.Contains(digitLayouts[1:], p.usual.layout) {
+	if p.usual.scale > 1 {
 		p.usual = elapsed(1)
 	}
 }

@@ -6,6 +6,7 @@ package clock
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"strings"
 	"time"
 
@@ -34,6 +35,18 @@ func (p *Parser) Expect(layout experience.Layout, head Head, column int) (doubt 
 	}
 	p.period = layout.Period
 	return doubt
+}
+
+// statedOrder matches names such as Date (MM/DD/YYYY).
+var statedOrder = regexp.MustCompile(`\b(?:(mm?)[-/.]dd?|dd?[-/.]mm?)[-/.]yy`)
+
+// TakeOrderFrom takes the order that a column's name states, if it states one.
+func (p *Parser) TakeOrderFrom(name string) (stated bool) {
+	parts := statedOrder.FindStringSubmatch(table.Key(name))
+	if parts != nil {
+		p.monthFirst, p.settled = parts[1] != "", true
+	}
+	return parts != nil
 }
 
 // read reads a cell in one spelling, and settles the order if the cell shows it.

@@ -21,6 +21,8 @@ const (
 var (
 	// unitWord matches what a row of units holds besides well-known units.
 	unitWord = regexp.MustCompile(`^(-+|–|—|[\[(].*[\])]|(?i:units?:?|avg|smp|utc|yyyy.*|dd.mm.*|mm.dd.*|hh:mm.*)|TS|RN)$`)
+	// fieldFormats matches the widths and types under the header of an RDB table, as from the USGS.
+	fieldFormats = regexp.MustCompile(`^(\d+[sn]? )*\d+s (\d+[sn]? )*\d+d( \d+[sdn]?)+$`)
 	// summary matches the first cell of a row that sums up a log.
 	summary = regexp.MustCompile(`^((Grand |GRAND )?([Tt]otals?|TOTALS?):|(Grand [Tt]|T)otals?|TOTALS?|Summe|Gesamt|Average|\x60{3}|\(\d+ rows?( affected)?\))$`)
 )
@@ -102,7 +104,9 @@ func (b *body) countUnitRows() int {
 			break
 		}
 		r := rows[n-1]
-		if hasData(r) {
+		if n == 1 && fieldFormats.MatchString(strings.Join(r.Cells, " ")) {
+			return 1
+		} else if hasData(r) {
 			describes := func(above table.Row) bool { return b.describes(above, r) }
 			if n > 1 && slices.ContainsFunc(rows[:n-1], describes) {
 				return n - 1
@@ -120,11 +124,11 @@ func (b *body) describes(above, step table.Row) bool {
 	timed := b.findClock(step)
 	onlyDashes := len(b.names) > 1 && strings.Trim(strings.Join(above.Cells, ""), "-") == ""
 	for i, text := range step.Cells {
-		word := at(above, i)
+		word := above.At(i)
 		if word == "" || word == "-" && !onlyDashes || cell.MeansMissing(word) || i != timed && !cell.IsNumber(text) {
 			continue
 		}
-		if isUnit(word) || timed >= 0 && !cell.HasDigit(at(above, timed)) || i == timed && !isTime(word) && len(word) < len("2024") {
+		if isUnit(word) || timed >= 0 && !cell.HasDigit(above.At(timed)) || i == timed && !isTime(word) && len(word) < len("2024") {
 			return true
 		}
 	}
@@ -150,7 +154,7 @@ func isUnits(r table.Row) bool {
 func (b *body) isAside(r table.Row) bool {
 	short := len(r.Cells) < len(b.names)
 	if b.clock >= 0 {
-		text := at(r, b.clock)
+		text := r.At(b.clock)
 		digits, _ := cell.CutDigits(text)
 		if likely := digits != "" || len(text) > 3 && strings.HasPrefix(b.time, text[:3]); likely && !short && width(r) > 1 || cell.IsNumber(text) || isTime(text) {
 			b.time = text

@@ -51,7 +51,7 @@ func (h *head) separators() []rune {
 
 // findNames returns the separator and the line of a header that holds all these names, if the latest line shows one.
 func (h *head) findNames(names []string, instead func([]string) bool) (separator rune, line int, ok bool) {
-	isNamed := func(name string) bool { return table.HasMeaning(name) || len(table.Absent([]string{name}, names)) == 0 }
+	isNamed := func(name string) bool { return table.HasMeaning(name) || table.Index(names, name) >= 0 }
 	latest := h.lines[len(h.lines)-1]
 	for _, separator := range slices.Backward(h.separators()) {
 		for _, r := range split([]string{uncommented(latest, names)}, separator) {

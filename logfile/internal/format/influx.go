@@ -69,7 +69,7 @@ func (f *influx) row() (table.Row, error) {
 			if r.Cells[0] == "#default" {
 				f.defaults = slices.Clone(r.Cells)
 			}
-		case f.annotated, at(r, 1) == "result" && at(r, 2) == "table":
+		case f.annotated, r.At(1) == "result" && r.At(2) == "table":
 			f.names, f.annotated = slices.Clone(r.Cells), false
 		default:
 			return r, nil

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget/logfile/internal/cell"
-	"github.com/piaget/piaget/logfile/internal/clock"
 	"github.com/piaget/piaget/logfile/internal/table"
 )
 
@@ -20,7 +19,7 @@ func pairsIn(r table.Row) (clocks []int) {
 	for i := 0; i < width(r); i++ {
 		switch text := r.Cells[i]; {
 		case text == "" && clocks != nil:
-		case isStamp(text) && !isTime(at(r, i+1)):
+		case isStamp(text) && !isTime(r.At(i+1)):
 			clocks = append(clocks, i)
 			i++
 		default:
@@ -33,19 +32,11 @@ func pairsIn(r table.Row) (clocks []int) {
 	return clocks
 }
 
-func isStamp(text string) bool {
-	if !timeMarks.MatchString(text) {
-		return false
-	}
-	_, is := clock.Resembles(&cell.Marks{}, "", text)
-	return is
-}
-
 // pairTags returns the tags that a header gives some pairs, or nil. A pair has one name, or two that start alike.
 // Other tables have several times as well, such as a start and an end.
 func pairTags(header table.Row, clocks []int) (tags []string) {
 	for _, i := range clocks {
-		left, right := at(header, i), at(header, i+1)
+		left, right := header.At(i), header.At(i+1)
 		stem := left[:max(strings.LastIndexAny(left, " _.-"), 0)]
 		switch {
 		case pairWord.MatchString(left) && !pairWord.MatchString(right), stem != "" && strings.HasPrefix(right, stem):
@@ -121,7 +112,7 @@ func Unpair(log *table.Log, source table.Source) (table.Source, error) {
 				}
 				taken = 0
 			}
-			cells[0], cells[1], cells[2] = r.Cells[clocks[taken]], tags[taken], at(r, clocks[taken]+1)
+			cells[0], cells[1], cells[2] = r.Cells[clocks[taken]], tags[taken], r.At(clocks[taken]+1)
 			taken++
 			if cells[0] != "" || cells[2] != "" {
 				return table.Row{Cells: cells, Line: r.Line}, nil

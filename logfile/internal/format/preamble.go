@@ -59,7 +59,7 @@ func aboveTimes(rows []table.Row, wide int) int {
 	if counted { // perhaps in seconds
 		column, holds = 0, cell.IsNumber
 	}
-	isOther := func(r table.Row) bool { return 2*len(r.Cells) <= len(sample.Cells) || !holds(at(r, column)) }
+	isOther := func(r table.Row) bool { return 2*len(r.Cells) <= len(sample.Cells) || !holds(r.At(column)) }
 	first := 0
 	for first < len(rows) && slices.ContainsFunc(rows[first:min(first+3, len(rows))], isOther) {
 		first++
@@ -67,7 +67,7 @@ func aboveTimes(rows []table.Row, wide int) int {
 	best, bestScore := -1, 0
 	for i := max(first-unitRows, 0); i < first && first < len(rows); i++ {
 		r, score := rows[i], 0
-		switch name := at(r, column); {
+		switch name := r.At(column); {
 		case name == "" || hasData(r) || width(r) < width(sample):
 		case table.HasMeaning(name):
 			score = 4
@@ -93,8 +93,8 @@ func madeUpNames(rows []table.Row) (names []string) {
 		return nil
 	}
 	isClock := func(r table.Row, i int) bool {
-		counts, _ := clock.Resembles(&cell.Marks{}, "time", at(r, i))
-		return isTime(at(r, i)) || i == 0 && counts
+		counts, _ := clock.Resembles(&cell.Marks{}, "time", r.At(i))
+		return isTime(r.At(i)) || i == 0 && counts
 	}
 	column, widest := 0, 0
 	for column < clockColumns && !(isClock(rows[0], column) && isClock(rows[1], column)) {
@@ -113,6 +113,9 @@ func madeUpNames(rows []table.Row) (names []string) {
 		names[1-column] = "value"
 	}
 	names[column] = "time"
+	if hour := rows[0].At(column + 1); isTime(hour) && !isStamp(hour) && !isStamp(rows[0].Cells[column]) && column+1 < widest {
+		names[column], names[column+1] = "date", "time"
+	}
 	return names
 }
 
@@ -122,25 +125,26 @@ const clockColumns = 16
 // timeMarks spares most cells the search for a spelling.
 var timeMarks = regexp.MustCompile(`\d[-/.: ]\w+[-/., ]+\d|\d:\d\d|^\d{8}[T_ ]\d`)
 
-func isTime(text string) bool {
+func resembles(text string) (isTime, isStamp bool) {
 	if !timeMarks.MatchString(text) {
-		return false
+		return false, false
 	}
-	is, _ := clock.Resembles(&cell.Marks{}, "", text)
+	return clock.Resembles(&cell.Marks{}, "", text)
+}
+
+func isTime(text string) bool {
+	is, _ := resembles(text)
+	return is
+}
+
+func isStamp(text string) bool {
+	_, is := resembles(text)
 	return is
 }
 
 // hasData reports whether a row holds a number or a time.
 func hasData(r table.Row) bool {
 	return slices.ContainsFunc(r.Cells, cell.IsNumber) || slices.ContainsFunc(r.Cells[:min(len(r.Cells), clockColumns)], isTime)
-}
-
-// at returns a cell of a row that may be short.
-func at(r table.Row, column int) string {
-	if column < len(r.Cells) {
-		return r.Cells[column]
-	}
-	return ""
 }
 
 func (t *file) passedOver(line int, text string, headerLine int) {

@@ -50,6 +50,11 @@ func (d *delimited) record() (table.Row, error) {
 func (d *delimited) cut() (r table.Row, size int, err error) {
 	line := peekLine(d.source)
 	text, whole := bytes.CutSuffix(line, []byte("\n"))
+	if !whole && len(line) > 0 && d.budget.N > 0 {
+		_, err := d.source.Peek(len(line) + 1)
+		line, _ = d.source.Peek(len(line)) // it may have moved in the buffer
+		text, whole = line, err == io.EOF
+	}
 	quoted := bytes.IndexByte(text, '"') >= 0
 	if quoted && bytes.Contains(text, []byte(`="`)) {
 		text = textFormula.ReplaceAll(text, []byte("$1$2"))

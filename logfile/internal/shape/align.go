@@ -21,11 +21,11 @@ func (w Wish) Align(log *table.Log, source table.Source) (table.Source, error) {
 	}
 	split := func(r table.Row, samples []sample) ([]sample, error) {
 		if log.Known != nil && r.Time.Known() { // each row is owed a prediction, even one with no values
-			samples = append(samples, sample{time: r.Time, line: r.Line, column: h.Time, episode: cellAt(r, h.Episode)})
+			samples = append(samples, sample{time: r.Time, line: r.Line, column: h.Time, episode: r.At(h.Episode)})
 		}
 		for i, text := range r.Cells {
 			if text != "" && i != h.Time && i != h.Episode && r.Time.Known() {
-				samples = append(samples, sample{time: r.Time, line: r.Line, column: i, episode: cellAt(r, h.Episode), value: text})
+				samples = append(samples, sample{time: r.Time, line: r.Line, column: i, episode: r.At(h.Episode), value: text})
 			}
 		}
 		return samples, nil
@@ -61,7 +61,7 @@ func standBetween(head []table.Row, h table.Header, b beat, expected bool) bool 
 	between, crowded, since := 0, 0, 0
 	written := make([]bool, len(h.Names))
 	for _, r := range head {
-		if cellAt(r, h.Episode) != cellAt(head[0], h.Episode) {
+		if r.At(h.Episode) != head[0].At(h.Episode) {
 			continue
 		}
 		if r.Cells[b.lead] != "" {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // studied is the number of a column's samples that tell how it is written.
@@ -154,7 +155,7 @@ func (g *gatherer) slowDown(b *beat) {
 	if lead >= 0 {
 		period = g.cadences[lead].period()
 	} else if known := g.log.Known; known != nil && known.Shape.Lead != "" && g.log.Live {
-		lead, period = indexOf(g.header.Names, known.Shape.Lead), known.Period
+		lead, period = table.Index(g.header.Names, known.Shape.Lead), known.Period
 	}
 	if lead < 0 {
 		return

@@ -57,7 +57,7 @@ func (w Wish) Hold(log *table.Log, source table.Source) (table.Source, error) {
 	}
 	h := &holder{Wish: w, log: log, header: header, rows: rows, episodes: map[string]*holding{}, ahead: len(head)}
 	for i, name := range header.Names {
-		if log.Known != nil && indexOf(log.Known.Outputs, name) >= 0 {
+		if log.Known != nil && table.Index(log.Known.Outputs, name) >= 0 {
 			h.outputs = append(h.outputs, i)
 		}
 		wanted := log.Known == nil || modelHas(log, name)
@@ -99,7 +99,7 @@ func holdsEvents(log *table.Log, h table.Header, head []table.Row) bool {
 // isMarker reports whether a column of a table has held just one word, as a logger writes to mark a moment.
 // It may as well be a status that has not changed, if the word is a usual one or a model knows others.
 func (h *holder) isMarker(c *heldColumn) bool {
-	varied := h.log.Known != nil && indexOf(h.log.Known.Constant, c.name) < 0
+	varied := h.log.Known != nil && table.Index(h.log.Known.Constant, c.name) < 0
 	if h.header.Gathered && !h.header.Shape.Aligned || c.values > 1 || !c.words || varied {
 		return false
 	}
@@ -109,7 +109,7 @@ func (h *holder) isMarker(c *heldColumn) bool {
 func isEmpty(text string) bool { return text == "" || cell.MeansMissing(text) }
 
 func (h *holder) episode(r table.Row) *holding {
-	name := cellAt(r, h.header.Episode)
+	name := r.At(h.header.Episode)
 	e := h.episodes[name]
 	if e == nil {
 		if len(h.episodes)*len(h.columns) > mostHeld {
@@ -154,7 +154,7 @@ func (h *holder) judge(c *heldColumn) {
 	case h.header.Time < 0, h.events, eventNames.has(c.name) && !h.header.Gathered, c.values == 0, h.isMarker(c):
 		c.seconds = learned
 	default:
-		c.seconds = c.hold(h.header.Gathered && !h.header.Shape.Aligned, changeClocks.has(nameAt(h.header, h.header.Time)))
+		c.seconds = c.hold(h.header.Gathered && !h.header.Shape.Aligned, changeClocks.has(h.header.Name(h.header.Time)))
 		if remembered && (c.isSparse() || c.values < fewStates) {
 			c.seconds = max(c.seconds, learned)
 		}
@@ -164,7 +164,7 @@ func (h *holder) judge(c *heldColumn) {
 // modelsName spells a column's name as the model does, if there is one.
 func (h *holder) modelsName(name string) string {
 	if h.log.Known != nil {
-		if i := indexOf(h.log.Known.Columns(), name); i >= 0 {
+		if i := table.Index(h.log.Known.Columns(), name); i >= 0 {
 			return h.log.Known.Columns()[i]
 		}
 	}

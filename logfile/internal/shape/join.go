@@ -43,9 +43,7 @@ func (w Wish) NewPart(log *table.Log, source table.Source) *Part {
 			p.from, p.to = min(p.from, r.Time.Seconds), max(p.to, r.Time.Seconds)
 		}
 	}
-	for tag := range tags {
-		p.tags = append(p.tags, tag)
-	}
+	p.tags = slices.Collect(maps.Keys(tags))
 	return p
 }
 

@@ -40,7 +40,7 @@ type form struct {
 
 // samples calls a function on each sample of a row.
 func (f *form) samples(r table.Row, take func(label, string)) {
-	l := label{tag: cellAt(r, f.tag)}
+	l := label{tag: r.At(f.tag)}
 	for _, i := range f.devices {
 		if l.device != "" {
 			l.device += "."
@@ -168,7 +168,7 @@ func (w Wish) findLong(log *table.Log, h table.Header, head []table.Row) *form {
 	spare := &pool{h.Names, slices.Clone(p.columns)}
 	f.quality = p.takeQuality(head)
 	aside := p.takeAll(asideNames.has)
-	influx := table.Key(nameAt(h, f.tag)) == "_field" // whose other columns are all tags of the series
+	influx := table.Key(h.Name(f.tag)) == "_field" // whose other columns are all tags of the series
 	if f.tag >= 0 {
 		f.devices = p.takeAll(func(name string) bool { return influx || deviceNames.has(name) || named && vagueDeviceNames.has(name) })
 	}
@@ -241,15 +241,13 @@ func isStatus(head []table.Row, column, values int) bool {
 	return runs >= values && 4*lone < runs && 2*(len(intervals)-keeping) < runs
 }
 
-func nameAt(h table.Header, column int) string { return cellAt(table.Row{Cells: h.Names}, column) }
-
 // wideForm returns the form of a table with a column for each tag. A lone value may have a quality beside it.
 func (w Wish) wideForm(h table.Header, head []table.Row) *form {
 	p := &pool{h.Names, free(h)}
 	f := &form{Wish: w, header: h, tag: -1, quality: newQuality(-1, nil), others: free(h)}
 	if q := p.takeQuality(head); len(p.columns) == 1 || len(p.takeAll(asideNames.has)) > 0 && len(p.columns) == 1 {
 		f.others = p.columns
-		if valueNames.has(h.Names[f.others[0]]) || strings.Contains(table.Key(nameAt(h, q.column)), "quality") {
+		if valueNames.has(h.Names[f.others[0]]) || strings.Contains(table.Key(h.Name(q.column)), "quality") {
 			f.quality = q
 		} else if q.column >= 0 {
 			f.others = append(f.others, q.column) // a status in its own right

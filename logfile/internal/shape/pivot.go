@@ -43,7 +43,7 @@ func (w Wish) checkFound(log *table.Log, h table.Header) error {
 
 func (w Wish) checkNames(log *table.Log, h table.Header) error {
 	for _, option := range [][2]string{{"--tag", w.Tag}, {"--value", w.Value}} {
-		if option[1] != "" && indexOf(h.Names, option[1]) < 0 {
+		if option[1] != "" && table.Index(h.Names, option[1]) < 0 {
 			return log.Errorf(h.Line, "%s %s matches no column; choose from %s", option[0], table.Quote(option[1]), table.List(h.Names))
 		}
 	}
@@ -84,7 +84,7 @@ func (f *form) stream(log *table.Log, rows table.Source) table.Source {
 		f.samples(r, func(l label, value string) {
 			column, ok := columns[l]
 			if !ok {
-				column = max(indexOf(known, l.name(true)), indexOf(known, l.name(false)))
+				column = max(table.Index(known, l.name(true)), table.Index(known, l.name(false)))
 				if owner, taken := owners[column]; taken && owner != l.device && column >= 0 && h.Episode < 0 {
 					err = log.Errorf(r.Line, "%s comes from a second device, %s; give the log as a file, or learn with that column in --episode", table.Quote(l.tag), table.Quote(l.device))
 				}
@@ -93,7 +93,7 @@ func (f *form) stream(log *table.Log, rows table.Source) table.Source {
 				}
 			}
 			if column >= 0 && r.Time.Known() {
-				samples = append(samples, sample{time: r.Time, line: r.Line, column: first + column, episode: cellAt(r, f.header.Episode), value: value})
+				samples = append(samples, sample{time: r.Time, line: r.Line, column: first + column, episode: r.At(f.header.Episode), value: value})
 			}
 		})
 		return samples, err

@@ -27,7 +27,7 @@ func newQuality(column int, head []table.Row) *quality {
 	q := &quality{column: column, bad: map[string]bool{}}
 	counts := map[string]int{}
 	for _, r := range head {
-		text := cellAt(r, column)
+		text := r.At(column)
 		counts[text]++
 		if counts[text] > counts[q.usual] {
 			q.usual = text
@@ -42,7 +42,7 @@ func newQuality(column int, head []table.Row) *quality {
 // rejects reports whether a row's value is not to be trusted.
 func (q *quality) rejects(r table.Row) bool {
 	const mostRemembered = 1000
-	text := cellAt(r, q.column)
+	text := r.At(q.column)
 	bad, ok := q.bad[text]
 	if !ok {
 		if code := number(text); (code == opcGood || code == proficyGood) && number(q.usual) < opcUncertain {

@@ -49,5 +49,5 @@ func Reverse(log *table.Log, source table.Source) (table.Source, error) {
 }
 
 func episodesOf(h table.Header, head []table.Row) clock.Head {
-	return clock.Head{Rows: head, Episode: func(r table.Row) (string, bool) { return cellAt(r, h.Episode), false }}
+	return clock.Head{Rows: head, Episode: func(r table.Row) (string, bool) { return r.At(h.Episode), false }}
 }

@@ -60,23 +60,9 @@ func each(source table.Source, f func(table.Row) error) error {
 	}
 }
 
-// cellAt returns a row's cell, or "" for the column -1.
-func cellAt(r table.Row, column int) string {
-	if column < 0 {
-		return ""
-	}
-	return r.Cells[column]
-}
-
-// indexOf finds a column in any spelling.
-func indexOf(names []string, name string) int {
-	key := table.Key(name)
-	return slices.IndexFunc(names, func(other string) bool { return table.Key(other) == key })
-}
-
 // modelHas reports whether the log is read for a model that has a column, or was told to ignore it.
 func modelHas(log *table.Log, name string) bool {
-	return log.Known != nil && indexOf(slices.Concat(log.Known.Columns(), log.Known.Ignored), name) >= 0
+	return log.Known != nil && table.Index(slices.Concat(log.Known.Columns(), log.Known.Ignored), name) >= 0
 }
 
 // suitsModel reports whether the log is read for a model, and has its columns as it stands.

@@ -30,6 +30,12 @@ func Key(name string) string {
 	return strings.ToLower(norm.NFC.String(strings.TrimSpace(name)))
 }
 
+// Index finds a column in any spelling, or returns -1.
+func Index(names []string, name string) int {
+	key := Key(name)
+	return slices.IndexFunc(names, func(other string) bool { return Key(other) == key })
+}
+
 // Absent returns the wanted names that a header lacks.
 func Absent(wanted, header []string) []string {
 	present := map[string]bool{}

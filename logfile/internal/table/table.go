@@ -37,6 +37,9 @@ type Header struct {
 	Shape    experience.Shape
 }
 
+// Name returns that of a column, or "" for the column -1.
+func (h Header) Name(column int) string { return Row{Cells: h.Names}.At(column) }
+
 // A Dial is what the times of rows do not tell of their column.
 type Dial interface {
 	// Scale returns how many of the column's numbers make a second, or 0 if it holds dates or times of day.
@@ -66,6 +69,14 @@ type Row struct {
 	Redated bool
 	// Resumes says that the rows of its episode just before it were left out on purpose.
 	Resumes bool
+}
+
+// At returns a cell, or "" for the column -1 and for one that a short row lacks.
+func (r Row) At(column int) string {
+	if column < 0 || column >= len(r.Cells) {
+		return ""
+	}
+	return r.Cells[column]
 }
 
 // Clone returns a row that outlasts the next call of its source.
