@@ -6,6 +6,7 @@ import (
 	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/internal/diff"
 	"github.com/piaget/piaget/internal/model"
+	"github.com/piaget/piaget/rule"
 	"github.com/piaget/piaget/world"
 	"github.com/piaget/piaget/world/mealy"
 )
@@ -57,6 +58,13 @@ func (m *Model) Gist() *gist.Gist { return m.inner.Gist }
 // WithGist returns the model with another gist.
 func (m *Model) WithGist(g *gist.Gist) *Model { return &Model{m.inner.WithGist(g)} }
 
+// Tested returns how far the experiments that made the model bear it out, or nil. Do not change it. A [Learner]
+// that goes on from the model drops it.
+func (m *Model) Tested() *rule.Tested { return m.inner.Tested }
+
+// WithTested returns the model with a verdict of experiments.
+func (m *Model) WithTested(t *rule.Tested) *Model { return &Model{m.inner.WithTested(t)} }
+
 // Policy returns the plan on the rules that an agent last made, or nil. Do not change it. A [Learner] that
 // goes on from the model drops it, since the rules may change: see [Model.Inheriting].
 func (m *Model) Policy() *Policy { return m.inner.Policy }
@@ -98,3 +106,6 @@ func (m *Model) World() (world.World, error) { return m.inner.World() }
 // commas, and an output that is left to chance is "?". It fails if the machine would be too large,
 // or if chance has a say in which state comes next.
 func (m *Model) Mealy() (mealy.Machine, error) { return m.inner.Mealy() }
+
+// MealyOutputs returns the columns that the outputs of [Model.Mealy] join.
+func (m *Model) MealyOutputs() []string { return m.inner.MealyOutputs() }

@@ -34,6 +34,9 @@ type Result struct {
 	Plan fmt.Stringer
 	// Learner learned the model's rules, and has their scores. It is nil if none were learned.
 	Learner *piaget.Learner
+	// Scores are those of the model itself on the steps since the last surprise, where it has a machine of
+	// experiments behind it: see [piaget.Model.Tested]. Otherwise they are nil.
+	Scores []piaget.Score
 	// Trials sums up Jean's trials, or those of the control agent that followed its plan.
 	Trials gist.Score
 	// Played sums up the episodes of any other frozen agent.

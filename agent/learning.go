@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/rule"
 	"github.com/piaget/piaget/world"
 )
 
@@ -67,6 +68,11 @@ func (a *modelAgent) Run(ctx context.Context, options Options) (Tally, error) {
 
 func (a *modelAgent) Result(ctx context.Context) (Result, error) {
 	r := Result{Kind: a.config.Kind, Model: a.learner.Model(ctx), Learner: a.learner}
+	if e, ok := a.policy.(*experimenter); ok {
+		if err := a.judge(ctx, e, &r); err != nil {
+			return r, err
+		}
+	}
 	if a.config.continues() {
 		r.Model = r.Model.WithGist(a.config.gist())
 	}
@@ -93,4 +99,38 @@ func (a *modelAgent) Result(ctx context.Context) (Result, error) {
 		r.Plan = plan
 	}
 	return r, nil
+}
+
+// judge adds the verdict of experiments to their result.
+func (a *modelAgent) judge(ctx context.Context, e *experimenter, r *Result) (err error) {
+	if e.gaveUp == rule.LeakingReset { // what one episode leaves to the next would pass for hidden state
+		options := a.config.Learning
+		options.MaxHidden = -1
+		options.Journal = nil
+		learner, err := relearn(ctx, r.Model, options)
+		if err != nil {
+			return err
+		}
+		r.Learner = learner
+		r.Model = learner.Model(ctx)
+	}
+	r.Model = r.Model.WithTested(e.tested(r.Model))
+	if e.trusts() {
+		r.Scores, err = e.scores(r.Model)
+	}
+	return err
+}
+
+// relearn returns a new learner that has been given a model's remembered steps.
+func relearn(ctx context.Context, model *piaget.Model, options piaget.Options) (*piaget.Learner, error) {
+	learner, err := piaget.NewLearner(model.Layout(), options)
+	if err != nil {
+		return nil, err
+	}
+	for step := range model.Remembered() {
+		if err := learner.Observe(ctx, step); err != nil {
+			return nil, err
+		}
+	}
+	return learner, nil
 }

@@ -16,6 +16,12 @@ type Policy interface {
 	Act() []string
 }
 
+// A Finisher is a policy that knows when it is done. A run that sets no limit ends then, or after [MostSteps].
+type Finisher interface {
+	Policy
+	Finished() bool
+}
+
 // The bounds on the actions in one of [Random]'s episodes.
 const (
 	shortestEpisode = 10

@@ -11,7 +11,7 @@ import (
 	"github.com/piaget/piaget/world"
 )
 
-// DefaultSteps is the length of a run that sets no limit. It is ample for the built-in worlds.
+// DefaultSteps is the length of a run that sets no limit, unless its policy is a [Finisher]. It is ample for the built-in worlds.
 const DefaultSteps = 8000
 
 // Separate streams keep the resets, the policy and the world's own draws apart under one seed.
@@ -56,6 +56,7 @@ func Walk(ctx context.Context, w world.World, options Options) (steps []piaget.S
 
 func walk(ctx context.Context, w world.World, options Options, observe func(piaget.Step) error) (Tally, error) {
 	spec := w.Spec()
+	finisher := options.finisher()
 	options, err := options.complete(spec)
 	if err != nil {
 		return Tally{}, err
@@ -82,7 +83,8 @@ func walk(ctx context.Context, w world.World, options Options, observe func(piag
 		}
 
 		step := newStep(spec, strconv.Itoa(tally.Episodes), action, outcome)
-		wantsReset, spent := options.Policy.See(step), tally.Steps == options.Steps
+		wantsReset := options.Policy.See(step)
+		spent := tally.Steps == options.Steps || finisher != nil && action != nil && finisher.Finished()
 		step.Last = step.Last || spent || wantsReset && !spec.SingleReset
 		step.Truncated = step.Last && !outcome.Terminated
 		if err := options.Record(step); err != nil {
@@ -101,6 +103,14 @@ func walk(ctx context.Context, w world.World, options Options, observe func(piag
 
 func resetSeeds(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, resetStream)) }
 
+// finisher returns the policy if that is to end the run, or else nil.
+func (o Options) finisher() Finisher {
+	if f, ok := o.Policy.(Finisher); ok && o.Steps == 0 && o.Episodes == 0 {
+		return f
+	}
+	return nil
+}
+
 // complete checks the options and fills in the defaults.
 func (o Options) complete(spec world.Spec) (Options, error) {
 	switch {
@@ -108,6 +118,8 @@ func (o Options) complete(spec world.Spec) (Options, error) {
 		return o, errors.New("a run cannot have a negative number of steps or episodes")
 	case spec.SingleReset && o.Episodes > 0:
 		return o, errors.New("the world cannot be reset, so it has one episode; limit the steps instead")
+	case o.finisher() != nil:
+		o.Steps = MostSteps
 	case o.Steps == 0 && o.Episodes == 0:
 		o.Steps = DefaultSteps
 	}

@@ -71,13 +71,15 @@ func (b block) try(t *testing.T, folder string) {
 		check(t, os.WriteFile(filepath.Join(folder, detail), []byte(strings.Join(b.lines, "\n")+"\n"), 0o666))
 		return
 	case b.note != "" && b.note != "gymnasium" && kind != "needs":
-		t.Fatalf("%s: after the language comes `skip: REASON`, `gymnasium`, `needs: PROGRAM` or `file: NAME`", b.place)
+		t.Fatalf("%s: after the language comes `skip: REASON`, `gymnasium`, `needs: PROGRAM...` or `file: NAME`", b.place)
 	case len(commands) == 0:
 		return
 	}
 	t.Run(b.place[strings.LastIndex(b.place, ":")+1:], func(t *testing.T) {
 		if kind == "needs" {
-			needs(t, detail)
+			for program := range strings.FieldsSeq(detail) {
+				needs(t, program)
+			}
 		} else if kind == "gymnasium" && os.Getenv(gym.PythonVariable) == "" {
 			t.Skipf("it needs %s", gym.PythonVariable)
 		}

@@ -34,6 +34,12 @@ func ModelPage(name string, model *piaget.Model, e piaget.Explanation) Page {
 	if e.Subject != "" {
 		title = fmt.Sprintf("What %s says of %s", readable(name), readable(e.Subject))
 	}
+	if t := e.Tested; t != nil {
+		blocks = append(blocks, Heading(t.Headline()))
+		for _, sentence := range t.Sentences() {
+			blocks = append(blocks, Paragraph(sentence))
+		}
+	}
 	if v := e.Verdict; v != nil {
 		blocks = append(blocks, Heading("Verdict: "+string(v.Grade)), Paragraph(strings.Join(slices.Concat(v.Findings, v.Advice), " ")))
 	}

@@ -12,6 +12,15 @@ import (
 // Scores sets a learner's predictions beside the baseline's. Of many outputs it lists those that gain
 // most, and sums up the rest.
 func Scores(scores []piaget.Score) string {
+	return scoreTables("Score on the latest steps, each predicted before it was learned from", scores)
+}
+
+// FinalScores tells how the model that came of experiments does on their last steps.
+func FinalScores(scores []piaget.Score) string {
+	return scoreTables("Score of the final model on the steps since the last surprise", scores)
+}
+
+func scoreTables(title string, scores []piaget.Score) string {
 	var symbols, measurements []piaget.Score
 	for _, s := range scores {
 		if s.Steps > 0 && s.Measured {
@@ -23,7 +32,7 @@ func Scores(scores []piaget.Score) string {
 	if symbols == nil && measurements == nil {
 		return "There were no steps to score the model on.\n"
 	}
-	text := "Score on the latest steps, each predicted before it was learned from\n"
+	text := title + "\n"
 	if symbols != nil {
 		rows := [][]string{{"", "predictions", "wrong", "wrong with no memory"}}
 		for _, s := range best(symbols, func(s piaget.Score) float64 { return float64(s.BaselineWrong - s.Wrong) }) {

@@ -15,6 +15,8 @@ type Explanation struct {
 	Remembered int `json:"remembered"`
 	// Clock is nil if the steps had no times.
 	Clock *Clock `json:"clock,omitempty"`
+	// Tested says how far experiments bear the model out, if they made it.
+	Tested *Tested `json:"tested,omitempty"`
 	// Verdict is set by [Model.Explain] only where the rules leave most to chance. See also [Learner.Verdict].
 	Verdict *Verdict `json:"verdict,omitempty"`
 	// Sequences are the cycles of machines that work in steps. Each one's step is among the Hidden elements too.

@@ -80,6 +80,9 @@ type part struct {
 
 // head returns what comes before the parts, and is never cut short.
 func (e Explanation) head() (texts []string) {
+	if e.Tested != nil {
+		texts = append(texts, e.Tested.String())
+	}
 	if e.Verdict != nil {
 		texts = append(texts, e.Verdict.String())
 	}

@@ -187,6 +187,12 @@ func (l *Learner) Next() int {
 // Settled reports whether the machine has met no surprise for a fair part of all the steps.
 func (l *Learner) Settled() bool { return l.sinceSurprise > 16+l.steps/8 }
 
+// SinceSurprise returns the number of actions since the machine was last found wrong.
+func (l *Learner) SinceSurprise() int { return l.sinceSurprise }
+
+// States returns the number of the machine's states.
+func (l *Learner) States() int { return l.states() }
+
 // refresh brings the possible faults up to date.
 func (l *Learner) refresh() {
 	if l.stale {

@@ -44,6 +44,7 @@ changed. Of several logs, each incident names its own. The exit code is 1 if the
 	k.addFlags(cmd)
 	cmd.Flags().StringVar(&k.format, "format", "text", "the `FORMAT`: text, jsonl, or html for one page with a timeline")
 	cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(checkFormats, cobra.ShellCompDirectiveNoFileComp))
+	addConformance(cmd, c)
 	return cmd
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/report"
+	"github.com/piaget/piaget/rule"
 )
 
 // A learning is what learn and run share: the learner's flags, its start and its end.
@@ -106,7 +107,7 @@ func (l *learning) introduce(section string) {
 }
 
 // conclude saves the model before it prints it, since printing can block or fail.
-func (l *learning) conclude(model *piaget.Model, learner *piaget.Learner) error {
+func (l *learning) conclude(model *piaget.Model, learner *piaget.Learner, final ...piaget.Score) error {
 	if l.continues() {
 		model = model.WithGist(l.base.Gist()).Inheriting(l.base)
 	}
@@ -121,13 +122,24 @@ func (l *learning) conclude(model *piaget.Model, learner *piaget.Learner) error 
 	if l.journal {
 		l.print("\n")
 	}
-	explanation, scores := model.Explain(), "\n"+report.Scores(learner.Scores())
-	explanation.Verdict = new(learner.Verdict())
-	l.print(explanation.Summary(mostLines-l.introduced-strings.Count(scores, "\n")) + scores)
+	l.print(l.summary(model, learner, final))
 	if l.output == "" {
 		l.say("nothing was saved; add -o MODEL to keep the model")
 	} else {
 		l.say("saved %s (steps learned from: %d)", l.output, model.Steps())
 	}
 	return nil
+}
+
+// summary has the learner's verdict and scores, unless the final model has scores of its own.
+func (l *learning) summary(model *piaget.Model, learner *piaget.Learner, final []piaget.Score) string {
+	explanation, scores := model.Explain(), "\n"+report.FinalScores(final)
+	if t := model.Tested(); t != nil && t.Reason == rule.LeakingReset { // the rules would only mislead
+		return t.String()
+	}
+	if len(final) == 0 {
+		scores = "\n" + report.Scores(learner.Scores())
+		explanation.Verdict = new(learner.Verdict())
+	}
+	return explanation.Summary(mostLines-l.introduced-strings.Count(scores, "\n")) + scores
 }

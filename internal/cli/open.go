@@ -53,7 +53,7 @@ func (choice *worldChoice) open(c *console, cmd *cobra.Command, args []string) (
 	}
 	choice.name = strings.Join(args, " ")
 	options := command.Options{Timeout: choice.timeout}
-	if cmd.ArgsLenAtDash() == 0 {
+	if cmd.ArgsLenAtDash() >= 0 {
 		choice.files = existing(args)
 		return command.Start(c.catchInterrupt().stepping, args, options)
 	}

@@ -24,7 +24,8 @@ the .dot file of a Mealy machine, a .POMDP file, a saved model (.json), or gym:I
 Gymnasium. A COMMAND is a program that speaks the JSON lines that "piaget worlds --help" shows.
 
 The schemas agent learns rules. With a reward or a goal it plans on them, explores what they do not
-yet cover, and prints the policy that it ends with. With neither it experiments to get them right.
+yet cover, and prints the policy that it ends with. With neither it experiments until its model
+has settled, and says first what was tested. A reset that leaks state is shown, with exit code 2.
 Where the task needs measurements, the control agent learns how they change, and searches that model
 for a short plan. The gist agent finds a plan by experiment, in worlds that have a goal of their own.
 With --frozen, the agent acts on the model in --from, for any goal, and prints its score.
@@ -38,12 +39,12 @@ Ctrl-C keeps the model and the record.`,
   piaget run squad:scenario=mountain --from squad.json --transfer
   piaget run cat --goal 'cat_distance < 2'
   piaget run flip --steps 100 --noise 0 --journal
-  piaget run broker.dot --steps 30000 -o broker.json --record broker.csv`,
+  piaget run broker.dot -o broker.json --record broker.csv`,
 		Args: worldArguments(1),
 		RunE: l.run,
 	}
 	flags := cmd.Flags()
-	flags.IntVar(&l.acting.Steps, "steps", 0, fmt.Sprintf("stop after `N` steps, resets included (default %d)", agent.DefaultSteps))
+	flags.IntVar(&l.acting.Steps, "steps", 0, fmt.Sprintf("stop after `N` steps, resets included (default %d; experiments go on until they settle, at most %d)", agent.DefaultSteps, agent.MostSteps))
 	flags.IntVar(&l.acting.Episodes, "episodes", 0, "stop after `N` episodes instead")
 	flags.StringVar(&l.kind, "agent", "", fmt.Sprintf("the `KIND` of agent, one of %v (default: what suits the world and --from)", agent.Kinds()))
 	flags.StringVar(&l.task.Goal, "goal", "", "reach `EXPR`, a condition on the sensors (default: the goal of --from or of the world, or else the reward)")

@@ -2,12 +2,14 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/agent"
 	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/report"
+	"github.com/piaget/piaget/rule"
 	"github.com/piaget/piaget/world"
 )
 
@@ -34,9 +36,12 @@ func (l *liveLearning) printScore(r agent.Result, spec world.Spec, task piaget.T
 func (l *liveLearning) concludeRun(r agent.Result, w world.World, worldWorks bool) (err error) {
 	g, ok := r.Plan.(*gist.Gist)
 	if !ok {
-		err := l.conclude(r.Model, r.Learner)
+		err := l.conclude(r.Model, r.Learner, r.Scores...)
 		if err == nil && r.Plan != nil {
 			l.print("\n" + r.Plan.String())
+		}
+		if t := r.Model.Tested(); err == nil && t != nil && t.Reason == rule.LeakingReset {
+			return errors.New("the world's reset leaks state, so the model cannot be trusted; make the reset clear it")
 		}
 		return err
 	}

@@ -13,7 +13,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/internal/phrase"
 	"github.com/piaget/piaget/report"
+	"github.com/piaget/piaget/rule"
+	"github.com/piaget/piaget/world/mealy"
 )
 
 // A shown model has the name of its file, and the explanation that was asked for.
@@ -21,6 +25,7 @@ type shown struct {
 	name        string
 	model       *piaget.Model
 	explanation piaget.Explanation
+	say         func(format string, args ...any)
 }
 
 type format func(io.Writer, shown) error
@@ -71,7 +76,7 @@ without them, make it from a copy of the model file alone.`,
 					return err
 				}
 			}
-			return write(c.out, shown{filepath.Base(args[0]), model, explanation})
+			return write(c.out, shown{filepath.Base(args[0]), model, explanation, c.say})
 		},
 	}
 	cmd.Flags().StringVar(&name, "format", "text", "the `FORMAT`: "+strings.Join(names, ", "))
@@ -124,5 +129,27 @@ func writeMealy(w io.Writer, s shown) error {
 	if err != nil {
 		return err
 	}
+	for _, note := range guessesIn(machine, s.model.Tested()) {
+		s.say("note: %s", note)
+	}
 	return machine.WriteDOT(w)
+}
+
+// guessesIn tells what a model's flat machine states without knowing it.
+func guessesIn(machine mealy.Machine, tested *rule.Tested) (notes []string) {
+	if tested != nil && tested.Settled {
+		return tested.UntriedSentences()
+	} else if tested != nil {
+		notes = append([]string{tested.Headline() + "."}, tested.UntriedSentences()...)
+	}
+	unknown := 0
+	for _, state := range machine.States {
+		for _, t := range state {
+			unknown += numeric.Count(slices.Contains(strings.Split(t.Output, ","), "?"))
+		}
+	}
+	if unknown > 0 {
+		notes = append(notes, fmt.Sprintf("The output ? is one that was never seen, or is left to chance: %s.", phrase.Plural(unknown, "transition")))
+	}
+	return notes
 }

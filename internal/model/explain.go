@@ -20,6 +20,7 @@ func (m *Model) Explain() rule.Explanation {
 		e.Waits = words.Waits(waits, e.Clock.Dated)
 	}
 	e.Accepted = slices.Clone(m.Accepted)
+	e.Tested = m.Tested
 	if m.Policy != nil {
 		e.Policy = new(m.Policy.Policy)
 	}

@@ -49,6 +49,7 @@ type modelFile struct {
 	Census   Census            `json:"census"`
 	Summary  Summary           `json:"summary"`
 	Accepted []rule.Acceptance `json:"accepted,omitempty"`
+	Tested   *rule.Tested      `json:"tested,omitempty"`
 }
 
 // Write writes the model's rules and counts as JSON. [Model.WriteSteps] writes the steps that it remembers.
@@ -68,7 +69,7 @@ func (m *Model) file(stepsDigest string) modelFile {
 	for _, vocabulary := range m.Vocabularies {
 		rules.Symbols = append(rules.Symbols, vocabulary.Symbols())
 	}
-	return modelFile{fileHeader{FormatVersion, stepsDigest}, rules, m.Census, m.Summary(), m.Accepted}
+	return modelFile{fileHeader{FormatVersion, stepsDigest}, rules, m.Census, m.Summary(), m.Accepted, m.Tested}
 }
 
 // Load reads a model file, and the steps file beside it if that is there and belongs to it.
@@ -147,6 +148,7 @@ func (file *modelFile) decode() (*Model, error) {
 		return nil, errors.New("its counts do not fit its columns")
 	}
 	m.Census, m.Accepted = file.Census, file.Accepted
+	m.Tested = file.Tested
 	m.detached = &detachedSteps{digest: file.StepsDigest, summary: file.Summary, cause: ErrNoSteps}
 	return m, nil
 }

@@ -73,6 +73,14 @@ func (m *Model) Mealy() (mealy.Machine, error) {
 	return machine.Minimize(), nil
 }
 
+// MealyOutputs returns the columns that the outputs of [Model.Mealy] join.
+func (m *Model) MealyOutputs() (names []string) {
+	for _, j := range newFlattener(m).shown {
+		names = append(names, m.Layout.Outputs[j])
+	}
+	return names
+}
+
 // A flattener is an unfolding of the outputs' own trees, in which each action has one outcome.
 type flattener struct {
 	*Unfolding

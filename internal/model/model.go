@@ -25,6 +25,13 @@ func (m *Model) WithGist(g *gist.Gist) *Model {
 	return &with
 }
 
+// WithTested returns the model with a verdict of experiments.
+func (m *Model) WithTested(t *rule.Tested) *Model {
+	with := *m
+	with.Tested = t
+	return &with
+}
+
 // A Model is what a [Learner] has learned. It never changes, and goroutines may share it.
 type Model struct {
 	Layout       experience.Layout
@@ -41,7 +48,8 @@ type Model struct {
 	Steps        int
 	Gist         *gist.Gist // or nil
 	Task         Task
-	Policy       *Policy // or nil
+	Policy       *Policy      // or nil
+	Tested       *rule.Tested // or nil
 }
 
 // Settings are the options that stay with a model.
