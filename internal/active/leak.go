@@ -42,7 +42,9 @@ func (t *LeakTest) try(length int) {
 // turn returns the answer that is on trial. The rarer goes first, as it is the likelier to fail.
 func (t *LeakTest) turn() int { return 1 - t.passed%2 }
 
-func (t *LeakTest) beginTrial() { t.trial = slices.Concat(t.Preludes[t.turn()], []int{Reset}, t.Actions) }
+func (t *LeakTest) beginTrial() {
+	t.trial = slices.Concat(t.Preludes[t.turn()], []int{Reset}, t.Actions)
+}
 
 // Leaks reports whether a leak has been shown.
 func (t *LeakTest) Leaks() bool { return t.passed == 2*leakRounds }

@@ -52,7 +52,9 @@ departs, it prints a shortest failing sequence, and the exit code is 1.`
 	}
 }
 
-func testsSystem(cmd *cobra.Command) bool { return cmd.ArgsLenAtDash() > 0 || cmd.Flags().Changed("world") }
+func testsSystem(cmd *cobra.Command) bool {
+	return cmd.ArgsLenAtDash() > 0 || cmd.Flags().Changed("world")
+}
 
 // checkArguments refuses what suits neither logs nor a live system.
 func (k *conforming) checkArguments(cmd *cobra.Command, args []string) error {

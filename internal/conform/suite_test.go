@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/piaget/piaget/world/mealy"
 	"github.com/piaget/piaget/internal/conform/conformtest"
+	"github.com/piaget/piaget/world/mealy"
 )
 
 // failsOn returns a function that runs a suite's test on a system, as [Suite.Shorten] wants it.
