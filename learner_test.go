@@ -137,6 +137,7 @@ func TestBadStepsAndOptionsAreRefused(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "0 inputs") {
 		t.Error(err)
 	}
+	learner.Aim(piaget.Task{}) // a plan needs symbols
 	for i := 0; i <= experience.MaxValues; i++ {
 		err = learner.Observe(t.Context(), piaget.Step{Inputs: []string{fmt.Sprint(i)}, Outputs: []string{"x"}})
 	}

@@ -30,7 +30,7 @@ func Experiment(spec world.Spec, learner *piaget.Learner, seed uint64) Policy {
 		places: map[string]int{}, numbers: map[string]int{},
 	}
 	actions, err := spec.Actions()
-	if err != nil || len(actions) > mostActions {
+	if err != nil || len(actions) > mostActions || slices.ContainsFunc(spec.Effectors, func(e world.Effector) bool { return e.Data }) {
 		e.giveUp(rule.ManyActions)
 		return e
 	}

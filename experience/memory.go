@@ -35,6 +35,9 @@ func NewMemory(t *Table) *Memory {
 	for _, values := range t.Measures {
 		m.table.Measures = append(m.table.Measures, slices.Clone(values))
 	}
+	for _, cells := range t.Texts {
+		m.table.Texts = append(m.table.Texts, slices.Clone(cells))
+	}
 	return m
 }
 
@@ -85,6 +88,11 @@ func (m *Memory) Add(step Step, number int, values []Value, measures []float64) 
 			m.table.Measures[c] = append(column, measures[c])
 		}
 	}
+	for c, cells := range m.table.Texts {
+		if cells != nil {
+			m.table.Texts[c] = append(cells, abridged(step.Cell(c)))
+		}
+	}
 	if n := m.Len(); n == cap(m.table.Stamps) { // append would copy them far more often
 		m.table.Stamps = append(make([]Stamp, 0, 2*n), m.table.Stamps...)
 	}
@@ -124,5 +132,5 @@ func (m *Memory) Recall() *Table {
 
 // Keep replaces the steps held by a table made from the one last recalled.
 func (m *Memory) Keep(t *Table) {
-	m.table = Table{Columns: slices.Clone(t.Columns), Measures: slices.Clone(t.Measures), Times: t.Times, Stamps: t.Stamps}
+	m.table = Table{Columns: slices.Clone(t.Columns), Measures: slices.Clone(t.Measures), Texts: slices.Clone(t.Texts), Times: t.Times, Stamps: t.Stamps}
 }

@@ -44,7 +44,9 @@ type Layout struct {
 	Numbers []string `json:"numbers,omitempty"`
 	// Discrete lists those that are never taken for measurements, however many values they have.
 	Discrete []string `json:"discrete,omitempty"`
-	// SetAside lists those that began late and turned out to hold ids or free text. They are read as missing.
+	// Ids lists those that hold ids or free text. Their values can be copied and compared, but are never symbols.
+	Ids []string `json:"ids,omitempty"`
+	// SetAside lists those that began late and turned out to count rows. They are read as missing.
 	SetAside []string `json:"set_aside,omitempty"`
 	// Ignored lists the columns that the user left out, so that no later log gives them a role by their names.
 	Ignored []string `json:"ignored,omitempty"`
@@ -80,6 +82,7 @@ func (l Layout) Clone() Layout {
 	l.Inputs, l.Outputs = slices.Clone(l.Inputs), slices.Clone(l.Outputs)
 	l.Numbers, l.Discrete, l.Ignored = slices.Clone(l.Numbers), slices.Clone(l.Discrete), slices.Clone(l.Ignored)
 	l.SetAside, l.Constant = slices.Clone(l.SetAside), slices.Clone(l.Constant)
+	l.Ids = slices.Clone(l.Ids)
 	l.Notation.Missing = slices.Clone(l.Notation.Missing)
 	l.Notation.Units = maps.Clone(l.Notation.Units)
 	l.Shape = l.Shape.clone()
@@ -126,10 +129,18 @@ type Step struct {
 	Line int
 	// Text is that line, if the log is plain text.
 	Text string
-	// Revised, if not nil, has the Numbers, SetAside and Period that hold from this step on. It comes when a
+	// Revised, if not nil, has the Numbers, Ids, SetAside and Period that hold from this step on. It comes when a
 	// column that has been empty so far shows what it holds, or rows turn out to come at another rate.
 	// At the first step it tells which columns of a later log are held.
 	Revised *Layout
+}
+
+// Cell returns the step's value in a column, of the inputs and then the outputs.
+func (s Step) Cell(column int) string {
+	if column < len(s.Inputs) {
+		return s.Inputs[column]
+	}
+	return s.Outputs[column-len(s.Inputs)]
 }
 
 // Keep returns the step with only some of its outputs.

@@ -9,6 +9,9 @@ type Table struct {
 	// Measures is nil, or holds by column the values of those that are measurements, with NaN for a
 	// missing one. Such a column's symbols are bands of its values.
 	Measures [][]float64
+	// Texts is nil, or holds by column the cells of those that are data, such as ids. Such a column's symbols say
+	// how each value came about.
+	Texts [][]string
 	// Derived holds further inputs that a model works out from earlier rows and the clock, such as whether a
 	// timer has run out. A memory does not keep them.
 	Derived [][]Value
@@ -106,13 +109,19 @@ func (t *Table) Only(rows []int32) *Table {
 			only.Measures[c] = pick(values, rows)
 		}
 	}
+	only.Texts = slices.Clone(t.Texts)
+	for c, cells := range t.Texts {
+		if cells != nil {
+			only.Texts[c] = pick(cells, rows)
+		}
+	}
 	only.findRuns()
 	return only
 }
 
 // Whole returns the table with its runs as long as its steps allow.
 func (t *Table) Whole() *Table {
-	whole := &Table{Columns: slices.Clone(t.Columns), Measures: slices.Clone(t.Measures), Derived: t.Derived, Times: t.Times, Stamps: t.Stamps}
+	whole := &Table{Columns: slices.Clone(t.Columns), Measures: slices.Clone(t.Measures), Texts: slices.Clone(t.Texts), Derived: t.Derived, Times: t.Times, Stamps: t.Stamps}
 	whole.findRuns()
 	return whole
 }

@@ -32,7 +32,9 @@ type Column struct {
 	Numbers bool
 	// Discrete says that any numbers in it are codes, and never measurements.
 	Discrete bool
-	// Why gives the reason for ignoring a column or setting it aside, as in "a row counter".
+	// Ids says that it holds ids or free text.
+	Ids bool
+	// Why gives the reason for ignoring a column, setting it aside or taking it for ids, as in "a row counter".
 	Why string
 	// Pace says how often the rows come, as in "every 5m", if this is a regular clock.
 	Pace string
@@ -142,6 +144,9 @@ func (cs columns) layout() experience.Layout {
 	for _, c := range cs {
 		if c.Numbers {
 			layout.Numbers = append(layout.Numbers, c.Name)
+		}
+		if c.Ids {
+			layout.Ids = append(layout.Ids, c.Name)
 		}
 		if c.Discrete {
 			layout.Discrete = append(layout.Discrete, c.Name)

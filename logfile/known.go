@@ -54,6 +54,7 @@ func match(h table.Header, layout experience.Layout) columns {
 	for _, name := range layout.Columns() {
 		c := known[table.Key(name)]
 		c.Numbers = slices.Contains(layout.Numbers, name)
+		c.Ids = slices.Contains(layout.Ids, name)
 		c.Discrete = slices.Contains(layout.Discrete, name)
 		known[table.Key(name)] = c
 	}

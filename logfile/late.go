@@ -49,7 +49,7 @@ func (r *Reader) SurveyLate(symbols func(column string) []string) {
 	r.surveyed = true
 	for i, c := range r.rows.columns {
 		column := lateColumn{index: i}
-		undecided := c.isJudged(r.rows.in) && !c.Numbers && !c.Discrete && !slices.Contains(r.rows.layout.SetAside, c.Name)
+		undecided := c.isJudged(r.rows.in) && !c.Numbers && !c.Discrete && !c.Ids && !slices.Contains(r.rows.layout.SetAside, c.Name)
 		if undecided && !slices.ContainsFunc(symbols(c.Name), column.begins) {
 			r.rows.late = append(r.rows.late, column)
 		}
@@ -83,10 +83,14 @@ func (d *decoder) surveyFrom(first table.Row, column lateColumn) {
 	p, c := newProfile(rows, i, spell), &d.columns[i]
 	f := &d.fields[slices.IndexFunc(d.fields, func(f field) bool { return f.index == i })]
 	switch why := p.objection(*c, whole, d.columns.mayHoldEvents(i)); {
-	case why != "" && !column.named:
+	case why == rowCounter && !column.named:
 		t.Notef(first.Line, "column %s is set aside from here on as %s, and read as missing", table.Quote(c.Name), why)
 		f.setAside = true
 		d.layout.SetAside = append(d.layout.SetAside, c.Name)
+	case why != "" && why != rowCounter && !(column.named && p.holdsNumbers()):
+		t.Notef(first.Line, "column %s holds %s from here on", table.Quote(c.Name), why)
+		c.Ids = true
+		d.layout.Ids = append(d.layout.Ids, c.Name)
 	case p.holdsNumbers():
 		t.Notef(first.Line, "column %s holds numbers from here on; if they are codes, name it in --discrete", table.Quote(c.Name))
 		c.Numbers, f.Numbers = true, true

@@ -44,15 +44,15 @@ func ending(t *testing.T, r *Reader) (string, experience.Layout) {
 
 func TestAColumnThatBeginsLateIsJudgedByWhatItThenHolds(t *testing.T) {
 	for _, c := range []struct {
-		cell              func(int) string
-		want              string
-		numbers, setAside bool
+		cell         func(int) string
+		want         string
+		numbers, ids bool
 	}{
 		{readings, "4997.5 4998.5 4999.5", true, false},
 		{cycle("1", "1.00", "0"), "0 1 1", true, false},
 		{cycle(`"12,07"`, `"3,5"`), "3.5 12.07 3.5", true, false},
 		{cycle("1", "1.00", "low"), "low 1 1.00", false, false},
-		{ids, "  ", false, true},
+		{ids, "id4997 id4998 id4999", false, true},
 	} {
 		for _, placeholder := range []string{"", "NA", "offline"} {
 			readers := map[string]*Reader{"past the survey": open(t, lateLog(placeholder, table.HeadRows+50, c.cell), Options{})}
@@ -63,7 +63,7 @@ func TestAColumnThatBeginsLateIsJudgedByWhatItThenHolds(t *testing.T) {
 			readers["in a later log"] = later
 			for when, r := range readers {
 				got, layout := ending(t, r)
-				if got != c.want || slices.Contains(layout.Numbers, "x") != c.numbers || slices.Contains(layout.SetAside, "x") != c.setAside {
+				if got != c.want || slices.Contains(layout.Numbers, "x") != c.numbers || slices.Contains(layout.Ids, "x") != c.ids {
 					t.Errorf("after %q, %s: got %q, want %q, under %+v", placeholder, when, got, c.want, layout)
 				}
 			}

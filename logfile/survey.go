@@ -20,13 +20,16 @@ const (
 	fewestIds   = 20   // so many cells that hardly repeat are ids or free text
 )
 
+// rowCounter is the objection for which a column is set aside. The others make it one of ids.
+const rowCounter = "a row counter"
+
 // counterName matches what pandas, pm4py and loggers call the number of a row, which may skip or start anew.
 var counterName = regexp.MustCompile(`^(Unnamed: \d+|@@index|RECORD|RecNum|#|No\.|Scan)$`)
 
 // eventName matches the likes of event, Activity Name and concept:name, but not event_id.
 var eventName = regexp.MustCompile(`^(event|activity|action|command|operation|op|state|status|output|response|symbol|concept)([ _.:-]?(name|type))?$`)
 
-// survey looks at the first rows, to find the columns of numbers and set aside what cannot be learned.
+// survey looks at the first rows, to find the columns of numbers and of ids, and set aside those that count rows.
 // It returns the columns that have to be judged by later rows.
 func survey(t *input, cs columns, claims []claim, rows []table.Row, whole bool) (late []lateColumn) {
 	namesLikeData, withCommas := 0, cs.commaColumns(t, rows)
@@ -52,8 +55,10 @@ func survey(t *input, cs columns, claims []claim, rows []table.Row, whole bool) 
 		switch {
 		case unclear && t.Notation.Text == nil && !c.Discrete && beginsLate(rows, i):
 			late = append(late, lateColumn{index: i, named: named})
-		case why != "" && !named && !c.Discrete:
+		case (why == rowCounter || why != "" && cs.isAlone(i)) && !named && !c.Discrete:
 			c.Role, c.Why = SetAside, why
+		case why != "" && why != rowCounter && !c.Discrete && !(named && p.holdsNumbers()):
+			c.Ids, c.Why = true, why
 		case p.holdsNumbers():
 			c.Numbers = true
 		case t.Notation.Text == nil: // nobody can respell a program's messages
@@ -71,6 +76,11 @@ func survey(t *input, cs columns, claims []claim, rows []table.Row, whole bool) 
 // isJudged reports whether it is for a column's cells to tell what kind it is.
 func (c Column) isJudged(t *input) bool {
 	return c.isLearned() && !c.isFlag() && !slices.Contains(t.header.Symbols, c.Name)
+}
+
+// isAlone reports whether no other column is learned, so that there is nothing to relate ids to.
+func (cs columns) isAlone(i int) bool {
+	return !slices.ContainsFunc(cs[:i], Column.isLearned) && !slices.ContainsFunc(cs[i+1:], Column.isLearned)
 }
 
 // mayHoldEvents reports whether a column is the very thing that a log is about, so that in a short one it need not repeat.
@@ -139,7 +149,7 @@ func newProfile(rows []table.Row, column int, spell func(string) (string, bool))
 	return p
 }
 
-// objection returns why the column should not be learned, or "".
+// objection returns why the column should be learned neither as symbols nor as a measurement, or "".
 func (p *profile) objection(c Column, wholeLog, events bool) string {
 	distinct := len(p.values)
 	implied, _ := defaultRole(c.Name)
@@ -148,7 +158,7 @@ func (p *profile) objection(c Column, wholeLog, events bool) string {
 	unique := !events && cells >= fewestIds && 20*distinct >= 19*cells && (distinct > fewValues || p.words > p.numbers)
 	switch {
 	case p.mostlyCounts && counterName.MatchString(c.Name), p.counter && distinct > fewValues && implied != Input:
-		return "a row counter"
+		return rowCounter
 	case distinct <= fewValues && !unique, distinct <= manySymbols && implied == Input:
 		return ""
 	case p.measurement() && (p.fractions || 100*distinct < 99*p.numbers || p.dense()):

@@ -19,7 +19,7 @@ func generate(header string, rows int, row func(i int) any) string {
 	return log.String()
 }
 
-func TestWhatIsSetAside(t *testing.T) {
+func TestWhatIsSetAsideOrTakenForIds(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	counter := func(i int) any { return i + 1 }
 	ids := func(int) any { return fmt.Sprintf("id-%x", random.Uint64()) }
@@ -58,7 +58,7 @@ func TestWhatIsSetAside(t *testing.T) {
 	} {
 		log := generate("lamp,"+test.column, test.rows, func(i int) any { return fmt.Sprint("on,", test.cell(i)) })
 		got := open(t, log, Options{}).Columns()[1]
-		if (got.Role == SetAside) != (test.why != "") || !strings.HasPrefix(got.Why, test.why) {
+		if (got.Role == SetAside) != (test.why == rowCounter) || got.Ids != strings.HasPrefix(test.why, "ids") || !strings.HasPrefix(got.Why, test.why) {
 			t.Errorf("%d rows: got %+v, want the reason %q", test.rows, got, test.why)
 		}
 		if byGlob := open(t, log, Options{Outputs: []string{"*"}}).Columns()[1]; byGlob != got {

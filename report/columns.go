@@ -24,10 +24,12 @@ func Columns(columns []logfile.Column) string {
 			rows = append(rows, []string{string(role), cmp.Or(list(names), lack) + pace})
 		}
 	}
-	var numbers, codes, reasons []string
+	var numbers, codes, ids, reasons []string
 	for _, c := range columns {
 		if c.Role == logfile.SetAside {
 			reasons = append(reasons, readable(c.Name)+": "+c.Why)
+		} else if c.Ids {
+			ids = append(ids, c.Name)
 		} else if c.Numbers && c.Discrete {
 			codes = append(codes, c.Name)
 		} else if c.Numbers {
@@ -39,6 +41,9 @@ func Columns(columns []logfile.Column) string {
 	}
 	if codes != nil {
 		rows = append(rows, []string{"discrete", list(codes)})
+	}
+	if ids != nil {
+		rows = append(rows, []string{"ids or text", list(ids) + "; values may be copied and compared, and new ones are normal"})
 	}
 	for _, reason := range abridge(reasons, 6) {
 		rows = append(rows, []string{string(logfile.SetAside), reason})

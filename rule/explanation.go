@@ -24,6 +24,10 @@ type Explanation struct {
 	// Rules predict the outputs. The most telling come first.
 	Rules  []Rule    `json:"rules"`
 	Hidden []Element `json:"hidden"`
+	// Registers are the values that rules read from earlier steps.
+	Registers []Register `json:"registers,omitempty"`
+	// Ids are the columns of ids or free text that nothing foretells, and that bear on nothing.
+	Ids []string `json:"ids,omitempty"`
 	// Controls say what makes statuses switch, where measurements or timers do.
 	Controls []Control `json:"controls,omitempty"`
 	// Loops are the PI and PID controllers whose outputs are among the measurements.

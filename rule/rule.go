@@ -51,6 +51,7 @@ const (
 	Result   Source = "result"   // an output at this step; no prediction looks at it
 	Hidden   Source = "hidden"   // a hidden element before this step
 	Time     Source = "time"     // the step's time
+	Data     Source = "data"     // a comparison of this step's data, which Reads says in full
 )
 
 // An Expectation is what a rule says of one output or hidden element: that it takes a value, that
@@ -60,6 +61,8 @@ type Expectation struct {
 	Value     string `json:"value,omitempty"`
 	Unchanged bool   `json:"unchanged,omitempty"`
 	By        int    `json:"by,omitempty"`
+	// Datum, if not empty, says in words what gives the value, as in "seq + len". Value is then only its label.
+	Datum string `json:"datum,omitempty"`
 	// Chance lists the results seen, the commonest first, where none is expected.
 	Chance []Odds `json:"chance,omitempty"`
 	// Exceptions is the number of steps that broke the expectation and were put down to noise.
@@ -122,6 +125,9 @@ func (r Rule) Then() string { return phrase.Join(r.Expect, ", ") }
 
 // String words the condition, as in "action = push" or "hidden1 is set".
 func (c Condition) String() string {
+	if c.Source == Data {
+		return c.Reads
+	}
 	if c.Source == Time { // its value is the model's own words
 		return c.Reads + " " + c.Op + " " + strings.Join(c.Values, " or ")
 	}
@@ -175,6 +181,8 @@ func (e Expectation) String() string {
 	switch name := phrase.Quote(e.Column); {
 	case e.Relation != nil:
 		return name + " " + e.Relation.String()
+	case e.Datum != "":
+		return name + " = " + e.Datum
 	case e.Unchanged:
 		return name + " unchanged"
 	case e.By != 0:

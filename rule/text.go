@@ -112,6 +112,7 @@ func (e Explanation) parts(measurementRules int) (parts []part) {
 	add(part{noun: "change"}, sections(e.Changes)...)
 	add(part{noun: "loop"}, sections(e.Loops)...)
 	add(part{noun: "control"}, sections(e.Controls)...)
+	add(part{noun: "held value", list: true}, registersSection(e.Registers))
 	add(part{noun: "rule", list: true, minor: unlearned}, section{e.rulesTitle(), ruleRows(e.Rules)})
 	add(part{noun: "exception", list: true, minor: true}, exceptionsSection(e.Exceptions))
 	add(part{noun: "accepted incident", list: true, minor: true}, acceptedSection(e.Accepted))
@@ -128,7 +129,10 @@ func (e Explanation) parts(measurementRules int) (parts []part) {
 	if len(links) > 0 {
 		add(part{}, section{title: "On its way, a delayed value passes through " + strings.Join(links, ", ") + "."})
 	}
-	if len(e.Hidden)+len(e.Controls)+len(e.Loops) == 0 {
+	if len(e.Ids) > 0 {
+		add(part{}, section{title: "Ids or free text that no rule gives or reads: " + phrase.Printable(strings.Join(e.Ids, ", ")) + "."})
+	}
+	if len(e.Hidden)+len(e.Registers)+len(e.Controls)+len(e.Loops) == 0 {
 		add(part{}, section{title: "No hidden state found."})
 	}
 	return parts

@@ -45,6 +45,18 @@ type Effector struct {
 	Values []string
 	// Low and High bound the numbers that an effector without Values takes.
 	Low, High float64
+	// Data says that the Values only stand for any ids, as a key's or a user's do. They are drawn, not tried one by one.
+	Data bool
+}
+
+// Ids returns an effector of Data whose values are numbers after a prefix. They are few enough to come again in an episode.
+func Ids(name, prefix string) Effector {
+	const ids = 10
+	e := Effector{Name: name, Data: true}
+	for i := range ids {
+		e.Values = append(e.Values, fmt.Sprint(prefix, i+1))
+	}
+	return e
 }
 
 // IsNumber reports whether the effector takes a number.

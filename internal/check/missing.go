@@ -49,7 +49,7 @@ func newMissingInspector(m *model.Model, tolerance float64) *missingInspector {
 	for c, name := range columns {
 		neverFilled := m.Vocabularies[c].Len() == 0 && !explain.Measured(m.Laws, c)
 		ofSomeLines := m.Layout.Notation.Text != nil // a line has the values of its template
-		n.optional = append(n.optional, neverFilled || ofSomeLines || name == experience.Terminated || slices.Contains(m.Layout.SetAside, name))
+		n.optional = append(n.optional, neverFilled || m.Data.Idle(c) || ofSomeLines || name == experience.Terminated || slices.Contains(m.Layout.SetAside, name))
 		n.absent = append(n.absent, slices.Contains(constant, name))
 		n.unfitted = append(n.unfitted, m.Census.Columns[c].Unfitted)
 	}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -66,7 +67,7 @@ func newRuleInspector(m *model.Model, tolerance float64) *ruleInspector {
 	r.watchLaws()
 	for c, column := range m.Census.Columns {
 		// Values seen once tell how often a new one comes, as Good and Turing showed. A single one tells no rate.
-		r.open = append(r.open, !isTemplate(m, c) && !explain.Measured(m.Laws, c) && float64(column.Once-1) > 4*tolerance*float64(m.Steps))
+		r.open = append(r.open, !isTemplate(m, c) && !explain.Measured(m.Laws, c) && m.Data.Of(c) == nil && float64(column.Once-1) > 4*tolerance*float64(m.Steps))
 	}
 	return r
 }
@@ -100,6 +101,7 @@ func (r *ruleInspector) inspect(step experience.Step, report func(Finding)) {
 	}
 	for _, c := range r.muted {
 		t.Values[c] = experience.Unseen
+		t.Doubt(c)
 		if t.Follower != nil {
 			t.Follower.Set(c, math.NaN())
 		}
@@ -166,12 +168,15 @@ func (r *ruleInspector) judge(step experience.Step, j int, v experience.Value, r
 func (r *ruleInspector) broken(step experience.Step, j int, verdict hidden.Verdict) Finding {
 	m, rule := r.tracker.Model, r.tracker.Rules[verdict.Decider]
 	vocabulary := m.Vocabularies[len(step.Inputs)+j]
-	expected := vocabulary.Symbol(verdict.Expected)
+	spell := func(v experience.Value) string {
+		return cmp.Or(r.tracker.Spell(len(step.Inputs)+j, v), vocabulary.Symbol(v))
+	}
+	expected := spell(verdict.Expected)
 	if verdict.Decider.Chance {
 		var usual []string
 		earlier := r.tracker.Filter.Last()[j]
 		for v := range verdict.Decider.Results(earlier) {
-			if symbol := vocabulary.Symbol(v); symbol != "" && r.rarity.Of(verdict.Decider, v, earlier) >= odd && !slices.Contains(usual, symbol) {
+			if symbol := spell(v); symbol != "" && r.rarity.Of(verdict.Decider, v, earlier) >= odd && !slices.Contains(usual, symbol) {
 				usual = append(usual, symbol)
 			}
 		}
@@ -179,6 +184,9 @@ func (r *ruleInspector) broken(step experience.Step, j int, verdict hidden.Verdi
 	}
 	f := Finding{Line: step.Line, Column: m.Layout.Outputs[j], Expected: expected, Seen: step.Outputs[j], Rule: rule.String() + " " + rule.Evidence(), Reads: rule.Reads()}
 	f.departure = departure{kind: wrong, detail: f.Seen + " against " + rule.String()}
+	if m.Data.Of(len(step.Inputs)+j) != nil { // the same fault shows with other values each time
+		f.detail = vocabulary.Symbol(r.tracker.Values[len(step.Inputs)+j]) + " against " + rule.String()
+	}
 	return f
 }
 

@@ -138,7 +138,7 @@ func (h *crossEvaluation) unshared() (notes []string) {
 			case output >= 0 && own.Model.Wording().Unused(output):
 			case there < 0:
 				notes = append(notes, fmt.Sprintf("only the %s model has the column %s", which, phrase.Quote(name)))
-			case explain.Measured(other.Model.Laws, there):
+			case explain.Measured(other.Model.Laws, there), own.Model.Data.Of(c) != nil, other.Model.Data.Of(there) != nil:
 			case explain.Measured(own.Model.Laws, c):
 				notes = append(notes, fmt.Sprintf("only the %s model reads %s as a measurement", which, phrase.Quote(name)))
 			case output < 0 || own.Model.Wording().PredictedByLaws(output):

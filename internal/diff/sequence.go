@@ -33,13 +33,18 @@ func (h *crossEvaluation) witnesses(disputes []dispute) map[situation]*Witness {
 				witnesses[d.situation], longest = h.recalled(d), max(longest, len(d.lead))
 			}
 		}
-		if len(sought) > 0 {
+		if len(sought) > 0 && !h.relatesData() {
 			s := h.newSearch(output)
 			s.recallActions()
 			s.find(sought, longest, witnesses)
 		}
 	}
 	return witnesses
+}
+
+// relatesData reports whether either model copies or compares data, whose values the search does not tell apart.
+func (h *crossEvaluation) relatesData() bool {
+	return h.parties[0].Model.Data.Relates() || h.parties[1].Model.Data.Relates()
 }
 
 // recalled returns the remembered steps that led to a dispute.

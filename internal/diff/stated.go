@@ -27,6 +27,10 @@ func (h *crossEvaluation) statedDisputes() (disputes []dispute, witnesses map[si
 		if lawful[0] && lawful[1] {
 			continue
 		}
+		if h.relatesData() {
+			unreached = append(unreached, phrase.Quote(o.name))
+			continue
+		}
 		s, most := h.newSearch(output), max(mostTrials/len(h.outputs), fewestTrials)
 		s.listActions()
 		judged := map[situation]bool{}

@@ -37,6 +37,9 @@ func Learn(t *experience.Table, inputs int) []Invariant {
 		if t.Measures != nil && t.Measures[inputs+output] != nil {
 			continue // its bands are no events
 		}
+		if t.Texts != nil && t.Texts[inputs+output] != nil {
+			continue
+		}
 		s := newSample(column, runs)
 		for _, v := range propose(s.real) {
 			if censored && v.Kind == AtMost {

@@ -11,14 +11,15 @@ import (
 	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/payload"
 	"github.com/piaget/piaget/internal/phrase"
 	"github.com/piaget/piaget/internal/schema"
 	"github.com/piaget/piaget/rule"
 )
 
-// Symbols returns the values that a column has held. A measurement has none.
+// Symbols returns the values that a column has held. A measurement has none, and nor has data.
 func (w Wording) Symbols(column string) []string {
-	if c := slices.Index(w.Layout.Columns(), column); c >= 0 && !Measured(w.Laws, c) {
+	if c := slices.Index(w.Layout.Columns(), column); c >= 0 && !Measured(w.Laws, c) && w.Data.Of(c) == nil {
 		return w.Vocabularies[c].Symbols()
 	}
 	return nil
@@ -30,6 +31,7 @@ type Wording struct {
 	Vocabularies []*experience.Vocabulary
 	Theory       *hidden.Theory
 	Laws         *measure.Laws
+	Data         *payload.Rules
 
 	// These are set only to word a joint.
 	joint  *hidden.Joint
@@ -43,7 +45,7 @@ func (w Wording) Name(feature int) string {
 		if test := w.derived(feature); test != nil {
 			return w.ColumnName(test.Column)
 		}
-		return w.Layout.Inputs[i]
+		return w.Layout.Inputs[w.Column(feature)]
 	case hidden.Hidden:
 		return w.unclaimed(fmt.Sprint("hidden", i+1))
 	default:
@@ -53,7 +55,7 @@ func (w Wording) Name(feature int) string {
 
 // derived returns the test behind a feature that is a derived input, or nil.
 func (w Wording) derived(f int) *feature.Test {
-	if f < w.Theory.Logged() || f >= w.Theory.Inputs {
+	if f < w.Theory.Logged() || f >= w.Theory.Logged()+w.Laws.DerivedInputs() {
 		return nil
 	}
 	return &w.Laws.Derived[f-w.Theory.Logged()]
@@ -68,9 +70,10 @@ func (w Wording) unclaimed(name string) string {
 }
 
 // Unused reports whether an output is the end of the episode, has never been true, and is not all
-// there is. It then says only that the world was given the chance, and is left out of what people read.
+// there is. It then says only that the world was given the chance, and is left out of what people read. So are ids
+// that nothing foretells.
 func (w Wording) Unused(output int) bool {
-	return output > 0 && w.Layout.Outputs[output] == experience.Terminated &&
+	return w.Data.Opaque(len(w.Layout.Inputs)+output) || output > 0 && w.Layout.Outputs[output] == experience.Terminated &&
 		!slices.ContainsFunc(w.Vocabularies[len(w.Layout.Inputs)+output].Symbols(), experience.Ends)
 }
 
@@ -89,7 +92,7 @@ func (w Wording) size(feature int) int {
 var outcomes = experience.NewVocabulary([]string{"no", "yes"})
 
 func (w Wording) vocabulary(feature int) *experience.Vocabulary {
-	if w.derived(feature) != nil {
+	if w.derived(feature) != nil || w.guard(feature) != nil {
 		return outcomes
 	}
 	return w.Vocabularies[w.Column(feature)]
@@ -99,6 +102,9 @@ func (w Wording) vocabulary(feature int) *experience.Vocabulary {
 func (w Wording) Column(feature int) int {
 	if test := w.derived(feature); test != nil {
 		return test.Column
+	}
+	if g := w.guard(feature); g != nil {
+		return g.Column
 	}
 	kind, i := w.Theory.Split(feature)
 	if kind != hidden.Input {
@@ -144,6 +150,9 @@ func (w Wording) Condition(c schema.Condition) rule.Condition {
 	if test := w.derived(c.Feature); test != nil {
 		return w.outcome(*test, c.Values)
 	}
+	if g := w.guard(c.Feature); g != nil {
+		return w.guarded(g, c.Values)
+	}
 	kind, _ := w.Theory.Split(c.Feature)
 	condition := rule.Condition{Column: w.Name(c.Feature), Source: w.sourceOf(c.Feature)}
 	for _, v := range c.Values {
@@ -180,6 +189,7 @@ func (w Wording) Expectation(target int, e *schema.Expectation) rule.Expectation
 	expectation.By, expectation.Unchanged = e.By(), e.Relative() && e.By() == 0
 	if !e.Relative() && e.Support > 0 {
 		expectation.Value = w.Symbol(target, e.Counts[0].Value)
+		expectation.Datum = w.datum(target, e.Counts[0].Value)
 	}
 	return expectation
 }
@@ -188,7 +198,7 @@ func (w Wording) Expectation(target int, e *schema.Expectation) rule.Expectation
 func (w Wording) Rule(target int, context schema.Context, decider *schema.Schema) rule.Rule {
 	r := rule.Rule{Context: []rule.Condition{}, Action: []rule.Condition{}, Support: decider.Support}
 	for _, c := range slices.SortedFunc(slices.Values(context), func(a, b schema.Condition) int { return a.Feature - b.Feature }) {
-		if w.implied(c, context) {
+		if w.implied(c, context) || w.idle(c, context) {
 			continue
 		}
 		if condition := w.Condition(c); condition.Source == rule.Input {

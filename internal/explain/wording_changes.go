@@ -28,7 +28,7 @@ func (w Wording) Shifts() (shifts []rule.Shift) {
 // Changes words what a reflection found to have changed, by the few rules that show it best.
 func (w Wording) Changes(earlier *hidden.Theory, contrasts []hidden.Contrast) (changes []hidden.Change) {
 	const mostCases = 2
-	old := Wording{Layout: w.Layout, Vocabularies: w.Vocabularies, Theory: earlier, Laws: w.Laws}
+	old := Wording{Layout: w.Layout, Vocabularies: w.Vocabularies, Theory: earlier, Laws: w.Laws, Data: w.Data}
 	for _, contrast := range contrasts {
 		target := w.Theory.Feature(hidden.Result, contrast.Output)
 		var before, after []string

@@ -26,6 +26,8 @@ type Column struct {
 	// Guessed says that it is a hidden element in which chance has a say. It may serve a forecast, but no value is
 	// at fault for going against a guess.
 	Guessed bool `json:"-"`
+	// Data says that its symbols only tell how a value comes about, which is no status for the laws to predict.
+	Data bool `json:"-"`
 	// Resolution is the usual distance between neighbouring values, which a converter may leave far above the grain.
 	Resolution float64 `json:"-"`
 }

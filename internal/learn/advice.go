@@ -37,7 +37,7 @@ func (l *Learner) Heed(adviser Adviser) { l.adviser = adviser }
 // theorise returns the best theory for a decoding's steps, with any change in the system on record.
 func (l *Learner) theorise(ctx context.Context, before *hidden.Decoding, thorough bool) *hidden.Decoding {
 	after := l.search(ctx, before, thorough)
-	words := explain.Wording{Layout: l.layout, Vocabularies: l.vocabularies, Theory: after.Theory, Laws: l.laws}
+	words := explain.Wording{Layout: l.layout, Vocabularies: l.vocabularies, Theory: after.Theory, Laws: l.laws, Data: l.data}
 	after.Theory = after.Theory.Noting(words.Changes(before.Theory, after.Contrasts(before.Table, l.inherited)))
 	return after
 }
@@ -69,7 +69,7 @@ func (l *Learner) search(ctx context.Context, given *hidden.Decoding, thorough b
 
 // advice returns the adviser's machine, if there is one that can be weighed.
 func (l *Learner) advice(settings hidden.Settings, table *experience.Table) (hidden.Advice, bool) {
-	if l.adviser == nil || l.laws != nil || settings.MaxElements < 1 || table.Len() == 0 {
+	if l.adviser == nil || l.laws != nil || l.data != nil || settings.MaxElements < 1 || table.Len() == 0 {
 		return hidden.Advice{}, false
 	}
 	advice, ok := l.adviser.Advice()

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/gist"
@@ -14,6 +15,7 @@ import (
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/model"
+	"github.com/piaget/piaget/internal/payload"
 	"github.com/piaget/piaget/rule"
 )
 
@@ -50,6 +52,7 @@ type Learner struct {
 	memory       *experience.Memory
 	theory       *hidden.Theory
 	laws         *measure.Laws
+	data         *payload.Rules    // or nil
 	complete     *knowledge        // the latest whose laws have all their envelopes, or nil
 	gist         *gist.Gist        // of the model that it goes on from, to be handed on
 	accepted     []rule.Acceptance // likewise
@@ -102,7 +105,7 @@ func Resume(m *model.Model, options Options) (*Learner, error) {
 	}
 	var complete *knowledge
 	if m.Laws != nil {
-		complete = &knowledge{m.Theory, m.Laws}
+		complete = &knowledge{m.Theory, m.Laws, m.Data.AllGuards()}
 	}
 	return &Learner{
 		complete:     complete,
@@ -112,6 +115,7 @@ func Resume(m *model.Model, options Options) (*Learner, error) {
 		memory:       experience.NewMemory(m.Memory),
 		theory:       m.Theory,
 		laws:         m.Laws,
+		data:         m.Data,
 		census:       m.Census,
 		measures:     make([]float64, len(m.Vocabularies)),
 		gist:         m.Gist,
@@ -134,13 +138,17 @@ func (l *Learner) Observe(ctx context.Context, step experience.Step) error {
 	}
 	l.revise(step.Revised)
 	l.values = l.values[:0]
-	crowded := false // a column has just run out of symbols, and may be a measurement
+	crowded := false // a column has just run out of symbols, and is a measurement or data
 	for _, symbols := range [...][]string{step.Inputs, step.Outputs} {
 		for _, symbol := range symbols {
 			c := len(l.values)
 			if l.memory.Measured(c) {
 				l.measures[c] = explain.ParseNumber(symbol)
 				l.values = append(l.values, experience.Value(l.laws.Band(c, l.measures[c])))
+				continue
+			}
+			if l.data.Of(c) != nil {
+				l.values = append(l.values, experience.Missing) // until it is encoded
 				continue
 			}
 			known := l.vocabularies[c].Len()
@@ -188,13 +196,14 @@ func (l *Learner) Model(ctx context.Context) *model.Model {
 // Sketch returns the rules of the last reflection with all the steps so far. It is quick, and leaves
 // the learner as it is.
 func (l *Learner) Sketch() *model.Model {
-	memory := l.memory.Recall()
+	memory := l.data.Encode(l.log())
 	return &model.Model{
 		Layout:       l.layout,
 		Vocabularies: cloneVocabularies(l.vocabularies),
 		Settings:     l.options.lasting(),
 		Theory:       l.theory,
 		Laws:         l.laws,
+		Data:         l.data,
 		Endings:      ending.Learn(memory, len(l.layout.Inputs)),
 		Gist:         l.gist,
 		Accepted:     l.accepted,
@@ -213,6 +222,11 @@ func (l *Learner) capacity() int {
 const longestIdle = 1 << 20
 
 func (l *Learner) full() bool { return l.memory.Len() >= l.capacity() }
+
+// crowded reports whether some column has run out of symbols.
+func (l *Learner) crowded() bool {
+	return slices.Contains(model.Sizes(l.vocabularies), experience.MaxValues)
+}
 
 // due reports whether it is time to reflect: often at first, then each time this learner's steps have
 // quadrupled. Where noise is declared absent, early counterexamples are taken up at once.
@@ -234,9 +248,11 @@ func (l *Learner) due() bool {
 
 // reflect scores the new steps, improves the theory if there is cause to, and makes room in memory.
 func (l *Learner) reflect(ctx context.Context, thorough bool) {
+	l.encode()
 	decoding := l.score()
 	promoted := l.promote()
-	if thorough || promoted || l.due() || decoding.Drifted(l.reflected) {
+	if thorough || promoted || l.due() || l.crowded() || decoding.Drifted(l.reflected) {
+		promoted = l.findData() || promoted
 		decoding = l.relearn(ctx, decoding, promoted, thorough)
 	}
 	if l.full() {
@@ -249,7 +265,7 @@ func (l *Learner) reflect(ctx context.Context, thorough bool) {
 // relearn improves the theory and the laws, and returns the new decoding. Laws are found anew each time, so if
 // that is cut short the earlier ones stay. There are none to fall back on where a column has just been promoted.
 func (l *Learner) relearn(ctx context.Context, decoding *hidden.Decoding, promoted, thorough bool) *hidden.Decoding {
-	earlier, before := knowledge{l.theory, l.laws}, decoding
+	earlier, before := knowledge{l.theory, l.laws, l.data.AllGuards()}, decoding
 	studying := ctx
 	if promoted {
 		studying = context.WithoutCancel(ctx)
@@ -258,27 +274,28 @@ func (l *Learner) relearn(ctx context.Context, decoding *hidden.Decoding, promot
 	if draft != nil && draft.Abandoned() {
 		return decoding
 	}
-	if draft != nil || earlier.laws != nil {
+	if draft != nil || earlier.laws != nil || promoted || l.data != nil || decoding.Theory != l.theory {
 		before = hidden.Decode(l.theory, l.recall(), model.Sizes(l.vocabularies), nil)
 	}
 	after := l.theorise(ctx, before, thorough)
-	found, inFull := knowledge{theory: after.Theory}, thorough || promoted && l.complete != nil
+	found, inFull := knowledge{theory: after.Theory, guards: earlier.guards}, thorough || promoted && l.complete != nil
 	if draft != nil {
 		found.laws = draft.Finish(hiddenValues(after.Theory, before.Table, model.Sizes(l.vocabularies)), inFull)
 		if draft.Abandoned() {
 			l.adopt(earlier)
 			return decoding
 		}
-		l.laws = found.laws
+		l.laws = withoutLevels(found.laws, l.data, len(l.layout.Inputs))
 	}
 	if l.options.Journal != nil {
-		for _, change := range changes(explain.Wording{Layout: l.layout, Vocabularies: l.vocabularies, Theory: after.Theory, Laws: l.laws}, before.Of(after.Table), after, l.reflected) {
+		for _, change := range changes(explain.Wording{Layout: l.layout, Vocabularies: l.vocabularies, Theory: after.Theory, Laws: l.laws, Data: l.data}, before.Of(after.Table), after, l.reflected) {
 			l.options.Journal(change)
 		}
 	}
 	l.memory.Keep(after.Table)
 	found = found.withoutUnread()
 	l.theory, l.laws = found.theory, found.laws
+	l.setGuards(found.guards)
 	l.reflected = l.steps
 	if found.laws == nil {
 		l.complete = nil
@@ -314,7 +331,7 @@ func cloneVocabularies(vocabularies []*experience.Vocabulary) []*experience.Voca
 func (l *Learner) Symbols(column string) []string { return l.wording().Symbols(column) }
 
 func (l *Learner) wording() explain.Wording {
-	return explain.Wording{Layout: l.layout, Vocabularies: l.vocabularies, Theory: l.theory, Laws: l.laws}
+	return explain.Wording{Layout: l.layout, Vocabularies: l.vocabularies, Theory: l.theory, Laws: l.laws, Data: l.data}
 }
 
 // Aim tells the learner what its model will be used for. The model keeps the task.

@@ -21,7 +21,7 @@ import (
 func (l *Learner) lawColumns() []feature.Column {
 	var columns []feature.Column
 	for c, name := range l.layout.Columns() {
-		column := feature.Column{Role: feature.Result, Ordered: l.memory.Measured(c)}
+		column := feature.Column{Role: feature.Result, Ordered: l.memory.Measured(c), Data: l.data.Of(c) != nil}
 		if c < len(l.layout.Inputs) {
 			column.Role = feature.Given
 		}
@@ -48,13 +48,17 @@ func (l *Learner) study(ctx context.Context, promoted bool) *measure.Draft {
 	if draft.Abandoned() {
 		return draft
 	}
-	found := knowledge{theory: l.theory}
+	found := knowledge{theory: l.theory, guards: l.data.AllGuards()}
 	if draft.Needed() {
 		found.laws = draft.Laws
 	} else {
 		draft = nil
 	}
-	found.theory = l.theory.WithDerived(placesOfDerived(l.laws, found.laws))
+	places := placesOfDerived(l.laws, found.laws)
+	for i := range found.guards {
+		places = append(places, l.laws.DerivedInputs()+i)
+	}
+	found.theory = l.theory.WithDerived(places)
 	if promoted || !sameBands(l.laws, found.laws, len(table.Columns)) {
 		found.theory = hidden.NewTheory(found.theory.Frame).WithRecordOf(l.theory)
 	}
@@ -117,20 +121,26 @@ func placesOfDerived(earlier, laws *measure.Laws) (places []int) {
 // withoutUnread returns some knowledge without the derived inputs that saved the theory no bits, and without
 // laws if nothing is left of them.
 func (k knowledge) withoutUnread() knowledge {
+	read := k.theory.ReadsDerived()
+	kept := knowledge{theory: k.theory.WithDerived(read)}
+	tests, _ := slices.BinarySearch(read, k.laws.DerivedInputs())
+	for _, place := range read[tests:] {
+		kept.guards = append(kept.guards, k.guards[place-k.laws.DerivedInputs()])
+	}
 	if k.laws == nil {
-		return k
+		return kept
 	}
-	read, laws := k.theory.ReadsDerived(), *k.laws
-	laws.Derived = lists.Pick(laws.Derived, read)
-	if !laws.Needed() && len(laws.Controls) == 0 {
-		return knowledge{theory: k.theory.WithDerived(read)}
+	laws := *k.laws
+	laws.Derived = lists.Pick(laws.Derived, read[:tests])
+	if laws.Needed() || len(laws.Controls) > 0 {
+		kept.laws = &laws
 	}
-	return knowledge{k.theory.WithDerived(read), &laws}
+	return kept
 }
 
 // recall returns the remembered steps, as the theory reads them.
 func (l *Learner) recall() *experience.Table {
-	return model.WithDerived(l.memory.Recall(), l.vocabularies, l.laws)
+	return model.WithDerived(l.memory.Recall(), l.vocabularies, l.laws, l.data)
 }
 
 // sameBands reports whether two sets of laws leave the same of so many columns to a theory, in the same bands.
@@ -152,10 +162,11 @@ func sameBands(a, b *measure.Laws, columns int) bool {
 	return true
 }
 
-// knowledge is a theory with the laws whose bands it reads.
+// knowledge is a theory with the laws whose bands it reads, and the guards.
 type knowledge struct {
 	theory *hidden.Theory
 	laws   *measure.Laws
+	guards []feature.Guard
 }
 
 // adopt makes some knowledge the learner's, and has memory hold its bands.
@@ -169,6 +180,7 @@ func (l *Learner) adopt(k knowledge) {
 	}
 	l.memory.Keep(table)
 	l.theory, l.laws = k.theory, k.laws
+	l.setGuards(k.guards)
 }
 
 func bands(laws *measure.Laws, column int, values []float64) []experience.Value {

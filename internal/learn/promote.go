@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/model"
 	"github.com/piaget/piaget/internal/numeric"
 )
@@ -19,6 +20,7 @@ func (l *Learner) Layout() experience.Layout { return l.layout.Clone() }
 func (l *Learner) revise(layout *experience.Layout) {
 	if layout != nil {
 		l.layout.Numbers = slices.Clone(layout.Numbers)
+		l.layout.Ids = slices.Clone(layout.Ids)
 		l.layout.SetAside = slices.Clone(layout.SetAside)
 	}
 }
@@ -27,11 +29,11 @@ func (l *Learner) revise(layout *experience.Layout) {
 // It reports whether there were any.
 func (l *Learner) promote() (promoted bool) {
 	for c, name := range l.layout.Columns() {
-		if l.memory.Measured(c) || l.vocabularies[c].Len() < 3 || !slices.Contains(l.layout.Numbers, name) || slices.Contains(l.layout.Discrete, name) {
+		if l.memory.Measured(c) || l.data.Of(c) != nil || l.vocabularies[c].Len() < 3 || !slices.Contains(l.layout.Numbers, name) || slices.Contains(l.layout.Discrete, name) {
 			continue
 		}
 		table, numbers := l.memory.Recall(), model.Amounts(l.vocabularies[c])
-		if !l.countable(numbers) && l.continuous(table, c, numbers) {
+		if !l.countable(numbers) && !tooLong(l.vocabularies[c]) && l.continuous(table, c, numbers) {
 			l.memory.Measure(c, model.Translate(table.Columns[c], numbers))
 			l.vocabularies[c], promoted = &experience.Vocabulary{}, true
 		}
@@ -40,6 +42,13 @@ func (l *Learner) promote() (promoted bool) {
 		l.promote()
 	}
 	return promoted
+}
+
+// tooLong reports whether most symbols are whole numbers of more digits than a measurement keeps.
+func tooLong(vocabulary *experience.Vocabulary) bool {
+	const digits = 15
+	long := lists.Keep(vocabulary.Symbols(), func(symbol string) bool { return len(symbol) > digits && strings.Trim(symbol, "0123456789") == "" })
+	return 2*len(long) > vocabulary.Len()
 }
 
 // continuous reports whether a column of numbers is a measurement, and not a few levels or a set of codes.

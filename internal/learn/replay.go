@@ -66,8 +66,9 @@ func (l *Learner) replay() (varied []accuracy) {
 			}
 			all[j].steps++
 			all[j].wrong += numeric.Count(tracker.Predict(j).Value != v)
-			changed[j] += numeric.Count(tracker.Last()[j] != v)
-			counts[j][v]++
+			copied := l.copied(inputs+j, v)
+			changed[j] += numeric.Count(tracker.Last()[j] != v || copied)
+			counts[j][v] += numeric.Count(!copied)
 		}
 	})
 	for _, j := range outputs {

@@ -107,15 +107,22 @@ func (l *Learner) score() *hidden.Decoding {
 		}
 		task := decoding.Task(j)
 		task.Rows = old
+		task.Actions = task.Actions[:len(task.Actions)-len(l.data.AllGuards())] // they are memory
 		baseline := schema.Grow(task)
 		for row, v := range column {
 			if table.Stamps[row].Number > learned && v != experience.Missing {
-				latest.scores[j].BaselineWrong += numeric.Count(baseline.DecideRow(decoding.Features, row).Expected(experience.Missing) != v)
+				latest.scores[j].BaselineWrong += numeric.Count(baseline.DecideRow(decoding.Features, row).Expected(experience.Missing) != v || l.copied(inputs+j, v))
 			}
 		}
 	}
 	l.scorer, l.scored = append(l.scorer, latest), l.steps
 	return decoding
+}
+
+// copied reports whether a column's symbol stands for a value that a feature gives, as no blind guess would.
+func (l *Learner) copied(column int, v experience.Value) bool {
+	data := l.data.Of(column)
+	return data != nil && data.Source(v) != nil && data.Source(v).Terms != nil
 }
 
 // lawScorer returns a function that follows a table's rows in order, and scores the laws on the new ones.

@@ -18,7 +18,7 @@ import (
 //
 // Columns are matched by name and symbols by spelling. A column that the model lacks starts with no
 // rule. Rules that read a column which the layout lacks are made anew without it. Measurements
-// are learned anew.
+// and data are learned anew.
 //
 // Without its steps, a model can hand on its rules only as they are: to the same columns, of which
 // none is a measurement. For any others the learner starts with nothing.
@@ -39,10 +39,10 @@ func Transfer(ctx context.Context, m *model.Model, layout experience.Layout, opt
 	for c, name := range layout.Columns() {
 		from := lists.IndexFold(m.Layout.Columns(), name)
 		column, vocabulary := make([]experience.Value, old.Len()), &experience.Vocabulary{}
-		if from >= 0 && !explain.Measured(m.Laws, from) && c < len(layout.Inputs) == (from < len(m.Layout.Inputs)) {
+		if from >= 0 && !explain.Measured(m.Laws, from) && m.Data.Of(from) == nil && c < len(layout.Inputs) == (from < len(m.Layout.Inputs)) {
 			column, vocabulary = old.Columns[from], m.Vocabularies[from]
 		}
-		same = same && from == c && m.Laws == nil
+		same = same && from == c && m.Laws == nil && m.Data == nil
 		moved.Memory.Columns, moved.Vocabularies = append(moved.Memory.Columns, column), append(moved.Vocabularies, vocabulary)
 	}
 	if !slices.ContainsFunc(moved.Vocabularies[len(layout.Inputs):], func(v *experience.Vocabulary) bool { return v.Len() > 0 }) {
@@ -65,7 +65,7 @@ func Transfer(ctx context.Context, m *model.Model, layout experience.Layout, opt
 // transferRules returns a learner that starts its search from the rules, and remembers no step. They count
 // as learned from so many steps, so that they are not dropped before the new ones can bear them out.
 func transferRules(m *model.Model, layout experience.Layout, options Options, steps int) (*Learner, error) {
-	if m.Laws != nil || len(layout.Inputs) != len(m.Layout.Inputs) || !slices.EqualFunc(layout.Columns(), m.Layout.Columns(), strings.EqualFold) {
+	if m.Laws != nil || m.Data != nil || len(layout.Inputs) != len(m.Layout.Inputs) || !slices.EqualFunc(layout.Columns(), m.Layout.Columns(), strings.EqualFold) {
 		return NewLearner(layout, options)
 	}
 	moved := &model.Model{Layout: layout.Clone(), Vocabularies: m.Vocabularies, Settings: m.Settings, Theory: m.Theory.WithoutOdds(), Memory: m.Memory, Steps: steps}

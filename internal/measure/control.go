@@ -61,7 +61,7 @@ type Cause struct {
 func (st *study) findControls() {
 	var statuses []int
 	for c, column := range st.Columns {
-		if column.Role == feature.Result && len(column.Values) > 1 && len(column.Values) <= feature.MostStatusValues && st.Sequence(c) == nil {
+		if column.Role == feature.Result && !column.Data && len(column.Values) > 1 && len(column.Values) <= feature.MostStatusValues && st.Sequence(c) == nil {
 			statuses = append(statuses, c)
 		}
 	}

@@ -33,7 +33,7 @@ type signal struct {
 // signalOf returns a column as a signal, or nil if it is none.
 func signalOf(s *feature.Series, columns []feature.Column, c int) *signal {
 	const shortestStay = 2.5 // rows on average, where a coin's is 2
-	if !columns[c].Choice() {
+	if !columns[c].Choice() || columns[c].Data {
 		return nil
 	}
 	g, values, last := &signal{column: c, values: len(columns[c].Values)}, columns[c].Values, missing

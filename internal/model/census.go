@@ -35,11 +35,16 @@ type columnCensus struct {
 	Stays []experience.Stays `json:"stays,omitempty"`
 }
 
-// Constant returns the columns that training showed with one value throughout, or with none. It passes over terminated.
+// Constant returns the columns that training showed with one value throughout, or with none, and ids that bear on nothing.
+// It passes over terminated.
 func (m *Model) Constant() (names []string) {
 	for c, name := range m.Layout.Columns()[:len(m.Census.Columns)] {
 		size := m.Vocabularies[c].Len()
-		if name != experience.Terminated && !explain.Measured(m.Laws, c) && (size == 0 || size == 1 && m.Census.Columns[c].Dropouts.Count == 0) {
+		if m.Data.Of(c) != nil {
+			if m.Data.Idle(c) {
+				names = append(names, name)
+			}
+		} else if name != experience.Terminated && !explain.Measured(m.Laws, c) && (size == 0 || size == 1 && m.Census.Columns[c].Dropouts.Count == 0) {
 			names = append(names, name)
 		}
 	}
@@ -71,7 +76,7 @@ func (c Census) With(table *experience.Table, w explain.Wording) Census {
 		counts.Unfitted = max(counts.Unfitted, unfitted)
 		earlier := counts.Stays
 		counts.Stays = nil
-		if i < len(w.Layout.Inputs) || size < 2 || size > mostStatusValues || explain.Measured(w.Laws, i) {
+		if i < len(w.Layout.Inputs) || size < 2 || size > mostStatusValues || explain.Measured(w.Laws, i) || w.Data.Of(i) != nil {
 			continue
 		}
 		counts.Stays = staysOf(table, i, size)
@@ -126,6 +131,9 @@ func emptiness(table *experience.Table, w explain.Wording, column int) func(row 
 	}
 	if table.Measures != nil && table.Measures[column] != nil {
 		return func(row int) bool { return math.IsNaN(described.Reading(table.Measures[column][row])) }
+	}
+	if w.Data.Of(column) != nil {
+		return func(row int) bool { return table.Texts[column][row] == "" }
 	}
 	empty := []bool{true}
 	for _, symbol := range w.Vocabularies[column].Symbols() {

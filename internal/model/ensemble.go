@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/numeric"
 )
 
@@ -21,6 +22,8 @@ const (
 // An ensemble is some ways in which an episode may have gone since its outputs were last seen.
 type ensemble struct {
 	simulator *Tracker
+	// registers are the episode's own, which all members read.
+	registers *feature.Registers
 	places    [members]place
 	// steps counts those taken. It seeds the draws, so that asking for a prediction changes no later one.
 	steps  uint64
@@ -38,8 +41,9 @@ type draw struct {
 func (f *Forecaster) newEnsemble() *ensemble {
 	if f.simulator == nil {
 		f.simulator = f.Fresh()
+		f.simulator.message.held, f.simulator.message.borrowed = f.message.held, true
 	}
-	e := &ensemble{simulator: f.simulator}
+	e := &ensemble{simulator: f.simulator, registers: f.message.registers}
 	for i := range e.places {
 		e.places[i].bookmark = f.Filter.Mark(e.places[i].bookmark)
 		if f.Follower != nil {
@@ -54,7 +58,7 @@ func (f *Forecaster) newEnsemble() *ensemble {
 func (e *ensemble) begin(member int, step experience.Step) *rand.Rand {
 	t, at := e.simulator, &e.places[member]
 	t.Filter.Resume(at.bookmark)
-	t.Follower = at.follower
+	t.Follower, t.message.registers = at.follower, e.registers
 	if t.Follower != nil {
 		t.Follower.Clear()
 	}
@@ -114,7 +118,7 @@ func (e *ensemble) predict(step experience.Step, predictions []Prediction) {
 		case first.Measured:
 			predictions[j] = median(draws)
 		default:
-			predictions[j] = commonest(draws, t.Model.Vocabularies[inputs+j])
+			predictions[j] = t.commonest(draws, inputs+j)
 		}
 	}
 }
@@ -140,14 +144,14 @@ func median(draws []draw) Prediction {
 }
 
 // commonest sums up the draws of a symbol.
-func commonest(draws []draw, symbols *experience.Vocabulary) Prediction {
-	counts := make([]int, symbols.Len()+1)
+func (t *Tracker) commonest(draws []draw, column int) Prediction {
+	counts := make([]int, t.Model.Vocabularies[column].Len()+1)
 	for _, d := range draws {
 		counts[int(d.value)] += numeric.Count(d.value > 0)
 	}
 	most := slices.Max(counts)
-	p := Prediction{Output: draws[0].prediction.Output, Value: symbols.Symbol(experience.Value(slices.Index(counts, most)))}
-	p.Probability = float64(most) / (members + 1)
+	p := Prediction{Output: draws[0].prediction.Output, Value: t.Spell(column, experience.Value(slices.Index(counts, most)))}
+	p.Probability = float64(most*numeric.Count(p.Value != "")) / (members + 1)
 	for _, d := range draws {
 		if d.prediction.Value == p.Value {
 			p.Rule = d.prediction.Rule

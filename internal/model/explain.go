@@ -19,6 +19,7 @@ func (m *Model) Explain() rule.Explanation {
 	if waits := m.Census.Waits; waits != nil {
 		e.Waits = words.Waits(waits, e.Clock.Dated)
 	}
+	e.Registers, e.Ids = words.Registers(), words.Ids()
 	e.Accepted = slices.Clone(m.Accepted)
 	e.Tested = m.Tested
 	if m.Policy != nil {

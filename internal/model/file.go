@@ -15,6 +15,7 @@ import (
 	"github.com/piaget/piaget/internal/ending"
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/payload"
 	"github.com/piaget/piaget/rule"
 )
 
@@ -37,6 +38,7 @@ type rulesFile struct {
 	Symbols  [][]string        `json:"symbols"`
 	hidden.Theory
 	Laws    *measure.Laws      `json:"laws,omitempty"`
+	Data    *payload.Rules     `json:"data,omitempty"`
 	Endings []ending.Invariant `json:"endings,omitempty"`
 	Task    Task               `json:"task,omitzero"`
 	Policy  *Policy            `json:"policy,omitempty"`
@@ -62,7 +64,7 @@ func (m *Model) Write(w io.Writer) error {
 }
 
 func (m *Model) file(stepsDigest string) modelFile {
-	rules := rulesFile{Layout: m.Layout, Settings: m.Settings, Steps: m.Steps, Task: m.Task, Policy: m.Policy, Theory: *m.Theory, Laws: m.Laws, Endings: m.Endings}
+	rules := rulesFile{Layout: m.Layout, Settings: m.Settings, Steps: m.Steps, Task: m.Task, Policy: m.Policy, Theory: *m.Theory, Laws: m.Laws, Data: m.Data, Endings: m.Endings}
 	if m.Gist != nil {
 		rules.Gists = []*gist.Gist{m.Gist.WithoutTrials()}
 	}
@@ -161,7 +163,7 @@ func (f *rulesFile) model() (*Model, error) {
 	if len(f.Symbols) != len(f.Layout.Columns()) {
 		return nil, errors.New("there is not one list of symbols for each column")
 	}
-	m := &Model{Layout: f.Layout, Settings: f.Settings, Theory: &f.Theory, Laws: f.Laws, Endings: f.Endings, Steps: f.Steps, Task: f.Task, Policy: f.Policy}
+	m := &Model{Layout: f.Layout, Settings: f.Settings, Theory: &f.Theory, Laws: f.Laws, Data: f.Data, Endings: f.Endings, Steps: f.Steps, Task: f.Task, Policy: f.Policy}
 	m.Memory = &experience.Table{Columns: make([][]experience.Value, len(f.Symbols))}
 	if len(f.Gists) > 1 {
 		return nil, errors.New("it holds more than one gist")
@@ -177,7 +179,7 @@ func (f *rulesFile) model() (*Model, error) {
 		m.Vocabularies, sizes = append(m.Vocabularies, vocabulary), append(sizes, len(symbols))
 	}
 	inputs := len(f.Layout.Inputs)
-	err := errors.Join(m.Theory.Link(sizes[:inputs], sizes[inputs:], m.Laws.DerivedInputs()), ending.Validate(m.Endings, sizes[inputs:]))
+	err := errors.Join(m.Theory.Link(sizes[:inputs], sizes[inputs:], m.Laws.DerivedInputs()+len(m.Data.AllGuards())), m.Data.Validate(sizes), ending.Validate(m.Endings, sizes[inputs:]))
 	if err == nil {
 		err = m.Policy.link(m)
 	}

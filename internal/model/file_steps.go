@@ -87,6 +87,9 @@ func (m *Model) WithSteps(text []byte) (*Model, error) {
 		return nil, err
 	}
 	memory, err := record.Memory.table(Sizes(m.Vocabularies), m.Laws, m.Steps)
+	if err == nil {
+		err = record.Memory.addTexts(memory, m.Data)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -121,6 +121,9 @@ func (f *flattener) chanceDecides(feature int) error {
 
 // checkMeasurements refuses a model that is not a machine without its measurements.
 func (f *flattener) checkMeasurements() error {
+	if f.Data.Relates() {
+		return errors.New("the model copies or compares the data in messages, so no Mealy machine fits: show the rules or a diagram instead, or learn with --ignore")
+	}
 	if f.Laws == nil {
 		return nil
 	}

@@ -95,6 +95,8 @@ func (f *Forecaster) carryOn(step experience.Step) {
 	for _, j := range f.empty {
 		if c := len(step.Inputs) + j; e == nil && !f.byLaws(j) {
 			f.Values[c] = f.Filter.Predict(j).Value
+		} else {
+			f.Doubt(c)
 		}
 	}
 }

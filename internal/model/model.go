@@ -12,6 +12,7 @@ import (
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/payload"
 	"github.com/piaget/piaget/rule"
 )
 
@@ -38,7 +39,8 @@ type Model struct {
 	Vocabularies []*experience.Vocabulary // inputs, then outputs
 	Settings     Settings
 	Theory       *hidden.Theory
-	Laws         *measure.Laws // or nil, if there is no measurement
+	Laws         *measure.Laws  // or nil, if there is no measurement
+	Data         *payload.Rules // or nil, if there is no data in the messages
 	Endings      []ending.Invariant
 	Census       Census
 	Accepted     []rule.Acceptance
@@ -71,12 +73,12 @@ func (s Settings) Validate() error {
 	return nil
 }
 
-// Symbols returns the values that a column has held, in order of appearance. A measurement has none.
+// Symbols returns the values that a column has held, in order of appearance. A measurement has none, and nor has data.
 func (m *Model) Symbols(column string) []string { return m.Wording().Symbols(column) }
 
 // Wording returns what puts the model into the log's own words.
 func (m *Model) Wording() explain.Wording {
-	return explain.Wording{Layout: m.Layout, Vocabularies: m.Vocabularies, Theory: m.Theory, Laws: m.Laws}
+	return explain.Wording{Layout: m.Layout, Vocabularies: m.Vocabularies, Theory: m.Theory, Laws: m.Laws, Data: m.Data}
 }
 
 // Output returns the place of an output, named in any letter case, or -1.
@@ -84,7 +86,7 @@ func (m *Model) Output(name string) int { return lists.IndexFold(m.Layout.Output
 
 // Decoding returns the remembered steps, with the values of the hidden elements.
 func (m *Model) Decoding() *hidden.Decoding {
-	return hidden.Decode(m.Theory, WithDerived(m.Memory, m.Vocabularies, m.Laws), Sizes(m.Vocabularies), nil)
+	return hidden.Decode(m.Theory, WithDerived(m.Memory, m.Vocabularies, m.Laws, m.Data), Sizes(m.Vocabularies), nil)
 }
 
 // A Task is what a plan is for. The zero value is to earn reward.

@@ -2,12 +2,14 @@ package model
 
 import (
 	"math"
+	"slices"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/explain"
 	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/payload"
 )
 
 // Amounts returns the number that each of a vocabulary's values spells, by value.
@@ -51,21 +53,21 @@ func Numbers(table *experience.Table, vocabularies []*experience.Vocabulary, col
 	return all
 }
 
-// WithDerived returns a table with the derived inputs of some laws, which may be nil.
-func WithDerived(table *experience.Table, vocabularies []*experience.Vocabulary, laws *measure.Laws) *experience.Table {
+// WithDerived returns a table with the derived inputs of some laws, and then the guards of some data. Either may be nil.
+func WithDerived(table *experience.Table, vocabularies []*experience.Vocabulary, laws *measure.Laws, data *payload.Rules) *experience.Table {
 	with := *table
-	with.Derived = nil
+	with.Derived = data.Derive(payload.Log{Table: table, Vocabularies: vocabularies})
 	if laws.DerivedInputs() == 0 {
 		return &with
 	}
 	series := feature.NewSeries(Numbers(table, vocabularies, laws.Columns), table)
 	laws.AddSteps(series)
-	for _, test := range laws.Derived {
+	for i, test := range laws.Derived {
 		column := make([]experience.Value, table.Len())
 		for row := range column {
 			column[row] = outcome(test, series, row)
 		}
-		with.Derived = append(with.Derived, column)
+		with.Derived = slices.Insert(with.Derived, i, column)
 	}
 	return &with
 }

@@ -5,8 +5,7 @@ import (
 	"strconv"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/explain"
-	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/internal/payload"
 )
 
 // Remembered yields the steps that the model remembers, one stretch of an episode after another.
@@ -14,14 +13,12 @@ import (
 // A model that was read without its steps yields none.
 func (m *Model) Remembered() iter.Seq[experience.Step] {
 	return func(yield func(experience.Step) bool) {
+		log := payload.Log{Table: m.Memory, Vocabularies: m.Vocabularies}
 		for i, run := range m.Memory.Runs {
 			for row := run.From; row < run.To; row++ {
 				symbols := make([]string, len(m.Vocabularies))
-				for c, vocabulary := range m.Vocabularies {
-					symbols[c] = vocabulary.Symbol(m.Memory.Columns[c][row])
-					if explain.Measured(m.Laws, c) {
-						symbols[c] = numeric.Spell(m.Memory.Measures[c][row])
-					}
+				for c := range symbols {
+					symbols[c] = log.Cell(c, row)
 				}
 				inputs := len(m.Layout.Inputs)
 				step := experience.Step{Episode: strconv.Itoa(i + 1), Inputs: symbols[:inputs:inputs], Outputs: symbols[inputs:]}

@@ -49,7 +49,7 @@ func (t *Tracker) Resample(step experience.Step) bool {
 	}
 	t.follow()
 	for episode, at := range t.others {
-		t.others[episode] = place{at.bookmark, t.blank.Fresh()}
+		t.others[episode] = place{at.bookmark, t.blank.Fresh(), at.registers}
 	}
 	return true
 }

@@ -10,12 +10,7 @@ import (
 )
 
 // Cell returns a step's value in a column, of the inputs and then the outputs.
-func Cell(step experience.Step, column int) string {
-	if column < len(step.Inputs) {
-		return step.Inputs[column]
-	}
-	return step.Outputs[column-len(step.Inputs)]
-}
+func Cell(step experience.Step, column int) string { return step.Cell(column) }
 
 // IsEmpty reports whether a cell is empty, or holds one of its column's codes for no reading. A word is
 // one too in a measurement that had such holes in training.

@@ -7,8 +7,10 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/explain"
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/measure"
+	"github.com/piaget/piaget/internal/payload"
 	"github.com/piaget/piaget/internal/schema"
 	"github.com/piaget/piaget/rule"
 )
@@ -37,12 +39,14 @@ type Tracker struct {
 	blank   *measure.Follower
 	laws    *lawRules // or nil
 	inputs  []experience.Value
+	message message
 }
 
 // A place is where a tracker stands in an episode that is not in hand.
 type place struct {
-	bookmark hidden.Bookmark
-	follower *measure.Follower
+	bookmark  hidden.Bookmark
+	follower  *measure.Follower
+	registers *feature.Registers
 }
 
 // A Prediction is the likeliest value of an output.
@@ -67,6 +71,10 @@ func (m *Model) Tracker() *Tracker {
 	}
 	if m.Laws != nil {
 		t.follow()
+	}
+	if m.Data != nil {
+		t.message = message{Row: feature.Row{Cells: make([]string, len(m.Vocabularies))}, held: m.Data.Held()}
+		t.message.registers = feature.NewRegisters(t.message.held)
 	}
 	words := m.Wording()
 	for j, o := range m.Theory.Outputs {
@@ -115,7 +123,10 @@ func (t *Tracker) predict() {
 	layout := &t.Model.Layout
 	for j, name := range layout.Outputs {
 		f := t.Filter.Predict(j)
-		t.Predictions[j] = Prediction{Output: name, Value: t.Model.Vocabularies[len(layout.Inputs)+j].Symbol(f.Value), Probability: f.Probability, Rule: t.Rules[f.Decider]}
+		t.Predictions[j] = Prediction{Output: name, Value: t.Spell(len(layout.Inputs)+j, f.Value), Probability: f.Probability, Rule: t.Rules[f.Decider]}
+		if t.Predictions[j].Value == "" {
+			t.Predictions[j].Probability = 0
+		}
 	}
 	if t.Follower != nil {
 		t.laws.predict(t.Follower, t.Predictions)
@@ -127,6 +138,9 @@ func (t *Tracker) predict() {
 func (t *Tracker) Skip(episode string) {
 	t.TurnTo(episode)
 	t.Filter.Join()
+	if t.Model.Data != nil {
+		t.message.registers.Break()
+	}
 	if t.Follower != nil {
 		t.Follower.Break()
 	}
@@ -162,6 +176,9 @@ func (t *Tracker) Begin(step experience.Step) {
 		t.Skip(step.Episode)
 	}
 	t.Values = t.Look(t.Values[:0], step.Inputs)
+	if t.Model.Data != nil {
+		t.readInputs(step.Inputs)
+	}
 	if t.Follower != nil {
 		t.Follower.SetTime(step.Time)
 		t.setNumbers(0, step.Inputs)
@@ -178,6 +195,9 @@ func (t *Tracker) Act() {
 			t.inputs = append(t.inputs, outcome(test, &t.Follower.Series, t.Follower.Row()))
 		}
 	}
+	for i := range t.Model.Data.AllGuards() {
+		t.inputs = append(t.inputs, payload.Outcome(&t.Model.Data.Guards[i], t.message.registers, &t.message.Row))
+	}
 	t.Filter.Act(t.inputs)
 }
 
@@ -185,6 +205,9 @@ func (t *Tracker) Act() {
 func (t *Tracker) See(outputs []string) []experience.Value {
 	inputs := t.Model.Theory.Logged()
 	t.Values = t.Look(t.Values[:inputs], outputs)
+	if t.Model.Data != nil {
+		t.read(inputs, outputs)
+	}
 	if t.Follower != nil {
 		t.setNumbers(inputs, outputs)
 	}
@@ -193,6 +216,7 @@ func (t *Tracker) See(outputs []string) []experience.Value {
 
 // Advance ends the step in hand. It is wary of the outputs that are suspect, unless there is no list of them.
 func (t *Tracker) Advance(suspects []int) {
+	t.hold(suspects)
 	if t.Follower != nil {
 		t.Follower.Advance()
 	}
@@ -217,6 +241,9 @@ func (t *Tracker) Draw(rng *rand.Rand) []string {
 		} else {
 			outputs[j] = m.Vocabularies[c].Symbol(t.Values[c])
 		}
+	}
+	if m.Data != nil {
+		t.drawData(outputs, rng)
 	}
 	if t.Follower != nil {
 		t.Follower.Advance()
@@ -256,7 +283,7 @@ func (t *Tracker) isEmpty(output int) bool {
 	if t.byLaws(output) {
 		return math.IsNaN(t.Follower.Value(c))
 	}
-	return t.Values[c] == experience.Missing
+	return t.Values[c] == experience.Missing && (t.Model.Data == nil || t.message.Cells[c] == "")
 }
 
 // Forget ends an episode.
@@ -269,6 +296,9 @@ func (t *Tracker) Forget(episode string) {
 
 func (t *Tracker) start() {
 	t.Filter.Start()
+	if t.Model.Data != nil {
+		t.message.registers = feature.NewRegisters(t.message.held)
+	}
 	if t.blank != nil {
 		t.Follower = t.blank.Fresh()
 	}
@@ -319,11 +349,11 @@ func (t *Tracker) TurnTo(episode string) {
 		return
 	}
 	if t.Filter.Begun() {
-		t.others[t.episode] = place{t.Filter.Mark(t.others[t.episode].bookmark), t.Follower}
+		t.others[t.episode] = place{t.Filter.Mark(t.others[t.episode].bookmark), t.Follower, t.message.registers}
 	}
 	if at, ok := t.others[episode]; ok {
 		t.Filter.Resume(at.bookmark)
-		t.Follower = at.follower
+		t.Follower, t.message.registers = at.follower, at.registers
 	} else {
 		t.start()
 	}

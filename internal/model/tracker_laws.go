@@ -56,6 +56,9 @@ func newLawRules(m *Model) *lawRules {
 // setNumbers gives the follower some symbols, from a column on.
 func (t *Tracker) setNumbers(first int, symbols []string) {
 	for i, symbol := range symbols {
+		if c := first + i; t.Model.Data.Of(c) != nil {
+			symbol = t.Model.Vocabularies[c].Symbol(t.Values[c])
+		}
 		t.Follower.Set(first+i, t.laws.number(first+i, symbol))
 	}
 }

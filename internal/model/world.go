@@ -9,6 +9,7 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/explain"
+	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/world"
 )
@@ -49,6 +50,12 @@ func (m *Model) effectors() (effectors []world.Effector) {
 		effector := world.Effector{Name: name, Values: m.Symbols(name)}
 		if explain.Measured(m.Laws, c) {
 			effector.Low, effector.High = m.Laws.Columns[c].Low, m.Laws.Columns[c].High
+		}
+		if data := m.Data.Of(c); data != nil {
+			effector = world.Ids(name, "")
+			for _, literal := range data.Literals() {
+				effector.Values = lists.Including(effector.Values, literal)
+			}
 		}
 		effectors = append(effectors, effector)
 	}

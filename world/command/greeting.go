@@ -107,7 +107,13 @@ func (d *dialect) readEffector(name string, value jsontext.Value) (err error) {
 	case '{':
 		effector.Low, effector.High, err = readBounds(value)
 	default:
-		err = errBounds
+		if kind, _ := text(value); kind != "id" {
+			err = errBounds
+		}
+		effector = world.Ids(name, "id")
+		for _, id := range effector.Values {
+			choices = append(choices, `"`+id+`"`)
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("effector %q: %w", name, err)
@@ -116,7 +122,7 @@ func (d *dialect) readEffector(name string, value jsontext.Value) (err error) {
 	return nil
 }
 
-var errBounds = errors.New(`give a list of values, or rising bounds such as {"low": 0, "high": 2}`)
+var errBounds = errors.New(`give a list of values, "id", or rising bounds such as {"low": 0, "high": 2}`)
 
 func readBounds(object jsontext.Value) (low, high float64, err error) {
 	err = eachMember(object, func(name string, value jsontext.Value) (err error) {
