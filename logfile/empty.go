@@ -20,11 +20,10 @@ func (r *Reader) RequireValues() {
 func (r *Reader) Empty() []string { return r.rows.empty() }
 
 func (d *decoder) empty() (names []string) {
-	if d.in.header.Symbols != nil {
-		return nil // an empty trace lacks nothing
-	}
+	h := d.in.header
 	for _, f := range d.fields {
-		if f.isLearned() && !f.flags && !f.filled {
+		mayBeEmpty := h.Symbols != nil && !slices.Contains(h.Promised, f.Name) // an empty trace lacks nothing
+		if f.isLearned() && !f.flags && !f.filled && !mayBeEmpty {
 			names = append(names, f.Name)
 		}
 	}

@@ -169,7 +169,7 @@ func (t *input) firstRows() []table.Row {
 
 // withoutClock returns the rows as they are, under the header as it now is.
 func (t *input) withoutClock() table.Source {
-	t.Source = table.New(t.header, t.Source.Next)
+	t.SetHeader(t.header)
 	return t.Buffer
 }
 

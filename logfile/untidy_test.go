@@ -105,6 +105,15 @@ func TestMarkersAndTheAttributesOfEventsAreNotHeld(t *testing.T) {
 	}
 }
 
+func TestEventsWithNoneOfAModelsColumnsAreNotChecked(t *testing.T) {
+	const log = `<?xml version="1.0"?><log><trace><event><string key="concept:name" value="pay"/></event></trace></log>`
+	r := must(OpenAs(strings.NewReader(log), "log", experience.Layout{Outputs: []string{"temp"}}))
+	r.RequireValues()
+	if _, err := readAll(r); err == nil || !strings.Contains(err.Error(), "nothing could be checked") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestSlowerStepsKeepAWildReading(t *testing.T) {
 	all := heaterReadings(602, 13)
 	for slow, wild := range map[string]reading{"heater": {tag: "temp", value: "95.5"}, "temp": {tag: "heater", value: "fault"}} {

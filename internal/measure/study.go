@@ -146,6 +146,9 @@ func (st *study) constrain(c int) {
 			st.watch(law, true)
 		}
 	}
+	if len(st.Invariants) == 0 { // a total that nothing explains
+		return
+	}
 	fullest := &st.Invariants[len(st.Invariants)-1]
 	// While another measurement is missing or at fault, this one is still held to its own pace.
 	// A controller has none: it leaps with its set point.

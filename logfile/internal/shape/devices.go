@@ -50,7 +50,8 @@ func (w Wish) Devices(log *table.Log, source table.Source) (table.Source, error)
 			log.Notef(0, "each %s is read as an episode, and one model is learned of all; to learn the column instead, name it in --inputs", table.Quote(h.Names[i]))
 		}
 		h.Episode = i
-		return table.New(h, rows.Next), nil
+		rows.SetHeader(h)
+		break
 	}
 	return rows, nil
 }

@@ -13,8 +13,9 @@ const (
 type Buffer struct {
 	Source
 	// Ahead holds the rows that have been looked at, and that Next has yet to return.
-	Ahead []Row
-	err   error // that was met after them
+	Ahead  []Row
+	header *Header // that stands for the source's, or nil
+	err    error   // that was met after them
 }
 
 // Buffered returns the source itself if it is a buffer, so that stages share one look at the head.
@@ -23,6 +24,17 @@ func Buffered(s Source) *Buffer {
 		return b
 	}
 	return &Buffer{Source: s}
+}
+
+// SetHeader gives the same rows another header.
+func (b *Buffer) SetHeader(h Header) { b.header = &h }
+
+// Header implements [Source].
+func (b *Buffer) Header() Header {
+	if b.header != nil {
+		return *b.header
+	}
+	return b.Source.Header()
 }
 
 // Next returns any error that was met in looking ahead only after the rows before it.
