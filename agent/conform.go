@@ -96,10 +96,11 @@ func (r *testRunner) shorten() {
 
 // confirm repeats a failure, each time after another test, which a leaking reset would show.
 func (r *testRunner) confirm(failure *rule.Failure) *rule.Failure {
-	const repeats = 7
+	const repeats = 15
 	confirmed := *failure
 	for range repeats {
-		r.run(r.suite.RandomTest(r.rng))
+		other := r.suite.RandomTest(r.rng)
+		r.run(other[:r.rng.IntN(len(other)+1)]) // whole tests end alike
 		failed := r.run(failure.Actions) != nil
 		if r.err == nil {
 			confirmed.Times++

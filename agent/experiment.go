@@ -71,9 +71,10 @@ type experimenter struct {
 	// The run's steps: so far, at the last surprise, and when the reset was last suspected.
 	taken, surprisedAt, suspectedAt int
 	settled                         bool
-	exam                            *examination     // or nil
-	leak                            *active.LeakTest // under way, or one that has shown a leak, or nil
-	script                          *script          // of this episode, or nil
+	exam                            *examination      // or nil
+	leakTests                       []active.LeakTest // that are due, the present one first
+	leak                            *active.Leak      // that has been shown, or nil
+	script                          *script           // of this episode, or nil
 }
 
 type tester interface {

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/piaget/piaget"
-	"github.com/piaget/piaget/rule"
 	"github.com/piaget/piaget/world"
 )
 
@@ -103,7 +102,7 @@ func (a *modelAgent) Result(ctx context.Context) (Result, error) {
 
 // judge adds the verdict of experiments to their result.
 func (a *modelAgent) judge(ctx context.Context, e *experimenter, r *Result) (err error) {
-	if e.gaveUp == rule.LeakingReset { // what one episode leaves to the next would pass for hidden state
+	if e.leak != nil { // what one episode leaves to the next would pass for hidden state
 		options := a.config.Learning
 		options.MaxHidden = -1
 		options.Journal = nil

@@ -4,8 +4,6 @@ package agent
 // reset that may leak, and decides when to stop.
 
 import (
-	"slices"
-
 	"github.com/piaget/piaget/internal/active"
 	"github.com/piaget/piaget/rule"
 )
@@ -33,7 +31,7 @@ func (e *experimenter) surprised() {
 // Finished reports whether further steps are unlikely to change the verdict.
 func (e *experimenter) Finished() bool {
 	if e.learner == nil {
-		return e.leak != nil && e.leak.Leaks() || e.taken >= DefaultSteps && e.leak == nil
+		return e.leak != nil || e.taken >= DefaultSteps && len(e.leakTests) == 0
 	}
 	return e.settled
 }
@@ -49,11 +47,11 @@ type script struct {
 // nextScript returns the script for an episode that begins, or nil to leave it to the active learner or to chance.
 func (e *experimenter) nextScript() *script {
 	e.suspectLeak()
-	if e.leak != nil && !e.leak.Leaks() {
-		if actions, ok := e.leak.Next(); ok {
+	for len(e.leakTests) > 0 {
+		if actions, ok := e.leakTests[0].Next(); ok {
 			return &script{actions: actions, aside: true}
 		}
-		e.leak = nil
+		e.leakTests = e.leakTests[1:]
 	}
 	if e.learner == nil || e.quiet() < e.patience() {
 		return nil
@@ -79,8 +77,9 @@ func (e *experimenter) finishScript() {
 	s := e.script
 	e.script = nil
 	if s.aside {
-		e.leak.See(s.steps)
-		if e.leak.Leaks() {
+		e.leak = e.leakTests[0].See(s.steps)
+		if e.leak != nil {
+			e.leakTests = nil
 			e.giveUp(rule.LeakingReset)
 		}
 		return
@@ -110,14 +109,19 @@ func (e *experimenter) examine() *examination {
 	return newExamination(machine, ends)
 }
 
-// suspectLeak starts a test of the reset if there is a conflict, at growing intervals so that it costs little.
+// suspectLeak starts tests of the reset if there is a conflict, at growing intervals so that it costs little.
 func (e *experimenter) suspectLeak() {
 	const first, growth, leastPrelude, stepsPerPrelude = 500, 3, 16, 64
-	if e.trusts() || e.leak != nil || len(e.history) < max(first, growth*e.suspectedAt) {
+	if e.trusts() || e.leak != nil || len(e.leakTests) > 0 || len(e.history) < max(first, growth*e.suspectedAt) {
 		return
 	}
 	e.suspectedAt = len(e.history)
-	if conflict := e.history.Conflict(); conflict != nil {
-		e.leak = active.NewLeakTest(slices.Clip(e.history), conflict, max(leastPrelude, len(e.history)/stepsPerPrelude))
+	conflict := e.history.Conflict()
+	if conflict == nil {
+		return
+	}
+	e.leakTests = append(e.leakTests, active.NewPreludeTest(e.history, conflict, max(leastPrelude, len(e.history)/stepsPerPrelude)))
+	if len(e.history) >= first*growth { // a shorter run cannot spare the steps
+		e.leakTests = append(e.leakTests, active.NewCycleTest(e.history, conflict))
 	}
 }

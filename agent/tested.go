@@ -123,8 +123,11 @@ func untried(m mealy.Machine, actions []string, ends func(string) bool, tried fu
 // reportConflict adds the conflict that showed a leak, or else a shortest.
 func (e *experimenter) reportConflict(t *rule.Tested) {
 	conflict := e.history.Conflict()
-	if t.Reason == rule.LeakingReset {
+	if e.leak != nil {
 		conflict = e.leak.Conflict
+		for _, output := range e.leak.Cycle {
+			t.Cycle = append(t.Cycle, e.spell(output))
+		}
 	}
 	if conflict == nil {
 		return
@@ -135,7 +138,7 @@ func (e *experimenter) reportConflict(t *rule.Tested) {
 	t.Conflict = e.episodesOf(conflict.Actions)[0]
 	for i, a := range conflict.Answers {
 		answer := rule.Answer{Output: e.spell(a.Output), Episodes: len(a.Starts)}
-		if t.Reason == rule.LeakingReset {
+		if e.leak != nil && len(e.leak.Preludes[i]) > 0 {
 			answer.Before = e.episodesOf(e.leak.Preludes[i])
 		}
 		t.Answers = append(t.Answers, answer)

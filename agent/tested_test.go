@@ -122,6 +122,9 @@ func TestLeakIsShownByASequence(t *testing.T) {
 		if tested.Reason != rule.LeakingReset || len(r.Model.Explain().Hidden) > 0 {
 			t.Fatalf("seed %d: %+v, with %d hidden elements", seed, tested, len(r.Model.Explain().Hidden))
 		}
+		if tested.Cycle != nil {
+			t.Fatalf("seed %d: a prelude should show this leak: %v", seed, tested)
+		}
 		const warming = 4 // trials
 		for trial := range warming + 2 {
 			answer := tested.Answers[trial%2]
@@ -133,6 +136,31 @@ func TestLeakIsShownByASequence(t *testing.T) {
 				t.Errorf("seed %d: %v and then %v give %s, not %s", seed, answer.Before, tested.Conflict, last.Sensors[0], answer.Output)
 			}
 		}
+	}
+}
+
+// A rationed world refuses everything in each third episode.
+type rationed struct {
+	world.World
+	episodes int
+}
+
+func (r *rationed) Reset(seed uint64) (world.Outcome, error) {
+	r.episodes++
+	return r.World.Reset(seed)
+}
+
+func (r *rationed) Step(action []string) (world.Outcome, error) {
+	if r.episodes%3 == 0 {
+		return world.Outcome{Sensors: []string{"busy"}}, nil
+	}
+	return r.World.Step(action)
+}
+
+func TestLeakThatCountsEpisodesIsShownByACycle(t *testing.T) {
+	r, _ := judged(t, &rationed{World: machineWorld(lock(2, 2))}, nil, 0)
+	if tested := r.Model.Tested(); tested.Reason != rule.LeakingReset || len(tested.Cycle) != 3 || !slices.Contains(tested.Cycle, "busy") {
+		t.Error(tested)
 	}
 }
 
@@ -164,6 +192,9 @@ func TestConformanceGivesAShortestFailure(t *testing.T) {
 	}
 	if f := must(Conform(t.Context(), &faulty{World: machineWorld(truth), share: 0.01}, r.Model, Options{})).Failure; f == nil || f.Failed == f.Times {
 		t.Errorf("a flaky system: %+v", f)
+	}
+	if f := must(Conform(t.Context(), &leaky{World: machineWorld(truth)}, r.Model, Options{})).Failure; f == nil || f.Failed == f.Times {
+		t.Errorf("a leaking reset: %+v", f)
 	}
 	if got := must(Conform(t.Context(), machineWorld(truth), r.Model, Options{Steps: 20})); got.Steps > 20 || got.CompleteUpTo > 0 {
 		t.Errorf("in 20 steps: %+v", got)

@@ -3,6 +3,7 @@ package rule
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/piaget/piaget/internal/phrase"
@@ -26,6 +27,8 @@ type Tested struct {
 	// Conflict is a shortest sequence of actions that gave two Answers after a reset, or nil.
 	Conflict []string `json:"conflict"`
 	Answers  []Answer `json:"answers,omitempty"`
+	// Cycle holds, for some leaks, the answers that come round as the same episodes are repeated.
+	Cycle []string `json:"cycle,omitempty"`
 	// AtReset holds what the sensors showed at every reset, if anything.
 	AtReset map[string]string `json:"at_reset,omitempty"`
 	// Untried are the transitions that no step has taken, so that the model can only guess at them.
@@ -131,13 +134,15 @@ var remedies = map[Reason][]string{
 
 func (t Tested) conflictSentences() (sentences []string) {
 	for _, answer := range t.Answers {
-		sequence, times := "reset, "+sequenceOf(t.Conflict), phrase.Times(answer.Episodes)
-		if t.Reason == LeakingReset {
-			var before string
-			for _, episode := range answer.Before {
-				before += strings.TrimSuffix("reset, "+sequenceOf(episode), ", ") + ", "
-			}
-			sequence, times = before+sequence, "every time, taken in turn"
+		var actions []string
+		for _, episode := range append(slices.Clip(answer.Before), t.Conflict) {
+			actions = append(append(actions, "reset"), episode...)
+		}
+		sequence, times := sequenceOf(actions), phrase.Times(answer.Episodes)
+		if t.Cycle != nil {
+			return []string{fmt.Sprintf("%s, over and over -> %s, and round again", sequence, sequenceOf(t.Cycle))}
+		} else if t.Reason == LeakingReset {
+			times = "every time, taken in turn"
 		}
 		sentences = append(sentences, fmt.Sprintf("%s -> %s (%s)", sequence, phrase.Quote(answer.Output), times))
 	}
