@@ -22,6 +22,9 @@ func wrapModel(inner *model.Model, err error) (*Model, error) {
 // Load reads a model file, and the steps file beside it if that is there and belongs to it.
 func Load(path string) (*Model, error) { return wrapModel(model.Load(path)) }
 
+// LoadRules is [Load] without the steps, which explaining, predicting and checking do not need.
+func LoadRules(path string) (*Model, error) { return wrapModel(model.LoadRules(path)) }
+
 // Save writes the model to a file, and its remembered steps to the one at [StepsPath]. A failure or a kill
 // leaves a pair that belongs together. It replaces only a model or an empty file.
 func (m *Model) Save(path string) error { return m.inner.Save(path) }

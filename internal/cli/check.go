@@ -79,7 +79,7 @@ func (k *checking) prepare(modelPath string, logPaths []string) (*piaget.Model, 
 	if k.options.Sensitivity == 0 || k.options.Idle == 0 { // which the library takes for its defaults
 		return nil, errors.New("--sensitivity and --idle must be above 0")
 	}
-	model, err := loadRules(modelPath)
+	model, err := loadRules(modelPath, piaget.LoadRules)
 	return model, cmp.Or(err, checkLogs(logPaths))
 }
 

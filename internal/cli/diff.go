@@ -32,11 +32,11 @@ func diff(c *console, format, beforePath, afterPath string) error {
 	if format != "text" && format != "json" {
 		return fmt.Errorf("unknown format %q; use text or json", format)
 	}
-	before, err := loadRules(beforePath)
+	before, err := loadRules(beforePath, piaget.Load)
 	if err != nil {
 		return err
 	}
-	after, err := loadRules(afterPath)
+	after, err := loadRules(afterPath, piaget.Load)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/internal/numeric"
+	"github.com/piaget/piaget/internal/par"
 	"github.com/piaget/piaget/logfile"
 	"github.com/piaget/piaget/report"
 )
@@ -106,22 +108,29 @@ func (l *logLearning) read(source logFiles) error {
 	log.SurveyLate(l.learner.Symbols)
 	defer l.relayNotes(log)()
 	defer l.learner.EndEpisodes()
-	for late := 0; late < mostReadAhead; {
-		if l.stepping.Err() != nil {
-			late++
+	late, name := 0, log.Name()
+	next := func(step *piaget.Step) error {
+		late += numeric.Count(l.stepping.Err() != nil)
+		if late > mostReadAhead {
+			return io.EOF
 		}
-		step, err := log.Read()
-		if err == io.EOF {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		l.steps.Add(1)
-		if err := l.learner.Observe(l.thinking, step); err != nil {
-			return fmt.Errorf("%s:%d: %w", log.Name(), step.Line, err)
-		}
+		return log.ReadInto(step)
 	}
-	return nil
+	batch := par.Rows(len(log.Layout().Columns()))
+	if source.live {
+		batch = 0
+	}
+	err = par.Pipe(batch, next, func(step *piaget.Step) error {
+		l.steps.Add(1)
+		if err := l.learner.Observe(l.thinking, *step); err != nil {
+			return fmt.Errorf("%s:%d: %w", name, step.Line, err)
+		}
+		return nil
+	})
+	if err == io.EOF {
+		return nil
+	}
+	return err
 }
 
 // open starts on a log. A model that goes on, or else the first log, sets the columns for all.

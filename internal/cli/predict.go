@@ -40,7 +40,7 @@ a later one has the time. The model remembers its columns, and is not changed.`,
 }
 
 func predict(c *console, table *report.Predictions, modelPath string, logPaths []string) error {
-	model, err := loadRules(modelPath)
+	model, err := loadRules(modelPath, piaget.LoadRules)
 	if err := cmp.Or(err, checkLogs(logPaths)); err != nil {
 		return err
 	}
@@ -65,8 +65,8 @@ func predictLog(c *console, table *report.Predictions, model *piaget.Model, sour
 }
 
 // loadRules loads a model that has more than a plan.
-func loadRules(path string) (*piaget.Model, error) {
-	model, err := piaget.Load(path)
+func loadRules(path string, load func(string) (*piaget.Model, error)) (*piaget.Model, error) {
+	model, err := load(path)
 	if err == nil && model.Gist() != nil && model.Steps() == 0 {
 		return nil, fmt.Errorf("%s holds a plan and no rules to predict with; follow it with `piaget run WORLD --frozen --from %[1]s`", path)
 	}

@@ -57,7 +57,7 @@ func (r *logReading) run(paths []string) (err error) {
 		return err
 	}
 	if r.modelPath != "" {
-		r.model, err = loadRules(r.modelPath)
+		r.model, err = loadRules(r.modelPath, piaget.LoadRules)
 		if err != nil {
 			return err
 		}

@@ -111,3 +111,30 @@ func (w *Window) Advance() {
 	w.Depth = append(w.Depth, depth)
 	w.Times = append(w.Times, experience.Time{})
 }
+
+// A Tap is a cell of a window at some distance from the row in hand, with a weight.
+type Tap struct {
+	Offset int
+	Weight float64
+}
+
+// Taps returns a weighted value or change as taps, which suit all windows for the same features and need so many
+// rows before the one in hand. For any other kind it returns nil.
+func (w *Window) Taps(g Feature, weight float64) (taps []Tap, depth int) {
+	offset := g.Column*2*w.kept - g.Lag
+	switch g.Kind {
+	case Value:
+		return []Tap{{offset, weight}}, g.Lag
+	case Change:
+		return []Tap{{offset, weight}, {offset - 1, -weight}}, g.Lag + 1
+	}
+	return nil, 0
+}
+
+// Sum adds up some taps at a row.
+func (w *Window) Sum(taps []Tap, row int) (sum float64) {
+	for _, tap := range taps {
+		sum += tap.Weight * w.cells[tap.Offset+row]
+	}
+	return sum
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/explain"
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/model"
@@ -138,10 +139,14 @@ func (l *Learner) lawScorer(table *experience.Table, scores []Score) func(row in
 	const cells, fewestRows = 1 << 18, 1 << 12
 	rows := max(cells/max(len(scores), 1), fewestRows)
 	measuredFrom := table.Len() - rows
+	statuses := slices.ContainsFunc(l.laws.Columns[inputs:len(columns)], func(c feature.Column) bool { return !c.Measured() })
 	return func(row int, tracker *hidden.Tracker) {
 		if len(runs) > 0 && runs[0].From == row {
 			follower.Break()
 			runs = runs[1:]
+		}
+		if !statuses && row < measuredFrom-2*rows {
+			return
 		}
 		for c, column := range columns[:inputs] {
 			follower.Set(c, l.laws.Columns[c].Reading(column[row]))

@@ -56,20 +56,6 @@ func (w *Watcher) test(f *Follower, check int, threshold float64) (b Breach, fai
 	return b, fails
 }
 
-// outside reports whether the row in hand lies beyond an invariant's edges, rounding aside.
-func (w *Watcher) outside(f *Follower, check int) bool {
-	law := &w.laws.Invariants[check]
-	err, r := law.errorAt(&f.Series, f.Row())
-	w.seen[check] = outcome{err, r}
-	if r == nil || r.Over.Rows == 0 {
-		return false
-	}
-	if err <= r.Over.Edge && -err <= r.Under.Edge {
-		return false
-	}
-	return max(err-r.Over.Edge, -err-r.Under.Edge) > w.slackOf(law, r)
-}
-
 func (w *Watcher) testEnvelope(f *Follower, check int, threshold float64) (Breach, bool) {
 	law, seen := &w.laws.Invariants[check], w.seen[check]
 	r, slack := seen.relation, w.slackOf(law, seen.relation)

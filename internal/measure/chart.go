@@ -10,11 +10,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/piaget/piaget/internal/feature"
+	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/tree"
 )
 
-// memories are those of the charts, in rows.
-var memories = [...]float64{6, 24, 96}
+// The memories of the charts, in rows.
+const quick, medium, slow = 6.0, 24.0, 96.0
+
+var memories = [...]float64{quick, medium, slow}
 
 // wild is the most deviations that one error counts for.
 const wild = 4
@@ -22,7 +25,14 @@ const wild = 4
 // Charts hold the tail of the size of each of a law's running means, in deviations. One without rows is not watched.
 type Charts [len(memories)]Tail
 
-type chartLimits [len(memories)]float64
+// chartLimits say how far each running mean may go, and the least of those.
+type chartLimits struct {
+	each  [len(memories)]float64
+	least float64
+	// The squares of where a mean is near its limit, and of where the quickest is away, spare each row their working out.
+	near [len(memories)]float64
+	away float64
+}
 
 // charts fits them to a law's errors, given the envelopes of its relations.
 func (st *study) charts(law *Law, errors *residuals, envelopes map[*Relation]*Relation) Charts {
@@ -79,8 +89,9 @@ func chartsOf(errors []float64, least, wandering float64) (charts Charts) {
 	}
 	white := 0.0 // the variance that the errors would have if they were independent
 	for i := 1; i < len(errors); i++ {
-		white += (errors[i] - errors[i-1]) * (errors[i] - errors[i-1]) / (2 * n)
+		white += (errors[i] - errors[i-1]) * (errors[i] - errors[i-1])
 	}
+	white /= 2 * n
 	below, above := wander(errors)
 	sizes := make([]float64, len(errors))
 	for i, memory := range memories {
@@ -88,9 +99,9 @@ func chartsOf(errors []float64, least, wandering float64) (charts Charts) {
 		if freedom < fewestFree {
 			continue
 		}
-		mean := 0.0
+		mean, rate := 0.0, 1/memory
 		for row, z := range errors {
-			mean += (z - mean) / memory
+			mean += (z - mean) * rate
 			sizes[row] = math.Abs(mean)
 		}
 		usual := normal(sizes, 0.3/math.Sqrt(memory))
@@ -111,11 +122,14 @@ func chartsOf(errors []float64, least, wandering float64) (charts Charts) {
 // limits returns how far each running mean may go at a threshold of surprise.
 func (c *Charts) limits(threshold float64) (limits chartLimits) {
 	for i := range c {
-		limits[i] = math.Inf(1)
+		limits.each[i] = math.Inf(1)
 		if c[i].Rows > 0 {
-			limits[i] = c[i].reach(threshold)
+			limits.each[i] = c[i].reach(threshold)
 		}
+		limits.near[i] = math.Pow(lasting*limits.each[i], 2)
 	}
+	limits.least = slices.Min(limits.each[:])
+	limits.away = math.Pow(limits.least/4, 2)
 	return limits
 }
 
@@ -125,8 +139,10 @@ type drift struct {
 	// The furthest chart's mean is at a multiple of its limit.
 	furthest int
 	multiple float64
-	// away says that the quickest mean is well to that side, and beyond that a fault is under way.
-	away, beyond bool
+	// away counts the rows for which the quickest mean has been well to one side.
+	away int
+	// beyond says that a fault is under way.
+	beyond bool
 }
 
 // lasting is the share of its limit down to which a mean shows that a fault goes on.
@@ -134,23 +150,36 @@ const lasting = 0.6
 
 // step takes in a standardised error, and reports whether a fault is under way.
 func (d *drift) step(z float64, limits *chartLimits) bool {
-	if math.Abs(z) > wild {
-		z = math.Copysign(min(math.Abs(z), max(wild, 2*slices.Min(limits[:]))), z)
+	if z*z > wild*wild {
+		z = math.Copysign(min(math.Abs(z), max(wild, 2*limits.least)), z)
 	}
+	a := d.means[0] + (z-d.means[0])*(1/quick)
+	b := d.means[1] + (z-d.means[1])*(1/medium)
+	c := d.means[2] + (z-d.means[2])*(1/slow)
+	d.means[0], d.means[1] = a, b
+	d.means[2] = c
+	d.away = (d.away + 1) & -numeric.Count(a*a >= limits.away) // a branch here would be mispredicted
 	d.multiple = 0
-	for i := range d.means {
-		d.means[i] += (z - d.means[i]) / memories[i]
-		if multiple := math.Abs(d.means[i]) / limits[i]; multiple > d.multiple {
+	calm := a*a < limits.near[0] && b*b < limits.near[1] && c*c < limits.near[2]
+	return (d.beyond || !calm) && d.judge(limits)
+}
+
+// judge is the rest of a step at which some mean is near its limit.
+func (d *drift) judge(limits *chartLimits) bool {
+	for i, mean := range d.means {
+		if multiple := math.Abs(mean) / limits.each[i]; multiple > d.multiple {
 			d.furthest, d.multiple = i, multiple
 		}
 	}
-	quickest, mean := d.means[0], d.means[d.furthest]
-	d.away = quickest*mean > 0 && math.Abs(quickest) >= max(math.Abs(mean)/2, limits[d.furthest]/4)
-	if d.beyond && !d.away { // it is over, and the slow means need not be waited for
+	quickest, mean, limit := d.means[0], d.means[d.furthest], limits.each[d.furthest]
+	if quickest*mean <= 0 || math.Abs(quickest) < max(math.Abs(mean)/2, limit/4) {
+		d.away = 0
+	}
+	if d.beyond && d.away == 0 { // it is over, and the slow means need not be waited for
 		for i := range d.means {
 			d.means[i] = quickest
 		}
 	}
-	d.beyond = d.away && (d.multiple > 1 || d.beyond && d.multiple > lasting)
-	return d.beyond && math.Abs(quickest) > limits[d.furthest] // or else the slow mean only remembers
+	d.beyond = d.away > 0 && (d.multiple > 1 || d.beyond && d.multiple > lasting)
+	return d.beyond && math.Abs(quickest) > limit // or else the slow mean only remembers
 }

@@ -12,9 +12,11 @@ import (
 	"github.com/piaget/piaget/internal/lists"
 )
 
-// A datedDrift knows the line from which it has been away, or has last been reported.
-type datedDrift struct {
-	drift
+// longestAway is the most rows by which a drift's start is dated back.
+const longestAway = 128
+
+// A mark is where a row stood in its log.
+type mark struct {
 	line int
 	time experience.Time
 }
@@ -61,7 +63,7 @@ func (w *Watcher) drifting(f *Follower, line int, blamed []Breach) []Breach {
 		culprits = append(culprits, c)
 		if b, fails := w.testDrift(f, check); fails && !w.excused(f, b) {
 			blamed = append(blamed, b)
-			f.drifts[check].line = 0
+			f.drifts[check].away = 1
 		}
 	}
 	return blamed
@@ -70,30 +72,33 @@ func (w *Watcher) drifting(f *Follower, line int, blamed []Breach) []Breach {
 // chart steps the charts that go by no blamed value, and returns the checks whose charts show a fault.
 func (w *Watcher) chart(f *Follower, line int, blamed []Breach) (beyond []int) {
 	if f.drifts == nil {
-		f.drifts = make([]datedDrift, len(w.laws.Invariants))
+		f.drifts = make([]drift, len(w.laws.Invariants))
 	}
+	if len(f.marks) == 2*longestAway {
+		f.marks = slices.Delete(f.marks, 0, longestAway)
+	}
+	f.marks = append(f.marks, mark{line, f.Time(f.Row())})
 	for _, check := range w.charted {
 		law, seen, d := &w.laws.Invariants[check], &w.seen[check], &f.drifts[check]
 		if blamed != nil && w.accounted(check, blamed) {
-			d.line = 0
+			d.away = 0
 			if !d.beyond { // what led up to a fault is told with it
-				*d = datedDrift{}
+				*d = drift{}
 			}
 			continue
 		}
 		if blamed != nil {
 			w.outside(f, check) // the search for a culprit has tried other values
 		}
-		if seen.relation == nil || seen.relation.Over.Rows == 0 || law.Tree.Test != nil && w.borderline(f, law.Tree) {
+		if seen.relation == nil || w.compiled[check].Test != nil && w.borderline(f, law.Tree) {
 			continue
 		}
-		if d.step(seen.err/w.scale(law, seen.relation), &w.chartLimits[check]) {
-			beyond = append(beyond, check)
+		scale := seen.relation.Deviation
+		if w.slackened {
+			scale = w.scale(law, seen.relation)
 		}
-		if !d.away {
-			d.line = 0
-		} else if d.line == 0 {
-			d.line, d.time = line, f.Time(f.Row())
+		if d.step(seen.err/scale, &w.chartLimits[check]) {
+			beyond = append(beyond, check)
 		}
 	}
 	return beyond
@@ -106,7 +111,7 @@ func (w *Watcher) accounted(check int, blamed []Breach) bool {
 
 // strays reports whether a check has a chart that is at least near its limit.
 func (w *Watcher) strays(f *Follower, check int) bool {
-	return check < len(f.drifts) && w.seen[check].relation != nil && f.drifts[check].away && f.drifts[check].multiple > lasting
+	return check < len(f.drifts) && w.seen[check].relation != nil && f.drifts[check].away > 0 && f.drifts[check].multiple > lasting
 }
 
 // straying returns the share of the checks that go by a column and stray. The rest vouch for it.
@@ -117,23 +122,20 @@ func (w *Watcher) straying(f *Follower, column int) float64 {
 
 // scale is the size of a relation's usual error in this log, which may be rounded more coarsely than training was.
 func (w *Watcher) scale(law *Law, r *Relation) float64 {
-	if w.slackened {
-		return max(r.Deviation, 2*w.slackOf(law, r))
-	}
-	return r.Deviation
+	return max(r.Deviation, 2*w.slackOf(law, r))
 }
 
 // testDrift reports whether the row in hand bears out a chart, rounding aside.
 func (w *Watcher) testDrift(f *Follower, check int) (Breach, bool) {
 	law, d := &w.laws.Invariants[check], &f.drifts[check]
-	chart := d.furthest
+	chart, start := d.furthest, f.marks[len(f.marks)-min(max(d.away, 1), longestAway, len(f.marks))]
 	err, r := w.seen[check].err, w.seen[check].relation
-	scale, limit := w.scale(law, r), w.chartLimits[check][chart]
+	scale, limit := w.scale(law, r), w.chartLimits[check].each[chart]
 	mean, slack := d.means[chart]*scale, w.slackOf(law, r)
-	x, limits := f.Value(law.Column), Span{}.widened(slices.Min(w.chartLimits[check][:])*scale) // one for all its charts, to be stated
+	x, limits := f.Value(law.Column), Span{}.widened(w.chartLimits[check].least*scale) // one for all its charts, to be stated
 	return Breach{
 		Column: law.Column, Subject: law.Column, Fault: Outside, Certain: true, Surprise: law.Charts[chart].surprise((math.Abs(mean) - slack) / scale), check: check,
-		doubt: max(math.Abs(err), math.Abs(mean)) + scale, Line: d.line, Time: d.time,
+		doubt: max(math.Abs(err), math.Abs(mean)) + scale, Line: start.line, Time: start.time,
 		Relation: r, Error: err, Limits: limits, Drift: d.means[0] * scale, Expected: w.possible(law.Column, r, limits.shifted(x-err), x),
 	}, math.Abs(err) > limit*scale && err*mean > 0 && (slack == 0 || !limits.widened(slack).holds(mean))
 }

@@ -5,6 +5,7 @@ package measure
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -56,13 +57,21 @@ func (st *study) envelopes(law *Law, errors *residuals) map[*Relation]*Relation 
 	leastDecay, leastDeviation := max(column.Grain/4, column.Range*1e-9, hop/5), hop/math.Sqrt(12)
 	// Faults are told among the errors of all contexts: what is usual in one is no fault if it strays into another.
 	span, byRelation := normalSpan(errors.values, max(leastDecay, column.Resolution/4)), map[*Relation][]float64{}
-	largest := 0.0
+	largest := sync.OnceValue(func() (most float64) {
+		for _, own := range byRelation {
+			most = max(most, floats.Norm(own, math.Inf(1)))
+		}
+		return most
+	})
 	for from, to := 0, 0; from < len(errors.values); from = to {
 		r := errors.relations[from]
 		own := byRelation[r]
+		if own == nil {
+			own = make([]float64, 0, min(r.Support, len(errors.values)))
+		}
 		for ; to < len(errors.values) && errors.relations[to] == r; to++ {
 			if err := errors.values[to]; err >= span.Low && err <= span.High {
-				own, largest = append(own, err), max(largest, math.Abs(err))
+				own = append(own, err)
 			}
 		}
 		byRelation[r] = own
@@ -70,16 +79,16 @@ func (st *study) envelopes(law *Law, errors *residuals) map[*Relation]*Relation 
 	envelopes := map[*Relation]*Relation{}
 	for tests, r := range tree.Leaves(law.Tree) {
 		own, enveloped := byRelation[r], new(*r)
-		if own == nil {
+		if len(own) == 0 {
 			continue
 		}
 		enveloped.envelop(own, leastDecay)
-		enveloped.Deviation = max(floats.Norm(own, 2)/math.Sqrt(float64(len(own))), leastDecay, leastDeviation)
+		enveloped.Deviation = max(math.Sqrt(floats.Dot(own, own)/float64(len(own))), leastDecay, leastDeviation)
 		// Some threshold sets apart any few quiet rows, so those are allowed more than the others did.
 		if len(own) < few && slices.ContainsFunc(tests, feature.Test.Compares) {
-			enveloped.Under.widen(2 * largest)
-			enveloped.Over.widen(2 * largest)
-			enveloped.Deviation = max(enveloped.Deviation, largest/4)
+			enveloped.Under.widen(2 * largest())
+			enveloped.Over.widen(2 * largest())
+			enveloped.Deviation = max(enveloped.Deviation, largest()/4)
 		}
 		envelopes[r] = enveloped
 	}

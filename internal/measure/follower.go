@@ -19,7 +19,8 @@ type Follower struct {
 	*feature.Window
 	// For a [Watcher]: each invariant's drift, a bit for each of the latest rows that it found fault
 	// with, and the columns that it blamed there.
-	drifts   []datedDrift
+	drifts   []drift
+	marks    []mark // of the latest rows
 	faults   uint8
 	culprits []culprit
 	shift    shift

@@ -24,16 +24,16 @@ func (st *study) heldOut(law *Law) *residuals {
 	places := map[*Relation][]int32{}
 	for row := range st.Len() {
 		if err, r := law.errorAt(st.Series, row); r != nil {
-			places[r] = append(places[r], int32(len(errors.rows)))
+			if len(r.Terms) > 0 {
+				places[r] = append(places[r], int32(len(errors.rows)))
+			}
 			errors.rows = append(errors.rows, int32(row))
 			errors.values = append(errors.values, err)
 			errors.relations = append(errors.relations, r)
 		}
 	}
 	for r, places := range places {
-		if len(r.Terms) > 0 {
-			st.holdOut(r, errors, places)
-		}
+		st.holdOut(r, errors, places)
 	}
 	return errors
 }

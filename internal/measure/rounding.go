@@ -28,10 +28,15 @@ func (r *rounding) note(x float64) {
 	}
 }
 
+// stale reports whether enough new values have come for the grain to be worked out again.
+func (r *rounding) stale() bool {
+	const most = 1024 // values
+	return r.n > r.read+min(r.read, most) || r.n > r.read && r.n <= fewestToTell
+}
+
 // grainAt returns the step to which a value was rounded.
 func (r *rounding) grainAt(x float64) float64 {
-	const stale = 1024 // values
-	if r.n > r.read+min(r.read, stale) || r.n > r.read && r.n <= fewestToTell {
+	if r.stale() {
 		values := slices.Clone(r.values[:min(r.n, len(r.values))])
 		var places []int
 		for _, x := range values {
@@ -75,15 +80,28 @@ func (w *Watcher) slack(g feature.Feature) float64 { return g.Slack(w.slacks) }
 
 // noteDigits takes in the row in hand, and works out its measurements' slack.
 func (w *Watcher) noteDigits(f *Follower) {
-	for _, c := range w.measurements {
-		w.roundings[c].note(f.Value(c))
-	}
-	coarse := w.coarse()
+	untold := false
 	w.slackened = false
 	for _, c := range w.measurements {
-		w.slacks[c] = 0
-		if coarse || w.roundings[c].n >= fewestToTell {
-			w.slacks[c] = w.roundings[c].slack(&w.laws.Columns[c])
+		r, x := &w.roundings[c], f.Value(c)
+		r.note(x)
+		untold = untold || r.n < fewestToTell
+		unchanged := w.slacks[c] == 0 && r.read >= fewestToTell && !r.stale() && !(math.Abs(x) >= r.limit)
+		if r.n >= fewestToTell && !unchanged {
+			w.slacks[c] = r.slack(&w.laws.Columns[c])
+			w.slackened = w.slackened || w.slacks[c] > 0
+		}
+	}
+	if !untold {
+		return
+	}
+	coarse := w.coarse()
+	for _, c := range w.measurements {
+		if r := &w.roundings[c]; r.n < fewestToTell {
+			w.slacks[c] = 0
+			if coarse {
+				w.slacks[c] = r.slack(&w.laws.Columns[c])
+			}
 			w.slackened = w.slackened || w.slacks[c] > 0
 		}
 	}

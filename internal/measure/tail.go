@@ -67,6 +67,9 @@ func heavyTailed(maxima []float64, middle, x float64) bool {
 // normal returns those of some values that are no faults.
 func normal(values []float64, leastDecay float64) []float64 {
 	span := normalSpan(values, leastDecay)
+	if span == everything {
+		return values
+	}
 	return lists.Keep(values, func(x float64) bool { return x >= span.Low && x <= span.High })
 }
 
@@ -76,7 +79,9 @@ func blockMaxima(values []float64, sign float64) (maxima []float64) {
 	for block := range slices.Chunk(values, max((len(values)+blocks-1)/blocks, 1)) {
 		most := math.Inf(-1)
 		for _, x := range block {
-			most = max(most, sign*x)
+			if sign*x > most { // which is twice as quick as max
+				most = sign * x
+			}
 		}
 		maxima = append(maxima, most)
 	}

@@ -27,9 +27,10 @@ type Watcher struct {
 	measurements []int
 	slackened    bool // some slack is not 0
 
-	charted     []int         // the checks that have charts
-	chartLimits []chartLimits // by invariant
-	seen        []outcome     // by invariant, as last tested
+	compiled    []*Tree[compiled] // by invariant
+	charted     []int             // the checks that have charts
+	chartLimits []chartLimits     // by invariant
+	seen        []outcome         // by invariant, as last tested
 	knownLimits map[limitsKey]Span
 }
 
@@ -53,7 +54,9 @@ func (l *Laws) Watch(falseAlarms float64) *Watcher {
 			w.measurements = append(w.measurements, c)
 		}
 	}
+	pattern := l.Follow()
 	for check, law := range l.Invariants {
+		w.compiled = append(w.compiled, compile(law.Tree, law.Column, pattern))
 		if law.Charts != (Charts{}) {
 			w.charted = append(w.charted, check)
 		}

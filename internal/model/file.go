@@ -77,15 +77,20 @@ func (m *Model) file(stepsDigest string) modelFile {
 // Load reads a model file, and the steps file beside it if that is there and belongs to it.
 // [Model.CheckSteps] tells whether it was.
 func Load(path string) (*Model, error) {
-	text, err := readModelFile(path)
-	if err != nil {
-		return nil, err
-	}
-	m, err := Parse(path, text)
+	m, err := LoadRules(path)
 	if err != nil || m.HasSteps() {
 		return m, err
 	}
 	return m.withStepsBeside(path), nil
+}
+
+// LoadRules reads a model file alone.
+func LoadRules(path string) (*Model, error) {
+	text, err := readModelFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, text)
 }
 
 func readModelFile(path string) ([]byte, error) {

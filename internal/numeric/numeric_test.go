@@ -2,6 +2,8 @@ package numeric
 
 import (
 	"math"
+	"math/rand/v2"
+	"strconv"
 	"testing"
 )
 
@@ -22,6 +24,23 @@ func TestTheLeadingPlaceIsThatOfTheFirstDigit(t *testing.T) {
 			if got := leadingPlace(digits * math.Pow10(place)); got != place {
 				t.Fatalf("%ve%d leads at %d", digits, place, got)
 			}
+		}
+	}
+}
+
+func TestShortDecimalsAreReadAsTheLibraryReadsThem(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 200_000 {
+		text := make([]byte, rng.IntN(19))
+		for i := range text {
+			text[i] = "01234567890123456789.-"[rng.IntN(22)]
+		}
+		want, err := strconv.ParseFloat(string(text), 64)
+		if err != nil {
+			want = math.NaN()
+		}
+		if got := Parse(string(text)); math.Float64bits(got) != math.Float64bits(want) {
+			t.Fatalf("%q is read as %v", text, got)
 		}
 	}
 }
