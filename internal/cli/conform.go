@@ -88,7 +88,7 @@ func (k *conforming) checkArguments(cmd *cobra.Command, args []string) error {
 }
 
 func (k *conforming) run(cmd *cobra.Command, modelPath string, program []string) error {
-	model, err := loadRules(modelPath)
+	model, err := loadRules(modelPath, piaget.Load)
 	if err != nil {
 		return err
 	}
