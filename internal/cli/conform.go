@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/agent"
 	"github.com/piaget/piaget/world"
 )
