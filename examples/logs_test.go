@@ -39,7 +39,8 @@ func TestLogsAreWhatTheirGeneratorsMake(t *testing.T) {
 	for name, want := range map[string][]byte{
 		"door.csv": doorLog(), "boiler.csv": usualBoiler.log(), "boiler-today.csv": faultyBoiler.log(), "boiler-retuned.csv": retunedBoiler.log(),
 		"boiler-export.csv": exported(firstDay.log()),
-		"press.csv":         usualPress.log(), "press-today.csv": faultyPress.log(), "press-retuned.csv": tunedPress.log(),
+		"shop.log":          usualShop.log(), "shop-today.log": faultyShop.log(),
+		"press.csv": usualPress.log(), "press-today.csv": faultyPress.log(), "press-retuned.csv": tunedPress.log(),
 	} {
 		if *update {
 			check(t, os.WriteFile(name, want, 0o644))

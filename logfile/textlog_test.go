@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -122,8 +124,8 @@ func TestVariablePartsBecomeColumns(t *testing.T) {
 		{`ts=2024-03-04T09:00:01Z level=warn msg="slow call" action=get path="/a b"`, "event level action_value path",
 			"time=2024-03-04T09:00:01Z event=slow call action_value=get level=warn path=/a b"},
 		{"at=info method=GET status=200", "event method status", "event=at= method= status= method=GET status=200"},
-		{`10.0.0.1 - - [04/Mar/2024:09:00:01 +0100] "GET /a HTTP/1.1" 200 12 "-" "curl (x, y)"`, "event field path",
-			`time=2024-03-04T09:00:01+01:00 event="GET <*> <*>" <*> <*> "<*>" "<*>" field=10.0.0.1 path=/a`},
+		{`10.0.0.1 - - [04/Mar/2024:09:00:01 +0100] "GET /a?b=c,d HTTP/1.1" 200 12 "-" "curl (x, y)"`, "event field path status",
+			`time=2024-03-04T09:00:01+01:00 event="GET <*> <*>" <*> <*> "<*>" "<*>" field=10.0.0.1 path=/a?b=c,d status=200`},
 		{"09:00:01 INFO user.login user=kim try=2", "event user", "time=09:00:01 event=user.login user=kim"},
 		{"1709542801.5 copied blk_-16 to /tmp/x", "event blk path", "time=2024-03-04T09:00:01.5Z event=copied <*> to <*> blk=blk_-16 path=/tmp/x"},
 	} {
@@ -178,6 +180,16 @@ func TestALiveTextLogIsNotReadAhead(t *testing.T) {
 	}
 }
 
+func TestAFilesLateMessagesGetTemplates(t *testing.T) {
+	path, lines := filepath.Join(t.TempDir(), "log"), shopLines(1, 20)
+	must(0, os.WriteFile(path, []byte(strings.Repeat("09:00:00 INFO all is well\n", 60_000)+logger{time.TimeOnly, "%s INFO %[3]s", ""}.write(lines)), 0o666))
+	file := must(os.Open(path))
+	defer file.Close()
+	if step := must(readAll(must(Open(file, "log", Options{}))))[60_000]; step.Outputs[0] != lines[0].event {
+		t.Errorf("got %+v", step)
+	}
+}
+
 func TestTablesAreNotTakenForText(t *testing.T) {
 	rows := func(row string) string { return strings.Repeat(row+"\n", 12) }
 	for _, log := range []string{
@@ -212,9 +224,13 @@ func FuzzTextLogs(f *testing.F) {
 
 func BenchmarkMillionTextLines(b *testing.B) {
 	const lines = 1_000_000
-	log := loggers["log4j"].write(shopLines(1, lines/6))
+	path := filepath.Join(b.TempDir(), "log")
+	must(0, os.WriteFile(path, []byte(loggers["log4j"].write(shopLines(1, lines/6))), 0o666))
+	file := must(os.Open(path))
+	defer file.Close()
 	for b.Loop() {
-		r := must(Open(strings.NewReader(log), "log", Options{}))
+		must(file.Seek(0, io.SeekStart))
+		r := must(Open(file, "log", Options{}))
 		for _, err := r.Read(); err != io.EOF; _, err = r.Read() {
 			must(0, err)
 		}

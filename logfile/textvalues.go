@@ -11,7 +11,7 @@ import (
 func (p *profile) textObjection(name string) string {
 	const mostStatuses, fewestUses = 8, 10
 	isLong := func(s sighting) bool { return !textlog.MayBeStatus(s.value) }
-	settled := len(p.values) <= mostStatuses && p.numbers+p.words >= fewestUses*len(p.values) && 4*p.late <= len(p.values)
+	settled := len(p.values) <= mostStatuses && p.numbers+p.words >= fewestUses*len(p.values) && p.late <= 1+len(p.values)/4
 	if name == textlog.LevelColumn || settled && len(p.values) > 0 && !textlog.TellsOrigin(name) && !slices.ContainsFunc(p.values, isLong) {
 		return ""
 	}

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"bufio"
 	"io"
 	"slices"
 	"strings"
@@ -41,16 +40,11 @@ const mostLateKeys = 100
 // openKeyedText is [openKeyed] for a text, which is searched for late keys if it is a file.
 func openKeyedText(t *file, w Wish, lines *lines, read func(*file, *lines) records) (table.Source, error) {
 	return openKeyed(t, w, read(t, lines), func() records {
-		if t.origin == nil {
+		again := t.reread()
+		if again == nil {
 			return nil
 		}
-		// Errors and notes come again in their turn.
-		text, err := unpack(bufio.NewReader(io.NewSectionReader(t.origin, 0, t.origin.Size())))
-		if err != nil {
-			return nil
-		}
-		quiet := &file{Log: &table.Log{}}
-		return read(quiet, newLines(quiet, text))
+		return read(again.file, again)
 	})
 }
 

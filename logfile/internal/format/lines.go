@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"io"
 	"strings"
+
+	"github.com/piaget/piaget/logfile/internal/table"
 )
 
 // lines reads a text line by line, and lets no line fill memory.
@@ -19,6 +21,18 @@ type lines struct {
 func newLines(t *file, r io.Reader) *lines {
 	text := newText(r)
 	return &lines{file: t, text: text, rest: bufio.NewReaderSize(text, bufferSize)}
+}
+
+// reread returns the lines of a file from its start, or nil for a pipe. It drops errors and notes, which come again in their turn.
+func (t *file) reread() *lines {
+	if t.origin == nil {
+		return nil
+	}
+	text, err := unpack(bufio.NewReader(io.NewSectionReader(t.origin, 0, t.origin.Size())))
+	if err != nil {
+		return nil
+	}
+	return newLines(&file{Log: &table.Log{}}, text)
 }
 
 // read returns the next line with its end, or [io.EOF]. A line that is too long is cut off beyond the limit.

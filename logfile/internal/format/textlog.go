@@ -17,7 +17,7 @@ import (
 
 // Limits on a text log. They are listed in docs/limits.md.
 const (
-	minedLines   = 50_000  // that templates are found in, within table.HeadBytes
+	minedLines   = 50_000  // at its start, and again of the rest, each within table.HeadBytes
 	maxLineBytes = 4 << 10 // that are read of a line
 )
 
@@ -118,7 +118,11 @@ func (l *textLog) learn() (episode string) {
 		size += len(line)
 	}
 	t := l.file
-	study := textlog.Learn(l.head, textlog.Wish{Episode: t.Episode, EpisodePattern: t.EpisodePattern, TimeFormat: t.Notation.TimeFormat, Placed: t.Placed})
+	sample := l.head
+	if l.err == nil {
+		sample = slices.Concat(l.head, t.sampleLines(l.number))
+	}
+	study := textlog.Learn(sample, textlog.Wish{Episode: t.Episode, EpisodePattern: t.EpisodePattern, TimeFormat: t.Notation.TimeFormat, Placed: t.Placed})
 	t.Notation.Text = study.Format
 	t.Notef(0, "read as a text log, with %s; `piaget read` shows each line's", phrase.Plural(len(study.Format.Templates), "template"))
 	if study.Episode == "" && t.Episode == "" {
@@ -131,6 +135,33 @@ func (l *textLog) learn() (episode string) {
 	}
 	return study.Episode
 }
+
+// sampleLines returns lines from all over the rest of a file, so that messages which begin late get templates too. A pipe gives none.
+func (t *file) sampleLines(after int) (sample []string) {
+	lines := t.reread()
+	for stride, size := 1, 0; lines != nil && !t.stopped(); {
+		line, err := lines.read(maxRowBytes)
+		if err != nil {
+			break
+		} else if lines.number <= after || scatter(lines.number)%stride != 0 {
+			continue
+		}
+		if line = plainLine(line); line != "" {
+			sample = append(sample, strings.Clone(line))
+			size += len(line)
+		}
+		if len(sample) == minedLines || size > table.HeadBytes {
+			for i := range len(sample) / 2 {
+				sample[i] = sample[2*i+scatter(i)%2]
+			}
+			sample, stride, size = sample[:len(sample)/2], 2*stride, size/2
+		}
+	}
+	return sample
+}
+
+// scatter is Fibonacci hashing, which keeps a sample from falling in step with lines that take turns.
+func scatter(n int) int { return int(uint64(n) * 0x9e3779b97f4a7c15 >> 33) }
 
 func (l *textLog) matches(pattern string) bool {
 	compiled, err := regexp.Compile(pattern) // the parser words the error

@@ -35,7 +35,7 @@ type Study struct {
 	LeftOut []string
 }
 
-// Learn works out a log's format from some lines, none of which is empty.
+// Learn works out a log's format from its first lines, followed by any sample of the others. None of them is empty.
 func Learn(lines []string, w Wish) Study {
 	s := &splitter{TextFormat: findFrame(spread(lines, headerLines), w.TimeFormat)}
 	var m miner

@@ -21,12 +21,14 @@ type run struct {
 	next  *node
 }
 
+var oneMark = strings.NewReplacer("<"+valueMark+">", wordMark, valueMark, wordMark)
+
 // shown returns a stored template as users see it, with one mark for all values.
 func shown(template string) string {
 	if template == "" {
 		return "(empty)"
 	}
-	return strings.ReplaceAll(template, valueMark, wordMark)
+	return oneMark.Replace(template)
 }
 
 // parts returns the words and marks of a stored template.

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	mostPatterns = 20_000 // that are mined
-	mostRounds   = 8
-	mostRare     = 4 // words that are masked at once
+	mostParts  = 200_000 // of all patterns that are mined
+	mostRounds = 8
+	mostRare   = 4 // words that are masked at once
 
 	// So many different words make a value: after one of the nouns, where looks or grammar suggest a name, and anywhere.
 	fewestNames, fewNames, manyNames = 3, 4, 10
@@ -25,6 +25,11 @@ var (
 	nouns        = wordSet("user username account host hostname file package name named")
 	prepositions = wordSet("for from by as of on at in")
 )
+
+// links are other small words that are never names.
+var links = wordSet("to with is was not no after over")
+
+func joins(word string) bool { return prepositions[word] || links[word] }
 
 // outcomes holds words that tell what happened, and that do not end in -ed or -ing.
 var outcomes = wordSet(`ok up down on off in out start stop begin end open close sent done paid lost found hit miss read write
@@ -136,6 +141,7 @@ func (p pattern) enoughAt(i int) int {
 // A miner gathers the patterns of messages.
 type miner struct {
 	patterns []pattern
+	parts    int
 	seen     map[string]bool
 	tokens   []token
 	key      []byte
@@ -153,7 +159,8 @@ func (m *miner) add(message string) {
 			m.key = append(m.key, wordMark+" "...)
 		}
 	}
-	if !m.seen[string(m.key)] && len(m.patterns) < mostPatterns {
+	if !m.seen[string(m.key)] && m.parts < mostParts {
+		m.parts += len(m.tokens)
 		m.seen[string(m.key)] = true
 		m.patterns = append(m.patterns, newPattern(message, m.tokens))
 	}
@@ -197,7 +204,7 @@ func families(patterns []pattern) map[string][]sibling {
 			all[key] = append(all[key], sibling{n, places})
 		}
 		words := p.words()
-		places := slices.DeleteFunc(slices.Clone(words), func(i int) bool { return tellsOutcome(p.parts[i]) })
+		places := slices.DeleteFunc(slices.Clone(words), func(i int) bool { return tellsOutcome(p.parts[i]) || joins(p.parts[i]) })
 		slices.SortStableFunc(places, func(i, j int) int { return uses[p.parts[i]] - uses[p.parts[j]] })
 		join(nil)
 		for i := range places {

@@ -16,32 +16,38 @@ const (
 
 // A namer spares each line the making of its names.
 type namer struct {
-	lowered map[string]string
+	lowered map[phrase]string
 	counted map[countedName]string
 }
+
+// A phrase is the latest two words before a value.
+type phrase struct{ previous, last string }
 
 type countedName struct {
 	stem  string
 	count int
 }
 
-// nameValue names a value by its key, or else by its own prefix or looks, or else by the latest word before it.
-func (n *namer) nameValue(t token, message, word string) string {
+// nameValue names a value by its key, or else by its own prefix or looks, or else by the words before it.
+func (n *namer) nameValue(t token, message string, words phrase) string {
 	keyed := strings.HasSuffix(strings.TrimSuffix(message[:t.start], `"`), "=")
 	prefix := leading(t.text, isLetter)
 	rest := t.text[len(prefix):]
 	switch {
-	case keyed && word != "":
+	case keyed && words.last != "":
+		return n.lower(phrase{last: words.last})
 	case len(prefix) > 1 && len(rest) > 1 && (rest[0] == '_' || rest[0] == '-') && !isHex(prefix) && isSerial(rest):
-		return n.lower(prefix) // as in blk_-1608
+		return n.lower(phrase{last: prefix}) // as in blk_-1608
+	case len(t.text) == 3 && followsRequest(message[:t.start]):
+		return "status"
 	case isAddress(strings.TrimPrefix(t.text, "/")):
 		return "address"
 	case isPath(t.text):
 		return "path"
-	case word == "" || !isLetter(word[0]):
+	case words.last == "" || !isLetter(words.last[0]):
 		return "value"
 	}
-	return n.lower(word)
+	return n.lower(words)
 }
 
 // isSerial reports whether a text has only numbers, which may be hexadecimal, and marks between them.
@@ -60,21 +66,29 @@ func MayBeStatus(text string) bool {
 	return len(text) <= longestCode || !strings.ContainsAny(text, "0123456789/.@")
 }
 
+// followsRequest reports whether a text ends as a web server quotes a request.
+func followsRequest(text string) bool {
+	return strings.HasSuffix(text, `" `) && strings.Contains(text[max(len(text)-len(`HTTP/1.1" `), 0):], "HTTP/")
+}
+
 // isAddress reports whether a text is an IPv4 address, perhaps with a port.
 func isAddress(text string) bool {
 	return strings.Count(leading(text, func(c byte) bool { return isDigit(c) || c == '.' }), ".") == 3
 }
 
-func (n *namer) lower(word string) string {
-	name, ok := n.lowered[word]
-	if !ok {
-		if n.lowered == nil || len(n.lowered) == mostNames {
-			n.lowered = map[string]string{}
-		}
-		word = strings.Clone(word)
-		name = strings.ToLower(word)
-		n.lowered[word] = name
+// lower returns the last word in lower case, with the one before if it says nothing alone, as in placed_by.
+func (n *namer) lower(words phrase) string {
+	if name, ok := n.lowered[words]; ok {
+		return name
+	} else if n.lowered == nil || len(n.lowered) == mostNames {
+		n.lowered = map[phrase]string{}
 	}
+	words = phrase{strings.Clone(words.previous), strings.Clone(words.last)}
+	name := strings.ToLower(words.last)
+	if isPlainWord(words.previous) && joins(name) {
+		name = strings.ToLower(words.previous) + "_" + name
+	}
+	n.lowered[words] = name
 	return name
 }
 

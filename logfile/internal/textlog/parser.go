@@ -199,7 +199,7 @@ func (s *splitter) cutPairs() {
 		case messageKeys[key]:
 			words = append(words, strings.ReplaceAll(text, `\"`, `"`))
 		default:
-			s.add(s.lower(key), text)
+			s.add(s.lower(phrase{last: key}), text)
 		}
 	}
 	if s.stamped {
@@ -223,12 +223,12 @@ func (s *splitter) event(templates *node) string {
 	if event == "" {
 		event = shown(newPattern(s.message, s.tokens).String())
 	}
-	word := ""
+	var words phrase
 	for _, t := range s.tokens {
 		if t.value {
-			s.add(s.nameValue(t, s.message, word), t.text)
+			s.add(s.nameValue(t, s.message, words), t.text)
 		} else {
-			word = t.text
+			words = phrase{words.last, t.text}
 		}
 	}
 	return event

@@ -82,8 +82,19 @@ func closingQuote(text string, open int) int {
 	return -1
 }
 
-// tokenEnd also ends a word at a colon before a number, as in size:12, and counts the token's digits.
+// tokenEnd returns where a token ends, and how many digits it has. A path or URL takes in the punctuation of its query.
 func tokenEnd(message string, start int) (end, digits int) {
+	end, digits = plainEnd(message, start)
+	text := message[start:end]
+	if end == len(message) || isSpace(message[end]) || text[0] != '/' && !strings.Contains(text, "://") {
+		return end, digits
+	}
+	query := leading(message[end:], func(c byte) bool { return !breaks[c] || c == '=' || c == ',' || c == ';' })
+	return end + len(strings.TrimRight(query, ",;")), digits
+}
+
+// plainEnd also ends a word at a colon before a number, as in size:12.
+func plainEnd(message string, start int) (end, digits int) {
 	word := true
 	for end = start; end < len(message) && !breaks[message[end]]; end++ {
 		switch c := message[end]; {
