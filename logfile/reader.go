@@ -1,5 +1,5 @@
 // Package logfile reads logs as steps, and writes steps as logs. A log is CSV, TSV, a workbook, JSON Lines, Parquet,
-// XES or traces, perhaps under gzip, zstd or zip. Each format is made into the same table of cells,
+// XES, traces or plain text, perhaps under gzip, zstd or zip. Each format is made into the same table of cells,
 // whose rows pass through the stages that stages.go lists.
 //
 // [Open] works out what a log's columns are, and [OpenAs] reads a log whose layout is known.

@@ -22,8 +22,8 @@ func learnCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "learn LOG...",
 		Short: "Learn rules and hidden state from logs",
-		Long: `Learn rules and hidden state from logs: CSV, TSV, Excel, JSON Lines, Parquet, XES or traces,
-perhaps under gzip, zstd or zip. A LOG of - is standard input.
+		Long: `Learn rules and hidden state from logs: CSV, TSV, Excel, JSON Lines, Parquet, XES, traces
+or plain text, perhaps under gzip, zstd or zip. A LOG of - is standard input.
 
 Each row is one step: its inputs, and the outputs that followed. Unless flags say otherwise,
 "action" or "input" is the input; "episode", "session", "trace" or "case" groups the rows;

@@ -38,15 +38,17 @@ func (t *text) Read(p []byte) (int, error) {
 		return n, err
 	}
 	n = 0
-	for _, b := range p {
-		if b == '\r' {
+	for rest := p; len(rest) > 0; {
+		if t.afterCR && rest[0] == '\n' {
+			rest = rest[1:]
+		}
+		var line []byte
+		line, rest, t.afterCR = bytes.Cut(rest, []byte{'\r'})
+		n += copy(p[n:], line)
+		if t.afterCR {
 			p[n] = '\n'
 			n++
-		} else if b != '\n' || !t.afterCR {
-			p[n] = b
-			n++
 		}
-		t.afterCR = b == '\r'
 	}
 	return n, err
 }

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/phrase"
@@ -57,7 +59,10 @@ func plainLine(line string) string {
 	if strings.IndexByte(line, 0x1b) >= 0 || strings.IndexByte(line, 0) >= 0 {
 		line = terminalCodes.ReplaceAllString(line, "")
 	}
-	return strings.TrimRight(strings.ToValidUTF8(line, "\uFFFD"), " \t\n")
+	if !utf8.ValidString(line) {
+		line = strings.ToValidUTF8(line, "\uFFFD")
+	}
+	return strings.TrimRightFunc(line, unicode.IsSpace)
 }
 
 // holdsText reports whether a file whose format is not known yet is a text log.

@@ -42,7 +42,7 @@ func isLevel(text string) bool {
 
 // bare returns a field without its brackets and its closing punctuation.
 func bare(field string) string {
-	field = strings.TrimRight(field, ":,")
+	field = strings.TrimSuffix(strings.TrimSuffix(field, ":"), ",")
 	if n := len(field); n > 1 && closer(field[0]) == field[n-1] {
 		return strings.TrimSpace(field[1 : n-1])
 	}
@@ -51,8 +51,13 @@ func bare(field string) string {
 
 // closer returns the bracket that closes another, or 0.
 func closer(open byte) byte {
-	if i := strings.IndexByte("[(<", open); i >= 0 {
-		return "])>"[i]
+	switch open {
+	case '[':
+		return ']'
+	case '(':
+		return ')'
+	case '<':
+		return '>'
 	}
 	return 0
 }

@@ -184,7 +184,7 @@ func (s *splitter) cutFields(text string, kinds []string) string {
 			s.add(kind, field)
 		}
 	}
-	return strings.TrimLeft(text, " \t|")
+	return text[len(leading(text, isFieldBreak)):]
 }
 
 // cutPairs makes values of the message's pairs, and leaves it the rest. If there is no more, it keeps the keys.

@@ -45,7 +45,7 @@ func tokenize(tokens []token, message string) []token {
 		}
 		end, digits := tokenEnd(message, i)
 		text := message[i:end]
-		for text != "" && strings.IndexByte(".:!?", text[len(text)-1]) >= 0 {
+		for text != "" && isStop(text[len(text)-1]) {
 			text = text[:len(text)-1]
 		}
 		if text != "" {
@@ -119,7 +119,7 @@ func isValue(text string, digits int) bool {
 	case len(text) == 3 && text[0] <= 'Z' && (slices.Contains(months, text) || slices.Contains(weekdays, text)):
 		return true
 	}
-	return isPath(text) || len(text) >= 8 && isHex(text) || strings.IndexByte(text, '@') > 0
+	return len(text) >= 8 && isHex(text) || !isPlainWord(text) && (isPath(text) || strings.IndexByte(text, '@') > 0)
 }
 
 func isPath(text string) bool {
@@ -129,6 +129,7 @@ func isPath(text string) bool {
 func isHex(text string) bool { return leading(text, isHexDigit) == text }
 
 func isHexDigit(c byte) bool     { return isDigit(c) || 'a' <= c|' ' && c|' ' <= 'f' }
+func isStop(c byte) bool         { return c == '.' || c == ':' || c == '!' || c == '?' }
 func isDigit(c byte) bool        { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool       { return 'a' <= c|' ' && c|' ' <= 'z' }
 func isAlphanumeric(c byte) bool { return isDigit(c) || isLetter(c) }
