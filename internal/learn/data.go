@@ -75,6 +75,7 @@ func (l *Learner) briefs(log payload.Log) (briefs []payload.Brief) {
 		briefs = append(briefs, payload.Brief{
 			Ids:        slices.Contains(l.layout.Ids, name) || l.vocabularies[c].Len() == experience.MaxValues || l.data.Of(c) != nil && !experience.Fit(log.Texts[c]),
 			Numbers:    slices.Contains(l.layout.Numbers, name),
+			Symbols:    len(l.vocabularies) == 1 || l.layout.Notation.Text != nil && name == experience.Event,
 			Controlled: l.laws != nil && l.laws.Expects(c),
 		})
 	}

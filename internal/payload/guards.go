@@ -95,6 +95,7 @@ func (s *search) findCandidates() (candidates []guard) {
 	for _, r := range registers {
 		if r.keyed && s.parameter(r.under) {
 			candidates = append(candidates, presence(r, r.key))
+			candidates = append(candidates, s.cleared(r)...)
 		}
 		rows := probe(s.events()[0].rows)
 		for _, g := range pairs[:min(len(pairs), mostPairs)] {
@@ -110,6 +111,23 @@ func (s *search) findCandidates() (candidates []guard) {
 		}
 	}
 	return candidates
+}
+
+// cleared returns the presence of a register that is set by one of the first few events, with each other of those to
+// clear it. In a long run every key has been set at some time, so the register alone would tell nothing to climb from.
+func (s *search) cleared(r *register) (guards []guard) {
+	const first = 10
+	events := s.events()[1:min(1+first, len(s.events()))]
+	if !slices.ContainsFunc(events, func(e event) bool { return slices.Equal(e.Event, r.sets[0].Event) }) {
+		return nil
+	}
+	for i := range events {
+		if cleared := *r; &events[i] != r.sets[0] {
+			cleared.clears = []*event{&events[i]}
+			guards = append(guards, presence(s.run(cleared), r.key))
+		}
+	}
+	return guards
 }
 
 func (s *sample) everyInput() (inputs []int) {

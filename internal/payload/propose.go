@@ -16,6 +16,8 @@ import (
 type Brief struct {
 	// Ids says that it can be nothing but data, and Numbers that it may yet turn out a measurement.
 	Ids, Numbers bool
+	// Symbols says that a new value is news, as a new template of a text log is, so that it is no data while it fits.
+	Symbols bool
 	// Controlled says that the laws predict it as a status.
 	Controlled bool
 }
@@ -45,7 +47,7 @@ func Propose(l Log, briefs []Brief, earlier *Rules) *Rules {
 	covers := make([]*cover, len(s.columns))
 	for c := s.inputs; c < len(covers); c++ {
 		ids := s.holdsIds(l, c, briefs[c])
-		if !ids && (!s.parameter(c) || s.inputs == 0 || l.measured(c) && !s.restless(c)) {
+		if !ids && (briefs[c].Symbols || !s.parameter(c) || s.inputs == 0 || l.measured(c) && !s.restless(c)) {
 			continue
 		}
 		cover := s.newCover(c)
@@ -67,7 +69,7 @@ func Propose(l Log, briefs []Brief, earlier *Rules) *Rules {
 		}
 	}
 	for c := range s.columns {
-		if covers[c] == nil && (s.holdsIds(l, c, briefs[c]) || s.parameter(c) && !l.measured(c) && c < s.inputs && r.Operand(c)) {
+		if covers[c] == nil && (s.holdsIds(l, c, briefs[c]) || s.parameter(c) && !l.measured(c) && c < s.inputs && !briefs[c].Symbols && r.Operand(c)) {
 			cover := s.newCover(c)
 			cover.takeLiterals(s.columns[c].lasting())
 			r.Columns = append(r.Columns, cover.plain(earlier))
@@ -103,7 +105,7 @@ func readable(l Log, briefs []Brief) []bool {
 // noisy sensor's would not.
 func (s *sample) holdsIds(l Log, c int, brief Brief) bool {
 	p := &s.columns[c]
-	return brief.Ids || !l.measured(c) && p.novel() && (!brief.Numbers || 2*len(p.distinct) < p.filled)
+	return brief.Ids || !brief.Symbols && !l.measured(c) && p.novel() && (!brief.Numbers || 2*len(p.distinct) < p.filled)
 }
 
 // restless reports whether a column changes at most rows, unlike a reading that follows a set point.
