@@ -34,16 +34,26 @@ func learnDoor() *piaget.Model {
 func Example() {
 	fmt.Print(learnDoor().Explain())
 	// Output:
-	// Rules
-	//   action = push, if hidden1 is set    -> door = open  [70 steps]
-	//   action = lock or unlock             -> door = shut  [192 steps]
-	//   action = push, if hidden1 is clear  -> door = shut  [38 steps]
-	//
 	// hidden1 is a switch, set or clear
+	//   set means        unlock came after lock
 	//   decides          door when action = push
 	//   is set when      action = unlock  [92 steps]
 	//   is cleared when  action = lock    [99 steps]
 	//   otherwise        stays as it is
+	//
+	// Rules
+	//   action = push, if unlock came after lock  -> door = open  [70 steps]
+	//   action = push, if lock came after unlock  -> door = shut  [38 steps]
+	//   action = lock or unlock                   -> door = shut  [192 steps]
+	//
+	// The whole machine: 2 states, with action / door
+	//   q0, at the start
+	//     lock / shut  -> q1
+	//     push / open
+	//     unlock / shut
+	//   q1, after lock
+	//     lock or push / shut
+	//     unlock / shut  -> q0
 }
 
 func ExampleTracker() {
@@ -58,7 +68,7 @@ func ExampleTracker() {
 	p := predictions[0]
 	fmt.Printf("%s will be %s (%.2f), because: %v\n", p.Output, p.Value, p.Probability, p.Rule)
 	// Output:
-	// door will be open (0.99), because: action = push, if hidden1 is set -> door = open
+	// door will be open (0.99), because: action = push, if unlock came after lock -> door = open
 }
 
 func ExampleChecker() {
@@ -80,7 +90,7 @@ func ExampleChecker() {
 	// Output:
 	// Line 4: door showed open instead of shut
 	//   line 4, door: expected shut, saw open
-	//     action = push, if hidden1 is clear -> door = shut [38 steps]
+	//     action = push, if lock came after unlock -> door = shut [38 steps]
 }
 
 // learnTank watches a pump that starts when a tank's level is below 3, and stops when it is above a limit.

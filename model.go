@@ -28,6 +28,19 @@ type (
 // Explain returns the model's rules and hidden elements.
 func (m *Model) Explain() Explanation { return m.inner.Explain() }
 
+// Naming returns the model with a name for a hidden element or, if any are given, for one or a set of its values.
+// Those are known by their ids, such as "hidden1" and "s3". An empty name takes one away. The name is saved
+// with the model, and stays with what it names through further learning.
+func (m *Model) Naming(name, element string, values ...string) (*Model, error) {
+	names, err := m.inner.Wording().Give(m.inner.Names, name, element, values)
+	if err != nil {
+		return nil, err
+	}
+	with := *m.inner
+	with.Names = names
+	return &Model{&with}, nil
+}
+
 // Layout returns the model's columns.
 func (m *Model) Layout() Layout {
 	layout := m.inner.Layout.Clone()

@@ -107,11 +107,11 @@ func TestTheDrinkMachineReadsPlainly(t *testing.T) {
 	layout, steps := drinks(2000, 1)
 	text := strings.Join(strings.Fields(learn(t, layout, steps).Explain().String()), " ")
 	for _, want := range []string{
-		"action = press, if hidden1 is set and hidden2 is set -> light = off, can = yes [",
-		"action = press, if hidden1 is clear and hidden2 is set -> light = on, can = no [",
-		"action = press, if hidden2 is clear -> light = off, can = no [",
+		"action = press, if insert came after (go or press) and chance favours light = on -> light = off, can = yes [",
+		"action = press, if no insert came after (go or press) and chance favours light = on -> light = on, can = no [",
+		"action = press, if chance is against light = on -> light = off, can = no [",
 		"action = go or insert -> light = off, can = no [",
-		"hidden1 is a switch, set or clear decides light, can when action = press is set when action = insert [",
+		"hidden1 is a switch, set or clear set means insert came after (go or press) decides light, can when action = press is set when action = insert [",
 		"is cleared when action = go or press [",
 		"is redrawn when action = go: by chance (",
 	} {

@@ -39,7 +39,7 @@ type arrow struct {
 	lines    []string
 }
 
-// newDiagram draws any plan, what decides what, then a state diagram for each hidden element.
+// newDiagram draws any plan, what decides what, a state diagram for each hidden element, then any whole machine.
 func newDiagram(e piaget.Explanation) diagram {
 	var d diagram
 	if e.Gist != nil {
@@ -54,7 +54,24 @@ func newDiagram(e piaget.Explanation) diagram {
 			d = append(d, states(fmt.Sprint("h", k), element))
 		}
 	}
+	if e.Machine != nil {
+		d = append(d, whole(*e.Machine))
+	}
 	return d
+}
+
+// whole draws a machine's states, and on each arrow the actions and what they give.
+func whole(m rule.Machine) panel {
+	p := panel{title: readable(m.Title()), nodes: []node{{id: "qstart", shape: startShape}}}
+	p.connect("qstart", "q0", false, "")
+	for i, state := range m.States {
+		id := fmt.Sprint("q", i)
+		p.nodes = append(p.nodes, node{id, valueShape, []string{id, readable(state.Name)}})
+		for _, arc := range state.Arcs {
+			p.connect(id, fmt.Sprint("q", arc.Next), false, arc.String())
+		}
+	}
+	return p
 }
 
 // connect adds an arrow, or adds to the label of one that is there.
@@ -123,6 +140,8 @@ func overview(e piaget.Explanation) panel {
 	for _, element := range e.Hidden {
 		if element.Kind == rule.Mode {
 			add(element.Name, elementShape, wordings[element.Name]...)
+		} else if element.Label != "" {
+			add(element.Name, elementShape, readable(element.Label))
 		} else {
 			add(element.Name, elementShape)
 		}
@@ -163,10 +182,10 @@ func overview(e piaget.Explanation) panel {
 
 // states draws an element's values and the updates that change them. Dashed arrows are left to chance.
 func states(id string, element piaget.Element) panel {
-	p, ids := panel{title: readable(element.Name)}, map[string]string{}
+	p, ids := panel{title: readable(element.Title())}, map[string]string{}
 	for v, value := range element.Values {
 		ids[value] = fmt.Sprint(id, "v", v)
-		p.nodes = append(p.nodes, node{ids[value], valueShape, []string{readable(value)}})
+		p.nodes = append(p.nodes, node{ids[value], valueShape, slices.Compact([]string{readable(value), readable(element.Called(v))})})
 	}
 	lead := func(from, when string, expectation rule.Expectation) {
 		if to, ok := ids[expectation.Value]; ok && to != from {

@@ -12,7 +12,7 @@ var dotShapes = map[shape]string{
 	inputShape:   `shape=box, style=filled, fillcolor="#dbeafe"`,
 	outputShape:  `shape=box, style="rounded,filled", fillcolor="#f3f4f6"`,
 	elementShape: `shape=ellipse, style=filled, fillcolor="#fef3c7"`,
-	valueShape:   `shape=circle, style=filled, fillcolor="#fef3c7"`,
+	valueShape:   `shape=ellipse, style=filled, fillcolor="#fef3c7"`,
 	startShape:   `shape=point, width=0.12`,
 }
 
@@ -65,7 +65,7 @@ func (p panel) drawing() Block {
 // wrap breaks long lines before the words that join their clauses, so that a drawing suits a narrow page.
 func wrap(lines []string) (wrapped []string) {
 	const wide = 32
-	clauses := strings.NewReplacer(" or more", " or more", " and ", "\n and ", " or ", "\n or ", " if ", "\n if ")
+	clauses := strings.NewReplacer(" or more", " or more", " and ", "\n and ", " or ", "\n or ", " if ", "\n if ", " then ", "\n then ", " / ", "\n / ")
 	for _, line := range lines {
 		for i, clause := range strings.Split(clauses.Replace(line), "\n") {
 			if last := len(wrapped) - 1; i == 0 {

@@ -131,6 +131,9 @@ func ruleSections(e piaget.Explanation, steps *sample) (blocks []Block) {
 			blocks = append(blocks, card{readable(s.Column), "changed at about " + rule.Place(s.Step, s.Line, s.Time), []Block{claims{{When: "before: " + s.Before}, {When: "after: " + s.After}}}})
 		}
 	}
+	if len(e.Hidden) > 0 {
+		blocks = append(blocks, hiddenSection(e)...)
+	}
 	if len(e.Loops) > 0 {
 		blocks = append(blocks, Heading("Control loops"), aside("Each controller's settings, as its output shows them."), loops(e.Loops))
 	}
@@ -138,14 +141,14 @@ func ruleSections(e piaget.Explanation, steps *sample) (blocks []Block) {
 		blocks = append(blocks, Heading("Controls"), aside("What makes each status switch, and how many times it did so in training."), controls(e, steps))
 	}
 	if len(e.Rules) > 0 {
-		about := "The most telling come first. Each has the number of steps that it applied to"
+		about := "Those of one action are together, the most telling first. Each has the number of steps that it applied to"
 		if e.Remembered < e.Steps {
 			about += ", among the " + amount(e.Remembered, "step") + " that the model remembers"
 		}
-		blocks = append(blocks, Heading("Rules"), aside(about+"."), ruleClaims(e.Rules))
+		blocks = append(blocks, Heading("Rules"), aside(about+"."), ruleClaims(rule.ByAction(e.Rules)))
 	}
-	if len(e.Hidden) > 0 {
-		blocks = append(blocks, hiddenSection(e)...)
+	if e.Machine != nil {
+		blocks = append(blocks, machineSection(*e.Machine)...)
 	}
 	if len(e.Measurements) > 0 {
 		blocks = append(blocks, measurementSection(e.Measurements)...)
@@ -212,7 +215,10 @@ func controls(e piaget.Explanation, steps *sample) (cards grid) {
 }
 
 func hiddenSection(e piaget.Explanation) []Block {
-	blocks := []Block{Heading("Hidden state"), aside("What the system remembers, though no column shows it. The names are piaget's own.")}
+	blocks := []Block{Heading("Hidden state"), aside("What the system remembers, though no column shows it. It is named by what sets it, or by the shortest way there.")}
+	if len(e.Unplaced) > 0 {
+		blocks = append(blocks, aside("Names that fit nothing in the model as it now is: "+list(e.Unplaced)+"."))
+	}
 	drawn := false
 	for _, element := range e.Hidden {
 		var facts claims
@@ -222,7 +228,7 @@ func hiddenSection(e piaget.Explanation) []Block {
 		if element.Kind == rule.Step { // its sequence has told them
 			facts = facts[:1]
 		}
-		c := card{readable(element.Name), "is " + element.Meaning, []Block{facts}}
+		c := card{readable(element.Title()), "is " + element.Meaning, []Block{facts}}
 		// A mode's updates are among the controls, and a delay's would join every value to every other.
 		if element.Kind != rule.Mode && element.Kind != rule.Delay {
 			c.Blocks, drawn = append(c.Blocks, states("h", element).drawing()), true
@@ -239,6 +245,21 @@ func hiddenSection(e piaget.Explanation) []Block {
 		blocks = append(blocks, card{Name: p.title, Blocks: []Block{p.drawing()}})
 	}
 	return blocks
+}
+
+// machineSection draws a machine, and lists it too, since a drawing cuts long labels short.
+func machineSection(m rule.Machine) []Block {
+	table := Table{{"State", "Action", "Output", "Next"}}
+	for i, state := range m.States {
+		for _, arc := range state.Arcs {
+			table = append(table, []string{fmt.Sprintf("q%d, %s", i, state.Name), arc.When(), readable(arc.Output), fmt.Sprint("q", arc.Next)})
+		}
+	}
+	p := whole(m)
+	return []Block{
+		Heading("The whole machine"), aside("All the rules and hidden state as one Mealy machine. Each state is named by a shortest way to it."),
+		card{Name: p.title, Blocks: []Block{p.drawing()}}, Fold{Summary: "As a table", Blocks: []Block{table}},
+	}
 }
 
 // measurementSection lists fewer rules of each measurement, the more measurements there are.

@@ -21,6 +21,9 @@ func (e Explanation) About(name string) (Explanation, error) {
 	if at < 0 {
 		at = lists.IndexFold(names, strings.TrimSpace(name))
 	}
+	if k := slices.IndexFunc(e.Hidden, func(h Element) bool { return h.Label != "" && strings.EqualFold(h.Label, name) }); at < 0 && k >= 0 {
+		at = slices.Index(names, e.Hidden[k].Name)
+	}
 	if at < 0 {
 		return e, fmt.Errorf("the model has no column %s; choose from %s", phrase.Quote(name), strings.Join(phrase.Ranges(names, false), ", "))
 	}
@@ -97,7 +100,7 @@ func (e Explanation) brief() string {
 	for _, m := range e.Measurements {
 		forecasts, envelopes = append(forecasts, m.Rules...), append(envelopes, m.Envelopes...)
 	}
-	add("Rules\n", rulesText(e.Rules))
+	add("Rules\n", rulesText(ByAction(e.Rules)))
 	for _, u := range e.Unpredictable {
 		add("No rule found: ", u.String()+"\n")
 	}

@@ -28,6 +28,10 @@ type Explanation struct {
 	Registers []Register `json:"registers,omitempty"`
 	// Ids are the columns of ids or free text that nothing foretells, and that bear on nothing.
 	Ids []string `json:"ids,omitempty"`
+	// Machine is the rules and hidden elements as one machine, if that is small. A summary leaves it out.
+	Machine *Machine `json:"machine,omitempty"`
+	// Unplaced are the names that a user gave to hidden state which the model no longer has.
+	Unplaced []string `json:"unplaced_names,omitempty"`
 	// Controls say what makes statuses switch, where measurements or timers do.
 	Controls []Control `json:"controls,omitempty"`
 	// Loops are the PI and PID controllers whose outputs are among the measurements.
@@ -63,12 +67,17 @@ type Explanation struct {
 
 // An Element is a hidden element: something that the system remembers and no column shows.
 type Element struct {
-	Name string `json:"name"`
-	Kind Kind   `json:"kind"`
+	// Name is its id, such as hidden1. Label, if not empty, is what rules call it.
+	Name  string `json:"name"`
+	Label string `json:"label,omitempty"`
+	Kind  Kind   `json:"kind"`
 	// Meaning says in a phrase what the element is.
 	Meaning string `json:"meaning"`
 	// Values are a delay's symbols, "clear" and "set" if there are two, and otherwise s0, s1 and so on.
 	Values []string `json:"values"`
+	// Names are what rules call each of the Values, and Groups what they call sets of them.
+	Names  []ValueName `json:"names,omitempty"`
+	Groups []Group     `json:"groups,omitempty"`
 	// Start is the value at an episode's start, as seen in so many Episodes.
 	Start    Expectation `json:"start"`
 	Episodes int         `json:"episodes"`

@@ -5,6 +5,7 @@ package rule
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,6 +40,8 @@ type Condition struct {
 	// Other, if not empty, is the column that Op compares this one with, in place of Values. It is read from
 	// the same source, except that a column is compared with its own last value.
 	Other string `json:"other,omitempty"`
+	// Says, if not empty, is a condition on a hidden element in the log's or the user's words, as in "unlock came after lock".
+	Says string `json:"says,omitempty"`
 }
 
 // A Source says which value of a column a condition is about.
@@ -108,7 +111,7 @@ func (r Rule) String() string { return r.When() + " -> " + r.Then() }
 
 // When returns the rule's action and context.
 func (r Rule) When() string {
-	action, context := phrase.Join(r.Action, " and "), phrase.Join(r.Context, " and ")
+	action, context := phrase.Join(r.Action, " and "), allOf(r.Context)
 	switch {
 	case action == "" && context == "":
 		return "always"
@@ -120,11 +123,28 @@ func (r Rule) When() string {
 	return action + ", if " + context
 }
 
+var bracketed = regexp.MustCompile(`\([^()]*\)`)
+
+// allOf joins conditions, with brackets round named alternatives, whose end would be in doubt.
+func allOf(conditions []Condition) string {
+	texts := make([]string, len(conditions))
+	for i, c := range conditions {
+		texts[i] = c.String()
+		if len(conditions) > 1 && strings.Contains(bracketed.ReplaceAllString(c.Says, ""), " or ") {
+			texts[i] = "(" + texts[i] + ")"
+		}
+	}
+	return strings.Join(texts, " and ")
+}
+
 // Then returns what the rule expects.
 func (r Rule) Then() string { return phrase.Join(r.Expect, ", ") }
 
-// String words the condition, as in "action = push" or "hidden1 is set".
+// String words the condition, as in "action = push" or "unlock came after lock".
 func (c Condition) String() string {
+	if c.Says != "" {
+		return c.Says
+	}
 	if c.Source == Data {
 		return c.Reads
 	}

@@ -34,6 +34,9 @@ func (e Explanation) String() string {
 	for _, p := range e.parts(mostMeasurementRules) {
 		texts = append(texts, phrase.Join(p.sections, "\n"))
 	}
+	if e.Machine != nil && e.Machine.String() != "" {
+		texts = append(texts, e.Machine.String())
+	}
 	if e.Clock != nil && e.Clock.Period > 0 {
 		texts = append(texts, e.Clock.String())
 	}
@@ -110,10 +113,17 @@ func (e Explanation) parts(measurementRules int) (parts []part) {
 		add(part{noun: "step", list: true}, q.section())
 	}
 	add(part{noun: "change"}, sections(e.Changes)...)
+	add(part{noun: "hidden element", doubtful: unlearned}, sections(elements)...)
+	if len(links) > 0 {
+		add(part{}, section{title: "On its way, a delayed value passes through " + strings.Join(links, ", ") + "."})
+	}
+	if len(e.Unplaced) > 0 {
+		add(part{}, section{title: "Names that fit nothing in the model as it now is: " + strings.Join(phrase.Ranges(e.Unplaced, false), ", ") + "."})
+	}
 	add(part{noun: "loop"}, sections(e.Loops)...)
 	add(part{noun: "control"}, sections(e.Controls)...)
 	add(part{noun: "held value", list: true}, registersSection(e.Registers))
-	add(part{noun: "rule", list: true, minor: unlearned}, section{e.rulesTitle(), ruleRows(e.Rules)})
+	add(part{noun: "rule", list: true, minor: unlearned}, section{e.rulesTitle(), ruleRows(ByAction(e.Rules))})
 	add(part{noun: "exception", list: true, minor: true}, exceptionsSection(e.Exceptions))
 	add(part{noun: "accepted incident", list: true, minor: true}, acceptedSection(e.Accepted))
 	if len(e.Measurements) > 0 {
@@ -125,10 +135,6 @@ func (e Explanation) parts(measurementRules int) (parts []part) {
 	add(part{noun: "unexplained column", list: true, minor: true}, unpredictableSection(e.Unpredictable))
 	add(part{noun: "episode rule", list: true, minor: true}, invariantsSection(e.Episodes))
 	add(part{noun: "wait", list: true, minor: true}, waitsSection(e.Waits))
-	add(part{noun: "hidden element", doubtful: unlearned}, sections(elements)...)
-	if len(links) > 0 {
-		add(part{}, section{title: "On its way, a delayed value passes through " + strings.Join(links, ", ") + "."})
-	}
 	if len(e.Ids) > 0 {
 		add(part{}, section{title: "Ids or free text that no rule gives or reads: " + phrase.Printable(strings.Join(e.Ids, ", ")) + "."})
 	}
@@ -194,11 +200,11 @@ func (r Rule) Evidence() string { return phrase.Evidence(r.Support, "step", r.Ex
 // String describes the element by what it is, what it decides and what changes it.
 func (e Element) String() string { return e.section().String() }
 
-func (e Element) section() section { return section{e.Name + " is " + e.Meaning, e.Facts()} }
+func (e Element) section() section { return section{e.Title() + " is " + e.Meaning, e.Facts()} }
 
 // Facts words what the element decides and what changes it, each as a verb, the rest, and any evidence.
 func (e Element) Facts() [][]string {
-	var rows [][]string
+	rows := e.nameRows()
 	for i := 0; i < len(e.Decides); {
 		action, columns := phrase.Join(e.Decides[i].Action, " and "), []string(nil)
 		for ; i < len(e.Decides) && phrase.Join(e.Decides[i].Action, " and ") == action; i++ {

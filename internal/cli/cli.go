@@ -75,7 +75,7 @@ func newRoot(c *console) *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(learnCommand(c), readCommand(c), predictCommand(c), checkCommand(c), acceptCommand(c), diffCommand(c), showCommand(c), runCommand(c), worldsCommand(c),
+	root.AddCommand(learnCommand(c), readCommand(c), predictCommand(c), checkCommand(c), acceptCommand(c), diffCommand(c), showCommand(c), nameCommand(c), runCommand(c), worldsCommand(c),
 		experimentCommand(c), curvesCommand(c), replicateCommand(), versionCommand())
 	return root
 }

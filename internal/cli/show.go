@@ -47,10 +47,10 @@ func showCommand(c *console) *cobra.Command {
 		Short: "Print or draw a model",
 		Long: `Print or draw a model, in one of these formats:
 
-  text     any plan, then the rules, the most telling first, and each hidden element
+  text     any plan, each hidden element, the rules by action, and a small machine whole
   json     the same, for programs
   html     one page for people, with search, diagrams and maps, that works offline
-  dot      a Graphviz diagram of what decides what, and of each hidden element's states
+  dot      a Graphviz diagram of what decides what, each element's states, and a small machine
   mermaid  the same diagram, for Markdown pages
   mealy    one flat Mealy machine, as AALpy and "piaget run" read it
 

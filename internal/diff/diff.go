@@ -57,7 +57,7 @@ type Witness struct {
 // that either remembers, and two rules differ only if, where both apply, the two logs do.
 // If either lacks its steps, what the rules state is compared instead.
 func Compare(m *model.Model, later *model.Model) (Comparison, error) {
-	h := newCrossEvaluation(m, later)
+	h := newCrossEvaluation(m.NamedAlsoAs(later), later.NamedAlsoAs(m))
 	if len(h.outputs) == 0 {
 		return Comparison{}, errors.New("the models have no output in common; learn them from logs with the same columns")
 	}
@@ -177,8 +177,9 @@ func (h *crossEvaluation) changedElements(disputes []dispute) (before, after []r
 	var elements [2][]rule.Element
 	var descriptions [2][]string
 	for side, p := range h.parties {
+		words := p.Model.NamedWording()
 		for k := range p.Model.Theory.Elements {
-			e := p.Model.Wording().Element(k)
+			e := words.Element(k)
 			descriptions[side] = append(descriptions[side], structure(e))
 			elements[side] = append(elements[side], e)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/phrase"
 	"github.com/piaget/piaget/internal/schema"
@@ -136,11 +137,11 @@ func (t table) at(places []int) string {
 	if len(places) == len(t.actions) {
 		return "at every step"
 	}
-	c := schema.Condition{Feature: t.input}
-	for _, place := range places {
-		c.Values = append(c.Values, t.actions[place])
-	}
-	return "at " + t.Condition(c).String()
+	return "at " + t.Condition(t.condition(places...)).String()
+}
+
+func (t table) condition(places ...int) schema.Condition {
+	return schema.Condition{Feature: t.input, Values: lists.Pick(t.actions, places)}
 }
 
 func stays(next []experience.Value) bool {
@@ -165,9 +166,9 @@ func follow(next []experience.Value, from experience.Value) []experience.Value {
 	return row
 }
 
-// timer recognises an element that rests until it is started, and then runs through all its values
-// whatever is done, unless that resets it.
-func (t table) timer() string {
+// timerRow recognises an element that rests until it is started, and then runs through all its values
+// whatever is done, unless that resets it. It returns those values, and the places of the actions that start it.
+func (t table) timerRow() (row []experience.Value, starting []int) {
 	running := t.where(func(next []experience.Value) bool { return !resets(next) })
 	for _, idle := range running {
 		next := t.next[idle]
@@ -178,19 +179,28 @@ func (t table) timer() string {
 			if len(row) == len(next)-1 && next[rest] == rest && len(starting) > 0 && !slices.ContainsFunc(running, func(place int) bool {
 				return slices.ContainsFunc(row[:len(row)-1], func(v experience.Value) bool { return t.next[place][v] != next[v] })
 			}) {
-				return fmt.Sprintf("a timer: it starts from %s %s, moves on at every later step, and runs out at %s after %d of them",
-					t.word(start), t.at(starting), t.word(rest), len(row)-1)
+				return row, starting
 			}
 		}
 	}
-	return ""
+	return nil, nil
 }
 
-// counter recognises an element that moves on along one row of values, or back, or is reset, or stays.
-func (t table) counter() string {
+func (t table) timer() string {
+	row, starting := t.timerRow()
+	if row == nil {
+		return ""
+	}
+	return fmt.Sprintf("a timer: it starts from %s %s, moves on at every later step, and runs out at %s after %d of them",
+		t.word(row[0]), t.at(starting), t.word(row[len(row)-1]), len(row)-1)
+}
+
+// counterRow recognises an element that moves on along one row of values, or back, or is reset, or stays.
+// It returns the row, and the places of the actions that move it on and back.
+func (t table) counterRow() (row []experience.Value, on, back []int) {
 	moving := t.where(func(next []experience.Value) bool { return !stays(next) && !resets(next) })
 	if len(moving) == 0 {
-		return ""
+		return nil, nil, nil
 	}
 	next, first := t.next[moving[0]], experience.Value(1)
 	for v := range next[1:] {
@@ -198,24 +208,33 @@ func (t table) counter() string {
 			first = experience.Value(v + 1)
 		}
 	}
-	row := follow(next, first)
+	row = follow(next, first)
 	last := row[len(row)-1]
-	on := t.where(func(other []experience.Value) bool { return slices.Equal(other, next) })
-	back := t.where(func(other []experience.Value) bool {
+	on = t.where(func(other []experience.Value) bool { return slices.Equal(other, next) })
+	back = t.where(func(other []experience.Value) bool {
 		return !slices.ContainsFunc(row[:len(row)-1], func(v experience.Value) bool { return other[next[v]] != v })
 	})
 	if len(row) < len(next)-1 || next[last] != first && next[last] != last || len(on)+len(back) < len(moving) {
-		return ""
+		return nil, nil, nil
 	}
 	if len(back) > 0 && next[last] == last && last < first { // count up from where it is first met
-		first, last, on, back = last, first, back, on
+		slices.Reverse(row)
+		return row, back, on
 	}
-	moves, stops := "moves on "+t.at(on), next[row[len(row)-1]] != row[0]
+	return row, on, back
+}
+
+func (t table) counter() string {
+	row, on, back := t.counterRow()
+	if row == nil {
+		return ""
+	}
+	moves, last := "moves on "+t.at(on), row[len(row)-1]
 	if len(back) > 0 {
 		moves += " and back " + t.at(back)
 	}
-	if stops {
-		return fmt.Sprintf("a counter: from %s it %s, and stops at %s after %d", t.word(first), moves, t.word(last), len(row)-1)
+	if t.next[on[0]][last] != row[0] {
+		return fmt.Sprintf("a counter: from %s it %s, and stops at %s after %d", t.word(row[0]), moves, t.word(last), len(row)-1)
 	}
 	return fmt.Sprintf("a counter: it %s, and comes round every %d", moves, len(row))
 }

@@ -116,6 +116,7 @@ func (w Wording) Element(k int) rule.Element {
 	for v := range e.Size() {
 		element.Values = append(element.Values, w.Symbol(feature, experience.Value(v+1)))
 	}
+	w.addNames(k, &element)
 	for context, decider := range e.Update.Deciders(nil) {
 		rule := w.Rule(feature, context, decider)
 		for _, c := range context {

@@ -33,6 +33,8 @@ type Wording struct {
 	Laws         *measure.Laws
 	Data         *payload.Rules
 
+	namings func() []naming // or nil, to call hidden elements by their ids
+
 	// These are set only to word a joint.
 	joint  *hidden.Joint
 	grades map[int][]float64 // by feature
@@ -153,7 +155,7 @@ func (w Wording) Condition(c schema.Condition) rule.Condition {
 	if g := w.guard(c.Feature); g != nil {
 		return w.guarded(g, c.Values)
 	}
-	kind, _ := w.Theory.Split(c.Feature)
+	kind, k := w.Theory.Split(c.Feature)
 	condition := rule.Condition{Column: w.Name(c.Feature), Source: w.sourceOf(c.Feature)}
 	for _, v := range c.Values {
 		condition.Values = append(condition.Values, w.Symbol(c.Feature, v))
@@ -172,6 +174,8 @@ func (w Wording) Condition(c schema.Condition) rule.Condition {
 	if kind != hidden.Hidden {
 		slices.SortFunc(condition.Values, compareSymbols)
 		slices.SortFunc(condition.Except, compareSymbols)
+	} else {
+		condition.Says = w.says(k, c.Values)
 	}
 	return condition
 }

@@ -52,10 +52,11 @@ type Learner struct {
 	memory       *experience.Memory
 	theory       *hidden.Theory
 	laws         *measure.Laws
-	data         *payload.Rules    // or nil
-	complete     *knowledge        // the latest whose laws have all their envelopes, or nil
-	gist         *gist.Gist        // of the model that it goes on from, to be handed on
-	accepted     []rule.Acceptance // likewise
+	data         *payload.Rules      // or nil
+	complete     *knowledge          // the latest whose laws have all their envelopes, or nil
+	gist         *gist.Gist          // of the model that it goes on from, to be handed on
+	accepted     []rule.Acceptance   // likewise
+	names        []explain.GivenName // likewise
 	hasTask      bool
 	task         model.Task
 	scorer       scorer
@@ -120,6 +121,7 @@ func Resume(m *model.Model, options Options) (*Learner, error) {
 		measures:     make([]float64, len(m.Vocabularies)),
 		gist:         m.Gist,
 		accepted:     m.Accepted,
+		names:        m.Names,
 		task:         m.Task,
 		steps:        m.Steps,
 		inherited:    m.Steps,
@@ -207,6 +209,7 @@ func (l *Learner) Sketch() *model.Model {
 		Endings:      ending.Learn(memory, len(l.layout.Inputs)),
 		Gist:         l.gist,
 		Accepted:     l.accepted,
+		Names:        l.names,
 		Task:         l.task,
 		Memory:       memory,
 		Census:       l.census.With(memory, l.wording()),

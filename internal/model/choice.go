@@ -81,7 +81,7 @@ func (u *Unfolding) word(feature int, values []int) string {
 	for _, v := range values {
 		condition.Values = append(condition.Values, experience.Value(v))
 	}
-	words := u.model.Wording()
+	words := u.model.NamedWording()
 	if c := u.joint.Comparison(u.model.Theory, feature); c != nil {
 		return phrase.Quote(words.Name(c.A)) + " " + explain.ComparisonSign(c, condition.Values) + " " + phrase.Quote(words.Name(c.B))
 	}

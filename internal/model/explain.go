@@ -10,7 +10,7 @@ import (
 
 // Explain returns the model's rules and hidden elements.
 func (m *Model) Explain() rule.Explanation {
-	layout, words := m.Layout.Clone(), m.Wording()
+	layout, words := m.Layout.Clone(), m.NamedWording()
 	e := rule.Explanation{
 		Inputs: append([]string{}, layout.Inputs...), Steps: m.Steps, Remembered: m.RememberedRows(),
 		Rules: words.OutputRules(), Hidden: []rule.Element{}, Unpredictable: []rule.Expectation{},
@@ -22,6 +22,7 @@ func (m *Model) Explain() rule.Explanation {
 	e.Registers, e.Ids = words.Registers(), words.Ids()
 	e.Accepted = slices.Clone(m.Accepted)
 	e.Tested = m.Tested
+	e.Unplaced = m.Wording().Unplaced(m.Names)
 	if m.Policy != nil {
 		e.Policy = new(m.Policy.Policy)
 	}
@@ -48,6 +49,7 @@ func (m *Model) Explain() rule.Explanation {
 			e.Unpredictable = append(e.Unpredictable, words.Expectation(m.Theory.Feature(hidden.Result, j), &odds))
 		}
 	}
+	e.Machine = m.smallMachine()
 	for k := range m.Theory.Elements {
 		e.Hidden = append(e.Hidden, words.Element(k))
 	}
@@ -59,4 +61,17 @@ func (m *Model) Explain() rule.Explanation {
 		e.Changes, e.Exceptions = append(e.Changes, words.Retunings()...), words.Exceptions()
 	}
 	return e
+}
+
+// smallMachine returns the model as one machine, if it has hidden state, leaves nothing to chance and is small enough to draw.
+func (m *Model) smallMachine() *rule.Machine {
+	const mostStates, mostTransitions = 24, 4096 // the second counts them before they are minimized
+	if m.Laws != nil || len(m.Theory.Elements) == 0 || m.Theory.Chancy() {
+		return nil
+	}
+	machine, err := m.mealy(mostTransitions)
+	if err != nil || len(machine.States) > mostStates {
+		return nil
+	}
+	return &rule.Machine{Inputs: append([]string{}, m.Layout.Inputs...), Outputs: m.MealyOutputs(), States: explain.MachineStates(machine)}
 }

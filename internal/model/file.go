@@ -13,6 +13,7 @@ import (
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/internal/ending"
+	"github.com/piaget/piaget/internal/explain"
 	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/measure"
 	"github.com/piaget/piaget/internal/payload"
@@ -37,12 +38,13 @@ type rulesFile struct {
 	Steps    int               `json:"steps"`
 	Symbols  [][]string        `json:"symbols"`
 	hidden.Theory
-	Laws    *measure.Laws      `json:"laws,omitempty"`
-	Data    *payload.Rules     `json:"data,omitempty"`
-	Endings []ending.Invariant `json:"endings,omitempty"`
-	Task    Task               `json:"task,omitzero"`
-	Policy  *Policy            `json:"policy,omitempty"`
-	Gists   []*gist.Gist       `json:"gists,omitempty"`
+	Laws    *measure.Laws       `json:"laws,omitempty"`
+	Data    *payload.Rules      `json:"data,omitempty"`
+	Endings []ending.Invariant  `json:"endings,omitempty"`
+	Task    Task                `json:"task,omitzero"`
+	Policy  *Policy             `json:"policy,omitempty"`
+	Gists   []*gist.Gist        `json:"gists,omitempty"`
+	Names   []explain.GivenName `json:"names,omitempty"`
 }
 
 type modelFile struct {
@@ -65,6 +67,7 @@ func (m *Model) Write(w io.Writer) error {
 
 func (m *Model) file(stepsDigest string) modelFile {
 	rules := rulesFile{Layout: m.Layout, Settings: m.Settings, Steps: m.Steps, Task: m.Task, Policy: m.Policy, Theory: *m.Theory, Laws: m.Laws, Data: m.Data, Endings: m.Endings}
+	rules.Names = m.Names
 	if m.Gist != nil {
 		rules.Gists = []*gist.Gist{m.Gist.WithoutTrials()}
 	}
@@ -169,6 +172,7 @@ func (f *rulesFile) model() (*Model, error) {
 		return nil, errors.New("there is not one list of symbols for each column")
 	}
 	m := &Model{Layout: f.Layout, Settings: f.Settings, Theory: &f.Theory, Laws: f.Laws, Data: f.Data, Endings: f.Endings, Steps: f.Steps, Task: f.Task, Policy: f.Policy}
+	m.Names = f.Names
 	m.Memory = &experience.Table{Columns: make([][]experience.Value, len(f.Symbols))}
 	if len(f.Gists) > 1 {
 		return nil, errors.New("it holds more than one gist")

@@ -24,8 +24,10 @@ const MaxFlatTransitions = 1 << 20
 // Measurements that decide nothing are left out.
 //
 // It fails if the machine would be too large, or if chance has a say in which state comes next.
-func (m *Model) Mealy() (mealy.Machine, error) {
-	tooLarge := fmt.Errorf("the flat machine has more than %d transitions: the rules are the compact form", MaxFlatTransitions)
+func (m *Model) Mealy() (mealy.Machine, error) { return m.mealy(MaxFlatTransitions) }
+
+func (m *Model) mealy(most int) (mealy.Machine, error) {
+	tooLarge := fmt.Errorf("the flat machine has more than %d transitions: the rules are the compact form", most)
 	f, summary := newFlattener(m), m.Summary()
 	if err := f.checkMeasurements(); err != nil {
 		return mealy.Machine{}, err
@@ -33,7 +35,7 @@ func (m *Model) Mealy() (mealy.Machine, error) {
 	actions := [][]experience.Value{nil}
 	for input := range m.Theory.Logged() {
 		values := summary.taken(input)
-		if len(actions)*len(values) > MaxFlatTransitions {
+		if len(actions)*len(values) > most {
 			return mealy.Machine{}, tooLarge
 		}
 		var longer [][]experience.Value
@@ -53,7 +55,7 @@ func (m *Model) Mealy() (mealy.Machine, error) {
 	states, places := []int{start}, map[int]int{start: 0}
 	var machine mealy.Machine
 	for at := 0; at < len(states); at++ {
-		if len(states)*len(actions) > MaxFlatTransitions {
+		if len(states)*len(actions) > most {
 			return mealy.Machine{}, tooLarge
 		}
 		state := mealy.State{}

@@ -44,6 +44,7 @@ type Model struct {
 	Endings      []ending.Invariant
 	Census       Census
 	Accepted     []rule.Acceptance
+	Names        []explain.GivenName
 	Memory       *experience.Table
 	detached     *detachedSteps // or nil, if memory holds the remembered steps
 	summary      *Summary       // of memory, or nil if no file has given it
@@ -79,6 +80,19 @@ func (m *Model) Symbols(column string) []string { return m.Wording().Symbols(col
 // Wording returns what puts the model into the log's own words.
 func (m *Model) Wording() explain.Wording {
 	return explain.Wording{Layout: m.Layout, Vocabularies: m.Vocabularies, Theory: m.Theory, Laws: m.Laws, Data: m.Data}
+}
+
+// NamedWording is Wording with names for hidden elements, which take some work to find.
+func (m *Model) NamedWording() explain.Wording { return m.Wording().Named(m.Names) }
+
+// NamedAlsoAs returns the model with the names that a user gave to another, if it has none of its own.
+func (m *Model) NamedAlsoAs(other *Model) *Model {
+	if len(m.Names) > 0 || len(other.Names) == 0 {
+		return m
+	}
+	with := *m
+	with.Names = other.Names
+	return &with
 }
 
 // Output returns the place of an output, named in any letter case, or -1.

@@ -76,7 +76,7 @@ func (m *Model) Tracker() *Tracker {
 		t.message = message{Row: feature.Row{Cells: make([]string, len(m.Vocabularies))}, held: m.Data.Held()}
 		t.message.registers = feature.NewRegisters(t.message.held)
 	}
-	words := m.Wording()
+	words := m.NamedWording()
 	for j, o := range m.Theory.Outputs {
 		for context, decider := range o.Tree.Deciders(nil) {
 			rule := words.Rule(m.Theory.Feature(hidden.Result, j), context, decider)
