@@ -127,6 +127,7 @@ func TestVariablePartsBecomeColumns(t *testing.T) {
 		{`10.0.0.1 - - [04/Mar/2024:09:00:01 +0100] "GET /a?b=c,d HTTP/1.1" 200 12 "-" "curl (x, y)"`, "event field path status",
 			`time=2024-03-04T09:00:01+01:00 event="GET <*> <*>" <*> <*> "<*>" "<*>" field=10.0.0.1 path=/a?b=c,d status=200`},
 		{"09:00:01 INFO user.login user=kim try=2", "event user", "time=09:00:01 event=user.login user=kim"},
+		{"09:00:01 INFO open: file 7\n09:00:01 INFO close: file 7", "event", "time=09:00:01 event=close: file <*>"},
 		{"1709542801.5 copied blk_-16 to /tmp/x", "event blk path", "time=2024-03-04T09:00:01.5Z event=copied <*> to <*> blk=blk_-16 path=/tmp/x"},
 	} {
 		if got := lastRow(t, strings.Repeat(c.line+"\n", 3), strings.Fields(c.outputs)...); got != c.want {

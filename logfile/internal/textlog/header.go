@@ -212,6 +212,7 @@ func findAfter(texts []string) (kinds []string) {
 		column, rests := cutColumn(texts)
 		kind := kindOf(column)
 		isMessage := (kind == anyField || kind == sourceField) && share(rests, opensWithPair) > 0.5
+		isMessage = isMessage || (kind == closingField || kind == sourceField) && tellsApart(column, rests)
 		if isMessage || !mostly(rests, hasWord) || share(column, isPair) > 0.5 {
 			break
 		}
@@ -236,6 +237,21 @@ func findAfter(texts []string) (kinds []string) {
 		}
 	}
 	return kinds[:sure]
+}
+
+// tellsApart reports whether many messages would be the same without a field, as in "open: file 7" and "close: file 7".
+// A source has messages of its own.
+func tellsApart(column, rests []string) bool {
+	key := func(text string) string { return newPattern(text, tokenize(nil, text)).key() }
+	first, shared := map[string]string{}, map[string]bool{}
+	for i, rest := range rests {
+		message, field := key(rest), key(column[i])
+		if first[message] == "" {
+			first[message] = field
+		}
+		shared[message] = shared[message] || field != first[message]
+	}
+	return share(rests, func(rest string) bool { return shared[key(rest)] }) > 0.5
 }
 
 func closesSoon(text string) bool {
