@@ -123,10 +123,14 @@ func (d *incidentBuilder) over(i *openIncident, shifted string) bool {
 func (i *openIncident) hasEnoughLike(f Finding) bool {
 	const mostRules = 8
 	others := 0
-	for _, other := range i.Findings[mostFindings:] {
-		others += numeric.Count(other.Column == f.Column)
+	for at := range i.Findings {
+		other := &i.Findings[at]
+		if other.Column == f.Column && other.Rule == f.Rule {
+			return true
+		}
+		others += numeric.Count(at >= mostFindings && other.Column == f.Column)
 	}
-	return others >= mostRules || slices.ContainsFunc(i.Findings, f.sameRule)
+	return others >= mostRules
 }
 
 // withholds reports whether an incident that has not been told yet is like an accepted one.

@@ -12,17 +12,39 @@ import (
 	"github.com/piaget/piaget/internal/numeric"
 )
 
-// blame returns the breach that best accounts for some broken checks.
+// worseFirst orders breaches. A law that expects the impossible has been misled by another column.
+func worseFirst(a, b Breach) int {
+	return cmp.Or(numeric.Count(known(b.Expected.Low))-numeric.Count(known(a.Expected.Low)), cmp.Compare(b.Surprise, a.Surprise))
+}
+
+// blameEach appends the first breach of each column as it stands, and takes its value to be missing.
+func (w *Watcher) blameEach(f *Follower, broken, blamed []Breach) []Breach {
+	for _, b := range broken {
+		if known(f.Value(b.Column)) {
+			b.Certain = !b.Tightened
+			blamed = append(blamed, b)
+			f.Set(b.Column, missing)
+		}
+	}
+	f.deduce()
+	return blamed
+}
+
+// blame returns the breach that best accounts for some broken checks, the worst of which come first.
 func (w *Watcher) blame(f *Follower, broken []Breach) Breach {
 	const mostTried = 6
-	slices.SortStableFunc(broken, func(a, b Breach) int {
-		// A law that expects the impossible has been misled by another column.
-		return cmp.Or(numeric.Count(known(b.Expected.Low))-numeric.Count(known(a.Expected.Low)), cmp.Compare(b.Surprise, a.Surprise))
-	})
 	strained := w.strained(f, broken)
-	senior := slices.MaxFunc(slices.Concat(broken, strained), func(a, b Breach) int { return f.seniority(a.Column) - f.seniority(b.Column) })
-	if f.seniority(senior.Column) > 0 { // a fault that goes on has the same cause
-		return senior
+	var senior *Breach
+	longest := 0
+	for _, breaches := range [][]Breach{broken, strained} {
+		for i := range breaches {
+			if seniority := f.seniority(breaches[i].Column); seniority > longest {
+				senior, longest = &breaches[i], seniority
+			}
+		}
+	}
+	if senior != nil { // a fault that goes on has the same cause
+		return *senior
 	}
 	suspects := slices.Concat(broken[:min(len(broken), mostTried)], strained)
 	best, most := suspects[0], 0.0
@@ -118,8 +140,8 @@ func (w *Watcher) trouble(f *Follower, column int) (trouble float64) {
 
 // unexplainedBy returns the broken checks that a culprit does not account for, and takes its value to be missing.
 // A control is still broken if it would be wherever the true value lay, between the reading and what was expected.
-func (w *Watcher) unexplainedBy(f *Follower, broken []Breach, culprit Breach) (left []Breach) {
-	c := culprit.Column
+func (w *Watcher) unexplainedBy(f *Follower, broken []Breach, culprit Breach) []Breach {
+	c, left := culprit.Column, broken[:0]
 	for _, b := range broken {
 		switch {
 		case b.Column == c:

@@ -125,6 +125,9 @@ func (l *Laws) present(features []feature.Feature) (columns []int) {
 	return slices.Compact(columns)
 }
 
+// mostIsolated is the number of faults in a row that are told apart. Past that the whole plant is off, and each takes longer.
+const mostIsolated = 8
+
 // Check returns the breaches at a follower's row in hand, whose results have been set. It blames as
 // few values as it can, and takes those to be missing from then on, so that they upset nothing else.
 func (w *Watcher) Check(f *Follower, line int) (blamed []Breach) {
@@ -146,7 +149,12 @@ func (w *Watcher) Check(f *Follower, line int) (blamed []Breach) {
 			broken = append(broken, b)
 		}
 	}
+	slices.SortStableFunc(broken, worseFirst)
 	for len(broken) > 0 {
+		if len(blamed) >= mostIsolated {
+			blamed = w.blameEach(f, broken, blamed)
+			break
+		}
 		if w.onlyEffects(f, broken) {
 			faint = append(broken, faint...)
 			break
