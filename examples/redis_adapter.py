@@ -27,7 +27,7 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
-def connect(port: int, server: "subprocess.Popen[bytes]") -> socket.socket:
+def connect(port: int, server: subprocess.Popen[bytes]) -> socket.socket:
     while server.poll() is None:
         try:
             return socket.create_connection(("127.0.0.1", port))
