@@ -181,6 +181,27 @@ func TestADeadFanIsReportedOnEachDayFromItsTime(t *testing.T) {
 	}
 }
 
+func TestAHolidayInTrainingLeavesTheWholeScheduleChecked(t *testing.T) {
+	t.Parallel()
+	withHoliday := timed{"fan", func(rng *rand.Rand) func(time.Time, float64) string {
+		usual := workdays(time.Friday).start(rng)
+		return func(now time.Time, interval float64) string {
+			if now.Day() == 17 {
+				return "off"
+			}
+			return usual(now, interval)
+		}
+	}}
+	model := learnText(t, withHoliday.log(28*24, 900, 1))
+	if misses := wrong(model, stepsOf(must(logfile.OpenAs(workdays(time.Friday).log(7*24, 900, 1), "test", model.Layout())))); misses > 0 {
+		t.Errorf("%d rows of a usual week are mispredicted", misses)
+	}
+	incidents := checkText(model, workdays(time.Thursday).log(7*24, 900, 1))
+	if len(incidents) != 1 || incidents[0].Start.String() != "2024-01-05T06:00:00" || incidents[0].End.String() < "2024-01-05T17:30:00" {
+		t.Errorf("a fan that is dead on Friday gives %v", incidents)
+	}
+}
+
 func TestAModelChecksALogAtAnotherRate(t *testing.T) {
 	t.Parallel()
 	for _, pair := range [][2]timed{{cycler("on off", -1, 600, 1500), cycler("on off", -1, 1200, 1500)}, {room(22, 0, 0), room(24, 0, 0)}} {
@@ -258,5 +279,23 @@ func TestAnAnswerThatIsLateOrNeverComesIsReportedWhenItsTimeIsUp(t *testing.T) {
 	}
 	if incidents := checker.End(); len(incidents) != 2 || len(overdue) != 2 || !overdue["20"] || !overdue["40"] {
 		t.Errorf("%v were overdue at once, and in the end there are %v", overdue, incidents)
+	}
+}
+
+func TestWaitsOfSecondsOrWeeksGetALimitInWholeDays(t *testing.T) {
+	t.Parallel()
+	const tickets, day = 100, 24 * 60 * 60
+	rng, text := rand.New(rand.NewPCG(11, 0)), bytes.NewBufferString("session,timestamp,event\n")
+	for ticket := range tickets {
+		opened := 1_700_000_000 + ticket*day
+		wait := 1 + rng.IntN(600)
+		if ticket%10 == 0 {
+			wait = day + rng.IntN(20*day)
+		}
+		fmt.Fprintf(text, "%d,%d,opened\n%[1]d,%[3]d,closed\n", ticket, opened, opened+wait)
+	}
+	waits := learnText(t, text).Explain().Waits
+	if len(waits) != 1 || math.Mod(waits[0].Limit, day) != 0 || waits[0].Limit < 21*day || waits[0].Limit > 10_000*day {
+		t.Errorf("the waits are %v", waits)
 	}
 }

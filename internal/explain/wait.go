@@ -2,6 +2,8 @@ package explain
 
 import (
 	"fmt"
+	"math"
+	"time"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/measure"
@@ -29,6 +31,10 @@ func (w Wording) Waits(waits *measure.Waits, dated bool) (worded []rule.Wait) {
 func (w Wording) Wait(column int, wait *measure.Wait, falseAlarms float64, dated bool) rule.Wait {
 	events := w.Vocabularies[column]
 	worded := rule.Wait{After: events.Symbol(wait.After), For: events.Symbol(wait.For), Median: wait.Median, Limit: wait.Limit(falseAlarms), Support: wait.Count}
+	if dated {
+		worded.Median = inWholeUnits(math.Round, worded.Median)
+		worded.Limit = inWholeUnits(math.Ceil, worded.Limit)
+	}
 	subject := "a row follows the last"
 	if worded.After != "" {
 		worded.Column = w.Layout.Columns()[column]
@@ -36,6 +42,17 @@ func (w Wording) Wait(column int, wait *measure.Wait, falseAlarms float64, dated
 	}
 	worded.Text = fmt.Sprintf("%s within %s, and usually %s", subject, Duration(worded.Limit, dated), Duration(worded.Median, dated))
 	return worded
+}
+
+// inWholeUnits rounds some seconds to days, hours or minutes, if they make several.
+func inWholeUnits(whole func(float64) float64, seconds float64) float64 {
+	const several = 5
+	for _, unit := range []time.Duration{24 * time.Hour, time.Hour, time.Minute} {
+		if count := seconds / unit.Seconds(); count >= several {
+			return whole(count) * unit.Seconds()
+		}
+	}
+	return seconds
 }
 
 // Awaited names what a wait is for.

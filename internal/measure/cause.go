@@ -61,12 +61,32 @@ func (q *causeSearch) findCauses(sw *Switch) []candidate {
 		if wider := q.rank(q.rows, q.happens, q.features); len(wider) > 0 {
 			causes = q.shorter(causes, q.account(wider[:1]))
 		}
-		causes = q.withOnDelay(causes)
+		causes = q.withWholeSchedule(q.withOnDelay(causes))
 	}
 	if _, explained := q.judge(causes); explained >= enough {
 		q.settle(sw, causes)
 	}
 	return ranked
+}
+
+// withWholeSchedule returns some causes or, if they are just a schedule, the one with its start that best goes with the status.
+// A holiday is fewer rows of a brief stretch, which therefore ranks first, though it would leave the rest of each day unchecked.
+func (q *causeSearch) withWholeSchedule(causes [][]feature.Test) [][]feature.Test {
+	tests := slices.Concat(causes...)
+	if len(tests) != 1 || tests[0].Kind != feature.Schedule || !tests[0].Passes(1) {
+		return causes
+	}
+	test, brief := tests[0], tests[0].Hours
+	best := slices.IndexFunc(q.features, func(g feature.Feature) bool {
+		return g.Kind == feature.Schedule && g.Hours.Start == brief.Start && g.Hours.Days == brief.Days
+	})
+	test.Feature = q.features[best]
+	whole := [][]feature.Test{{test}}
+	wrong, _ := q.judge(causes)
+	if c := q.confusion(whole); test.Hours.Length > brief.Length && q.excuses(c) && c.due-c.hits-c.delayed <= wrong {
+		return whole
+	}
+	return causes
 }
 
 // account returns the shortest of the causes that start from one of the best tests.

@@ -281,6 +281,10 @@ func (st *study) timeliness(column int, sw *Switch) (happened, stayed []float64)
 func (st *study) predictors(column int, sw *Switch) (features []feature.Feature) {
 	for _, test := range sw.Tests() {
 		switch g := test.Feature; {
+		case g.Kind == feature.Schedule && sw.Exceptions > 0: // a switch that has not come at its start may not come that day
+			features = append(features, g)
+			g.Hours.Length = min(g.Hours.Length, int32(math.Ceil(st.Clock.Step)))
+			features = append(features, g)
 		case g.Lag > 0 || g.OfClock() || st.Columns[g.Column].Role == feature.Given && g.Kind != feature.Difference:
 			features = append(features, g)
 		case g.Timer():

@@ -48,8 +48,10 @@ const UsualLateness = UsualFalseAlarms / 2
 
 // Limit returns the longest wait, of two digits, if a share of normal ones may be longer. It is far beyond any that was seen.
 func (w *Wait) Limit(falseAlarms float64) float64 {
-	const far = 3
-	limit := max(math.Exp(w.Tail.reach(-math.Log(falseAlarms))), far*math.Exp(w.Tail.Edge))
+	const far, heaviest = 3, 1 // a heavier tail has no mean, and is seen only where quick and slow waits are mixed
+	tail := w.Tail
+	tail.Decay = min(tail.Decay, heaviest)
+	limit := max(math.Exp(tail.reach(-math.Log(falseAlarms))), far*math.Exp(tail.Edge))
 	return numeric.RoundBy(numeric.Up, limit, limit/10)
 }
 
