@@ -38,10 +38,13 @@ func (e Element) Called(i int) string {
 	return e.Values[i]
 }
 
-// nameRows says what the names in the rules stand for. A count needs no such words.
+// nameRows says what the names in the rules stand for.
 func (e Element) nameRows() (rows [][]string) {
-	if e.Kind == Counter || e.Kind == Timer || e.Kind == Delay {
+	switch {
+	case e.Kind == Delay || len(e.Names) == 0:
 		return nil
+	case e.Kind == Counter || e.Kind == Timer:
+		return [][]string{e.countRow()}
 	}
 	for _, g := range e.Groups {
 		rows = append(rows, []string{"a group", g.Name + ": " + strings.Join(phrase.Ranges(g.Values, true), ", ")})
@@ -59,6 +62,19 @@ func (e Element) nameRows() (rows [][]string) {
 		return rows[1:]
 	}
 	return rows
+}
+
+// countRow says which number each of the first values stands for.
+func (e Element) countRow() []string {
+	const most = 6
+	var pairs []string
+	for i, value := range e.Values[:min(len(e.Values), most)] {
+		pairs = append(pairs, value+" as "+e.Called(i))
+	}
+	if len(e.Values) > most {
+		pairs = append(pairs, "and so on")
+	}
+	return []string{"counts", strings.Join(pairs, ", ")}
 }
 
 // ByAction returns rules with those of one action together. The actions keep the order of their first rules.
