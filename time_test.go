@@ -181,24 +181,30 @@ func TestADeadFanIsReportedOnEachDayFromItsTime(t *testing.T) {
 	}
 }
 
-func TestAHolidayInTrainingLeavesTheWholeScheduleChecked(t *testing.T) {
-	t.Parallel()
-	withHoliday := timed{"fan", func(rng *rand.Rand) func(time.Time, float64) string {
+// closedOn is a fan that keeps its workdays but for some days of the month.
+func closedOn(days ...int) timed {
+	return timed{"fan", func(rng *rand.Rand) func(time.Time, float64) string {
 		usual := workdays(time.Friday).start(rng)
 		return func(now time.Time, interval float64) string {
-			if now.Day() == 17 {
+			if slices.Contains(days, now.Day()) {
 				return "off"
 			}
 			return usual(now, interval)
 		}
 	}}
-	model := learnText(t, withHoliday.log(28*24, 900, 1))
-	if misses := wrong(model, stepsOf(must(logfile.OpenAs(workdays(time.Friday).log(7*24, 900, 1), "test", model.Layout())))); misses > 0 {
-		t.Errorf("%d rows of a usual week are mispredicted", misses)
-	}
-	incidents := checkText(model, workdays(time.Thursday).log(7*24, 900, 1))
-	if len(incidents) != 1 || incidents[0].Start.String() != "2024-01-05T06:00:00" || incidents[0].End.String() < "2024-01-05T17:30:00" {
-		t.Errorf("a fan that is dead on Friday gives %v", incidents)
+}
+
+func TestHolidaysInTrainingLeaveTheWholeScheduleChecked(t *testing.T) {
+	t.Parallel()
+	for _, holidays := range [][]int{{17}, {8, 9, 10, 11, 12}} {
+		model := learnText(t, closedOn(holidays...).log(28*24, 900, 1))
+		if misses := wrong(model, stepsOf(must(logfile.OpenAs(closedOn().log(7*24, 900, 1), "test", model.Layout())))); misses > 0 {
+			t.Errorf("after holidays on %v, %d rows of a usual week are mispredicted", holidays, misses)
+		}
+		incidents := checkText(model, closedOn(5).log(7*24, 900, 1))
+		if len(incidents) != 1 || incidents[0].Start.String() != "2024-01-05T06:00:00" || incidents[0].End.String() < "2024-01-05T17:30:00" {
+			t.Errorf("after holidays on %v, a fan that is dead on Friday gives %v", holidays, incidents)
+		}
 	}
 }
 

@@ -26,6 +26,8 @@ func (q *causeSearch) confusion(causes [][]feature.Test) (c confusion) {
 	tests := slices.Concat(causes...)
 	// A rounded reading that is on a threshold counts as on whichever side the row bears out.
 	lenient := q.lenient(causes)
+	// A shutdown is one delay, though a schedule comes due on each of its days.
+	scheduled := len(tests) == 1 && tests[0].Kind == feature.Schedule
 	overdue, latest := 0, int32(-1)
 	for _, row := range q.rows {
 		if slices.ContainsFunc(tests, func(t feature.Test) bool { return !known(q.At(t.Feature, int(row))) }) {
@@ -34,12 +36,13 @@ func (q *causeSearch) confusion(causes [][]feature.Test) (c confusion) {
 		c.rows++
 		if q.happens(int(row)) {
 			hit := numeric.Count(q.caused(int(row), lenient))
+			overdue = 0
 			c.events++
 			c.due += hit
 			c.hits += hit
 			c.ties += hit - numeric.Count(q.caused(int(row), causes))
 		} else if q.caused(int(row), causes) {
-			if row != latest+1 {
+			if row != latest+1 && !scheduled {
 				overdue = 0
 			}
 			latest = row
