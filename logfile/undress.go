@@ -108,7 +108,7 @@ func (c *dressedColumn) survey(t *input, rows []table.Row, decimal string) bool 
 	unit, ok := commonUnit(units)
 	// A few whole numbers with an unknown unit, or hard by one letter as in 4A and 5A, are codes.
 	doubtful := unit != "" && !cell.IsUnit(unit) || len(unit) == 1 && unicode.IsLetter(rune(unit[0])) && !spaced
-	codes := doubtful && (!fractions && len(values) <= fewValues/4 || len(values) <= 2)
+	codes := doubtful && (!fractions && len(values) <= fewValues/4 || !spaced && len(values) <= 2)
 	tuples := bracketed == len(digits)
 	if !ok || codes || tuples || words >= len(digits) {
 		return false

@@ -99,3 +99,13 @@ func (s Scope) Offered() (features []Feature) {
 	}
 	return s.Clock.WithSeconds(features)
 }
+
+// Terms returns those of the offered features that are worth trying in a relation.
+func (s Scope) Terms() (features []Feature) {
+	for _, kind := range kinds {
+		if kind.term {
+			features = append(features, kind.offer(s)...)
+		}
+	}
+	return features
+}

@@ -45,6 +45,10 @@ type definition struct {
 	// offer, if not nil, returns those of the kind that are worth trying for a symbol, and are known before its row.
 	// Values and changes have none: each search reads them at the lags that it needs.
 	offer func(s Scope) []Feature
+	// term says that they are offered to the relations of a measurement too.
+	term bool
+	// reach is how many rows before its own at reads.
+	reach int
 	// slack, if not nil, is [Feature.Slack].
 	slack func(g Feature, slacks []float64) float64
 	bits  float64
@@ -60,7 +64,7 @@ var kinds = [...]definition{
 		words:   func(g Feature, names Names) string { return lagged(name(g.Column, names), g) },
 	},
 	Change: {
-		columns: 1, bits: 1,
+		columns: 1, bits: 1, reach: 1,
 		at: func(s *Series, g Feature, row int) float64 {
 			if s.Depth[row] == 0 {
 				return missing
@@ -135,7 +139,7 @@ var kinds = [...]definition{
 	TimeAbove: beyond(Above, "above"),
 	TimeBelow: beyond(Below, "below"),
 	Interval: {
-		bits: 3,
+		bits: 3, term: true, reach: 1,
 		offer: func(s Scope) []Feature {
 			if !s.Clock.Irregular() {
 				return nil

@@ -21,7 +21,7 @@ func NewWindow(columns int, features []Feature) *Window {
 	const fewestKept = 8 // rows
 	pattern := &Window{kept: fewestKept, Series: Series{Values: make([][]float64, columns), derived: map[Feature][]float64{}}}
 	for _, g := range features {
-		pattern.kept = max(pattern.kept, g.Lag+2)
+		pattern.kept = max(pattern.kept, g.Lag+1+max(kinds[g.Kind].reach, 1))
 		if g.Running() {
 			pattern.running = lists.Including(pattern.running, g)
 		} else if kinds[g.Kind].at == nil {

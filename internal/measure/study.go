@@ -196,20 +196,19 @@ func (st *study) symbols(target int, after bool) (features []feature.Feature) {
 // amounts is like symbols, but returns what may be terms of a measurement's relation.
 func (st *study) amounts(target int, after bool) []feature.Feature {
 	features := []feature.Feature{{Column: target, Lag: 1}, {Kind: feature.Change, Column: target, Lag: 1}}
-	if st.Clock.Irregular() {
-		features = append(features, feature.Feature{Kind: feature.Interval})
-	}
+	scope := st.scope(target)
 	for c, column := range st.near(target) {
 		if c == target || !column.Amount() {
 			continue
 		}
+		scope.Near = append(scope.Near, c)
 		if column.Role == feature.Given || after {
 			features = append(features, feature.Feature{Column: c}, feature.Feature{Kind: feature.Change, Column: c}, feature.Feature{Column: c, Lag: 1})
 		} else {
 			features = append(features, feature.Feature{Column: c, Lag: 1}, feature.Feature{Kind: feature.Change, Column: c, Lag: 1})
 		}
 	}
-	return features
+	return append(features, scope.Terms()...)
 }
 
 // given returns those of some features that need no earlier row.
