@@ -112,6 +112,7 @@ func TestMeasurementsOfPureNoiseAreNotExplained(t *testing.T) {
 
 func TestASummaryFitsItsRoom(t *testing.T) {
 	small := learn(t, simple, machine(builtin.Flip()).walk(300, 1)).Explain()
+	small.Machine = nil // which only says the rules again, and is in no summary
 	if got := small.Summary(60); got != small.String() {
 		t.Errorf("a small model is not whole:\n%s", got)
 	}
