@@ -46,6 +46,10 @@ func (t *Tracker) read(first int, cells []string) {
 		if c < first || c >= first+len(cells) {
 			continue
 		}
+		if c >= inputs && len(column.Sources) == 0 { // as in [payload.Rules.Encode]
+			t.Values[c] = experience.Missing
+			continue
+		}
 		m.symbols = column.Symbols(m.symbols[:0], m.registers, &m.Row)
 		t.Values[c] = m.symbols[0]
 		if source := column.Source(m.symbols[0]); c >= inputs && source != nil {
@@ -102,7 +106,7 @@ func (t *Tracker) drawData(outputs []string, rng *rand.Rand) {
 	inputs := len(t.Model.Layout.Inputs)
 	for j := range outputs {
 		c := inputs + j
-		if t.Model.Data.Of(c) != nil && t.Values[c] != experience.Missing {
+		if t.Model.Data.Opaque(c) || t.Model.Data.Of(c) != nil && t.Values[c] != experience.Missing {
 			outputs[j] = t.Spell(c, t.Values[c])
 			if outputs[j] == "" {
 				outputs[j] = fmt.Sprint(rng.Int32())

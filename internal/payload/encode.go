@@ -118,7 +118,8 @@ func (r *Rules) Derive(l Log) (derived [][]experience.Value) {
 }
 
 // Encode returns the log's table with the symbols of its data. Of several sources that give a value, it takes the
-// one that is right most often under the same inputs, since the others are then right by chance.
+// one that is right most often under the same inputs, since the others are then right by chance. An opaque output is missing
+// throughout, so that no search spends time on it.
 func (r *Rules) Encode(l Log) *experience.Table {
 	if r == nil {
 		return l.Table
@@ -143,6 +144,9 @@ func (r *Rules) Encode(l Log) *experience.Table {
 	r.follow(l, func(row int, cells *feature.Row, registers *feature.Registers) {
 		inputs := r.inputsAt(l, row)
 		for _, c := range r.Columns {
+			if c.Column >= l.Inputs && len(c.Sources) == 0 {
+				continue
+			}
 			symbols = c.Symbols(symbols[:0], registers, cells)
 			table.Columns[c.Column][row] = symbols[0]
 			if len(c.Sources) < 2 {

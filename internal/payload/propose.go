@@ -68,6 +68,12 @@ func Propose(l Log, briefs []Brief, earlier *Rules) *Rules {
 			r.Columns = append(r.Columns, cover.plain(earlier))
 		}
 	}
+	for i, c := range r.Columns {
+		// With no action to decide them, the commoner ids would only give hidden elements chance to explain.
+		if s.inputs == 0 && len(covers[c.Column].sources) == 0 && !r.Operand(c.Column) {
+			r.Columns[i].Sources = nil
+		}
+	}
 	for c := range s.columns {
 		if covers[c] == nil && (s.holdsIds(l, c, briefs[c]) || s.parameter(c) && !l.measured(c) && c < s.inputs && !briefs[c].Symbols && r.Operand(c)) {
 			cover := s.newCover(c)
