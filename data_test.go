@@ -200,6 +200,24 @@ func TestHeldValuesOutlastMemoryGapsAndSaving(t *testing.T) {
 	}
 }
 
+func TestANewKeyIsNotHeldWhereTheStartOfTheLogIsForgotten(t *testing.T) {
+	p := protocol{"action key > reply", func(rng *rand.Rand) func() []any {
+		keys, held := strings.Fields(newIds(rng, 8)), map[string]bool{}
+		return func() []any {
+			if rng.IntN(10) == 0 {
+				keys[rng.IntN(len(keys))] = newId(rng)
+			}
+			action, key := oneOf(rng, "delete delete add use"), keys[rng.IntN(len(keys))]
+			held[key] = action == "add" || action == "use" && held[key]
+			return []any{action, key, granted(action != "use" || held[key])}
+		}
+	}}
+	model := feed(t, must(piaget.NewLearner(p.layout(), piaget.Options{Memory: 2000})), p.log(1, 6000, 1))
+	if n := wrong(model, p.log(1, 1000, 2)); n > 0 {
+		t.Errorf("%d are missed by\n%s", n, model.Explain())
+	}
+}
+
 func TestDiffTellsAStoreThatNoLongerDeletes(t *testing.T) {
 	model := func(deletes bool, seed uint64) *piaget.Model {
 		return learn(t, storing(deletes).layout(), storing(deletes).log(60, 20, seed))

@@ -205,9 +205,19 @@ func (d *decision) gain(g *guard) (gain float64) {
 		for i := range tallies[context] {
 			saved -= tallies[context][i].cost()
 		}
-		gain += max(saved, 0)
+		gain += max(saved-unlikeness(tallies[context][unknown], tallies[context][unheld]), 0)
 	}
 	return gain
+}
+
+// unlikeness is a small price for the ways in which lost rows differ from those where nothing is held. Most lost keys are
+// new ones, so it tells "set, until delete" from "deleted, until set" where the sample has no episode's start.
+func unlikeness(lost, unheld counts) float64 {
+	both := lost
+	for v, n := range unheld {
+		both[v] += n
+	}
+	return max(both.cost()-lost.cost()-unheld.cost(), 0) / 8
 }
 
 // withoutData returns what a guard would save if it compared no values. Hidden elements can tell as much.
