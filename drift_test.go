@@ -1,10 +1,12 @@
 package piaget_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 )
 
 // meter reads a flow in whole units, all but for a trace of its calibration, beside a temperature that wanders.
@@ -56,5 +58,26 @@ func TestFalseAlarmsOnHeldOutBlocksAreCounted(t *testing.T) {
 	}
 	if _, text := trial(noisy(false), 30_000); strings.Contains(text, "too short") {
 		t.Errorf("a long log gives\n%s", text)
+	}
+}
+
+func TestALoadIsHeldToItsHours(t *testing.T) {
+	t.Parallel()
+	office := func(lastDay time.Weekday) timed {
+		return timed{"load", func(rng *rand.Rand) func(time.Time, float64) string {
+			return func(now time.Time, _ float64) string {
+				open := now.Weekday() >= time.Monday && now.Weekday() <= lastDay && now.Hour() >= 8 && now.Hour() < 18
+				morning := max(0, min(float64(now.Hour()-7)/3, 1))
+				return fmt.Sprintf("%.1f", 20+amount(open, 30+30*morning)+3*rng.NormFloat64())
+			}
+		}}
+	}
+	model := learnText(t, office(time.Friday).log(21*24, 900, 1))
+	if incidents := checkText(model, office(time.Friday).log(14*24, 900, 2)); len(incidents) > 0 {
+		t.Errorf("normal weeks have %v", incidents)
+	}
+	incidents := checkText(model, office(time.Thursday).log(7*24, 900, 3))
+	if len(incidents) != 1 || !strings.HasPrefix(incidents[0].Start.String(), "2024-01-05T08") || !strings.HasPrefix(incidents[0].End.String(), "2024-01-05T17") {
+		t.Errorf("a Friday without load raises %v", incidents)
 	}
 }

@@ -120,12 +120,17 @@ func (st *study) cut(rows []int32, e event, g feature.Feature) (candidate, bool)
 	return c, true
 }
 
+// choices returns the values of a symbolic feature.
+func (st *study) choices(g feature.Feature) []float64 {
+	if g.Kind == feature.Schedule {
+		return []float64{0, 1}
+	}
+	return st.Columns[g.Column].Values
+}
+
 // plainly names the value that a column of two has, and not the one that it lacks.
 func (st *study) plainly(t feature.Test) feature.Test {
-	values := st.Columns[t.Column].Values
-	if t.Kind == feature.Schedule {
-		values = []float64{0, 1}
-	}
+	values := st.choices(t.Feature)
 	if t.Op == feature.IsNot && len(values) == 2 {
 		t.Op, t.Threshold = feature.Is, values[1-slices.Index(values, t.Threshold)]
 	}

@@ -56,7 +56,7 @@ func (p *problem) contrasts(rows []int32, values []float64) (found []candidate) 
 	var symbols []float64
 	for _, g := range p.symbols {
 		symbols = p.Read(g, rows, symbols)
-		choices := p.Columns[g.Column].Values
+		choices := p.choices(g)
 		if len(choices) == 2 {
 			choices = []float64{max(choices[0], choices[1])}
 		}

@@ -198,7 +198,7 @@ func (r resampling) invariant(column int, t *Tree[Relation]) *Tree[Relation] {
 
 // stretched returns a feature that looks as far back in time, if there is one.
 func (r resampling) stretched(g feature.Feature) (feature.Feature, bool) {
-	ok := (g.Kind == feature.Value || g.Kind == feature.Difference) && (g.Lag == 0 || r.stride() > 0)
+	ok := (g.Kind == feature.Value || g.Kind == feature.Schedule || g.Kind == feature.Difference) && (g.Lag == 0 || r.stride() > 0)
 	g.Lag *= r.stride()
 	return g, ok
 }
@@ -234,7 +234,7 @@ func (r resampling) stillness(s Stillness) Stillness {
 // switchedWithinStride reports whether a status that a test reads has switched within the stretched step of a
 // relation, which then holds for neither value.
 func (f *Follower) switchedWithinStride(t *feature.Test) bool {
-	if f.laws.stride < 2 || t.Compares() {
+	if f.laws.stride < 2 || t.Compares() || t.OfClock() {
 		return false
 	}
 	for lag := 1; lag <= t.Lag+f.laws.stride; lag++ {

@@ -97,7 +97,7 @@ func (st *study) findStillness(c int) {
 func (st *study) followsStatus(column int) bool {
 	return slices.ContainsFunc(st.Invariants, func(law Law) bool {
 		return law.Column == column && slices.ContainsFunc(law.features(), func(g feature.Feature) bool {
-			return g.Column < len(st.Thresholds) && !st.isMode(g.Column) && st.Columns[g.Column].Choice()
+			return !g.OfClock() && g.Column < len(st.Thresholds) && !st.isMode(g.Column) && st.Columns[g.Column].Choice()
 		})
 	})
 }

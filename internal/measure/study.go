@@ -120,7 +120,7 @@ func (st *study) relateColumn(c int, invariants bool) {
 
 const mostTerms = 3
 
-// constrain finds a measurement's range in all and under each status, how it stands to the others in its row,
+// constrain finds a measurement's range in all and under each status or schedule, how it stands to the others in its row,
 // and how it moves.
 func (st *study) constrain(c int) {
 	statuses := st.statuses(c)
@@ -132,7 +132,7 @@ func (st *study) constrain(c int) {
 		problems = problems[1:]
 		problems[0].targets = itsChange
 	} else {
-		p := problem{study: st, column: c, targets: itsValue, symbols: statuses}
+		p := problem{study: st, column: c, targets: itsValue, symbols: slices.Concat(statuses, st.scope(c).TellingHours())}
 		byStatus := p.law()
 		st.watchLevel(c, byStatus.Tree.IsLeaf()) // otherwise its mean only tells how long each status lasts
 		if !byStatus.Tree.IsLeaf() {
