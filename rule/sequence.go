@@ -62,8 +62,6 @@ const (
 func (u Unit) Spell(x float64) string {
 	x = numeric.Round(x, x/100)
 	switch {
-	case u == Seconds && x < 60:
-		return numeric.Spell(x) + "s"
 	case u == Seconds:
 		return phrase.Duration(x)
 	case x == 1:
