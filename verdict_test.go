@@ -46,6 +46,7 @@ func TestRulesLearnedByHeartAreNotCalledGood(t *testing.T) {
 	for i := range 150 {
 		steps = append(steps, piaget.Step{Inputs: []string{fmt.Sprint("a", i*2/3)}, Outputs: []string{fmt.Sprint("x", i*2/3%7)}})
 	}
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(steps), func(i, j int) { steps[i], steps[j] = steps[j], steps[i] }) // or their order would tell
 	learner := must(piaget.NewLearner(simple, piaget.Options{Noise: new(0.0)}))
 	model := feed(t, learner, steps)
 	if verdict := learner.Verdict(); wrong(model, steps) > 0 || verdict.Grade != rule.Unconfirmed {

@@ -40,11 +40,13 @@ func modulo(x, period float64) float64 { return x - period*math.Floor(x/period) 
 
 // Holds reports whether a time lies within the hours.
 func (h Hours) Holds(t experience.Time) bool {
-	now := intoWeek(t) - float64(h.Start)
-	for weekday := range 7 {
-		if h.Days.has(weekday) && modulo(now-float64(weekday*day), week) < float64(h.Length) {
+	now := (int(intoWeek(t)) - int(h.Start) + week) % week
+	weekday := now / day
+	for since := now % day; since < min(int(h.Length), week); since += day { // from the latest start back
+		if h.Days.has(weekday) {
 			return true
 		}
+		weekday = (weekday + 6) % 7
 	}
 	return false
 }

@@ -90,7 +90,7 @@ func (w *Watcher) chart(f *Follower, line int, blamed []Breach) (beyond []int) {
 		if blamed != nil {
 			w.outside(f, check) // the search for a culprit has tried other values
 		}
-		if seen.relation == nil || w.compiled[check].Test != nil && w.borderline(f, law.Tree) {
+		if seen.relation == nil || w.blurred[check] && w.borderline(f, law.Tree) {
 			continue
 		}
 		scale := seen.relation.Deviation

@@ -8,6 +8,7 @@ import (
 
 	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/tree"
 )
 
 // A Watcher finds the values that break laws. It serves all the episodes of one log.
@@ -28,6 +29,7 @@ type Watcher struct {
 	slackened    bool // some slack is not 0
 
 	compiled    []*Tree[compiled] // by invariant
+	blurred     []bool            // by invariant: a row may be sent down the wrong branch of its tree
 	charted     []int             // the checks that have charts
 	chartLimits []chartLimits     // by invariant
 	seen        []outcome         // by invariant, as last tested
@@ -57,6 +59,11 @@ func (l *Laws) Watch(falseAlarms float64) *Watcher {
 	pattern := l.Follow()
 	for check, law := range l.Invariants {
 		w.compiled = append(w.compiled, compile(law.Tree, law.Column, pattern))
+		blurred := false
+		for tests := range tree.Leaves(law.Tree) {
+			blurred = blurred || l.stride > 1 || slices.ContainsFunc(tests, feature.Test.Compares)
+		}
+		w.blurred = append(w.blurred, blurred)
 		if law.Charts != (Charts{}) {
 			w.charted = append(w.charted, check)
 		}
