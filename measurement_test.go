@@ -234,6 +234,15 @@ func TestWhichNumbersAreMeasurements(t *testing.T) {
 	}
 }
 
+func TestALoneColumnOfLargeWholeNumbersIsAMeasurement(t *testing.T) {
+	p := plant{outputs: []string{"bytes"}, start: func(rng *rand.Rand) func() []any {
+		return func() []any { return []any{math.Round(200_000 + 100_000*rng.ExpFloat64())} }
+	}}
+	if got := learn(t, p.layout(), p.steps(1, 300)).Measurements(); !slices.Equal(got, []string{"bytes"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestMeasurementsSurviveSavingAndGoOn(t *testing.T) {
 	p := fridge(false).only(0, 2)
 	steps := p.steps(1, 3000)

@@ -29,8 +29,12 @@ func Experiment(spec world.Spec, learner *piaget.Learner, seed uint64) Policy {
 		spec: spec, random: Random(spec, seed), rng: rand.New(rand.NewPCG(seed, experimentStream)),
 		places: map[string]int{}, numbers: map[string]int{},
 	}
+	if slices.ContainsFunc(spec.Effectors, func(e world.Effector) bool { return e.Data }) {
+		e.giveUp(rule.TakesIds)
+		return e
+	}
 	actions, err := spec.Actions()
-	if err != nil || len(actions) > mostActions || slices.ContainsFunc(spec.Effectors, func(e world.Effector) bool { return e.Data }) {
+	if err != nil || len(actions) > mostActions {
 		e.giveUp(rule.ManyActions)
 		return e
 	}

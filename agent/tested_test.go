@@ -213,3 +213,12 @@ func TestConformanceHoldsAWorldToItsEndings(t *testing.T) {
 		}
 	}
 }
+
+func TestExperimentsNameIdsAsTheReasonToGiveUp(t *testing.T) {
+	spec := machineWorld(lock(2, 2)).Spec()
+	spec.Effectors = append(spec.Effectors, world.Ids("key", "id"))
+	learner := must(piaget.NewLearner(spec.Layout(), piaget.Options{}))
+	if got := Experiment(spec, learner, 1).(*experimenter).gaveUp; got != rule.TakesIds {
+		t.Error(got)
+	}
+}

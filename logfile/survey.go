@@ -179,7 +179,7 @@ func (p *profile) measurement() bool {
 }
 
 // dense reports whether whole numbers that hardly repeat go up and down, and keep too close together,
-// or each to the last, to be ids.
+// or each to the last, or too much to one part of their range, to be ids.
 func (p *profile) dense() bool {
 	var numbers []float64
 	for _, s := range p.values {
@@ -192,7 +192,14 @@ func (p *profile) dense() bool {
 		steps += math.Abs(numbers[i] - numbers[i-1])
 	}
 	extent := slices.Max(numbers) - slices.Min(numbers)
-	return !slices.IsSorted(numbers) && (extent < 1e5 || 8*steps < extent*float64(len(numbers)))
+	return !slices.IsSorted(numbers) && (extent < 1e5 || 8*steps < extent*float64(len(numbers)) || bunched(numbers))
+}
+
+// bunched reports whether the middle half of many numbers takes up under a third of their range. That of random ids takes up half.
+func bunched(numbers []float64) bool {
+	const fewest = 100
+	sorted, n := slices.Sorted(slices.Values(numbers)), len(numbers)
+	return n >= fewest && 3*(sorted[3*n/4]-sorted[n/4]) < sorted[n-1]-sorted[0]
 }
 
 func (p *profile) variety() string {

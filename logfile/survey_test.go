@@ -49,6 +49,7 @@ func TestWhatIsSetAsideOrTakenForIds(t *testing.T) {
 		{"level", 17, measurement, ""},
 		{"level", 1000, measurement, ""},
 		{"pascals", 1000, func(int) any { return 60_000 + random.IntN(90_000) }, ""},
+		{"bytes", 1000, func(i int) any { return 200_000 + random.IntN(100_000) + i%6/5*3_000_000 }, ""},
 		{"level", 1000, func(i int) any { return float64(i%5) / 4 }, ""},
 		{"state", 1000, func(int) any { return random.IntN(500) }, ""},
 		{"command", 100, symbols(400), ""},

@@ -149,7 +149,7 @@ func (c Condition) String() string {
 		return c.Reads
 	}
 	if c.Source == Time { // its value is the model's own words
-		return c.Reads + " " + c.Op + " " + strings.Join(c.Values, " or ")
+		return c.Reads + " " + c.Op + " " + cmp.Or(strings.Join(c.Values, " or "), phrase.None)
 	}
 	if c.Reads != "" {
 		return c.Reads + " " + c.Op + " " + strings.Join(phrase.Ranges(c.Values, false), " or ")

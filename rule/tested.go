@@ -48,6 +48,7 @@ const (
 	StartsDiffer Reason = "starts differ"
 	TooLarge     Reason = "too large"
 	ManyActions  Reason = "too many actions"
+	TakesIds     Reason = "takes ids"
 )
 
 // An Answer is one of the outputs that a conflict's actions gave, in so many Episodes.
@@ -125,6 +126,10 @@ var remedies = map[Reason][]string{
 	TooLarge: {
 		"No machine of a manageable size gives the steps, so the agent went on at random.",
 		"More --steps may improve the rules. For a verdict, offer fewer actions or coarser answers.",
+	},
+	TakesIds: {
+		"The actions take ids, which no finite machine covers, so the agent acted at random.",
+		"More --steps may improve the rules. For a verdict, list a few values in place of each \"id\".",
 	},
 	ManyActions: {
 		"The actions are too many to try each, so the agent acted at random.",

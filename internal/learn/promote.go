@@ -72,6 +72,8 @@ func (l *Learner) continuous(table *experience.Table, c int, numbers []float64) 
 		return varied || plant && distinct >= fewest-1
 	case distinct < fewest:
 		return false
+	case len(l.layout.Columns()) == 1 && distinct > few && 10*once > 9*len(stays): // codes would recur, and ids relate to nothing
+		return true
 	}
 
 	var actions []experience.Value

@@ -45,7 +45,7 @@ func wordSet(words string) map[string]bool {
 
 func tellsOutcome(word string) bool {
 	word = strings.ToLower(word)
-	return outcomes[word] || len(word) > 4 && (strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing")) && !strings.ContainsAny(word, "._/:")
+	return outcomes[word] || len(word) > 4 && (strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing")) && !strings.ContainsAny(word, "._/:0123456789")
 }
 
 // A pattern is a message whose values are marks.
