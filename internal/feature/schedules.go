@@ -28,7 +28,17 @@ type recurrence struct {
 }
 
 // schedules returns those that may govern a scope's target. Those that go best with it come first, and so win a tie.
-func schedules(s Scope) (features []Feature) {
+func schedules(s Scope) []Feature {
+	if s.Series.schedules == nil {
+		s.Series.schedules = map[int][]Feature{}
+	}
+	if _, ok := s.Series.schedules[s.Target]; !ok { // each of its switches asks
+		s.Series.schedules[s.Target] = findSchedules(s)
+	}
+	return s.Series.schedules[s.Target]
+}
+
+func findSchedules(s Scope) (features []Feature) {
 	const most, surer = 96, 2
 	values := s.Columns[s.Target].Values
 	if !s.Clock.Dated || s.Clock.Step >= day || len(values) > MostStatusValues {
@@ -175,7 +185,7 @@ func (r recurrence) toWholeHours() (all []Hours) {
 // agreement returns the correlation of a schedule with a column's having a value, on a sample of the rows.
 func (s *Series) agreement(h Hours, column int, v float64) float64 {
 	const sampled = 1021 // a prime, which keeps step with no day
-	var within, has []float64
+	within, has := make([]float64, 0, sampled), make([]float64, 0, sampled)
 	for i := range min(s.Len(), sampled) {
 		row := i * s.Len() / min(s.Len(), sampled)
 		if s.Times[row].Dated() && known(s.Values[column][row]) {

@@ -19,6 +19,8 @@ type Series struct {
 	Times []experience.Time
 	// derived holds timers and expected values, by their feature without its lag.
 	derived map[Feature][]float64
+	// schedules holds those that have been proposed, by column.
+	schedules map[int][]Feature
 	// A window keeps its running features apart, each as a history, by column. They can be read only at its last row.
 	running   []Feature
 	histories [][]history
@@ -39,6 +41,7 @@ func NewSeries(values [][]float64, table *experience.Table) *Series {
 func (s *Series) Fork() *Series {
 	fork := *s
 	fork.derived = maps.Clone(s.derived)
+	fork.schedules = maps.Clone(s.schedules)
 	return &fork
 }
 
