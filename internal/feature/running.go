@@ -5,7 +5,6 @@ package feature
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/piaget/piaget/experience"
@@ -106,10 +105,8 @@ func (h *history) days() int {
 
 // slotAt returns the place of a time in the profile.
 func (h *history) slotAt(t experience.Time) int {
-	const day, thursday, saturday = 24 * 60 * 60, 3, 5 // Unix time began on a Thursday
-	const week = 7 * slotsInDay
-	slot := int(math.Floor((t.Seconds+float64(t.Offset))*slotsInDay/day+0.5)) + thursday*slotsInDay
-	slot = (slot%week + week) % week
+	const saturday = 5
+	slot := int(intoWeek(t)*slotsInDay/day+0.5) % (7 * slotsInDay)
 	switch {
 	case h.Is == 7:
 		return slot

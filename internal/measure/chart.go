@@ -66,7 +66,8 @@ func (st *study) charts(law *Law, errors *residuals, envelopes map[*Relation]*Re
 }
 
 // leastShift returns the smallest mean error, in deviations, that is worth an alarm. A plant's levels always drift a
-// little, and its relations less, if a long log shows them steady. The more that a relation carries over from the last value, the more an error builds up.
+// little, and its relations less, if a long log shows them steady. The more that a relation carries over from the
+// last value, the more an error builds up.
 func (r *Relation) leastShift(column, rows int) float64 {
 	const ofLevel, ofRelation, brief = 3.0, 2.5, 400 // deviations, deviations, rows
 	least, carried := ofLevel, 0.0
