@@ -43,6 +43,8 @@ func (e Element) nameRows() (rows [][]string) {
 	switch {
 	case e.Kind == Delay || len(e.Names) == 0:
 		return nil
+	case e.Kind == Table:
+		return e.tableRows()
 	case e.Kind == Counter || e.Kind == Timer:
 		return [][]string{e.countRow()}
 	}
@@ -60,6 +62,21 @@ func (e Element) nameRows() (rows [][]string) {
 	}
 	if len(e.Values) == 2 && len(rows) == 2 { // clear is the opposite
 		return rows[1:]
+	}
+	return rows
+}
+
+// tableRows sums up a table: how far its states lie from the start, and what the user has named.
+func (e Element) tableRows() (rows [][]string) {
+	furthest := 0
+	for i, n := range e.Names {
+		furthest = max(furthest, len(n.Way))
+		if n.Name != e.Values[i] {
+			rows = append(rows, []string{e.Values[i] + " means", n.Name})
+		}
+	}
+	if furthest > 0 {
+		rows = append(rows, []string{"reaches", "its furthest state in " + phrase.Plural(furthest, "step")})
 	}
 	return rows
 }

@@ -108,6 +108,7 @@ const (
 	Mode     Kind = "mode"     // shows only in how a measurement behaves; its updates are a [Control]
 	Step     Kind = "step"     // says where a machine is in a [StepSequence]
 	State    Kind = "state"    // none of these
+	Table    Kind = "table"    // a state with too many values to word one by one
 )
 
 // The values of a hidden element that has two.

@@ -228,6 +228,8 @@ func (e Element) updateRows() [][]string {
 	switch e.Kind {
 	case Delay:
 		return nil
+	case Table:
+		return [][]string{{"moves by", phrase.Plural(len(e.Updates), "rule") + ", which --format json lists"}}
 	case Toggle, Counter, Timer:
 		moves = slices.DeleteFunc(moves, func(r Rule) bool { return len(r.Context) > 0 })
 		stays = stays && e.Kind != Timer

@@ -21,7 +21,11 @@ func (w Wording) meaning(k int) (rule.Kind, string) {
 	if source, ago := w.delay(k); ago > 0 {
 		return rule.Delay, fmt.Sprintf("a delay: it holds %s from %s ago", phrase.Quote(w.Name(source)), phrase.Plural(ago, "step"))
 	}
-	t, size := w.table(k), w.Theory.Elements[k].Size()
+	const mostWorded, longestRow = 64, 256 // values: of a state, and of a counter or the like
+	t, size := table{}, w.Theory.Elements[k].Size()
+	if size <= longestRow {
+		t = w.table(k)
+	}
 	if size == 2 {
 		if flips := t.where(func(next []experience.Value) bool { return next[1] == 2 && next[2] == 1 }); len(flips) > 0 {
 			return rule.Toggle, "a toggle: it flips between clear and set " + t.at(flips)
@@ -36,6 +40,9 @@ func (w Wording) meaning(k int) (rule.Kind, string) {
 	}
 	if phrase := t.sequence(); phrase != "" {
 		return rule.Sequence, phrase
+	}
+	if size > mostWorded {
+		return rule.Table, fmt.Sprintf("a table of %d states, s0 to s%d, with no shorter description", size, size-1)
 	}
 	return rule.State, fmt.Sprintf("a state with %d values, s0 to s%d", size, size-1)
 }

@@ -202,10 +202,10 @@ func (walk walker) ways() (ways [][]string, order []experience.Value) {
 // needing returns the values that cannot be reached from the start without an event: those that it dominates.
 func needing(word string, moves []move, e *hidden.Element) valueSet {
 	reached := setOf(startOf(e))
-	for before := (valueSet{}); reached != before; {
+	for before := noValues; reached != before; {
 		before = reached
 		for _, m := range moves {
-			if m.from.and(reached) != (valueSet{}) && m.word != word {
+			if m.from.and(reached) != noValues && m.word != word {
 				reached = reached.or(setOf(m.to))
 			}
 		}
@@ -225,18 +225,18 @@ func wordsOf(moves []move, test func(move) bool) (words []string) {
 
 // tellingEnd returns the fewest last events of a way that can lead nowhere but to some values, wherever the first of them
 // has an effect. A short way is left whole.
-func tellingEnd(way []string, moves []move, to valueSet) []string {
+func tellingEnd(way []string, moves []move, all, to valueSet) []string {
 	const short = 24
 	if len(strings.Join(way, " then ")) <= short {
 		return way
 	}
 	for from := len(way) - 1; from > 0; from-- {
-		at, _ := lead(moves, allValues(hidden.MaxValues), way[from])
+		at, _ := lead(moves, all, way[from])
 		for _, word := range way[from+1:] {
 			moved, stayed := lead(moves, at, word)
 			at = moved.or(stayed)
 		}
-		if at != (valueSet{}) && at.and(to) == at {
+		if at != noValues && at.and(to) == at {
 			return way[from:]
 		}
 	}
@@ -248,7 +248,7 @@ func lead(moves []move, from valueSet, word string) (moved, stayed valueSet) {
 	stayed = from
 	first, _ := slices.BinarySearchFunc(moves, word, func(m move, word string) int { return cmp.Compare(m.word, word) })
 	for i := first; i < len(moves) && moves[i].word == word; i++ {
-		if moves[i].from.and(from) != (valueSet{}) {
+		if moves[i].from.and(from) != noValues {
 			moved = moved.or(setOf(moves[i].to))
 		}
 		if !moves[i].guarded {

@@ -73,6 +73,11 @@ func (w Wording) nameElements() []naming {
 			n.label = phrase.Quote(w.Name(source)) + " " + phrase.Plural(ago, "step") + " ago"
 			continue
 		}
+		if n.kind == rule.Table { // its values keep their ids
+			n.label, n.walk = w.Name(w.Theory.Feature(hidden.Hidden, k)), w.walker(k, moves)
+			n.ways, _ = n.walk.ways()
+			continue
+		}
 		if len(moves[k]) == 0 || w.drawn(k) {
 			w.nameByEffect(k, n)
 			continue
@@ -223,7 +228,7 @@ func (w Wording) nameStates(k int, n *naming, moves []move, order []experience.V
 	for _, m := range moves {
 		deadEnds = deadEnds.without(m.from)
 	}
-	stuck := valueSet{}
+	stuck := noValues
 	for _, v := range deadEnds.values() {
 		if result := w.soleResult(k, v); result != "" && !slices.Contains(n.names, stuckAt+result) {
 			n.names[v] = stuckAt + result
@@ -231,10 +236,10 @@ func (w Wording) nameStates(k int, n *naming, moves []move, order []experience.V
 		}
 	}
 	for _, v := range order {
-		if stuck.and(setOf(v)) != (valueSet{}) {
+		if stuck.and(setOf(v)) != noValues {
 			continue
 		}
-		name := after(tellingEnd(n.ways[v], moves, stuck.or(setOf(v))))
+		name := after(tellingEnd(n.ways[v], moves, n.all(), stuck.or(setOf(v))))
 		if slices.Contains(n.names, name) {
 			name = after(n.ways[v])
 		}

@@ -143,7 +143,7 @@ func (w Wording) Give(given []GivenName, name, element string, values []string) 
 		return nil, fmt.Errorf("the model has no hidden element %s that can be named; it has %s", phrase.Quote(element), phrase.AnyOf(ids))
 	}
 	namings := w.nameElements()
-	n, named := &namings[k], valueSet{}
+	n, named := &namings[k], noValues
 	for _, value := range values {
 		v := slices.Index(n.ids[1:], value)
 		if v < 0 {

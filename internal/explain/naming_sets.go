@@ -4,6 +4,7 @@ package explain
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -60,7 +61,7 @@ func (n *naming) formula(set valueSet) formula {
 // describe words the condition that the element has one of some values, and returns the predicates that it took.
 func (n *naming) describe(set valueSet) (string, []literal) {
 	f := n.formula(set)
-	plainer := f.except.size() > 0 && set.and(n.start) == (valueSet{})
+	plainer := f.except.size() > 0 && set.and(n.start) == noValues
 	if f.cost() == 0 || f.cost() > set.size() || f.cost() == set.size() && plainer {
 		return n.list(set, true), nil
 	}
@@ -81,6 +82,8 @@ func (n *naming) list(set valueSet, holds bool) string {
 	nearestFirst := slices.SortedStableFunc(slices.Values(values), func(a, b int) int { return len(n.ways[a]) - len(n.ways[b]) })
 	names, or := lists.Pick(n.names, nearestFirst), " or "
 	switch {
+	case n.kind == rule.Table && len(values) > most:
+		names = []string{fmt.Sprintf("one of %d states (%s and so on)", len(values), strings.Join(names[:most-1], ", "))}
 	case n.kind == rule.Counter || n.kind == rule.Timer || n.kind == rule.Delay:
 		slices.SortFunc(names, compareSymbols)
 		names = phrase.Ranges(names, false)
@@ -149,6 +152,9 @@ func (w Wording) addNames(k int, e *rule.Element) {
 	}
 	for v := 1; v < len(n.ids); v++ {
 		e.Names = append(e.Names, rule.ValueName{Name: n.names[v], Way: n.ways[v]})
+	}
+	if len(n.predicates) == 0 {
+		return
 	}
 	used := map[int]bool{}
 	for _, set := range w.setsRead(k) {

@@ -63,7 +63,7 @@ func (w Wording) mechanism(output int) string {
 		}
 	}
 	_, k := w.Theory.Split(elements[0])
-	if kind, meaning := w.meaning(k); kind != rule.State && kind != rule.Switch {
+	if kind, meaning := w.meaning(k); kind != rule.State && kind != rule.Table && kind != rule.Switch {
 		return meaning
 	}
 	return ""

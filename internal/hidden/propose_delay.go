@@ -16,7 +16,7 @@ func delayLine(_ context.Context, c *candidate, f focus) iter.Seq[proposal] {
 		return offer()
 	}
 	past := f.clues[0]
-	if past.ago < 2 || !past.decisive || len(c.hiddenFeatures())+past.ago > c.MaxElements || c.features[past.feature].Size >= MaxValues {
+	if past.ago < 2 || !past.decisive || len(c.hiddenFeatures())+past.ago > c.MaxElements || c.features[past.feature].Size >= smallValues {
 		return offer()
 	}
 	var lines [][]newElement

@@ -138,7 +138,10 @@ type Element struct {
 }
 
 // MaxValues is the most values that one element may have.
-const MaxValues = 256
+const MaxValues = 8192
+
+// smallValues is the most values for the searches whose cost grows as their square.
+const smallValues = 256
 
 // A Recipe says how an element's values were deduced, so that they can be deduced again.
 type Recipe struct {
