@@ -1,6 +1,6 @@
 """Serves one Gymnasium world over piaget's JSON lines. Its argument is ID[,KEY=VALUE]...
 
-A space is flattened into features, each one number. A column is what piaget sees as one sensor or
+A space is flattened into features, each one number or text. A column is what piaget sees as one sensor or
 effector: a whole feature, or one digit of a feature that packs several, as Taxi's state does.
 """
 
@@ -42,6 +42,7 @@ except ImportError as missing:
 TIME_LIMIT = 1000  # for a world that has none, in which a poor policy would never end an episode
 FEW = 32  # a discrete feature with more values is taken for a code, which has no order
 MOST_LISTED = 4096
+MOST_FEATURES = 4096  # a grid has fewer, and a camera's image more
 RESERVED = {"action", "episode", "reward", "terminated", "truncated"}  # columns of a log
 REGISTER = "register a wrapped version in a module, and run gym:MODULE:ID"
 
@@ -50,14 +51,17 @@ REGISTER = "register a wrapped version in a module, and run gym:MODULE:ID"
 class Feature:
     name: str
     start: int = 0
-    size: int = 0  # of the range of whole numbers, or 0 for a measurement
+    size: int = 0  # of the range of whole numbers, or 0 for a measurement or a text
+    low: float = -math.inf
+    high: float = math.inf
+    is_text: bool = False
 
 
 @dataclass
 class Column:
     name: str
     feature: int
-    values: Sequence[int | str]  # empty for a measurement
+    values: Sequence[int | str]  # empty for a measurement or a text
     stride: int = 1
     is_code: bool = False
 
@@ -81,38 +85,49 @@ def features(space: Any, name: str, top: bool = True) -> list[Feature]:
     if isinstance(space, (spaces.Tuple, spaces.Dict)):
         prefix = "" if top and isinstance(space, spaces.Dict) else f"{name}_"
         return [f for key, part in parts(space) for f in features(part, f"{prefix}{key}", top=False)]
-    if isinstance(space, spaces.Discrete):
-        ranges = [(int(space.start), int(space.n))]
-    elif isinstance(space, spaces.MultiDiscrete):
-        ranges = list(zip(space.start.ravel().tolist(), space.nvec.ravel().tolist()))
-    elif isinstance(space, spaces.MultiBinary):
-        ranges = [(0, 2)] * math.prod(space.shape)
-    elif isinstance(space, spaces.Box) and len(space.shape) <= 1:
-        whole = space.dtype is not None and space.dtype.kind in "iub"
-        bounds = zip(space.low.ravel().tolist(), space.high.ravel().tolist())
-        ranges = [(int(low), high - low + 1) if whole and high - low < FEW else (0, 0) for low, high in bounds]
-    else:
-        what = f"Box of shape {space.shape}" if isinstance(space, spaces.Box) else type(space).__name__
+    if space.dtype is not None and space.dtype.kind == "U":  # Text, or a world's own space of strings
+        return [Feature(name, is_text=True)]
+    if not isinstance(space, (spaces.Discrete, spaces.MultiDiscrete, spaces.MultiBinary, spaces.Box)):
         refuse(
-            f"{name} is a {what}, and piaget reads Discrete, MultiDiscrete, MultiBinary, flat Box, Tuple and Dict; "
-            f"{REGISTER} (see FlattenObservation and TransformObservation in gymnasium.wrappers)"
+            f"{name} is a {type(space).__name__}, and piaget reads Discrete, MultiDiscrete, MultiBinary, Box, Text, "
+            f"Tuple and Dict; {REGISTER} (see TransformObservation in gymnasium.wrappers)"
         )
-    return [Feature(name if len(ranges) == 1 else f"{name}_{i}", *r) for i, r in enumerate(ranges)]
+    count = math.prod(space.shape)
+    if count > MOST_FEATURES:
+        refuse(
+            f"{name} has the shape {space.shape}, and piaget reads at most {MOST_FEATURES} numbers of a space; "
+            f"{REGISTER} (see ResizeObservation and TransformObservation in gymnasium.wrappers)"
+        )
+    names = [name] if count == 1 else ["_".join([name, *map(str, place)]) for place in np.ndindex(space.shape)]
+    if isinstance(space, spaces.Box):
+        return list(map(box_feature, names, space.low.ravel(), space.high.ravel()))
+    if isinstance(space, spaces.MultiBinary):
+        return [Feature(name, 0, 2) for name in names]
+    sizes = space.n if isinstance(space, spaces.Discrete) else space.nvec
+    return list(map(Feature, names, np.ravel(space.start).tolist(), np.ravel(sizes).tolist()))
+
+
+def box_feature(name: str, low: Any, high: Any) -> Feature:
+    if not isinstance(low, np.floating) and int(high) - int(low) < FEW:
+        return Feature(name, int(low), int(high) - int(low) + 1)
+    return Feature(name, low=shortest(low), high=shortest(high))
 
 
 def flatten(space: Any, value: Any) -> list[Any]:
     if isinstance(space, (spaces.Tuple, spaces.Dict)):
         return [x for key, part in parts(space) for x in flatten(part, value[key])]
-    return list(np.ravel(value))
+    array = np.ravel(value)
+    return list(array if array.dtype.kind == "f" else array.tolist())
 
 
-def unflatten(space: Any, numbers: Iterator[int]) -> Any:
+def unflatten(space: Any, numbers: Iterator[float]) -> Any:
     if isinstance(space, (spaces.Tuple, spaces.Dict)):
         value = {key: unflatten(part, numbers) for key, part in parts(space)}
         return value if isinstance(space, spaces.Dict) else tuple(value.values())
     if isinstance(space, spaces.Discrete):
         return np.int64(next(numbers))  # as the space's own samples are
-    return np.fromiter(numbers, space.dtype, math.prod(space.shape)).reshape(space.shape)
+    taken = numbers if space.dtype.kind == "f" else map(round, numbers)
+    return np.fromiter(taken, space.dtype, math.prod(space.shape)).reshape(space.shape)
 
 
 def name_columns(flat: list[Feature], names: Sequence[str], setting: str) -> list[Column]:
@@ -129,7 +144,7 @@ def name_columns(flat: list[Feature], names: Sequence[str], setting: str) -> lis
             name, _, form = waiting.pop(0).partition(":") if names else (waiting.pop(0), "", "")
             if not form and stride == feature.size:
                 whole = range(feature.start, feature.start + feature.size)
-                columns.append(Column(name, number, whole, is_code=feature.size > FEW))
+                columns.append(Column(name, number, whole, is_code=feature.size > FEW or feature.is_text))
                 break
             size = int(form) if form.isdecimal() else len(form.split("|"))
             if not form or not stride or not size or stride % size:
@@ -147,7 +162,7 @@ def name_columns(flat: list[Feature], names: Sequence[str], setting: str) -> lis
 
 def shortest(number: Any) -> float:
     """By way of text, a float32 keeps its own few digits."""
-    scalar = np.ravel(number)[0]
+    scalar = number if np.isscalar(number) else np.ravel(number)[0]
     return float(str(scalar)) if isinstance(scalar, np.floating) else float(scalar)
 
 
@@ -166,7 +181,9 @@ def classic_names(env: Any) -> tuple[str, str]:
         "BlackjackEnv": ("player dealer usable_ace:no|yes", "stick hit"),
         "CartPoleEnv": ("position velocity angle angular_velocity", "left right"),
         "CliffWalkingEnv": ("row:4 column:12", "up right down left"),
+        "Continuous_MountainCarEnv": ("position velocity", ""),
         "MountainCarEnv": ("position velocity", "left none right"),
+        "PendulumEnv": ("cos sin angular_velocity", ""),
         "TaxiEnv": (
             f"row:5 column:5 passenger:{stands}|taxi destination:{stands}",
             "south north east west pickup dropoff",
@@ -187,13 +204,13 @@ class Bridge:
         self.env = env
         self.mask: Any = None
         self.actions = features(env.action_space, "action")
-        if not all(0 < feature.size <= MOST_LISTED for feature in self.actions):
+        if not all(0 < f.size <= MOST_LISTED or math.isfinite(f.high - f.low) for f in self.actions):
             refuse(
-                f"its actions are {env.action_space}, and piaget needs a choice among at most {MOST_LISTED}; "
-                f"{REGISTER} (see DiscretizeAction and TransformAction in gymnasium.wrappers)"
+                f"its actions are {env.action_space}, and piaget needs bounded numbers or a choice among at most "
+                f"{MOST_LISTED}; {REGISTER} (see TransformAction in gymnasium.wrappers)"
             )
         names = choose_names(env, "action_names", action_names)
-        if len(self.actions) == 1 and names and ":" not in names[0]:
+        if len(self.actions) == 1 and self.actions[0].size and names and ":" not in names[0]:
             if len(names) != self.actions[0].size:
                 refuse(f"action_names has {len(names)} names; give one for each of the {self.actions[0].size} actions")
             names = ["action:" + "|".join(names)]
@@ -215,18 +232,25 @@ class Bridge:
         limit = f", truncated after {spec.max_episode_steps} steps" if spec.max_episode_steps else ""
         return {
             "piaget": 1,
-            "actions": {column.name: column.listed() for column in self.effectors},
+            "actions": {column.name: self.offer(column) for column in self.effectors},
             "sensors": {column.name: column.kind() for column in self.sensors},
             "reward": True,
             "source": f"{spec.id} in Gymnasium {gymnasium.__version__}{limit}",
         }
+
+    def offer(self, effector: Column) -> Any:
+        feature = self.actions[effector.feature]
+        if effector.values:
+            return effector.listed()
+        return {"low": feature.low, "high": feature.high} if feature.low < feature.high else [feature.low]
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         if "reset" in request:
             return self.sense(*self.env.reset(seed=request["reset"]))
         numbers = [feature.start for feature in self.actions]
         for column in self.effectors:
-            numbers[column.feature] += column.stride * self.indices[column.name][request["step"][column.name]]
+            value = request["step"][column.name]
+            numbers[column.feature] += column.stride * self.indices[column.name][value] if column.values else value
         action = unflatten(self.env.action_space, self.allowed(numbers))
         observation, reward, terminated, truncated, info = self.env.step(action)
         outcome = {"reward": shortest(reward), "terminated": bool(terminated), "truncated": bool(truncated)}
@@ -241,7 +265,7 @@ class Bridge:
             return
         for feature, number in zip(self.actions, numbers):
             own, flags = flags[: feature.size], flags[feature.size :]
-            yield number if own[number - feature.start] or not any(own) else feature.start + own.index(True)
+            yield number if not own or own[number - feature.start] or not any(own) else feature.start + own.index(True)
 
     def sense(self, observation: Any, info: dict[str, Any]) -> dict[str, Any]:
         if not is_classic(self.env.unwrapped):  # Taxi's mask only marks the actions that do nothing
@@ -257,6 +281,8 @@ class Bridge:
             if column.values:
                 index = (int(x) - self.observations[column.feature].start) // column.stride
                 seen[column.name] = column.spell(index % len(column.values))
+            elif isinstance(x, (str, int)):
+                seen[column.name] = x
             else:
                 seen[column.name] = shortest(x) if math.isfinite(x) else None
         return {"obs": seen}

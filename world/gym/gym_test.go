@@ -75,6 +75,7 @@ func TestEpisodes(t *testing.T) {
 		"FrozenLake-v1,map_name=8x8,is_slippery=False,sensor_names=cell,action_names=[w,s,e,n]": {"s e": "cell=9 reward=0"},
 		"odd_worlds:Clock-v0,hour=11": {"wait": "half=am hour=11 reward=0", "tick tick": "half=pm hour=1 reward=0"},
 		"odd_worlds:Ladder-v0":        {"1": "obs=1 reward=0.1", "1 1": "obs=0 reward=0.2"},
+		"odd_worlds:Board-v0":         {"0.3,41.7": "grid_0_0=0 grid_0_1=0.3 grid_1_0=42 grid_1_1=1 note=written reward=0"},
 		"odd_worlds:Mirror-v0": {
 			"-1,1,7,0,1": "code=99999 last_dial=-1 last_keys_0_0=1 last_keys_0_1=7 last_keys_1_0=0 last_keys_1_1=1 " +
 				"level_0=0.1 level_1= obs_reward=4 reward=0.5 truncated",
@@ -104,6 +105,7 @@ func TestClassicWorldsAgreeWithGymnasium(t *testing.T) {
 		{"Blackjack", "hit", "1", `"player=%d dealer=%d usable_ace=%s" % (*obs[:2], "yes" if obs[2] else "no")`},
 		{"CartPole", "left right right", "0,1,1", `"position=%s velocity=%s angle=%s angular_velocity=%s" % plain(obs)`},
 		{"MountainCar", "left none right right", "0,1,2,2", `"position=%s velocity=%s" % plain(obs)`},
+		{"Pendulum", "-2 0.25 1.5", "*numpy.float32([[-2],[.25],[1.5]]),", `"cos=%s sin=%s angular_velocity=%s" % plain(obs)`},
 		{"Acrobot", "negative none positive", "0,1,2", `"cos1=%s sin1=%s cos2=%s sin2=%s velocity1=%s velocity2=%s" % plain(obs)`},
 	}
 	const seeds = 10
@@ -175,9 +177,9 @@ func TestRefusals(t *testing.T) {
 	needGymnasium(t)
 	t.Chdir("testdata")
 	for name, remedy := range map[string]string{
-		"Pendulum-v1":                                 "DiscretizeAction",
-		"odd_worlds:Camera-v0":                        "Box of shape (64, 64, 3)",
-		"odd_worlds:Letter-v0":                        "obs_1 is a Text",
+		"odd_worlds:Unbounded-v0":                     "needs bounded numbers",
+		"odd_worlds:Camera-v0":                        "has the shape (64, 64, 3)",
+		"odd_worlds:Queue-v0":                         "obs_0 is a Sequence",
 		"Clock-v0":                                    "write gym:MODULE:ID",
 		"CartPole-v1,fast":                            "settings after commas",
 		"CartPole-v1,fast=1":                          "unexpected keyword argument 'fast'",

@@ -83,9 +83,27 @@ class Ladder(gymnasium.Env):
         return self.rung, np.float32(0.1), False, False, self.show()
 
 
+class Board(gymnasium.Env):
+    """Takes numbers, and shows them in a grid beside a text."""
+
+    action_space = spaces.Tuple([spaces.Box(-0.1, 0.3, (1,), np.float32), spaces.Box(0, 100, (1,), np.int64)])
+    observation_space = spaces.Dict(grid=spaces.Box(-1, 100, (2, 2), np.float32), note=spaces.Text(20))
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        return {"grid": np.zeros((2, 2), np.float32), "note": "blank"}, {}
+
+    def step(self, action):
+        assert self.action_space.contains(action)
+        grid = np.array([[0, action[0][0]], [action[1][0], 1]], np.float32)
+        return {"grid": grid, "note": "written"}, 0, False, False, {}
+
+
+gymnasium.register("Board-v0", Board)
 gymnasium.register("Ladder-v0", Ladder)
 gymnasium.register("Mirror-v0", Mirror)
 gymnasium.register("Clock-v0", Clock)
 gymnasium.register("Camera-v0", Clock, kwargs={"space": spaces.Box(0, 255, (64, 64, 3), np.uint8)})
-gymnasium.register("Letter-v0", Clock, kwargs={"space": spaces.Tuple([spaces.Discrete(2), spaces.Text(5)])})
+gymnasium.register("Queue-v0", Clock, kwargs={"space": spaces.Tuple([spaces.Sequence(spaces.Discrete(2))])})
+gymnasium.register("Unbounded-v0", lambda: gymnasium.wrappers.ClipAction(gymnasium.make("Pendulum-v1")))
 gymnasium.register("Flat-v0", lambda: gymnasium.wrappers.FlattenObservation(Clock()))
