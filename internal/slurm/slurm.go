@@ -32,6 +32,8 @@ type Job struct {
 	Flags []string
 	// Say, if not nil, is told what is being waited for.
 	Say func(format string, args ...any)
+
+	clusters clusters // where the folder's array is
 }
 
 // Run submits the missing pieces and waits. Its error lists the tasks that left some undone.
@@ -44,17 +46,19 @@ func (j Job) Run(ctx context.Context) (err error) {
 	if j.Say == nil {
 		j.Say = func(string, ...any) {}
 	}
+	if j.clusters, err = j.earlierClusters(); err != nil {
+		return err
+	}
 	defer func() {
 		if ctx.Err() != nil {
-			_, err = call(context.WithoutCancel(ctx), "scancel", j.mine()...)
-			err = cmp.Or(err, ctx.Err())
+			err = cmp.Or(j.cancel(context.WithoutCancel(ctx)), ctx.Err())
 		}
 	}()
 	if earlier, err := j.queue(ctx); err != nil {
 		return err
-	} else if earlier != "" {
+	} else if !earlier.ended() {
 		j.Say("waiting for the Slurm tasks of an earlier run")
-		if err := j.wait(ctx); err != nil {
+		if _, err := j.wait(ctx); err != nil {
 			return err
 		}
 	}
@@ -62,7 +66,7 @@ func (j Job) Run(ctx context.Context) (err error) {
 	if len(missing) == 0 {
 		return nil
 	}
-	config, err := call(ctx, "scontrol", "show", "config")
+	config, err := configuration(ctx, requestedClusters(j.Flags))
 	if err != nil {
 		return err
 	}
@@ -75,26 +79,54 @@ func (j Job) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	j.Say("submitted Slurm job %s (tasks: %d)", id, len(tasks))
-	if err := j.wait(ctx); err != nil {
+	where := ""
+	if j.clusters != "" {
+		where = " on cluster " + string(j.clusters)
+	}
+	j.Say("submitted Slurm job %s%s (tasks: %d)", id, where, len(tasks))
+	ended, err := j.wait(ctx)
+	if err != nil {
 		return err
 	}
-	return j.failures(ctx, id, tasks)
+	return j.failures(id, tasks, ended)
+}
+
+func (j *Job) cancel(ctx context.Context) (err error) {
+	for _, cluster := range j.clusters.each() {
+		_, failure := call(ctx, "scancel", cluster.with(j.mine()...)...)
+		err = cmp.Or(err, failure)
+	}
+	return err
 }
 
 // mine selects the folder's arrays by their name, which outlives the process that submitted them.
-func (j Job) mine() []string {
+func (j *Job) mine() []string {
 	return []string{"--user=" + strconv.Itoa(os.Getuid()), "--name=" + j.name()}
 }
 
-func (j Job) name() string {
+func (j *Job) name() string {
 	sum := sha256.Sum256([]byte(j.Dir))
 	return fmt.Sprintf("piaget-%x", sum[:6])
 }
 
+// configuration returns the settings of each cluster. scontrol cannot ask "all", so the local one stands for those.
+func configuration(ctx context.Context, c clusters) (config string, err error) {
+	if c == "all" {
+		c = ""
+	}
+	for _, cluster := range c.each() {
+		settings, err := call(ctx, "scontrol", cluster.with("show", "config")...)
+		if err != nil {
+			return "", err
+		}
+		config += settings + "\n"
+	}
+	return config, nil
+}
+
 var limitSetting = regexp.MustCompile(`(?:MaxArraySize|max_array_tasks)\s*=\s*(\d+)`)
 
-// arrayLimit returns the most tasks to put in an array, given the cluster's configuration.
+// arrayLimit returns the most tasks to put in an array, given the clusters' configuration.
 func arrayLimit(config string) int {
 	limit := 1001 // Slurm's default; more would crowd a shared queue
 	for _, match := range limitSetting.FindAllStringSubmatch(config, -1) {
@@ -116,7 +148,7 @@ func script(tasks [][]int) []byte {
 
 func numbers(pieces []int) string { return strings.Trim(fmt.Sprint(pieces), "[]") }
 
-func (j Job) submit(ctx context.Context, tasks [][]int) (id string, err error) {
+func (j *Job) submit(ctx context.Context, tasks [][]int) (id string, err error) {
 	path := filepath.Join(j.Dir, "slurm.sh")
 	if err := safefile.Write(path, script(tasks)); err != nil {
 		return "", err
@@ -124,62 +156,92 @@ func (j Job) submit(ctx context.Context, tasks [][]int) (id string, err error) {
 	logs := filepath.Join(strings.ReplaceAll(j.Dir, "%", "%%"), "slurm-%A_%a.log")
 	// Ours come last, since the last of a repeated flag counts.
 	ours := []string{"--parsable", "--job-name=" + j.name(), fmt.Sprint("--array=0-", len(tasks)-1), "--chdir=" + j.Dir, "--output=" + logs, path}
-	answer, err := call(ctx, "sbatch", slices.Concat(j.Flags, ours, j.Command)...)
-	if err != nil {
+	// The first two would keep the job's number from us, and the last two would wait in our place.
+	flags := slices.DeleteFunc(slices.Clone(j.Flags), func(flag string) bool { return slices.Contains([]string{"--quiet", "-Q", "--wait", "-W"}, flag) })
+	earlier := j.clusters
+	if err := j.setClusters(requestedClusters(flags)); err != nil { // beforehand, in case we are killed meanwhile
 		return "", err
 	}
-	id, _, _ = strings.Cut(lastLine(answer), ";") // a cluster's name may follow
+	answer, err := call(ctx, "sbatch", slices.Concat(flags, ours, j.Command)...)
+	if err != nil && ctx.Err() == nil {
+		return "", errors.Join(err, j.setClusters(earlier))
+	} else if err != nil {
+		return "", err
+	}
+	id, chosen, _ := strings.Cut(lastLine(answer), ";")
 	if _, err := strconv.Atoi(id); err != nil {
 		return "", fmt.Errorf("sbatch answered %q, which is no job's number", answer)
 	}
-	return id, nil
+	return id, j.setClusters(cmp.Or(clusters(chosen), j.clusters))
 }
 
-// queue lists the tasks that have not ended, unless the flags select others, as "JOB_TASK STATE".
-func (j Job) queue(ctx context.Context, flags ...string) (string, error) {
-	return call(ctx, "squeue", slices.Concat(j.mine(), []string{"--all", "--array", "--noheader", "--format=%F_%K %T"}, flags)...)
+// states holds the state of each task, by a name such as 1234_0.
+type states map[string]string
+
+// ended reports whether no task will run any more. Any other state, such as SUSPENDED, is waited for.
+func (s states) ended() bool {
+	final := []string{"BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "TIMEOUT"}
+	for _, state := range s {
+		if !slices.Contains(final, state) {
+			return false
+		}
+	}
+	return true
+}
+
+// taskLine passes over the "CLUSTER: name" that some versions of squeue print in spite of --noheader.
+var taskLine = regexp.MustCompile(`(?m)^(\d+_\S+) (\S+)`)
+
+// queue returns the folder's tasks that Slurm still knows of.
+func (j *Job) queue(ctx context.Context) (states, error) {
+	args := append(j.mine(), "--all", "--array", "--noheader", "--states=all", "--format=%F_%K %T")
+	answer, err := call(ctx, "squeue", j.clusters.with(args...)...)
+	tasks := states{}
+	for _, match := range taskLine.FindAllStringSubmatch(answer, -1) {
+		tasks[match[1]] = match[2]
+	}
+	return tasks, err
 }
 
 // wait asks less and less often, to spare a busy controller, and bears with its short outages.
-func (j Job) wait(ctx context.Context) error {
+func (j *Job) wait(ctx context.Context) (states, error) {
 	const patience = 5
 	for pause, failed := 200*time.Millisecond, 0; ; pause = min(pause*9/8, time.Minute) {
 		select {
 		case <-ctx.Done():
-			return ctx.Err()
+			return nil, ctx.Err()
 		case <-time.After(pause):
 		}
-		left, err := j.queue(ctx)
-		if err == nil && left == "" {
-			return nil
-		} else if err == nil {
+		tasks, err := j.queue(ctx)
+		switch {
+		case err == nil && tasks.ended():
+			return tasks, nil
+		case err == nil:
 			failed = 0
-		} else if failed++; failed == patience {
-			return fmt.Errorf("%w; the tasks may still be running", err)
+		case failed+1 == patience:
+			return nil, fmt.Errorf("%w; the tasks may still be running", err)
+		default:
+			failed++
 		}
 	}
 }
 
 // failures goes by what is done rather than by exit codes, which Slurm soon forgets unless it keeps accounts.
-func (j Job) failures(ctx context.Context, id string, tasks [][]int) error {
+func (j *Job) failures(id string, tasks [][]int, ended states) error {
 	const mostListed = 10
 	missing := j.Missing()
-	ended, _ := j.queue(ctx, "--states=all")
 	var failed []string
 	for task, pieces := range tasks {
 		pieces = slices.DeleteFunc(slices.Clone(pieces), func(piece int) bool { return !slices.Contains(missing, piece) })
 		if len(pieces) == 0 {
 			continue
 		}
-		name, state := fmt.Sprint(id, "_", task), "ended"
-		if match := regexp.MustCompile(`(?m)^` + name + ` (\S+)`).FindStringSubmatch(ended); match != nil {
-			state = match[1]
-		}
+		name := fmt.Sprint(id, "_", task)
 		words := "it left no log; if it ran, check that its node shares the folder"
 		if log, err := os.ReadFile(filepath.Join(j.Dir, "slurm-"+name+".log")); err == nil {
 			words = cmp.Or(lastLine(string(log)), "its log is empty")
 		}
-		failed = append(failed, fmt.Sprintf("  task %s %s, without finishing %s: %s", name, state, numbers(pieces), words))
+		failed = append(failed, fmt.Sprintf("  task %s %s, without finishing %s: %s", name, cmp.Or(ended[name], "ended"), numbers(pieces), words))
 	}
 	if failed == nil {
 		return nil
@@ -196,8 +258,14 @@ func lastLine(text string) string {
 // call runs one of Slurm's commands, and returns what it printed.
 func call(ctx context.Context, name string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, name, args...)
-	// A user's own defaults for these two could hide tasks.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SQUEUE_") || strings.HasPrefix(v, "SCANCEL_") })
+	// A user's own defaults could hide tasks, or send a command to another cluster than the array's.
+	unwanted := []string{"SQUEUE_", "SCANCEL_", "SBATCH_WAIT="}
+	if name != "sbatch" {
+		unwanted = append(unwanted, "SLURM_CLUSTERS=")
+	}
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return slices.ContainsFunc(unwanted, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
+	})
 	var complaint bytes.Buffer
 	cmd.Stderr = &complaint
 	answer, err := cmd.Output()
