@@ -28,6 +28,12 @@ func (t *Tracker) Predict(episode string, inputs ...string) ([]Prediction, error
 // PredictStep is [Tracker.Predict] for a whole step, whose Time and Gap count too. It does not read the outputs.
 func (t *Tracker) PredictStep(step Step) ([]Prediction, error) { return t.inner.Predict(step) }
 
+// Likelihoods appends, for each output, the probability that it has the step's symbol. Call it before observing the step.
+// The probabilities of a column's known symbols, and of any other, add up to 1. That of a measurement or an empty output is NaN.
+func (t *Tracker) Likelihoods(likelihoods []float64, step Step) ([]float64, error) {
+	return t.inner.Likelihoods(likelihoods, step)
+}
+
 // Observe moves an episode on by a step.
 func (t *Tracker) Observe(step Step) error { return t.inner.Observe(step) }
 

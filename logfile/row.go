@@ -4,6 +4,9 @@ package logfile
 // With SeenBefore they are not the step's: they are what that row's reward and terminated follow from.
 func (r *Reader) RowInputs() []string { return r.rows.step.Inputs }
 
+// RowOutputs is [Reader.RowInputs] for the outputs.
+func (r *Reader) RowOutputs() []string { return r.rows.step.Outputs }
+
 // RowTime returns the time of the latest row read as the log spells it, or "" if there is no time column.
 // A row that was put together from several has its time in RFC 3339.
 func (r *Reader) RowTime() string { return r.rows.time }

@@ -14,12 +14,14 @@ type follower struct {
 	tracker    *piaget.Tracker
 	seenBefore bool
 	hidden     bool // rows are to have the hidden state
+	likelihood bool // and the likelihood of each output
 }
 
 type predictedRow struct {
 	lines       []int
 	time        string
 	predictions []piaget.Prediction
+	likelihoods []float64
 	hidden      []string // once the row has been seen
 }
 
@@ -41,6 +43,12 @@ func (f *follower) nextRow(row *predictedRow) error {
 	row.lines = f.log.RowLines(row.lines[:0])
 	row.predictions = append(row.predictions[:0], predictions...)
 	row.time = cmp.Or(step.Time.String(), f.log.RowTime())
+	if f.likelihood {
+		row.likelihoods, err = f.tracker.Likelihoods(row.likelihoods[:0], step)
+		if err != nil {
+			return err
+		}
+	}
 	last := step.Last
 	step.Last = false
 	if err := f.tracker.Observe(step); err != nil {
@@ -61,11 +69,22 @@ func (f *follower) nextRow(row *predictedRow) error {
 // predictOutcomes is for a row whose sensors came before its action. Its reward and terminated
 // follow from that action, so they are predicted once the sensors have been seen.
 func (f *follower) predictOutcomes(step piaget.Step, row *predictedRow) error {
-	predictions, err := f.tracker.Predict(step.Episode, f.log.RowInputs()...)
+	own := piaget.Step{Episode: step.Episode, Inputs: f.log.RowInputs(), Outputs: f.log.RowOutputs()}
+	var likelihoods []float64
+	predictions, err := f.tracker.PredictStep(own)
+	if err == nil && f.likelihood {
+		likelihoods, err = f.tracker.Likelihoods(nil, own)
+	}
+	if err != nil {
+		return err
+	}
 	for j, prediction := range predictions {
 		if prediction.Output == experience.Reward || prediction.Output == experience.Terminated {
 			row.predictions[j] = prediction
+			if f.likelihood {
+				row.likelihoods[j] = likelihoods[j]
+			}
 		}
 	}
-	return err
+	return nil
 }

@@ -19,8 +19,11 @@ type Predictions struct {
 	Files bool
 	// Rules adds a column NAME_rule, with the rule behind each prediction.
 	Rules bool
-	// Hidden adds a last column hidden:NAME for each hidden element, with its likeliest value once the row has been seen.
+	// Hidden adds a column hidden:NAME for each hidden element, with its likeliest value once the row has been seen.
 	Hidden bool
+	// Likelihood adds a last column NAME_likelihood for each output but the measurements, with the probability
+	// that was given to the symbol that the row held.
+	Likelihood bool
 	// Exact writes text as the model has it, without [logfile.Escape], for programs to compare.
 	Exact bool
 	// ReadAhead predicts later rows while earlier ones are written, on another core. The table is the same, but
@@ -65,6 +68,11 @@ func (p *Predictions) header(model *piaget.Model) []string {
 			row = append(row, "hidden:"+element.Name)
 		}
 	}
+	for _, name := range model.Layout().Outputs {
+		if p.Likelihood && !slices.Contains(measurements, name) {
+			row = append(row, p.cell(name+"_likelihood"))
+		}
+	}
 	return row
 }
 
@@ -82,7 +90,7 @@ func (p *Predictions) writeRows(w *csv.Writer, model *piaget.Model, log *logfile
 	var row []string
 	timed := model.Layout().Time != ""
 	name, wordings := p.cell(log.Name()), map[*piaget.Rule]string{nil: ""}
-	follower := follower{log: log, tracker: model.Tracker(), seenBefore: log.Layout().SeenBefore, hidden: p.Hidden}
+	follower := follower{log: log, tracker: model.Tracker(), seenBefore: log.Layout().SeenBefore, hidden: p.Hidden, likelihood: p.Likelihood}
 	err := par.Pipe(batch, follower.nextRow, func(predicted *predictedRow) error {
 		row = row[:0]
 		if p.Files {
@@ -94,7 +102,7 @@ func (p *Predictions) writeRows(w *csv.Writer, model *piaget.Model, log *logfile
 			if prediction.Measured {
 				row = append(row, interval(prediction)...)
 			} else {
-				row = append(row, p.cell(prediction.Value), strconv.FormatFloat(prediction.Probability, 'g', 6, 64))
+				row = append(row, p.cell(prediction.Value), probability(prediction.Probability))
 			}
 			if p.Rules {
 				if _, ok := wordings[prediction.Rule]; !ok {
@@ -109,6 +117,11 @@ func (p *Predictions) writeRows(w *csv.Writer, model *piaget.Model, log *logfile
 		for _, value := range predicted.hidden {
 			row = append(row, p.cell(value))
 		}
+		for j, likelihood := range predicted.likelihoods {
+			if !predicted.predictions[j].Measured {
+				row = append(row, probability(likelihood))
+			}
+		}
 		for _, number := range predicted.lines {
 			row[line] = strconv.Itoa(number)
 			if err := w.Write(row); err != nil {
@@ -121,6 +134,13 @@ func (p *Predictions) writeRows(w *csv.Writer, model *piaget.Model, log *logfile
 		return nil
 	}
 	return err
+}
+
+func probability(p float64) string {
+	if math.IsNaN(p) {
+		return ""
+	}
+	return strconv.FormatFloat(p, 'g', 6, 64)
 }
 
 // interval spells a measurement's estimate and bounds, to a thousandth of their distance or finer.

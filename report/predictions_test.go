@@ -136,3 +136,15 @@ func BenchmarkMillionPredictions(b *testing.B) {
 		}
 	}
 }
+
+func TestALikelihoodIsThatOfItsOwnRowsSymbol(t *testing.T) {
+	model := learn(t, guesses(1000), logfile.Options{SeenBefore: true})
+	const text = "episode,card,action,reward,truncated\n1,a,a,1,false\n1,a,b,1,false\n1,b,b,,true\n"
+	var out strings.Builder
+	table := Predictions{Likelihood: true}
+	must(0, table.Write(csv.NewWriter(&out), model, must(logfile.OpenAs(strings.NewReader(text), "test.csv", model.Layout()))))
+	const want = `,card_likelihood,reward_likelihood\n2,.*,0\.[45]\d*,0\.99\d*\n3,.*,0\.[45]\d*,0\.00\d*\n4,.*,0\.[45]\d*,\n\z`
+	if !regexp.MustCompile(want).MatchString(out.String()) {
+		t.Error(&out)
+	}
+}

@@ -29,6 +29,7 @@ a later one has the time. The model remembers its columns, and is not changed.`,
 	}
 	cmd.Flags().BoolVar(&table.Rules, "rules", false, "add NAME_rule, the rule behind each prediction")
 	cmd.Flags().BoolVar(&table.Hidden, "hidden", false, "add hidden:NAME, each hidden state or step once the row is seen")
+	cmd.Flags().BoolVar(&table.Likelihood, "likelihood", false, "add NAME_likelihood, the probability of what the row held")
 	c.addNotationFlags(cmd)
 	c.addPeriodFlags(cmd)
 	escape := addSpreadsheetFlag(cmd)

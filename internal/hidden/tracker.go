@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/schema"
 )
 
 // A Tracker follows one episode with a belief over each element's values.
@@ -29,8 +28,8 @@ type Tracker struct {
 	// Scratch space.
 	after       []Value
 	next        [][]float64
-	weighed     []Value // as forecasts
-	evidence    []Value // the outputs from which something can be deduced
+	odds        []float64 // by result
+	evidence    []Value   // the outputs from which something can be deduced
 	descents    []descent
 	assumptions []assumption // those of all the descents
 	assuming    []assumption // those on the way down
@@ -114,76 +113,6 @@ func (t *Tracker) Act(inputs []Value) {
 			t.situation[i] = experience.Unseen
 		}
 	}
-}
-
-// A Forecast is the likeliest value of an output.
-type Forecast struct {
-	Value       Value
-	Probability float64
-	// Decider is the schema that does most to make the value likely.
-	Decider *schema.Schema
-}
-
-// Predict returns the forecast for an output, given the inputs.
-func (t *Tracker) Predict(output int) Forecast {
-	o, earlier := &t.theory.Outputs[output], t.of(Previous)[output]
-	var f Forecast
-	f.Decider = t.decide(o.Tree)
-	if f.Decider != nil {
-		f.Value = f.Decider.Expected(earlier)
-		f.Probability = o.probability(f.Decider, f.Value, earlier)
-	} else {
-		t.descend(o.Tree)
-		t.weighed = t.weighed[:0]
-		for _, d := range t.descents {
-			f = t.better(f, o, d.decider.Expected(earlier), earlier)
-			for _, c := range d.decider.Counts[:min(3, len(d.decider.Counts))] {
-				if d.decider.Chance {
-					f = t.better(f, o, c.Value, earlier)
-				}
-			}
-		}
-	}
-	f.Probability *= t.reliability[output]
-	if f.Value == experience.Missing {
-		f.Probability = 0
-	}
-	if t.novel { // an action never tried may as well do anything
-		f.Probability = (f.Probability + min(f.Probability, 1/float64(o.Size+1))) / 2
-	}
-	return f
-}
-
-// better returns the forecast of v along the present descents, if that is likelier than f.
-func (t *Tracker) better(f Forecast, o *Output, v, earlier Value) Forecast {
-	if slices.Contains(t.weighed, v) {
-		return f
-	}
-	t.weighed = append(t.weighed, v)
-	other, most := Forecast{Value: v}, 0.0
-	for _, d := range t.descents {
-		p := d.weight * o.probability(d.decider, v, earlier)
-		other.Probability += p
-		if p > most {
-			other.Decider, most = d.decider, p
-		}
-	}
-	if other.Probability > f.Probability {
-		return other
-	}
-	return f
-}
-
-// probability is the smoothed estimate of a result: half a pseudo-count is spread over all values. Where
-// the decider leaves the result to chance, each value that it has met gets one more.
-func (o *Output) probability(decider *schema.Schema, v, earlier Value) float64 {
-	const room = 0.5
-	seen, support := float64(decider.Seen(v, earlier)), float64(decider.Support)
-	if decider.Chance {
-		seen += min(seen, 1)
-		support += float64(len(decider.Counts) + len(decider.Changes))
-	}
-	return (seen + room/float64(o.Size+1)) / (support + room)
 }
 
 // Deduce corrects the beliefs by this step's outputs: the paper's a-posteriori deduction. It reports
