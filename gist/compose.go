@@ -3,6 +3,7 @@ package gist
 // This file makes a gist of a policy that was found by other means than splitting.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,8 +23,11 @@ type Policy struct {
 	Threshold  float64
 	Symbol     string
 	Pass, Fail *Policy
-	// Action is what a leaf does.
-	Action []string
+	// Action is what a leaf does. For an effector that takes a number it is empty, and Feedback has the law in that place.
+	Action   []string
+	Feedback []*Feedback
+	// Recalled, at the root, are the features of earlier readings that sums may name beside the sensors.
+	Recalled []Recall
 }
 
 // Compose returns the gist that acts on a policy. Of the options it takes the goal and the limit.
@@ -34,6 +38,11 @@ func Compose(spec world.Spec, options Options, policy *Policy) (*Gist, error) {
 		return nil, err
 	}
 	k.Composed = true
+	for _, r := range cmp.Or(policy, &Policy{}).Recalled {
+		if !k.recall(r) {
+			return nil, fmt.Errorf("the world's sensors do not give %q", r.Name)
+		}
+	}
 	if k.Root, err = k.compose(policy); err != nil {
 		return nil, err
 	}
@@ -45,11 +54,8 @@ func (k *knowledge) compose(p *Policy) (r *region, err error) {
 	case p == nil:
 		return nil, errors.New("a policy's test needs both of its branches")
 	case len(p.Sum) == 0:
-		r = &region{Leaf: leaf{Controller: slices.IndexFunc(k.Controllers, func(c controller) bool { return slices.Equal(k.usualAction(c), p.Action) })}}
-		if r.Leaf.Controller < 0 {
-			return nil, fmt.Errorf("the world has no action %q", p.Action)
-		}
-		return r, nil
+		c, err := k.controllerOf(p)
+		return &region{Leaf: leaf{Controller: c}}, err
 	}
 	cut := schema.Cut{Feature: k.sensor(p.Sum.String()), Threshold: p.Threshold, Symbol: p.Symbol != "", Below: p.Threshold, Above: p.Threshold}
 	if cut.Feature < 0 {
@@ -57,13 +63,36 @@ func (k *knowledge) compose(p *Policy) (r *region, err error) {
 		k.Sensors = append(k.Sensors, sensor{Name: p.Sum.String(), Number: true, Sum: slices.Clone(p.Sum)})
 	}
 	if cut.Symbol {
-		cut.Threshold = k.Sensors[cut.Feature].learn(p.Symbol)
+		cut.Threshold = k.source(cut.Feature).learn(p.Symbol)
 	}
 	r = &region{Test: &cut}
 	if r.Yes, err = k.compose(p.Pass); err == nil {
 		r.No, err = k.compose(p.Fail)
 	}
 	return r, err
+}
+
+// controllerOf returns the one that does what a leaf says, which is new if that has control laws.
+func (k *knowledge) controllerOf(p *Policy) (int, error) {
+	c := slices.IndexFunc(k.Controllers, func(c controller) bool {
+		return slices.EqualFunc(c.Parts, p.Action, func(ours part, value string) bool { return ours.Value == value })
+	})
+	if c < 0 {
+		return 0, fmt.Errorf("the world has no action %q", p.Action)
+	} else if !k.Controllers[c].hasParameters() {
+		return c, nil
+	}
+	parts := slices.Clone(k.Controllers[c].Parts)
+	for i := range parts {
+		if !parts[i].isParameter() {
+			continue
+		} else if i >= len(p.Feedback) || p.Feedback[i] == nil {
+			return 0, fmt.Errorf("effector %q takes a number, so it needs a control law", k.Effectors[i].Name)
+		}
+		parts[i].Feedback = p.Feedback[i].clone()
+	}
+	k.Controllers = append(k.Controllers, controller{Parts: parts})
+	return len(k.Controllers) - 1, nil
 }
 
 // WithPlannedOn returns a composed gist with the dynamics that its policy was found in. They are saved with it.
@@ -81,12 +110,21 @@ func (g *Gist) Policy() *Policy {
 	if !g.k.Composed {
 		return nil
 	}
-	return g.k.policy(g.k.Root)
+	p := g.k.policy(g.k.Root)
+	p.Recalled = g.k.recalls()
+	return p
 }
 
 func (k *knowledge) policy(r *region) *Policy {
 	if r.IsLeaf() {
-		return &Policy{Action: k.usualAction(k.Controllers[r.Leaf.Controller])}
+		p, c := &Policy{}, k.Controllers[r.Leaf.Controller]
+		for _, part := range c.Parts {
+			p.Action = append(p.Action, part.Value)
+			if c.hasParameters() {
+				p.Feedback = append(p.Feedback, part.Feedback.clone())
+			}
+		}
+		return p
 	}
 	s := k.Sensors[r.Test.Feature]
 	p := &Policy{Sum: slices.Clone(s.Sum), Pass: k.policy(r.Yes), Fail: k.policy(r.No)}
@@ -94,7 +132,7 @@ func (k *knowledge) policy(r *region) *Policy {
 		p.Sum = Sum{{s.Name, 1}}
 	}
 	if r.Test.Symbol {
-		p.Symbol = s.Symbols[int(r.Test.Threshold)]
+		p.Symbol = k.Spell(r.Test.Feature, r.Test.Threshold)
 	} else {
 		p.Threshold = r.Test.Threshold
 	}

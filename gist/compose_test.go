@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/piaget/piaget/gist"
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/world"
 	"github.com/piaget/piaget/world/squad"
 )
@@ -57,5 +58,50 @@ func TestRehearsalFindsTheArcs(t *testing.T) {
 	ticks, score := far.Starts*far.Arcs[0].Ticks+near.Arcs[0].Ticks, must(g.Test(t.Context(), w, 40, 0))
 	if far.Arcs[0].To != 1 || near.Arcs[0].To != gist.Goal || ticks < 0.9*score.Ticks || ticks > 1.1*score.Ticks {
 		t.Errorf("%+v\n%s", score, g)
+	}
+}
+
+func TestAComposedGistRecallsEarlierReadingsAndSetsANumber(t *testing.T) {
+	spec := world.Spec{
+		Effectors: []world.Effector{{Name: world.Action, Low: -2, High: 2}},
+		Sensors:   []world.Sensor{{Name: "x", Number: true}, {Name: "sign", Values: []string{"go", "stop", "none"}}},
+		Reward:    true,
+	}
+	law := func(f gist.Feedback) *gist.Policy {
+		return &gist.Policy{Action: []string{""}, Feedback: []*gist.Feedback{&f}}
+	}
+	policy := &gist.Policy{
+		Sum: gist.Sum{{"latest sign", 1}}, Symbol: "stop",
+		Pass: law(gist.Feedback{}), Fail: law(gist.Feedback{Sum: gist.Sum{{"x", -1}, {"change in x", -2}}, Constant: 0.5}),
+		Recalled: []gist.Recall{
+			{Name: "change in x", Kind: feature.Change, Sensor: "x"},
+			{Name: "latest sign", Kind: feature.Latest, Sensor: "sign", Other: "sign", Blank: "none"},
+		},
+	}
+	var g gist.Gist
+	text := must(json.Marshal(must(gist.Compose(spec, gist.Options{}, policy))))
+	if err := json.Unmarshal(text, &g); err != nil || !reflect.DeepEqual(g.Policy(), policy) {
+		t.Fatal(err, g.Policy())
+	}
+	if want := "action = -x - 2*change in x + 0.5 (within -2 to 2)"; !strings.Contains(g.String(), want) {
+		t.Error(&g)
+	}
+	follower := must(g.Follow(spec))
+	for range 2 {
+		follower.Reset()
+		for _, tick := range []string{"1,none,-0.5", "0.5,go,1", "3,none,-2", ",none,0.5", "1,stop,0", "2,none,0"} {
+			cells := strings.Split(tick, ",")
+			if got := must(follower.Decide(cells[:2])).Action[0]; got != cells[2] {
+				t.Errorf("at %s: %s", tick, got)
+			}
+		}
+	}
+	if _, err := g.Follow(world.Spec{Effectors: spec.Effectors, Sensors: spec.Sensors[:1]}); err == nil || !strings.Contains(err.Error(), `"sign"`) {
+		t.Error("followed without the sensor that it recalls:", err)
+	}
+	for old, garbled := range map[string]string{`"other":"sign"`: `"other":"y"`, `"sensor":"change in x"`: `"sensor":"sign"`, `"kind":1,`: `"kind":3,`} {
+		if json.Unmarshal([]byte(strings.Replace(string(text), old, garbled, 1)), &g) == nil {
+			t.Error("loaded a gist with", garbled)
+		}
 	}
 }

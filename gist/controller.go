@@ -46,6 +46,8 @@ type controller struct {
 type part struct {
 	Value string `json:"value,omitempty"`
 	span  `json:",omitzero"`
+	// Feedback, if not nil, sets the parameter at each tick.
+	Feedback *Feedback `json:"feedback,omitempty"`
 }
 
 func (p part) isParameter() bool { return p.Value == "" }

@@ -18,6 +18,8 @@ type Description struct {
 	States []State `json:"states"`
 	// Imagined says that the arcs come from rehearsals in a learned model, and not from real trials.
 	Imagined bool `json:"imagined,omitempty"`
+	// Evidence says what it rests on, if it was made with no trial of its own.
+	Evidence *Evidence `json:"evidence,omitempty"`
 	// Dynamics are the maps of what changes while no controller runs.
 	Dynamics []Map `json:"dynamics,omitempty"`
 	// Steps are the smaller gists that its states use, by name.
@@ -53,6 +55,7 @@ type Bound struct {
 // Describe returns the gist as plain data.
 func (g *Gist) Describe() Description {
 	d := Description{Goal: g.k.Goal, Trials: g.k.Trials, Imagined: g.k.Composed && g.k.Horizon > 0, Dynamics: cloneMaps(g.k.Dynamics)}
+	d.Evidence = g.k.Evidence.clone()
 	walk(g.k.Root, nil, func(r *region, bounds []side) {
 		c := g.k.Controllers[r.Leaf.Controller]
 		state := State{
@@ -60,7 +63,7 @@ func (g *Gist) Describe() Description {
 			Starts: r.Leaf.Schema.Starts, Arcs: append([]Arc{}, r.Leaf.Schema.Arcs...), Maps: cloneMaps(r.Leaf.Schema.Maps),
 		}
 		for _, b := range tightest(bounds) {
-			state.Bounds = append(state.Bounds, g.k.Sensors[b.Feature].bound(b))
+			state.Bounds = append(state.Bounds, g.k.bound(b))
 		}
 		d.States = append(d.States, state)
 		if c.Step != nil {
@@ -81,7 +84,9 @@ func cloneMaps(all []Map) []Map {
 	return all
 }
 
-func (s sensor) bound(b side) Bound {
+func (k *knowledge) bound(b side) Bound {
+	s := k.Sensors[b.Feature]
+	s.Symbols = k.source(b.Feature).Symbols
 	switch {
 	case !b.Symbol && b.passes:
 		return Bound{Sensor: s.Name, Sum: slices.Clone(s.Sum), Relation: "<", Number: b.Threshold}
@@ -104,7 +109,7 @@ func (s State) When() string {
 	}
 	for i, b := range s.Bounds {
 		subject := b.Sensor
-		if b.Sum != nil {
+		if b.Sum != nil || strings.Contains(subject, " ") {
 			subject += " is"
 		}
 		switch {
@@ -170,6 +175,9 @@ func (d Description) String() string {
 	if d.Imagined {
 		text.WriteString("The shares and times are those that the learned dynamics foresee.\n")
 	}
+	if d.Evidence != nil {
+		text.WriteString(d.Evidence.String())
+	}
 	var drifting []string
 	for _, m := range d.Dynamics {
 		drifting = append(drifting, m.Sensor)
@@ -186,14 +194,21 @@ func (d Description) String() string {
 // String returns the gist as a plan that a person can follow.
 func (g *Gist) String() string { return g.Describe().String() }
 
-// wordController names a composed gist's effectors if there are several, since their values may be bare numbers.
+// wordController names a composed gist's effectors if there are several or one takes a number, since their
+// values may be bare numbers.
 func (k *knowledge) wordController(c controller) string {
-	if !k.Composed || len(k.Effectors) == 1 {
+	if !k.Composed || len(k.Effectors) == 1 && !c.hasParameters() {
 		return c.name(k.Effectors)
 	}
 	action := k.usualAction(c)
-	for i, value := range action {
-		action[i] = k.Effectors[i].Name + " = " + value
+	for i, p := range c.Parts {
+		if p.Feedback != nil {
+			action[i] = p.Feedback.String()
+		}
+		if p.Feedback != nil && len(p.Feedback.Sum) > 0 {
+			action[i] += fmt.Sprintf(" (within %s to %s)", number(p.Low), number(p.High))
+		}
+		action[i] = k.Effectors[i].Name + " = " + action[i]
 	}
 	return strings.Join(action, ", ")
 }

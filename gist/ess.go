@@ -97,8 +97,11 @@ func (l *learner) trial(ctx context.Context, w world.World) (Result, error) {
 		experiment *experiment
 		watch      watch
 	)
+	resetSteps(l.steps)
+	recalled, _ := l.recalled()
 	see := func(o world.Outcome) {
 		sensors = o.Sensors
+		showSteps(l.steps, sensors)
 		if t.features != nil && l.Goal != "" {
 			t.rewards = append(t.rewards, -1)
 		} else if t.features != nil {
@@ -107,7 +110,8 @@ func (l *learner) trial(ctx context.Context, w world.World) (Result, error) {
 		for i, value := range sensors {
 			t.features = append(t.features, l.Sensors[i].learn(value))
 		}
-		t.features = append(t.features, make([]float64, len(l.Effectors))...)
+		t.features = append(t.features, make([]float64, t.width-len(sensors))...)
+		t.recall(t.ticks(), recalled, len(sensors))
 	}
 	act := func() []string {
 		tick := t.ticks()
@@ -121,9 +125,9 @@ func (l *learner) trial(ctx context.Context, w world.World) (Result, error) {
 		}
 		chosen := explore(moment{t, tick, state, watch.see(state, row, l.Horizon-tick)})
 		t.controllers = append(t.controllers, uint16(chosen.controller))
-		copy(row[len(sensors):], chosen.parameters)
+		copy(row[len(l.Sensors):], chosen.parameters)
 		if step := l.steps[chosen.controller]; step != nil {
-			return step.decide(sensors).Action
+			return step.choose(sensors).Action
 		}
 		return l.Controllers[chosen.controller].action(chosen.parameters)
 	}

@@ -141,6 +141,9 @@ func (k *knowledge) link() error {
 	if k.PlannedOn != nil && !k.PlannedOn.Valid() {
 		return errors.New("a gist's dynamics read a column that does not exist")
 	}
+	if _, sound := k.recalled(); !sound {
+		return errors.New("a gist recalls a sensor that does not exist")
+	}
 	badVersion := func(r *region) bool { return !r.Valid(k.soundCut, k.linkState) }
 	if !k.soundSums() || badVersion(k.Root) || slices.ContainsFunc(k.Earlier, badVersion) || k.Proven != nil && badVersion(k.Proven) || !k.linkMaps(k.Dynamics) {
 		return errors.New("a gist's regions name a sensor or controller that does not exist")
@@ -182,7 +185,7 @@ func (k *knowledge) soundCut(cut schema.Cut) bool {
 	if !within(cut.Feature, k.Sensors) {
 		return false
 	}
-	s := k.Sensors[cut.Feature]
+	s := k.source(cut.Feature)
 	return cut.Symbol != s.Number && (s.Number || within(int(cut.Threshold), s.Symbols))
 }
 

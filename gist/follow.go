@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/world"
 )
 
@@ -43,33 +44,35 @@ type Decision struct {
 type Follower struct {
 	k *knowledge
 	task
-	columns []int       // by sensor: its place among the world's, or -1
-	steps   []*Follower // by controller
-	row     []float64
-	tick    int
-	watch   watch
+	columns  []int // by sensor that the world shows: its place among the world's, or -1
+	recalled feature.Recalled
+	steps    []*Follower // by controller
+	// row holds the features of this tick, and before those of the last.
+	row, before []float64
+	tick        int
+	watch       watch
 }
 
 // Follow returns a follower for a world that has the gist's effectors, and the sensors that it reads.
 func (g *Gist) Follow(spec world.Spec) (*Follower, error) { return follow(&g.k, spec) }
 
-func follow(k *knowledge, spec world.Spec) (*Follower, error) {
+func follow(k *knowledge, spec world.Spec) (_ *Follower, err error) {
 	f := &Follower{k: k, row: make([]float64, k.width())}
-	for _, s := range k.Sensors {
+	f.recalled, _ = k.recalled()
+	for _, s := range k.shown() {
 		f.columns = append(f.columns, slices.IndexFunc(spec.Sensors, func(theirs world.Sensor) bool { return theirs.Name == s.Name }))
 	}
-	var err error
-	walk(k.Root, nil, func(_ *region, bounds []side) {
-		for _, b := range bounds {
-			for _, read := range k.reads(b.Feature) {
-				if f.columns[read] < 0 {
-					err = fmt.Errorf("the gist reads sensor %q, which the world lacks", k.Sensors[read].Name)
-				}
-			}
+	var needed []int
+	for _, node := range k.Root.Splits() {
+		needed = append(needed, node.Test.Feature)
+	}
+	for _, c := range k.Controllers {
+		needed = append(needed, k.fedBack(c)...)
+	}
+	for _, read := range k.reads(needed...) {
+		if !within(read, f.columns) || f.columns[read] < 0 {
+			return nil, fmt.Errorf("the gist reads sensor %q, which the world lacks", k.Sensors[read].Name)
 		}
-	})
-	if err != nil {
-		return nil, err
 	}
 	if f.steps, err = k.connect(spec); err != nil {
 		return nil, err
@@ -95,7 +98,19 @@ func (k *knowledge) connect(spec world.Spec) (steps []*Follower, err error) {
 }
 
 // Reset readies the follower for a new trial.
-func (f *Follower) Reset() { f.tick, f.watch = 0, watch{} }
+func (f *Follower) Reset() {
+	f.tick, f.watch = 0, watch{}
+	f.before = nil
+	resetSteps(f.steps)
+}
+
+func resetSteps(steps []*Follower) {
+	for _, step := range steps {
+		if step != nil {
+			step.Reset()
+		}
+	}
+}
 
 // Decide takes the sensors' values after a reset or an action, in the world's order.
 func (f *Follower) Decide(sensors []string) (Decision, error) {
@@ -106,16 +121,37 @@ func (f *Follower) Decide(sensors []string) (Decision, error) {
 }
 
 func (f *Follower) decide(sensors []string) Decision {
+	f.see(sensors)
+	return f.choose(sensors)
+}
+
+// see works out the features of a tick.
+func (f *Follower) see(sensors []string) {
 	for i, column := range f.columns {
-		switch s := &f.k.Sensors[i]; {
-		case s.Sum != nil:
-			f.row[i] = f.k.total(s.Sum, f.row)
-		case column >= 0:
-			f.row[i] = s.read(sensors[column])
-		default:
-			f.row[i] = math.NaN()
+		f.row[i] = math.NaN()
+		if column >= 0 {
+			f.row[i] = f.k.Sensors[i].read(sensors[column])
 		}
 	}
+	f.recalled.Fill(f.row, f.before, len(f.columns))
+	for i := len(f.columns) + len(f.recalled); i < len(f.k.Sensors); i++ {
+		f.row[i] = f.k.total(f.k.Sensors[i].Sum, f.row)
+	}
+	f.before = append(f.before[:0], f.row...)
+	showSteps(f.steps, sensors)
+}
+
+// showSteps shows a tick to all steps, since one that does not run now may recall it later.
+func showSteps(steps []*Follower, sensors []string) {
+	for _, step := range steps {
+		if step != nil {
+			step.see(sensors)
+		}
+	}
+}
+
+// choose decides on the tick that has just been seen.
+func (f *Follower) choose(sensors []string) Decision {
 	state := locate(f.k.Root, f.row)
 	d := Decision{State: state.Leaf.index, Reason: f.watch.see(state, f.row, f.k.Horizon-f.tick)}
 	f.tick++
@@ -123,9 +159,9 @@ func (f *Follower) decide(sensors []string) Decision {
 		d.Reason = GoalReached
 	}
 	if step := f.steps[state.Leaf.Controller]; step != nil {
-		d.Action = step.decide(sensors).Action
+		d.Action = step.choose(sensors).Action
 	} else {
-		d.Action = f.k.usualAction(f.k.Controllers[state.Leaf.Controller])
+		d.Action = f.k.actionAt(f.k.Controllers[state.Leaf.Controller], f.row)
 	}
 	return d
 }

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/piaget/piaget/internal/equation"
 	"github.com/piaget/piaget/world"
@@ -30,6 +31,8 @@ type knowledge struct {
 	Composed bool `json:"composed,omitempty"`
 	// PlannedOn holds the dynamics in which such regions were found, if they are known.
 	PlannedOn *equation.System `json:"planned_on,omitempty"`
+	// Evidence says what they rest on, if they were found with no trial of their own.
+	Evidence *Evidence `json:"evidence,omitempty"`
 	// Cost is what a tick costs where the task is to reach a goal soon, and otherwise 0.
 	Cost float64 `json:"cost,omitempty"`
 
@@ -125,6 +128,11 @@ func (g *Gist) Transfer(spec world.Spec, options Options) (*Learner, error) {
 	for _, c := range g.k.Controllers {
 		k.inherit(c, g.k.Effectors)
 	}
+	for _, r := range g.k.recalls() {
+		if !k.Paper {
+			k.recall(r)
+		}
+	}
 	k.Root = k.translate(g.k.Root, &g.k)
 	return newLearner(k, spec, options.Seed)
 }
@@ -140,7 +148,7 @@ func (k *knowledge) translate(r *region, from *knowledge) *region {
 		return k.translate(r.No, from)
 	}
 	if cut.Symbol {
-		cut.Threshold = k.Sensors[cut.Feature].learn(theirs.Symbols[int(cut.Threshold)])
+		cut.Threshold = k.source(cut.Feature).learn(from.Spell(r.Test.Feature, cut.Threshold))
 	}
 	return &region{Test: &cut, Yes: k.translate(r.Yes, from), No: k.translate(r.No, from)}
 }
@@ -154,8 +162,8 @@ func (g *Gist) Learner(spec world.Spec, seed uint64) (*Learner, error) {
 	same := func(ours sensor, theirs world.Sensor) bool {
 		return ours.Name == theirs.Name && ours.Number == theirs.Number
 	}
-	if !slices.EqualFunc(g.k.Sensors, spec.Sensors, same) {
-		return nil, fmt.Errorf("the gist was learned with other sensors than the world's: %s", sensorNames(g.k.Sensors))
+	if !slices.EqualFunc(g.k.shown(), spec.Sensors, same) {
+		return nil, fmt.Errorf("the gist was learned with other sensors than the world's: %s", strings.Join(sensorNames(g.k.shown()), ", "))
 	}
 	return newLearner(g.k.clone(), spec, seed)
 }

@@ -15,8 +15,9 @@ type sensor struct {
 	Name    string   `json:"name"`
 	Number  bool     `json:"number,omitempty"`
 	Symbols []string `json:"symbols,omitempty"`
-	// Sum, if not nil, says how to work the feature out from the world's sensors.
-	Sum Sum `json:"sum,omitempty"`
+	// Recall or Sum, if not nil, says how to work the feature out from the world's sensors.
+	Recall *Recall `json:"recall,omitempty"`
+	Sum    Sum     `json:"sum,omitempty"`
 }
 
 func (s *sensor) read(value string) float64 {
@@ -37,12 +38,11 @@ func (s *sensor) learn(value string) float64 {
 	return s.read(value)
 }
 
-func sensorNames(sensors []sensor) string {
-	var names []string
+func sensorNames(sensors []sensor) (names []string) {
 	for _, s := range sensors {
 		names = append(names, s.Name)
 	}
-	return strings.Join(names, ", ")
+	return names
 }
 
 func checkReading(values []string, spec world.Spec) error {

@@ -1,6 +1,7 @@
 package gist
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -50,27 +51,38 @@ func (k *knowledge) total(sum Sum, row []float64) (total float64) {
 	return total
 }
 
-// reads returns the world's sensors that a feature is made of.
-func (k *knowledge) reads(f int) []int {
-	if k.Sensors[f].Sum == nil {
-		return []int{f}
+// terms returns the features of a sum, with -1 for one that does not exist.
+func (k *knowledge) terms(sum Sum) (features []int) {
+	for _, t := range sum {
+		features = append(features, k.sensor(t.Sensor))
 	}
-	var read []int
-	for _, t := range k.Sensors[f].Sum {
-		read = append(read, k.sensor(t.Sensor))
-	}
-	return read
+	return features
 }
 
-// soundSums reports whether every sum is of numeric sensors that come before it.
-func (k *knowledge) soundSums() bool {
-	for f, s := range k.Sensors {
-		unsound := func(read int) bool {
-			return !within(read, k.Sensors[:f]) || !k.Sensors[read].Number || k.Sensors[read].Sum != nil
+// reads returns the world's sensors that some features are made of.
+func (k *knowledge) reads(features ...int) (read []int) {
+	for _, f := range features {
+		switch s := k.Sensors[f]; {
+		case s.Sum != nil:
+			read = append(read, k.reads(k.terms(s.Sum)...)...)
+		case s.Recall != nil:
+			read = append(read, k.sensor(s.Recall.Sensor), k.sensor(cmp.Or(s.Recall.Other, s.Recall.Sensor)))
+		default:
+			read = append(read, f)
 		}
-		if s.Sum != nil && (!k.Composed || !s.Number || slices.ContainsFunc(k.reads(f), unsound)) {
+	}
+	return slices.DeleteFunc(read, func(f int) bool { return f < 0 })
+}
+
+// soundSums reports whether every sum is of numeric sensors that are no sums, and come before it.
+func (k *knowledge) soundSums() bool {
+	sound := func(features []int, among []sensor) bool {
+		return !slices.ContainsFunc(features, func(f int) bool { return !within(f, among) || !among[f].Number || among[f].Sum != nil })
+	}
+	for f, s := range k.Sensors {
+		if s.Sum != nil && (!k.Composed || !s.Number || !sound(k.terms(s.Sum), k.Sensors[:f])) {
 			return false
 		}
 	}
-	return true
+	return !slices.ContainsFunc(k.Controllers, func(c controller) bool { return !sound(k.fedBack(c), k.Sensors) })
 }

@@ -27,6 +27,9 @@ const LongestLag = 32
 // Timer reports whether the feature counts rows or seconds.
 func (g Feature) Timer() bool { return kinds[g.Kind].tick != nil }
 
+// ticks reports whether the feature follows from its own value at the row before.
+func (g Feature) ticks() bool { return g.Timer() || kinds[g.Kind].hold != nil }
+
 // CountsRows reports whether the feature is a timer that needs no clock.
 func (g Feature) CountsRows() bool { return g.Timer() && !g.Seconds }
 
@@ -39,7 +42,7 @@ func (g Feature) Measured(columns []Column) bool {
 }
 
 // Paired reports whether the feature combines the values of its Column and the Other.
-func (g Feature) Paired() bool { return kinds[g.Kind].columns == 2 && !g.Timer() }
+func (g Feature) Paired() bool { return kinds[g.Kind].columns == 2 && !g.ticks() }
 
 // Columns returns those that the feature reads.
 func (g Feature) Columns() []int { return []int{g.Column, g.Other}[:kinds[g.Kind].columns] }

@@ -31,6 +31,9 @@ const (
 	UsualChange // the running mean of its change at this time, among Is sorts of day
 	Shortfall   // likewise of its value, less the last value
 	Anomaly     // how far above that mean its last few values were
+	// These hold a value of an earlier row.
+	Latest  // its value at the latest row at which column Other was not Is
+	Initial // its value at the first row
 )
 
 // A definition is all that there is to know of a kind.
@@ -55,6 +58,8 @@ type definition struct {
 	// A running kind has neither at nor tick: it notes each row in a history, and recalls its value from that.
 	note   func(h *history, x float64, t experience.Time)
 	recall func(h *history, t experience.Time) float64
+	// A holding kind has hold instead, which is its value given that at the row before, and its columns' at this one.
+	hold func(g Feature, held, x, other float64, first bool) float64
 }
 
 var kinds = [...]definition{
@@ -164,6 +169,8 @@ var kinds = [...]definition{
 	UsualChange: usualChange,
 	Shortfall:   shortfall,
 	Anomaly:     anomaly,
+	Latest:      latest,
+	Initial:     initial,
 }
 
 // beyond defines an on-delay timer, which runs while a reading is to one side of a threshold.

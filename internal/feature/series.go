@@ -99,7 +99,7 @@ func (s *Series) At(g Feature, row int) float64 {
 	if s.running != nil && g.Running() {
 		return s.recall(g)
 	}
-	if g.Timer() && g.Lag == 0 { // the row in hand has not been ticked yet
+	if g.ticks() && g.Lag == 0 { // the row in hand has not been ticked yet
 		return s.tick(g, s.Derive(g), row)
 	}
 	if g.Seconds { // the clock has run on to the next row, which is known before that row's values are
@@ -163,6 +163,9 @@ func (s *Series) Derive(g Feature) []float64 {
 func (s *Series) tick(g Feature, timer []float64, row int) float64 {
 	const bridged = 4
 	kind := &kinds[g.Kind]
+	if kind.hold != nil {
+		return s.hold(g, timer, row)
+	}
 	state := func(row int) float64 {
 		if kind.state != nil {
 			return kind.state(s, g, row)
@@ -191,6 +194,15 @@ func (s *Series) tick(g Feature, timer []float64, row int) float64 {
 		return start
 	}
 	return missing
+}
+
+// hold returns a feature of a holding kind at a row, given its earlier values.
+func (s *Series) hold(g Feature, earlier []float64, row int) float64 {
+	held, first := missing, s.Depth[row] == 0
+	if !first {
+		held = earlier[row-1]
+	}
+	return kinds[g.Kind].hold(g, held, s.Values[g.Column][row], s.Values[g.Other][row], first)
 }
 
 // ForgetTimers frees the space of timers, which are quick to derive again.

@@ -89,7 +89,7 @@ func (w *Window) Last(column int) float64 { return w.At(Feature{Column: column, 
 func (w *Window) Advance() {
 	const deep = 1 << 20 // beyond any lag
 	for g, column := range w.derived {
-		if g.Timer() {
+		if g.ticks() {
 			column[w.Row()] = w.tick(g, column, w.Row())
 		}
 	}
