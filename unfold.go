@@ -13,6 +13,8 @@ type Unfolding struct{ *model.Unfolding }
 type (
 	// An Outcome is one way in which an action, or a reset, can turn out in an [Unfolding].
 	Outcome = model.Outcome
+	// UnfoldOptions adjust an [Unfolding].
+	UnfoldOptions = model.UnfoldOptions
 	// Grounds are what the outcomes of an action in a state rest on.
 	Grounds = model.Grounds
 	// A Move is a remembered step among the states of an unfolding.
@@ -27,6 +29,11 @@ var ErrTooLarge = model.ErrTooLarge
 // Unfold returns the decision problem of choosing among some actions, each a value for every input.
 // It goes by the rules that the model's policy was made on, or else needs the model's steps.
 func (m *Model) Unfold(actions [][]string) *Unfolding { return &Unfolding{m.inner.Unfold(actions)} }
+
+// UnfoldWith is [Model.Unfold] with options.
+func (m *Model) UnfoldWith(actions [][]string, options UnfoldOptions) *Unfolding {
+	return &Unfolding{m.inner.UnfoldWith(actions, options)}
+}
 
 // State returns the state that the named episode is likeliest to be in, by a tracker of the same model.
 func (u *Unfolding) State(t *Tracker, episode string) int {

@@ -79,11 +79,11 @@ func New(ctx context.Context, w world.World, c Config) (Agent, error) {
 	case err != nil:
 		return nil, err
 	case c.Frozen && c.Kind == GistAgent:
-		return newFollower(w, c)
+		return newFollower(withStandIns(w), c)
 	case c.Frozen:
 		return newPlayer(w, c)
 	case c.Kind == GistAgent:
-		return newJean(w, c)
+		return newJean(withStandIns(w), c)
 	}
 	return newModelAgent(ctx, w, c)
 }

@@ -48,7 +48,7 @@ func newCoverage(on *mdp) *coverage {
 	for move := range on.Moves() {
 		c.add(move)
 		for part, v := range on.Parts(move.To) {
-			if v != experience.Missing && len(c.parts) < 64 && !slices.Contains(c.parts, part) {
+			if v != experience.Missing && len(c.parts) < 64 && !slices.Contains(c.parts, part) && !slices.Contains(c.masks, part) {
 				c.parts = append(c.parts, part)
 			}
 		}

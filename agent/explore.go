@@ -149,5 +149,5 @@ func (e *explorer) decide(mayReset bool) int {
 	if mayReset && e.rng.IntN(longestEpisode) == 0 {
 		return resetting
 	}
-	return e.rng.IntN(len(e.actions))
+	return e.standIn(e.state, e.rng.IntN(len(e.actions)))
 }

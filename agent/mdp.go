@@ -18,6 +18,7 @@ type objective struct {
 	spec    world.Spec
 	goal    *world.Goal // or nil, for the reward
 	actions [][]string
+	masks   []int // of the sensors
 }
 
 // complete fills in what a task leaves to the world.
@@ -26,7 +27,7 @@ func complete(task piaget.Task, spec world.Spec) piaget.Task {
 }
 
 func newObjective(spec world.Spec, task piaget.Task) (m objective, err error) {
-	m = objective{Task: complete(task, spec), spec: spec}
+	m = objective{Task: complete(task, spec), spec: spec, masks: spec.Masks()}
 	m.Discount = cmp.Or(m.Discount, DefaultDiscount)
 	if !(m.Discount > 0 && m.Discount <= 1) {
 		return m, errors.New("the discount must be above 0 and at most 1")
@@ -50,15 +51,16 @@ func (m *objective) met(outputs []string) bool { return m.goal != nil && m.goal.
 type mdp struct {
 	*objective
 	*piaget.Unfolding
-	tracker *piaget.Tracker
-	state   int
-	begins  []piaget.Outcome
-	wins    map[int]bool // by observation
-	err     error        // the first, after which some actions seem to have no outcome
+	tracker  *piaget.Tracker
+	state    int
+	begins   []piaget.Outcome
+	wins     map[int]bool  // by observation
+	standIns map[int][]int // by state, then action
+	err      error         // the first, after which some actions seem to have no outcome
 }
 
 func newMDP(m *objective, model *piaget.Model) *mdp {
-	return &mdp{objective: m, Unfolding: model.Unfold(m.actions), tracker: model.Tracker(), wins: map[int]bool{}}
+	return &mdp{objective: m, Unfolding: model.UnfoldWith(m.actions, piaget.UnfoldOptions{Needed: m.masks}), tracker: model.Tracker(), wins: map[int]bool{}, standIns: map[int][]int{}}
 }
 
 // follow moves the agent's place on by a step.
@@ -78,7 +80,7 @@ func track(t *piaget.Tracker, step piaget.Step) (err error) {
 func isReset(step piaget.Step) bool { return step.Inputs[0] == "" }
 
 func (c *mdp) outcomes(state, action int) []piaget.Outcome {
-	outcomes, err := c.Outcomes(state, action)
+	outcomes, err := c.Outcomes(state, c.standIn(state, action))
 	c.err = cmp.Or(c.err, err)
 	return outcomes
 }

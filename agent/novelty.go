@@ -27,6 +27,9 @@ func (w view) weight() float64 { return math.Pow(fade, -float64(min(max(w.width(
 
 // novelty returns how much there may be to learn from an action in a state.
 func (c *coverage) novelty(state, action int) float64 {
+	if !c.allows(state, action) {
+		return 0
+	}
 	outcomes, basis := c.outcomes(state, action), c.basis(state, action)
 	lacking := func(t tries) float64 {
 		if n := t[action]; n == 0 || len(outcomes) > 1 && n < c.enough {

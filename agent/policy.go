@@ -12,7 +12,7 @@ type Policy interface {
 	// See is told each step, resets included, and reports whether to reset rather than act again.
 	// A world that cannot be reset goes on regardless.
 	See(step piaget.Step) (reset bool)
-	// Act returns the next action.
+	// Act returns the next action. If a mask forbids it, the step has the one that [world.Spec.Allowed] puts in its place.
 	Act() []string
 }
 
@@ -28,17 +28,17 @@ const (
 	longestEpisode  = 60
 )
 
-// Random returns a policy that draws its actions uniformly. It resets after 10 to 60 of them,
+// Random returns a policy that draws uniformly among the actions allowed. It resets after 10 to 60 of them,
 // because a system with a dead end, such as a closed connection, shows nothing more once there.
 func Random(spec world.Spec, seed uint64) Policy {
-	return &random{spec: spec, rng: rand.New(rand.NewPCG(seed, policyStream))}
+	return &random{spec: spec, masked: spec, rng: rand.New(rand.NewPCG(seed, policyStream))}
 }
 
 type random struct {
-	spec    world.Spec
-	rng     *rand.Rand
-	episode string
-	left    int // actions until the next reset
+	spec, masked world.Spec
+	rng          *rand.Rand
+	episode      string
+	left         int // actions until the next reset
 }
 
 func (r *random) See(step piaget.Step) bool {
@@ -46,10 +46,11 @@ func (r *random) See(step piaget.Step) bool {
 		r.episode = step.Episode
 		r.left = shortestEpisode + r.rng.IntN(longestEpisode-shortestEpisode+1)
 	}
+	r.masked = r.spec.Masked(step.Outputs)
 	return r.left <= 0
 }
 
 func (r *random) Act() []string {
 	r.left--
-	return r.spec.RandomAction(r.rng)
+	return r.masked.RandomAction(r.rng)
 }

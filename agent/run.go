@@ -63,13 +63,14 @@ func walk(ctx context.Context, w world.World, options Options, observe func(piag
 	}
 	seeds := resetSeeds(options.Seed)
 	var tally Tally
+	var sensors []string // the latest
 	for reset := true; ctx.Err() == nil; {
 		var action []string
 		var outcome world.Outcome
 		if reset {
 			outcome, err = w.Reset(seeds.Uint64())
 		} else {
-			action = options.Policy.Act()
+			action = spec.Allowed(options.Policy.Act(), sensors)
 			outcome, err = w.Step(action)
 		}
 		if err != nil && errors.Is(err, ctx.Err()) {
@@ -77,6 +78,7 @@ func walk(ctx context.Context, w world.World, options Options, observe func(piag
 		} else if err != nil {
 			return tally, fmt.Errorf("step %d: %w", tally.Steps+1, err)
 		}
+		sensors = append(sensors[:0], outcome.Sensors...)
 		tally.Steps++
 		if reset {
 			tally.Episodes++

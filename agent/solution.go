@@ -66,6 +66,9 @@ func (c *coverage) solveFrom(from ...int) *solution {
 	for at := 0; at < min(len(best.states), mostStates); at++ {
 		actions := make([][]plan.Outcome, len(c.actions))
 		for action := range actions {
+			if !c.allows(best.states[at], action) {
+				continue
+			}
 			penalty := caution * c.risk(best.states[at], action)
 			for _, o := range c.outcomes(best.states[at], action) {
 				outcome := plan.Outcome{Weight: o.Probability, Duration: 1, Next: plan.End}

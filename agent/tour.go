@@ -75,7 +75,7 @@ func (e *explorer) explore() *solution {
 		ways := make([][]plan.Outcome, len(e.actions), len(e.actions)+2)
 		for action := range e.actions {
 			most = max(most, e.bonus(state, action))
-			if !e.refuted[[2]int{state, action}] {
+			if e.allows(state, action) && !e.refuted[[2]int{state, action}] {
 				ways[action] = onward(e.outcomes(state, action))
 			}
 		}

@@ -122,7 +122,7 @@ func (c checker) play(seed int, badActions [][]string) ([]Outcome, error) {
 		if outcome.Terminated || outcome.Truncated || step == checkSteps {
 			return episode, nil
 		}
-		outcome, err = c.step(c.spec.RandomAction(rng), badActions)
+		outcome, err = c.step(c.spec.Masked(outcome.Sensors).RandomAction(rng), badActions)
 	}
 }
 

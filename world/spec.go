@@ -69,6 +69,8 @@ type Sensor struct {
 	Values []string
 	// Number says that its values are numbers rather than symbols.
 	Number bool
+	// Mask, if not nil, says which part of an action it allows.
+	Mask *Mask
 }
 
 // A Description tells a person about a world, in a sentence or two a field. Any may be empty.
@@ -170,6 +172,9 @@ func (s Spec) Validate() error {
 		if err := validateValues(sensor.Values); err != nil {
 			return fmt.Errorf("sensor %q: %w", sensor.Name, err)
 		}
+	}
+	if err := s.validateMasks(); err != nil {
+		return err
 	}
 	if s.Idle != "" && !slices.Contains(s.Effectors[0].Values, s.Idle) {
 		return fmt.Errorf("the idle action %q is not a value of effector %q", s.Idle, s.Effectors[0].Name)

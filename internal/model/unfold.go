@@ -56,7 +56,16 @@ type Outcome struct {
 // Unfold returns the decision problem of choosing among some actions, each a value for every input.
 // It goes by the joint that the model's policy was made on, or else fits one to the remembered steps.
 // With neither, asking for outcomes gives [ErrNoSteps].
-func (m *Model) Unfold(actions [][]string) *Unfolding {
+func (m *Model) Unfold(actions [][]string) *Unfolding { return m.UnfoldWith(actions, UnfoldOptions{}) }
+
+// UnfoldOptions adjust an [Unfolding].
+type UnfoldOptions struct {
+	// Needed are the outputs that are part of each state, whether or not a rule reads them.
+	Needed []int
+}
+
+// UnfoldWith is [Model.Unfold] with options.
+func (m *Model) UnfoldWith(actions [][]string, options UnfoldOptions) *Unfolding {
 	var u *Unfolding
 	if joint := m.savedJoint(); joint != nil {
 		u = m.unfold(joint)
@@ -64,6 +73,9 @@ func (m *Model) Unfold(actions [][]string) *Unfolding {
 		decoding := m.Decoding()
 		u = m.unfold(m.fitJoint(decoding))
 		u.decoding, u.err = decoding, m.CheckSteps()
+	}
+	for _, j := range options.Needed {
+		u.read[m.Theory.Feature(hidden.Previous, j)] = true
 	}
 	for _, action := range actions {
 		u.actions = append(u.actions, m.values(0, action))
@@ -108,8 +120,15 @@ func (u *Unfolding) Observation(outputs []string) int {
 
 // Outputs is the inverse of Observation. A symbol that the model has never seen comes back as missing.
 func (u *Unfolding) Outputs(observation int) []string {
+	return u.spell(u.observations.items[observation])
+}
+
+// Sensors returns the last outputs of a state. Those that are no part of it are missing.
+func (u *Unfolding) Sensors(state int) []string { return u.spell(u.Parts(state)) }
+
+func (u *Unfolding) spell(values []experience.Value) []string {
 	outputs := make([]string, len(u.joint.Trees))
-	for j, v := range u.observations.items[observation] {
+	for j, v := range values[:len(outputs)] {
 		outputs[j] = u.model.Vocabularies[u.model.Theory.Logged()+j].Symbol(v)
 	}
 	return outputs

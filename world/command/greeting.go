@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -20,11 +22,13 @@ type dialect struct {
 	keys []string
 	// choices has each effector's values as the greeting spelled them, so that 1 is not sent as "1".
 	choices [][]string
+	// masks has what the greeting said of each sensor that is one. The actions may come after it.
+	masks map[int]jsontext.Value
 }
 
 func parseGreeting(line []byte) (dialect, error) {
 	// Only an answer shows that an episode can terminate, and by then a learner has its columns.
-	d := dialect{spec: world.Spec{Terminates: true}, sensors: map[string]int{}}
+	d := dialect{spec: world.Spec{Terminates: true}, sensors: map[string]int{}, masks: map[int]jsontext.Value{}}
 	line = bytes.TrimPrefix(line, []byte("\uFEFF"))
 	fields := map[string]string{}
 	if err := eachField(line, func(name string, value jsontext.Value) error {
@@ -45,6 +49,9 @@ func parseGreeting(line []byte) (dialect, error) {
 		return d, errors.New(`this piaget speaks only version 1 of the protocol, "piaget": 1`)
 	}
 	if err := eachMember(line, d.readField); err != nil {
+		return d, err
+	}
+	if err := d.readMasks(); err != nil {
 		return d, err
 	}
 	if len(d.spec.Sensors) == 0 && !d.spec.Reward {
@@ -88,8 +95,7 @@ func (d *dialect) readActions(value jsontext.Value) error {
 		return errors.New(`"actions" must be a list, such as ["run", "crawl"], or an object of effectors`)
 	}
 	err := eachMember(value, func(name string, value jsontext.Value) error {
-		key, _ := jsontext.AppendQuote(nil, name) // it came from valid JSON
-		d.keys = append(d.keys, string(key))
+		d.keys = append(d.keys, quoted(name))
 		return d.readEffector(name, value)
 	})
 	if len(d.spec.Effectors) == 1 {
@@ -169,10 +175,46 @@ func (d *dialect) readSensor(name string, value jsontext.Value) error {
 		for _, spelling := range spellings {
 			sensor.Number = sensor.Number && jsontext.Value(spelling).Kind() == '0'
 		}
+	case isObject(value):
+		sensor.Values = []string{"false", "true"}
+		d.masks[len(d.spec.Sensors)] = value.Clone()
 	default:
 		return fmt.Errorf(`sensor %q must be "number", "symbol" or a list of its values`, name)
 	}
 	d.sensors[name] = len(d.spec.Sensors)
 	d.spec.Sensors = append(d.spec.Sensors, sensor)
 	return nil
+}
+
+// readMasks reads {"allows": VALUE}, or {"allows": {EFFECTOR: VALUE}} where the actions are an object.
+func (d *dialect) readMasks() error {
+	for _, i := range slices.Sorted(maps.Keys(d.masks)) {
+		var masks []world.Mask
+		note := func(effector int, value jsontext.Value) error {
+			symbol, err := text(value)
+			masks = append(masks, world.Mask{Effector: effector, Value: symbol})
+			return err
+		}
+		err := eachMember(d.masks[i], func(field string, allowed jsontext.Value) error {
+			switch {
+			case field != "allows":
+				return errors.ErrUnsupported
+			case d.keys == nil || !isObject(allowed):
+				return note(0, allowed)
+			}
+			return eachMember(allowed, func(name string, value jsontext.Value) error {
+				return note(slices.Index(d.keys, quoted(name)), value)
+			})
+		})
+		if err != nil || len(masks) != 1 {
+			return fmt.Errorf(`sensor %q must be "number", "symbol", a list of its values, or a mask such as {"allows": "run"}`, d.spec.Sensors[i].Name)
+		}
+		d.spec.Sensors[i].Mask = &masks[0]
+	}
+	return nil
+}
+
+func quoted(name string) string {
+	key, _ := jsontext.AppendQuote(nil, name) // it came from valid JSON
+	return string(key)
 }

@@ -52,6 +52,15 @@ func TestGreeting(t *testing.T) {
 	}
 }
 
+func TestMasks(t *testing.T) {
+	spec := greet(t, `{"piaget": 1, "sensors": {"free": {"allows": {"move": 2}}}, "actions": {"arm": [2], "move": ["to", 2]}}`).spec
+	for free, want := range map[string]string{"true": "2", "": "2", "false": "to"} {
+		if got := spec.Allowed([]string{"2", "2"}, []string{free}); !reflect.DeepEqual(got, []string{"2", want}) {
+			t.Errorf("with %q: got %q", free, got)
+		}
+	}
+}
+
 // badGreetings has, for each fault, what to replace in the plain greeting and with what.
 var badGreetings = map[string][2]string{
 	"not a JSON object":             {`{`, `Listening {`},
@@ -72,6 +81,8 @@ var badGreetings = map[string][2]string{
 	`"a" is listed twice`:           {`"b"`, `"a"`},
 	"a value is empty":              {`"b"`, `null`},
 	`sensor "x" must be "number"`:   {`"number"`, `"float"`},
+	"or a mask such as":             {`"number"`, `{"forbids": "a"}`},
+	"no value of its effector":      {`"number"`, `{"allows": "c"}`},
 	`"reward" has its own meaning`:  {`"x"`, `"reward"`},
 	`"action" is named twice`:       {`"x"`, `"action"`},
 	"there is no sensor and no rew": {`"x": "number", "s": "symbol"`, ``},

@@ -44,6 +44,7 @@ FEW = 32  # a discrete feature with more values is taken for a code, which has n
 MOST_LISTED = 4096
 MOST_FEATURES = 4096  # a grid has fewer, and a camera's image more
 RESERVED = {"action", "episode", "reward", "terminated", "truncated"}  # columns of a log
+MASK = "action_mask"
 REGISTER = "register a wrapped version in a module, and run gym:MODULE:ID"
 
 
@@ -92,13 +93,14 @@ def features(space: Any, name: str, top: bool = True) -> list[Feature]:
             f"{name} is a {type(space).__name__}, and piaget reads Discrete, MultiDiscrete, MultiBinary, Box, Text, "
             f"Tuple and Dict; {REGISTER} (see TransformObservation in gymnasium.wrappers)"
         )
-    count = math.prod(space.shape)
+    shape = space.shape or ()
+    count = math.prod(shape)
     if count > MOST_FEATURES:
         refuse(
-            f"{name} has the shape {space.shape}, and piaget reads at most {MOST_FEATURES} numbers of a space; "
+            f"{name} has the shape {shape}, and piaget reads at most {MOST_FEATURES} numbers of a space; "
             f"{REGISTER} (see ResizeObservation and TransformObservation in gymnasium.wrappers)"
         )
-    names = [name] if count == 1 else ["_".join([name, *map(str, place)]) for place in np.ndindex(space.shape)]
+    names = [name] if count == 1 else ["_".join([name, *map(str, place)]) for place in np.ndindex(shape)]
     if isinstance(space, spaces.Box):
         return list(map(box_feature, names, space.low.ravel(), space.high.ravel()))
     if isinstance(space, spaces.MultiBinary):
@@ -162,17 +164,13 @@ def name_columns(flat: list[Feature], names: Sequence[str], setting: str) -> lis
 
 def shortest(number: Any) -> float:
     """By way of text, a float32 keeps its own few digits."""
-    scalar = number if np.isscalar(number) else np.ravel(number)[0]
+    scalar: Any = number if np.isscalar(number) else np.ravel(number)[0]
     return float(str(scalar)) if isinstance(scalar, np.floating) else float(scalar)
-
-
-def is_classic(env: Any) -> bool:
-    return type(env).__module__.startswith("gymnasium.")
 
 
 def classic_names(env: Any) -> tuple[str, str]:
     """Returns the sensors' and the actions' names for one of Gymnasium's own worlds."""
-    kind = type(env).__name__ if is_classic(env) else ""
+    kind = type(env).__name__ if type(env).__module__.startswith("gymnasium.") else ""
     if kind == "FrozenLakeEnv":
         return f"row:{env.nrow} column:{env.ncol}", "left down right up"
     stands = "red|green|yellow|blue"
@@ -199,10 +197,15 @@ def choose_names(env: Any, setting: str, given: Any) -> list[str]:
     return [str(name) for name in given] if isinstance(given, (list, tuple)) else [str(given)] if given else []
 
 
+def mask_flags(observation: Any, info: dict[str, Any]) -> list[bool]:
+    mask = info.get(MASK, observation.get(MASK) if isinstance(observation, dict) else None)
+    masks = () if mask is None else mask if isinstance(mask, tuple) else (mask,)
+    return [bool(flag) for part in masks for flag in np.ravel(part)]
+
+
 class Bridge:
-    def __init__(self, env: Any, sensor_names: Any, action_names: Any) -> None:
+    def __init__(self, env: Any, sensor_names: Any, action_names: Any, action_mask: bool) -> None:
         self.env = env
-        self.mask: Any = None
         self.actions = features(env.action_space, "action")
         if not all(0 < f.size <= MOST_LISTED or math.isfinite(f.high - f.low) for f in self.actions):
             refuse(
@@ -217,7 +220,11 @@ class Bridge:
         self.effectors = name_columns(self.actions, names, "action_names")
         self.indices = {c.name: {value: i for i, value in enumerate(c.listed())} for c in self.effectors}
 
-        self.observations = features(env.observation_space, "obs")
+        self.space = env.observation_space
+        self.masks: dict[str, tuple[int, dict[str, Any]]] = {}  # by sensor: its flag, and what that allows
+        if action_mask:
+            self.find_masks()
+        self.observations = features(self.space, "obs")
         for feature in self.observations:
             if feature.name.lower() in RESERVED or feature.name in self.indices:
                 feature.name = f"obs_{feature.name}"
@@ -227,13 +234,28 @@ class Bridge:
             if len({column.name for column in columns}) < len(columns):
                 refuse(f"two features have one name; give each its own with {setting}=[...]")
 
+    def find_masks(self) -> None:
+        """Gives each value of an action a sensor, if a reset shows a flag for each, in its info or its observation."""
+        if len(self.effectors) > len(self.actions):  # a flag would be for values of several effectors together
+            return
+        flags = mask_flags(*self.env.reset(seed=0))
+        offers = [(column.name, value) for column in self.effectors for value in column.listed()]
+        if len(flags) != len(offers):
+            return
+        for place, (effector, value) in enumerate(offers):
+            name = f"can_{value}" if len(self.effectors) == 1 else f"can_{effector}_{value}"
+            self.masks[name] = place, {effector: value}
+        if isinstance(self.space, spaces.Dict):
+            self.space = spaces.Dict([(key, part) for key, part in parts(self.space) if key != MASK])
+
     def greeting(self) -> dict[str, Any]:
         spec = self.env.spec or self.env.unwrapped.spec
         limit = f", truncated after {spec.max_episode_steps} steps" if spec.max_episode_steps else ""
         return {
             "piaget": 1,
             "actions": {column.name: self.offer(column) for column in self.effectors},
-            "sensors": {column.name: column.kind() for column in self.sensors},
+            "sensors": {column.name: column.kind() for column in self.sensors}
+            | {name: {"allows": part} for name, (_, part) in self.masks.items()},
             "reward": True,
             "source": f"{spec.id} in Gymnasium {gymnasium.__version__}{limit}",
         }
@@ -251,26 +273,13 @@ class Bridge:
         for column in self.effectors:
             value = request["step"][column.name]
             numbers[column.feature] += column.stride * self.indices[column.name][value] if column.values else value
-        action = unflatten(self.env.action_space, self.allowed(numbers))
+        action = unflatten(self.env.action_space, iter(numbers))
         observation, reward, terminated, truncated, info = self.env.step(action)
         outcome = {"reward": shortest(reward), "terminated": bool(terminated), "truncated": bool(truncated)}
         return self.sense(observation, info) | outcome
 
-    def allowed(self, numbers: list[int]) -> Iterator[int]:
-        """Replaces each part of an action that the mask forbids by the first that it allows."""
-        parts = self.mask if isinstance(self.mask, tuple) else [self.mask]
-        flags = [bool(flag) for part in parts for flag in np.ravel(part)]
-        if self.mask is None or len(flags) != sum(feature.size for feature in self.actions):
-            yield from numbers
-            return
-        for feature, number in zip(self.actions, numbers):
-            own, flags = flags[: feature.size], flags[feature.size :]
-            yield number if not own or own[number - feature.start] or not any(own) else feature.start + own.index(True)
-
     def sense(self, observation: Any, info: dict[str, Any]) -> dict[str, Any]:
-        if not is_classic(self.env.unwrapped):  # Taxi's mask only marks the actions that do nothing
-            self.mask = info.get("action_mask")
-        numbers = flatten(self.env.observation_space, observation)
+        numbers = flatten(self.space, observation)
         if len(numbers) != len(self.observations) or any(
             f.size and not 0 <= int(x) - f.start < f.size for f, x in zip(self.observations, numbers)
         ):
@@ -285,6 +294,9 @@ class Bridge:
                 seen[column.name] = x
             else:
                 seen[column.name] = shortest(x) if math.isfinite(x) else None
+        flags = mask_flags(observation, info) if self.masks else []
+        if len(flags) == len(self.masks):
+            seen |= {name: flags[place] for name, (place, _) in self.masks.items()}
         return {"obs": seen}
 
 
@@ -337,8 +349,9 @@ def main() -> None:
         refuse("write gym:ID, with any settings after commas, as in gym:FrozenLake-v1,map_name=8x8")
     settings = {key.strip(): literal(value.strip()) for key, _, value in (item.partition("=") for item in items)}
     names = settings.pop("sensor_names", None), settings.pop("action_names", None)
+    action_mask = bool(settings.pop(MASK, True))
     with make(name, settings) as env:
-        bridge = Bridge(env, *names)
+        bridge = Bridge(env, *names, action_mask)
         say(bridge.greeting())
         for line in sys.stdin.buffer:
             say(bridge.answer(json.loads(line)))

@@ -27,7 +27,7 @@ const loader = `import sys; sys.path[:] = filter(None, sys.path); exec(compile(s
 
 // Open starts a world as [command.Start] does. The name is an ID such as "FrozenLake-v1", or MODULE:ID
 // for a world that a module registers. Settings may follow: "FrozenLake-v1,map_name=8x8". They are
-// passed to gymnasium.make, apart from sensor_names and action_names, which docs/live-worlds.md explains.
+// passed to gymnasium.make, apart from sensor_names, action_names and action_mask, which docs/live-worlds.md explains.
 func Open(ctx context.Context, name string, options command.Options) (*command.World, error) {
 	python, err := findPython()
 	if err != nil {

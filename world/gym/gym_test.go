@@ -73,9 +73,11 @@ func TestEpisodes(t *testing.T) {
 			"down up right left": "row=0 column=0 reward=0 truncated",
 		},
 		"FrozenLake-v1,map_name=8x8,is_slippery=False,sensor_names=cell,action_names=[w,s,e,n]": {"s e": "cell=9 reward=0"},
-		"odd_worlds:Clock-v0,hour=11": {"wait": "half=am hour=11 reward=0", "tick tick": "half=pm hour=1 reward=0"},
-		"odd_worlds:Ladder-v0":        {"1": "obs=1 reward=0.1", "1 1": "obs=0 reward=0.2"},
-		"odd_worlds:Board-v0":         {"0.3,41.7": "grid_0_0=0 grid_0_1=0.3 grid_1_0=42 grid_1_1=1 note=written reward=0"},
+		"odd_worlds:Clock-v0,hour=11":            {"wait": "half=am hour=11 reward=0", "tick tick": "half=pm hour=1 reward=0"},
+		"odd_worlds:Ladder-v0":                   {"1": "obs=1 can_0=true can_1=false reward=0.1", "1 0": "obs=0 can_0=true can_1=true reward=0.2"},
+		"odd_worlds:Ladder-v0,action_mask=false": {"1": "obs=1 reward=0.1"},
+		"odd_worlds:SeenLadder-v0":               {"1": "rung=1 can_0=true can_1=false reward=0.1"},
+		"odd_worlds:Board-v0":                    {"0.3,41.7": "grid_0_0=0 grid_0_1=0.3 grid_1_0=42 grid_1_1=1 note=written reward=0"},
 		"odd_worlds:Mirror-v0": {
 			"-1,1,7,0,1": "code=99999 last_dial=-1 last_keys_0_0=1 last_keys_0_1=7 last_keys_1_0=0 last_keys_1_1=1 " +
 				"level_0=0.1 level_1= obs_reward=4 reward=0.5 truncated",
@@ -101,7 +103,7 @@ func TestClassicWorldsAgreeWithGymnasium(t *testing.T) {
 	needGymnasium(t)
 	cases := []struct{ id, actions, numbers, sensors string }{
 		{"Taxi", "south south east north west west pickup", "0,0,2,1,3,3,4",
-			`"row=%d column=%d passenger=%s destination=%s" % (*(d := list(env.unwrapped.decode(obs)))[:2], *("red green yellow blue taxi".split()[i] for i in d[2:]))`},
+			`"row=%d column=%d passenger=%s destination=%s" % (*(d := list(env.unwrapped.decode(obs)))[:2], *("red green yellow blue taxi".split()[i] for i in d[2:])) + "".join(f" can_{a}={str(bool(f)).lower()}" for a, f in zip("south north east west pickup dropoff".split(), env.unwrapped.action_mask(obs)))`},
 		{"Blackjack", "hit", "1", `"player=%d dealer=%d usable_ace=%s" % (*obs[:2], "yes" if obs[2] else "no")`},
 		{"CartPole", "left right right", "0,1,1", `"position=%s velocity=%s angle=%s angular_velocity=%s" % plain(obs)`},
 		{"MountainCar", "left none right right", "0,1,2,2", `"position=%s velocity=%s" % plain(obs)`},

@@ -83,6 +83,17 @@ class Ladder(gymnasium.Env):
         return self.rung, np.float32(0.1), False, False, self.show()
 
 
+class SeenLadder(gymnasium.ObservationWrapper):
+    """Has its mask in the observation."""
+
+    def __init__(self):
+        super().__init__(Ladder())
+        self.observation_space = spaces.Dict(action_mask=spaces.MultiBinary(2), rung=spaces.Discrete(2))
+
+    def observation(self, observation):
+        return self.unwrapped.show() | {"rung": observation}
+
+
 class Board(gymnasium.Env):
     """Takes numbers, and shows them in a grid beside a text."""
 
@@ -99,11 +110,14 @@ class Board(gymnasium.Env):
         return {"grid": grid, "note": "written"}, 0, False, False, {}
 
 
+gymnasium.register("SeenLadder-v0", lambda: SeenLadder())
 gymnasium.register("Board-v0", Board)
 gymnasium.register("Ladder-v0", Ladder)
 gymnasium.register("Mirror-v0", Mirror)
 gymnasium.register("Clock-v0", Clock)
 gymnasium.register("Camera-v0", Clock, kwargs={"space": spaces.Box(0, 255, (64, 64, 3), np.uint8)})
-gymnasium.register("Queue-v0", Clock, kwargs={"space": spaces.Tuple([spaces.Sequence(spaces.Discrete(2))])})
+gymnasium.register(
+    "Queue-v0", Clock, kwargs={"space": spaces.Tuple([spaces.Sequence(spaces.Discrete(2))])}, disable_env_checker=True
+)
 gymnasium.register("Unbounded-v0", lambda: gymnasium.wrappers.ClipAction(gymnasium.make("Pendulum-v1")))
 gymnasium.register("Flat-v0", lambda: gymnasium.wrappers.FlattenObservation(Clock()))
