@@ -63,6 +63,11 @@ type claim struct {
 // claimed gives the roles that the options state firmly. What it returns beside an error follows the other options.
 func (o Options) claimed(t *input) (columns, []claim, error) {
 	claims, err := o.claims(t)
+	for _, i := range recordedSensors(t) {
+		if claims[i].strength == unclaimed && len(o.Outputs) == 0 {
+			claims[i] = claim{role: Output, strength: byName}
+		}
+	}
 	cs := newColumns(t.header.Names)
 	for i, c := range claims {
 		if c.strength > byDefault {

@@ -27,3 +27,20 @@ func TestResetsShowTheInputsOfARecording(t *testing.T) {
 		}
 	}
 }
+
+func TestRecordedSensorsKeepTheirRoleUnderAnyName(t *testing.T) {
+	for log, want := range map[string]string{
+		"episode,action,time,step,input,truncated\n1,,0,0,0,false\n1,a,2,1,1,false\n":                        "time step input",
+		"episode,dx,dy,time,truncated\n1,,,0,false\n1,1,0,1,false\n":                                         "time",
+		"episode,action,time,x,truncated\n1,,2024-05-01 10:00:00,0,false\n1,a,2024-05-01 10:00:01,1,false\n": "x",
+		"episode,step,action,x,truncated\n1,0,,0,false\n1,1,a,1,false\n":                                     "x",
+	} {
+		r, err := logfile.Open(strings.NewReader(log), "log", logfile.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Join(r.Layout().Outputs, " "); got != want {
+			t.Errorf("got the outputs %q, want %q, in\n%s", got, want, log)
+		}
+	}
+}
