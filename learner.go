@@ -9,8 +9,10 @@ import (
 )
 
 type (
-	// Options adjust a [Learner]: its Noise, MaxHidden, Memory, Seed and Journal. The zero value suits most uses.
+	// Options adjust a [Learner]: its Setting, Noise, MaxHidden, Memory, Seed and Journal. The zero value suits most uses.
 	Options = learn.Options
+	// A Setting chooses between piaget's own method and CALM as published.
+	Setting = learn.Setting
 	// A Change is one entry in a learner's journal.
 	Change = learn.Change
 	// A Score says how well an output was predicted on steps that had not yet been learned from.
@@ -27,6 +29,15 @@ const (
 	Adjustment      = learn.Adjustment
 	Integration     = learn.Integration
 	NewElement      = learn.NewElement
+
+	AbstractDifferentiation = learn.AbstractDifferentiation
+	AbstractAnticipation    = learn.AbstractAnticipation
+)
+
+// The settings.
+const (
+	DefaultSetting = learn.DefaultSetting
+	PaperSetting   = learn.PaperSetting
 )
 
 // A Learner builds a [Model] from steps, one at a time.
@@ -48,7 +59,7 @@ func NewLearner(layout Layout, options Options) (*Learner, error) {
 }
 
 // Learner returns a learner that goes on from the model, which it leaves as it is. Its first step
-// starts a new episode. Noise, MaxHidden and Memory are the model's unless the options set them.
+// starts a new episode. Setting, Noise, MaxHidden and Memory are the model's unless the options set them.
 func (m *Model) Learner(options Options) (*Learner, error) {
 	return wrapLearner(learn.Resume(m.inner, options))
 }
@@ -94,6 +105,12 @@ func (l *Learner) Sketch() *Model { return &Model{l.inner.Sketch()} }
 
 // Layout returns the columns as the learner now has them. Later logs are to be opened with it.
 func (l *Learner) Layout() Layout { return l.inner.Layout() }
+
+// Setting returns the method that the learner follows.
+func (l *Learner) Setting() Setting { return l.inner.Setting() }
+
+// Setting returns the method by which the model's rules were learned.
+func (m *Model) Setting() Setting { return learn.SettingOf(m.inner) }
 
 // Symbols is [Model.Symbols] for the steps so far.
 func (l *Learner) Symbols(column string) []string { return l.inner.Symbols(column) }

@@ -60,7 +60,8 @@ type Config struct {
 
 	// Learning is for the learner of rules. Its seed is that of any agent.
 	Learning piaget.Options
-	// Paper and Use are Jean's: see Paper and Steps in [gist.Options].
+	// Paper asks for the method as published: Jean for the gist agent, and CALM for the schemas or the random one.
+	// With no Kind [Config.SuitsJean] decides. Use is Jean's: see Steps in [gist.Options].
 	Paper bool
 	Use   []gist.Step
 }

@@ -32,14 +32,14 @@ func Kinds() []Kind { return []Kind{SchemasAgent, ControlAgent, GistAgent, Rando
 // the columns of From, and [Notched] if the agent lists actions. The kind stays empty where only steps can
 // tell: see [Planner]. [New] resolves its config, so this is for a caller that needs to know beforehand.
 func (c Config) Resolve(w world.World) (Config, world.World, error) {
-	if c.Kind == "" && (c.Paper || c.Use != nil) {
-		c.Kind = GistAgent
-	}
+	c = c.withSetting(w.Spec())
 	switch {
 	case c.Kind != "" && !slices.Contains(Kinds(), c.Kind):
 		return c, w, fmt.Errorf("unknown agent %q; use one of %v", c.Kind, Kinds())
 	case c.From == nil && (c.Transfer || c.Frozen && c.Kind != RandomAgent):
 		return c, w, errors.New("a transfer or a frozen agent needs a model to start from")
+	case c.Kind == ControlAgent && c.Paper:
+		return c, w, errors.New("no paper describes the control agent; use the default setting")
 	case c.Transfer && c.Frozen:
 		return c, w, errors.New("a frozen agent learns nothing, so it cannot transfer")
 	}
@@ -56,6 +56,30 @@ func (c Config) Resolve(w world.World) (Config, world.World, error) {
 		c.Kind = c.choose(w.Spec())
 	}
 	return c, w, nil
+}
+
+// SuitsJean reports whether the published method for a world is Jean, and not CALM. It is if From holds a gist, or if
+// there is a goal or a reward and From is no model of CALM's.
+func (c Config) SuitsJean(spec world.Spec) bool {
+	return c.gist() != nil || hasAim(spec, c.Task) && !c.fromCALM()
+}
+
+func (c Config) fromCALM() bool {
+	return c.From != nil && c.From.Setting() == piaget.PaperSetting && c.gist() == nil
+}
+
+// withSetting returns the config with the agent and the learner that Paper, Use and the learner's setting imply.
+func (c Config) withSetting(spec world.Spec) Config {
+	if c.Kind == "" && (c.Use != nil || c.Paper && c.SuitsJean(spec)) {
+		c.Kind = GistAgent
+	}
+	if c.Paper || c.fromCALM() && c.Learning.Setting == "" {
+		c.Learning.Setting = piaget.PaperSetting
+	}
+	if c.Kind == "" && c.Learning.Setting == piaget.PaperSetting {
+		c.Kind = SchemasAgent
+	}
+	return c
 }
 
 // notch gives a few values to each effector that takes a number, unless the agent will draw its own.
@@ -115,8 +139,11 @@ func hasAim(spec world.Spec, task piaget.Task) bool {
 
 // Schemas returns the policy of the schemas agent, which acts on the rules of the learner that [Run]
 // is given. With a goal or a reward it plans for that, and explores what the rules do not yet cover.
-// With neither it experiments, to get the rules right. Once ctx is done it cuts its searches short.
+// With neither it experiments, to get the rules right, or under the paper setting acts at random. Once ctx is done it cuts its searches short.
 func Schemas(ctx context.Context, spec world.Spec, learner *piaget.Learner, task piaget.Task, seed uint64) (Policy, error) {
+	if !hasAim(spec, task) && learner.Setting() == piaget.PaperSetting {
+		return Random(spec, seed), nil
+	}
 	if !hasAim(spec, task) {
 		return Experiment(spec, learner, seed), nil
 	}

@@ -39,7 +39,7 @@ type Design struct {
 	// If empty it is the first that applies.
 	Score string `toml:"score" json:"score"`
 
-	// Setting is "default", or "paper" for [gist.Options.Paper].
+	// Setting is "default", or "paper" for the agent's method as published: see Paper in [agent.Config].
 	Setting string `toml:"setting" json:"setting"`
 	// Limit is the most actions in a trial, and the time that a lost one counts.
 	Limit int `toml:"limit,omitempty" json:"limit,omitempty"`
@@ -238,10 +238,8 @@ func (d Design) checkAgent() error {
 		return fmt.Errorf("the %s agent has no score %q; use time, won or reward for one that plans, and wrong for schemas or random", kind, d.Score)
 	case (kind == agent.GistAgent || kind == agent.ControlAgent) && (d.Noise != nil || d.MaxHidden != nil || d.Memory != 0):
 		return errors.New(`noise, max_hidden and memory are for learning rules; leave them out, or add agent = "random"`)
-	case kind == agent.RandomAgent && (d.Setting != "default" || d.Limit != 0 || d.A.Goal+d.B.Goal != ""):
-		return errors.New(`setting, limit and goal are for the gist agent; leave them out, or add agent = "gist"`)
-	case kind != agent.GistAgent && d.Setting != "default":
-		return errors.New(`setting is for the gist agent; leave it out, or use agent = "gist"`)
+	case kind == agent.RandomAgent && (d.Limit != 0 || d.A.Goal+d.B.Goal != ""):
+		return errors.New(`limit and goal are for the gist agent; leave them out, or add agent = "gist"`)
 	case d.Limit < 0:
 		return errors.New("a trial cannot have a negative limit")
 	case kind == agent.SchemasAgent && d.Limit > agent.LongestPlay:

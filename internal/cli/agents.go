@@ -27,8 +27,8 @@ func (l *liveLearning) checkAgentFlags(cmd *cobra.Command) error {
 		return fmt.Errorf("unknown agent %q; use one of %v", l.kind, agent.Kinds())
 	case cmd.Flags().Changed("discount") && !(l.task.Discount > 0 && l.task.Discount <= 1):
 		return errors.New("--discount must be above 0 and at most 1")
-	case l.gist.setting != "default" && l.gist.setting != "paper":
-		return fmt.Errorf("unknown setting %q; use default or paper", l.gist.setting)
+	case l.kind == string(agent.ControlAgent) && l.options.Setting == piaget.PaperSetting:
+		return errors.New("no paper describes the control agent; leave out --setting, or leave out --agent")
 	case l.frozen && l.from == "" && l.kind != string(agent.RandomAgent):
 		return errors.New("--frozen needs a model to act on; add --from MODEL")
 	case l.frozen && forLearning != "":
@@ -41,9 +41,10 @@ func (l *liveLearning) checkAgentFlags(cmd *cobra.Command) error {
 func (l *liveLearning) configure(cmd *cobra.Command, w world.World) (agent.Config, world.World, error) {
 	c := agent.Config{
 		Kind: agent.Kind(l.kind), Task: l.task, From: l.base, Transfer: l.transfer, Frozen: l.frozen,
-		Learning: l.options, Paper: l.gist.setting == "paper",
+		Learning: l.options, Paper: l.options.Setting == piaget.PaperSetting,
 	}
-	if c.Kind == "" && firstGiven(cmd, "setting", "use") != "" {
+	// Naming the default setting chooses the same agent as naming the other, so that the two can be compared.
+	if c.Kind == "" && (firstGiven(cmd, "use") != "" || firstGiven(cmd, "setting") != "" && c.SuitsJean(w.Spec())) {
 		c.Kind = agent.GistAgent
 	}
 	if l.continues() && !cmd.Flags().Changed("goal") {
@@ -77,7 +78,7 @@ func (l *liveLearning) configure(cmd *cobra.Command, w world.World) (agent.Confi
 
 // checkFlagsSuit refuses the flags that an agent would pass over.
 func (l *liveLearning) checkFlagsSuit(cmd *cobra.Command, kind agent.Kind) error {
-	forGist := firstGiven(cmd, "setting", "use")
+	forGist := firstGiven(cmd, "use")
 	forRules := firstGiven(cmd, "noise", "max-hidden", "memory", "journal")
 	forPlans := firstGiven(cmd, "goal", "discount")
 	switch {

@@ -17,13 +17,11 @@ import (
 
 // gistFlags are the flags of run that only the gist agent takes.
 type gistFlags struct {
-	setting string
-	steps   []string
+	steps []string
 }
 
 func (g *gistFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&g.setting, "setting", "default", "the `NAME` of the learner's setting: default, or paper for the method as published")
 	flags.StringArrayVar(&g.steps, "use", nil, "offer the plan in `MODEL` as one step of the new plan; may be repeated")
 }
 

@@ -31,8 +31,9 @@ func (l *learning) addFlags(cmd *cobra.Command) {
 	flags.StringVarP(&l.output, "output", "o", "", "save the model as `MODEL`, and its steps as MODEL.steps, replacing any model that is there")
 	flags.StringVar(&l.from, "from", "", "go on learning from `MODEL`")
 	flags.BoolVar(&l.transfer, "transfer", false, "take --from as a model of another system: keep its structure, and learn its probabilities anew")
+	flags.StringVar((*string)(&l.options.Setting), "setting", "", "the `NAME` of the learner's setting: default, or paper for the method as published")
 	flags.Float64Var(&l.noise, "noise", 0, "the share `P` of results that are recorded wrongly, from 0 to below 0.5 (default: estimated)")
-	flags.IntVar(&l.options.MaxHidden, "max-hidden", 0, "suppose at most `N` hidden elements (default 256)")
+	flags.IntVar(&l.options.MaxHidden, "max-hidden", 0, "suppose at most `N` hidden elements (default 256, or 4 with --setting paper)")
 	flags.IntVar(&l.options.Memory, "memory", 0, "remember at most `N` steps (default 262144, fewer past 32 columns)")
 	flags.Uint64Var(&l.options.Seed, "seed", 0, "seed the random choices with `N`; the same seed gives the same result")
 	flags.BoolVar(&l.journal, "journal", false, "list each change to the rules, with the step that caused it")
@@ -43,6 +44,11 @@ func (l *learning) prepare(cmd *cobra.Command, keep ...string) (err error) {
 	flags := cmd.Flags()
 	if l.transfer && !flags.Changed("from") {
 		return errors.New("--transfer needs a model to start from; add --from MODEL")
+	}
+	if flags.Changed("setting") {
+		if err := l.options.Setting.Validate(); err != nil {
+			return err
+		}
 	}
 	if flags.Changed("noise") {
 		l.options.Noise = &l.noise

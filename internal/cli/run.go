@@ -28,6 +28,8 @@ yet cover, and prints the policy that it ends with. With neither it experiments 
 has settled, and says first what was tested. A reset that leaks state is shown, with exit code 2.
 Where the task needs measurements, the control agent learns how they change, and searches that model
 for a short plan. The gist agent finds a plan by experiment, in worlds that have a goal of their own.
+--setting paper runs Jean as published where there is a goal or a reward. It runs CALM as published
+elsewhere, and with --agent schemas or random.
 With --frozen, the agent acts on the model in --from, for any goal, and prints its score.
 Ctrl-C keeps the model and the record.`,
 		Example: `  piaget run drink-machine
@@ -38,7 +40,7 @@ Ctrl-C keeps the model and the record.`,
   piaget run squad:scenario=far --frozen --from squad.json
   piaget run squad:scenario=mountain --from squad.json --transfer
   piaget run cat --goal 'cat_distance < 2'
-  piaget run flip --steps 100 --noise 0 --journal
+  piaget run flip --steps 100 --setting paper --journal
   piaget run broker.dot -o broker.json --record broker.csv`,
 		Args: worldArguments(1),
 		RunE: l.run,

@@ -37,6 +37,10 @@ const (
 	Adjustment      ChangeKind = "adjustment"      // a rule's expectation is given up or corrected
 	Integration     ChangeKind = "integration"     // rules or hidden values are joined
 	NewElement      ChangeKind = "new element"     // a hidden element is supposed, or gains values
+
+	// These are listed apart only under [PaperSetting].
+	AbstractDifferentiation ChangeKind = "abstract differentiation" // a rule is divided by supposed values of a hidden element
+	AbstractAnticipation    ChangeKind = "abstract anticipation"    // a rule comes to expect a hidden element's value
 )
 
 // String returns the entry as one line.

@@ -21,6 +21,8 @@ import (
 
 // Options adjust a [Learner]. The zero value suits most uses.
 type Options struct {
+	// Setting chooses the method. If empty it is the default, or that of the model that a learner goes on from.
+	Setting Setting
 	// Noise declares the share of results that are recorded wrongly, from 0 to below 0.5. At 0 a single
 	// counterexample leads to a new distinction, as in the CALM paper. If nil, noise is estimated.
 	Noise *float64
@@ -38,7 +40,7 @@ type Options struct {
 
 // lasting returns the options that stay with a model.
 func (o Options) lasting() model.Settings {
-	return model.Settings{Noise: o.Noise, MaxHidden: o.MaxHidden, Memory: o.Memory}
+	return model.Settings{Paper: o.Setting == PaperSetting, Noise: o.Noise, MaxHidden: o.MaxHidden, Memory: o.Memory}
 }
 
 // A Learner builds a [Model] from steps, one at a time.
@@ -61,6 +63,7 @@ type Learner struct {
 	task         model.Task
 	scorer       scorer
 	census       model.Census
+	published    *published     // or nil, under the default setting
 	adviser      Adviser        // or nil
 	unadvised    *hidden.Theory // what the learner found itself, while the theory follows advice
 
@@ -90,25 +93,26 @@ func NewLearner(layout experience.Layout, options Options) (*Learner, error) {
 }
 
 // Resume returns a learner that goes on from the model, which it leaves as it is. Its first step
-// starts a new episode. Noise, MaxHidden and Memory are the model's unless the options set them.
+// starts a new episode. Setting, Noise, MaxHidden and Memory are the model's unless the options set them.
 func Resume(m *model.Model, options Options) (*Learner, error) {
 	if err := m.CheckSteps(); err != nil {
 		return nil, err
 	}
+	options.Setting = cmp.Or(options.Setting, SettingOf(m))
 	options.Noise = cmp.Or(options.Noise, m.Settings.Noise)
 	if options.Noise != nil {
 		options.Noise = new(*options.Noise)
 	}
 	options.MaxHidden = cmp.Or(options.MaxHidden, m.Settings.MaxHidden)
 	options.Memory = cmp.Or(options.Memory, m.Settings.Memory)
-	if err := options.lasting().Validate(); err != nil {
+	if err := cmp.Or(options.Setting.Validate(), options.lasting().Validate()); err != nil {
 		return nil, err
 	}
 	var complete *knowledge
 	if m.Laws != nil {
 		complete = &knowledge{m.Theory, m.Laws, m.Data.AllGuards()}
 	}
-	return &Learner{
+	l := &Learner{
 		complete:     complete,
 		options:      options,
 		layout:       m.Layout,
@@ -127,7 +131,13 @@ func Resume(m *model.Model, options Options) (*Learner, error) {
 		inherited:    m.Steps,
 		scored:       m.Steps,
 		reflected:    m.Steps,
-	}, nil
+	}
+	if options.Setting == PaperSetting {
+		if err := l.startPublished(m); err != nil {
+			return nil, err
+		}
+	}
+	return l, nil
 }
 
 // Observe gives the learner one more step. It keeps none of the step's slices.
@@ -136,6 +146,9 @@ func Resume(m *model.Model, options Options) (*Learner, error) {
 // and loses no step by it.
 func (l *Learner) Observe(ctx context.Context, step experience.Step) error {
 	if err := model.CheckShape(l.layout, step); err != nil {
+		return err
+	}
+	if err := l.checkPublished(step); err != nil {
 		return err
 	}
 	l.revise(step.Revised)
@@ -168,6 +181,7 @@ func (l *Learner) Observe(ctx context.Context, step experience.Step) error {
 	if !model.BlankReset(step) || l.memory.Begun(step.Episode) || step.Last { // an empty episode counts
 		l.steps++
 		l.memory.Add(step, l.steps, l.values, l.measures)
+		l.published.observe(step, l.steps, l.values)
 	}
 	if step.Last {
 		l.memory.End(step.Episode, step.Truncated)
@@ -179,7 +193,10 @@ func (l *Learner) Observe(ctx context.Context, step experience.Step) error {
 }
 
 // EndEpisodes ends every episode, as the end of a log does.
-func (l *Learner) EndEpisodes() { l.memory.EndIdle(l.steps) }
+func (l *Learner) EndEpisodes() {
+	l.memory.EndIdle(l.steps)
+	l.published.endEpisodes()
+}
 
 // Model reflects on any steps that are still new, and returns what has been learned. If ctx is done
 // it returns soon, with a model no worse than the last one: steps that it has not learned from are remembered.
@@ -199,11 +216,15 @@ func (l *Learner) Model(ctx context.Context) *model.Model {
 // the learner as it is.
 func (l *Learner) Sketch() *model.Model {
 	memory := l.data.Encode(l.log())
+	theory := l.theory
+	if l.published != nil { // which has changed with each step
+		theory = l.published.Theory(model.Sizes(l.vocabularies))
+	}
 	return &model.Model{
 		Layout:       l.layout,
 		Vocabularies: cloneVocabularies(l.vocabularies),
 		Settings:     l.options.lasting(),
-		Theory:       l.theory,
+		Theory:       theory,
 		Laws:         l.laws,
 		Data:         l.data,
 		Endings:      ending.Learn(memory, len(l.layout.Inputs)),
@@ -253,6 +274,11 @@ func (l *Learner) due() bool {
 func (l *Learner) reflect(ctx context.Context, thorough bool) {
 	l.encode()
 	decoding := l.score()
+	if l.published != nil {
+		l.theory = l.published.Theory(model.Sizes(l.vocabularies))
+		l.reflected = l.steps
+		return
+	}
 	promoted := l.promote()
 	if thorough || promoted || l.due() || l.crowded() || decoding.Drifted(l.reflected) {
 		promoted = l.findData() || promoted

@@ -10,7 +10,7 @@ import (
 )
 
 // Narrow returns a learner that has learned anew from the model's remembered steps, as if they had only
-// a layout's outputs. It is aimed at the model's task, and has its Noise, MaxHidden and Memory.
+// a layout's outputs. It is aimed at the model's task, and has its Setting, Noise, MaxHidden and Memory.
 func Narrow(ctx context.Context, m *model.Model, layout experience.Layout) (*Learner, error) {
 	if err := m.CheckSteps(); err != nil {
 		return nil, err
@@ -22,7 +22,7 @@ func Narrow(ctx context.Context, m *model.Model, layout experience.Layout) (*Lea
 			return nil, fmt.Errorf("the model has no output %q", name)
 		}
 	}
-	l, err := NewLearner(layout, Options{Noise: m.Settings.Noise, MaxHidden: m.Settings.MaxHidden, Memory: m.Settings.Memory})
+	l, err := NewLearner(layout, Options{Setting: SettingOf(m), Noise: m.Settings.Noise, MaxHidden: m.Settings.MaxHidden, Memory: m.Settings.Memory})
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -26,6 +27,10 @@ func Transfer(ctx context.Context, m *model.Model, layout experience.Layout, opt
 	const latest = 1 << 12 // steps that are kept besides the witnesses of each situation
 	if err := layout.Validate(); err != nil {
 		return nil, err
+	}
+	options.Setting = cmp.Or(options.Setting, SettingOf(m))
+	if options.Setting == PaperSetting && !m.HasSteps() { // its tree is grown from them
+		return nil, m.CheckSteps()
 	}
 	if !m.HasSteps() {
 		return transferRules(m, layout, options, min(m.RememberedRows(), latest))

@@ -36,6 +36,9 @@ func (m *Model) savedJoint() *Joint {
 
 // fitJoint fits one to a decoding of the remembered steps.
 func (m *Model) fitJoint(decoding *hidden.Decoding) *Joint {
+	if m.Settings.Paper { // a plan has only the published method's own rules to go by
+		return &Joint{Joint: *m.Theory.Apart(), Starts: m.starts()}
+	}
 	joint := &Joint{Grades: m.gradeRewards(decoding), Starts: m.starts()}
 	var graded []int
 	if joint.Grades != nil {

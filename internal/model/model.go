@@ -57,6 +57,8 @@ type Model struct {
 
 // Settings are the options that stay with a model.
 type Settings struct {
+	// Paper says that the rules are those of CALM as published.
+	Paper     bool     `json:"paper,omitempty"`
 	Noise     *float64 `json:"noise,omitempty"`
 	MaxHidden int      `json:"max_hidden,omitempty"`
 	Memory    int      `json:"memory,omitempty"`
@@ -67,6 +69,9 @@ func (s Settings) Validate() error {
 	const leastMemory = 64
 	if s.Noise != nil && !(*s.Noise >= 0 && *s.Noise < 0.5) {
 		return errors.New("noise must be at least 0 and below 0.5")
+	}
+	if s.Paper && s.Noise != nil && *s.Noise > 0 {
+		return errors.New("CALM as published allows for no noise; leave out the noise, or use the default setting")
 	}
 	if s.Memory != 0 && s.Memory < leastMemory {
 		return fmt.Errorf("memory must hold at least %d steps", leastMemory)

@@ -14,14 +14,19 @@ import (
 // ColumnSettings returns the settings that follow from what the outputs are. Only a task makes
 // a theory one for planning: no column's name does.
 func ColumnSettings(frame hidden.Frame, layout experience.Layout, vocabularies []*experience.Vocabulary, planning bool) hidden.Settings {
-	settings := hidden.Settings{Scales: scales(layout, vocabularies), Planning: planning}
-	for j, name := range layout.Outputs {
-		if strings.EqualFold(name, experience.Reward) || strings.EqualFold(name, experience.Terminated) {
-			settings.RewardOutputs = append(settings.RewardOutputs, j)
-		}
-	}
+	settings := hidden.Settings{Scales: scales(layout, vocabularies), Planning: planning, RewardOutputs: RewardOutputs(layout)}
 	settings.Comparisons = comparisons(frame, vocabularies[frame.Logged():], settings)
 	return settings
+}
+
+// RewardOutputs returns the outputs that judge a step, and so are no part of the next one's context.
+func RewardOutputs(layout experience.Layout) (outputs []int) {
+	for j, name := range layout.Outputs {
+		if strings.EqualFold(name, experience.Reward) || strings.EqualFold(name, experience.Terminated) {
+			outputs = append(outputs, j)
+		}
+	}
+	return outputs
 }
 
 // comparisons returns those that a plan's rules may make: of each sensor with its last value, and
