@@ -51,11 +51,10 @@ func (c Config) Resolve(w world.World) (Config, world.World, error) {
 			return c, w, err
 		}
 	}
-	w = c.notch(w)
 	if c.Kind == "" {
 		c.Kind = c.choose(w.Spec())
 	}
-	return c, w, nil
+	return c, c.notch(w), nil
 }
 
 // SuitsJean reports whether the published method for a world is Jean, and not CALM. It is if From holds a gist, or if
@@ -82,21 +81,20 @@ func (c Config) withSetting(spec world.Spec) Config {
 	return c
 }
 
-// notch gives a few values to each effector that takes a number, unless the agent will draw its own.
+// notch gives a few values to each effector that takes a number, for the agent that lists its actions.
 func (c Config) notch(w world.World) world.World {
 	switch spec := w.Spec(); {
-	case spec.Goal != "", !hasAim(spec, c.Task), c.Kind == GistAgent, c.Kind == RandomAgent:
+	case spec.Goal != "", !hasAim(spec, c.Task), c.Kind != SchemasAgent:
 		return w
 	case c.continues():
 		return Notched(w, c.From)
-	case c.Transfer && c.From.Steps() == 0: // a plan of Jean's
-		return w
 	}
 	return Notched(w, nil)
 }
 
 // choose goes by what From holds, and then by the world.
 func (c Config) choose(spec world.Spec) Kind {
+	kind, sure := Choose(spec, c.Task)
 	switch g := c.gist(); {
 	case g != nil && g.Policy() != nil:
 		return ControlAgent
@@ -104,12 +102,11 @@ func (c Config) choose(spec world.Spec) Kind {
 		return GistAgent
 	case c.Frozen && c.From.Policy() != nil && !c.From.HasSteps():
 		return SchemasAgent
-	case c.Frozen && spec.Goal == "" && needsMeasurements(c.From, spec, c.Task):
+	case c.Frozen && kind == ControlAgent && c.From.Policy() == nil, c.Frozen && spec.Goal == "" && needsMeasurements(c.From, spec, c.Task):
 		return ControlAgent
 	case c.Frozen:
 		return SchemasAgent
-	}
-	if kind, sure := Choose(spec, c.Task); sure {
+	case sure:
 		return kind
 	}
 	return ""
@@ -119,12 +116,18 @@ func (c Config) choose(spec world.Spec) Kind {
 // tell whether that is the schemas or the control agent: see [Planner].
 func Choose(spec world.Spec, task piaget.Task) (kind Kind, sure bool) {
 	_, unlisted := spec.Actions()
+	measures := slices.ContainsFunc(spec.Sensors, mayMeasure)
+	dials := spec.Goal == "" && slices.ContainsFunc(spec.Effectors, world.Effector.IsNumber)
 	switch {
 	case !hasAim(spec, task):
 		return SchemasAgent, true
+	case dials && (measures || !listable(spec)):
+		return ControlAgent, true
+	case dials:
+		return SchemasAgent, true
 	case unlisted != nil:
 		return GistAgent, true
-	case !slices.ContainsFunc(spec.Sensors, mayMeasure):
+	case !measures:
 		return SchemasAgent, true
 	case spec.Goal != "":
 		return GistAgent, true

@@ -9,11 +9,14 @@ import (
 	"github.com/piaget/piaget/world"
 )
 
+// coarse is the fewest values that an effector gets.
+const coarse = 3
+
 // Notched returns the world with a few evenly spaced values for each effector that takes a number, so
-// that the schemas and control agents can list its actions. It returns the world as it is if there would
+// that the schemas agent can list its actions. It returns the world as it is if there would
 // be too many, or if an earlier model, which may be nil, holds no steps or others than those.
 func Notched(w world.World, earlier *piaget.Model) world.World {
-	const fine, coarse, few = 5, 3, 32
+	const fine, few = 5, 32
 	if !slices.ContainsFunc(w.Spec().Effectors, world.Effector.IsNumber) {
 		return w
 	}
@@ -25,6 +28,12 @@ func Notched(w world.World, earlier *piaget.Model) world.World {
 		return w
 	}
 	return adapted{w, spec}
+}
+
+// listable reports whether a world has few enough actions to list, once it is notched.
+func listable(spec world.Spec) bool {
+	_, err := notch(spec, coarse).Actions()
+	return err == nil
 }
 
 func notch(spec world.Spec, values int) world.Spec {
@@ -48,8 +57,8 @@ func notch(spec world.Spec, values int) world.Spec {
 
 // tookOnly reports whether a model has steps, and all their actions are a world's.
 func tookOnly(model *piaget.Model, spec world.Spec) bool {
-	if !model.HasSteps() { // the schemas and control agents take no others
-		return model.Policy() != nil || model.Gist() != nil && model.Gist().Policy() != nil
+	if !model.HasSteps() { // the schemas agent takes no others
+		return model.Policy() != nil
 	}
 	for step := range model.Remembered() {
 		if _, err := spec.Indices(step.Inputs); err != nil && (len(step.Inputs) == 0 || !isReset(step)) {

@@ -21,6 +21,9 @@ func needed(layout experience.Layout) []string {
 // optional returns the columns that are read if a log has them.
 func optional(layout experience.Layout) []string {
 	names := append([]string{experience.Terminated, table.Truncated, layout.Episode, layout.Time}, layout.Constant...)
+	if layout.SeenBefore {
+		names = append(names, done)
+	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
@@ -63,6 +66,8 @@ func match(h table.Header, layout experience.Layout) columns {
 	for i, c := range cs {
 		if same, ok := known[table.Key(c.Name)]; ok && c.Role == "" {
 			cs[i] = same
+		} else if end, ok := known[experience.Terminated]; ok && c.Role == "" && layout.SeenBefore && isDone(c.Name, h.Names) {
+			cs[i] = end
 		}
 	}
 	return cs

@@ -11,6 +11,14 @@ import (
 // isOutcome reports whether an output tells how an action went, rather than what a sensor showed.
 func isOutcome(name string) bool { return name == experience.Reward || name == experience.Terminated }
 
+// done is the usual name of the end in a log of states, actions and rewards.
+const done = "done"
+
+// isDone reports whether a column stands for terminated, among the names of a log whose sensors were seen before each action.
+func isDone(name string, names []string) bool {
+	return table.Key(name) == done && len(table.Absent([]string{experience.Reward}, names)) == 0 && len(table.Absent([]string{experience.Terminated}, names)) > 0
+}
+
 // matchesGlob is path.Match in any letter case, and for names such as "flow m3/h", which are no paths.
 func matchesGlob(pattern, name string) bool {
 	return phrase.MatchesGlob(table.Key(pattern), table.Key(name))

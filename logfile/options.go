@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/logfile/internal/table"
 )
 
@@ -103,6 +104,9 @@ func (o Options) assign(t *input, recorded int) (columns, []claim, error) {
 		}
 		if c.Role == Output && isOutcome(table.Key(c.Name)) {
 			c.Name = table.Key(c.Name)
+		}
+		if c.Role == Output && o.SeenBefore && isDone(c.Name, t.header.Names) {
+			c.Name = experience.Terminated
 		}
 	}
 	cs.markEnds()

@@ -205,6 +205,21 @@ func TestOpenAsDoesNotReadAhead(t *testing.T) {
 	}
 }
 
+func TestDoneEndsEpisodesInALogOfStatesActionsAndRewards(t *testing.T) {
+	const log = "seen,action,reward,Done\ns0,left,1,0\ns1,right,3,1\ns0,left,4,0\n"
+	want := []string{"2  >s0||", "3  left>s1|1|false", "0  right>|3|true.", "4  >s0||", "0  left>|4|false"}
+	first := open(t, log, Options{SeenBefore: true})
+	again, err := OpenAs(strings.NewReader(log), "log.csv", first.Layout())
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantSteps(t, first, want...)
+	wantSteps(t, again, want...)
+	if outputs := open(t, log, Options{}).Layout().Outputs; !slices.Contains(outputs, "Done") {
+		t.Errorf("another log's outputs are %q", outputs)
+	}
+}
+
 func TestSeenBefore(t *testing.T) {
 	const log = `episode,seen,action,reward,terminated
 a,s0,left,1,0

@@ -15,6 +15,8 @@ type Equation struct {
 	Gives  equation.Quantity `json:"gives"`
 	Column string            `json:"column,omitempty"`
 	Value  string            `json:"value,omitempty"`
+	// Earns is the least and the most reward of an end, where there are several kinds.
+	Earns []float64 `json:"earns,omitempty"`
 	Relation
 	// Stops are values that the column cannot pass. If it has a Period it wraps round, as an angle may.
 	Stops  []float64 `json:"stops,omitempty"`
@@ -32,6 +34,11 @@ func (e Equation) String() string {
 		subject = "reward"
 	case equation.End:
 		subject = "log odds of the episode's end"
+		if len(e.Earns) == 2 && e.Earns[0] == e.Earns[1] {
+			subject = fmt.Sprintf("log odds of an end that earns %.4g", e.Earns[0])
+		} else if len(e.Earns) == 2 {
+			subject = fmt.Sprintf("log odds of an end that earns %.4g to %.4g", e.Earns[0], e.Earns[1])
+		}
 	}
 	text := subject + " " + e.text(mostTerms)
 	for _, stop := range e.Stops {

@@ -17,7 +17,7 @@ type System struct {
 	Equations []Equation `json:"equations"`
 }
 
-// A Column is a sensor, the action, or a moving average of whether some action was taken.
+// A Column is a sensor, a feature of its earlier values, a part of the action, or a moving average of one.
 type Column struct {
 	Name   string `json:"name"`
 	Sensor bool   `json:"sensor,omitempty"`
@@ -44,6 +44,8 @@ type Equation struct {
 	// 95% of the errors of a change or a reward lie from Low to High.
 	Low  float64 `json:"low,omitempty"`
 	High float64 `json:"high,omitempty"`
+	// Earns is the least and the most reward of an end, if there are several kinds. Its odds are those where no earlier kind comes about.
+	Earns []float64 `json:"earns,omitempty"`
 }
 
 // A Quantity is what an equation gives.
@@ -72,6 +74,6 @@ func (s *System) Spell(column int, x float64) string {
 func (s *System) Valid() bool {
 	return !slices.ContainsFunc(s.Equations, func(e Equation) bool {
 		known := slices.Contains([]Quantity{Change, Chance, Reward, End}, e.Gives)
-		return !known || e.Column < 0 || e.Column >= len(s.Columns) || !e.Valid(len(s.Columns))
+		return !known || e.Earns != nil && len(e.Earns) != 2 || e.Column < 0 || e.Column >= len(s.Columns) || !e.Valid(len(s.Columns))
 	})
 }

@@ -31,7 +31,7 @@ func Dynamics(s *equation.System) (all []rule.Equation) {
 	for _, e := range s.Equations {
 		errors := measure.Span{Low: e.Low, High: e.High}.Outward()
 		constant := numeric.Round(e.Constant, max(math.Abs(e.Constant)*shown, (e.High-e.Low)/100))
-		worded := rule.Equation{Gives: e.Gives, Relation: rule.Relation{Constant: constant, Low: errors.Low, High: errors.High}}
+		worded := rule.Equation{Gives: e.Gives, Earns: slices.Clone(e.Earns), Relation: rule.Relation{Constant: constant, Low: errors.Low, High: errors.High}}
 		for _, t := range e.Terms {
 			worded.Terms = append(worded.Terms, term(rounded(t, s.Columns), s, source))
 		}

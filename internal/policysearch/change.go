@@ -10,16 +10,23 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/piaget/piaget/internal/regress"
 )
+
+// slight is the share of a change's spread below which an error is no outlier.
+const slight = 5 * precision
+
+// censored reports whether a move does not show how far a measurement would have changed.
+func (d *dynamics) censored(v *move, f int) bool { return v.unseen || d.scales[f].atWall(v.after[f]) }
 
 func (d *dynamics) learnChange(f int, stretches [][]*move, earlier *dynamics, rng *rand.Rand) regress.Relation {
 	var free [][]*move
 	rows := 0
 	for _, stretch := range stretches {
 		for len(stretch) > 0 && rows < max(sampleRows, sampleCells/len(d.changes)) {
-			n := slices.IndexFunc(stretch, func(v *move) bool { return d.scales[f].atWall(v.after[f]) })
+			n := slices.IndexFunc(stretch, func(v *move) bool { return d.censored(v, f) })
 			if n < 0 {
 				n = len(stretch)
 			}
@@ -39,7 +46,7 @@ func (d *dynamics) learnChange(f int, stretches [][]*move, earlier *dynamics, rn
 	target := each(moves, func(v *move) float64 { return d.scales[f].change(v.before[f], v.after[f]) })
 	s.useKalmanWeights(free, earlier.processNoise[f], earlier.measurementNoise[f])
 	rough, _ := s.fit(s.opening(start), target)
-	s.downweightOutliers(free, s.residuals(rough, target))
+	s.downweightOutliers(free, s.residuals(rough, target), slight*stat.PopStdDev(target, nil))
 	return s.grow(start, target, rng)
 }
 
@@ -64,14 +71,15 @@ func (s *sample) useKalmanWeights(stretches [][]*move, processNoise, measurement
 	}
 }
 
-// downweightOutliers weighs down the stretches whose errors are far larger than usual.
-func (s *sample) downweightOutliers(stretches [][]*move, errors []float64) {
+// downweightOutliers weighs down the stretches whose errors are far larger than usual. The usual counts as
+// no less than some size, or moves that change nothing would drown out all others.
+func (s *sample) downweightOutliers(stretches [][]*move, errors []float64, least float64) {
 	var sizes []float64
 	for _, stretch := range stretches {
 		sizes = append(sizes, floats.Norm(errors[:len(stretch)], 2)/math.Sqrt(float64(len(stretch))))
 		errors = errors[len(stretch):]
 	}
-	usual, weights := sizeAt(sizes, 0.5), s.weights
+	usual, weights := max(sizeAt(sizes, 0.5), least), s.weights
 	for i, stretch := range stretches {
 		if sizes[i] > usual && usual > 0 {
 			floats.Scale(usual/sizes[i], weights[:len(stretch)])
@@ -96,11 +104,11 @@ func (d *dynamics) measureNoise(f int, moves []*move) {
 	c := newCircuit(d.changes[f][0])
 	var runs [][]float64 // of errors, each unbroken
 	for _, v := range moves {
-		if runs == nil || !v.follows || d.scales[f].atWall(v.after[f]) {
+		if runs == nil || !v.follows || d.censored(v, f) {
 			runs = append(runs, nil)
 		}
 		c.set(v.row)
-		if !d.scales[f].atWall(v.after[f]) {
+		if !d.censored(v, f) {
 			runs[len(runs)-1] = append(runs[len(runs)-1], d.scales[f].change(v.before[f], v.after[f])-c.get(0))
 		}
 	}

@@ -1,10 +1,12 @@
 package policysearch
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/regress"
 )
@@ -14,39 +16,69 @@ const sampleRows, sampleCells = 2000, 10000
 
 // dynamics say what a move leads to, what it earns, and whether it ends the episode. They never change.
 type dynamics struct {
-	scales []scale // by feature of a move
+	stateSpace
+	scales  []scale // by feature of a move
+	circles []circle
 	// changes holds for each sensor its change or, if it has levels, the chance of each.
 	changes [][]regress.Relation
 	// The standard deviations of what a change leaves unexplained, and of a sensor's own error.
 	processNoise, measurementNoise []float64
-	// reward is that of a move that does not end its episode, and lies from least to most.
-	reward      regress.Relation
-	least, most float64
-	// ends is the log odds of an end, and lasts are some moves that were one.
-	ends  regress.Relation
-	lasts []*move
+	// reward is that of a move that does not end its episode.
+	reward  payoff
+	endings []ending
 
 	starts []state
 	visits *visits
+	// evidence is nil, unless plans are to stay where there have been steps.
+	evidence *evidence
 }
 
-func (d *dynamics) sensors() []scale { return d.scales[:len(d.changes)] }
+// A payoff is a relation for a reward, which lies from least to most.
+type payoff struct {
+	regress.Relation
+	least, most float64
+}
 
-// learnDynamics fits the remembered moves, starting from earlier dynamics if there are any. It returns
-// nil if there are too few moves.
-func learnDynamics(m *memory, earlier *dynamics, rng *rand.Rand) *dynamics {
+func learnPayoff(moves []*move, scales []scale, earlier regress.Relation, rng *rand.Rand) payoff {
+	if len(moves) == 0 {
+		return payoff{}
+	}
+	rewards := each(moves, rewardOf)
+	return payoff{newSample(moves, scales).grow(earlier, rewards, rng), slices.Min(rewards), slices.Max(rewards)}
+}
+
+// The scales of the sensors, of all of a state's features, and of an action's parts.
+func (d *dynamics) sensors() []scale  { return d.scales[:len(d.changes)] }
+func (d *dynamics) features() []scale { return d.scales[:d.width()] }
+func (d *dynamics) parts() []scale    { return d.givens()[d.firstPart():] }
+
+// firstPart is the column of a move at which its action begins.
+func (d *dynamics) firstPart() int { return d.width() + d.actions.traces() }
+
+// givens are the scales of what is known before a move: the state, the traces and the action.
+func (d *dynamics) givens() []scale { return d.scales[:len(d.scales)-d.width()] }
+
+func blankDynamics(x stateSpace) *dynamics {
+	n := len(x.spec.Sensors)
+	return &dynamics{stateSpace: x, changes: make([][]regress.Relation, n), processNoise: make([]float64, n), measurementNoise: make([]float64, n)}
+}
+
+// learnDynamics fits the remembered moves, starting from earlier dynamics in the same space if there are any.
+// The result may recall more than the space does. It is nil if there are too few moves.
+func learnDynamics(x stateSpace, earlier *dynamics, rng *rand.Rand) *dynamics {
 	const leastMoves = 16
-	moves := m.moves()
+	moves := x.moves()
 	if len(moves) < leastMoves {
 		return nil
 	}
-	n := len(m.spec.Sensors)
 	if earlier == nil {
-		earlier = &dynamics{changes: make([][]regress.Relation, n), processNoise: make([]float64, n), measurementNoise: make([]float64, n)}
+		earlier = blankDynamics(x)
 	}
-	d := &dynamics{scales: measureScales(m, moves), changes: make([][]regress.Relation, n), processNoise: make([]float64, n), measurementNoise: make([]float64, n)}
+	d := blankDynamics(x)
+	d.scales = measureScales(x, moves)
+	d.circles = findCircles(d.sensors(), moves)
 	d.visits = newVisits(d.sensors(), moves)
-	d.findStarts(m, moves)
+	d.findStarts(moves)
 
 	runs := d.visits.rarestFirst(stretches(moves), rng)
 	varied := slices.Concat(runs...)
@@ -58,16 +90,43 @@ func learnDynamics(m *memory, earlier *dynamics, rng *rand.Rand) *dynamics {
 		d.changes[f] = []regress.Relation{d.learnChange(f, runs, earlier, rng)}
 		d.measureNoise(f, moves)
 	}
+	d.estimateUnseen(moves)
 	lasts := pick(varied, func(v *move) bool { return v.ends }, rng)
 	others := pick(varied, func(v *move) bool { return !v.ends }, rng)
-	if rewards := each(others, func(v *move) float64 { return v.reward }); len(rewards) > 0 {
-		d.reward = newSample(others, d.scales).grow(earlier.reward, rewards, rng)
-		d.least = slices.Min(rewards)
-		d.most = slices.Max(rewards)
+	d.reward = learnPayoff(others, d.scales, earlier.reward.Relation, rng)
+	d.endings = d.learnEndings(lasts, others, rng)
+
+	if lacking := d.lacking(varied, lasts, others, rng); len(lacking) > 0 {
+		return cmp.Or(learnDynamics(x.with(lacking...), nil, rng), d)
 	}
-	d.ends = learnEnds(slices.Concat(lasts, others), d.scales)
-	d.lasts = exemplars(lasts)
 	return d
+}
+
+// estimateUnseen fills in the measurements after the moves that do not show them. An end often lies
+// just beyond all that was seen, so the scales grow to hold them.
+func (d *dynamics) estimateUnseen(moves []*move) {
+	for f, seen := range d.sensors() {
+		if seen.levels != nil {
+			continue
+		}
+		c, s := newCircuit(d.changes[f][0]), &d.scales[f]
+		low, high := seen.bounds()
+		for _, v := range moves {
+			if v.unseen {
+				c.set(v.row)
+				v.after[f] = clamp(seen.wrapped(v.before[f]+c.get(0)), low, high)
+				s.low, s.high = min(s.low, v.after[f]), max(s.high, v.after[f])
+			}
+		}
+		d.scales[len(d.givens())+f] = *s
+	}
+	for _, v := range moves {
+		for i, g := range d.recalled {
+			if v.unseen && g.Kind == feature.Change {
+				v.after[len(d.changes)+i] = v.after[g.Column] - v.before[g.Column]
+			}
+		}
+	}
 }
 
 func nth(relations []regress.Relation, i int) regress.Relation {
@@ -88,36 +147,42 @@ func pick(moves []*move, wanted func(*move) bool, rng *rand.Rand) (picked []*mov
 	return picked
 }
 
-// givens are the scales of what is known before a move: the state, the traces and the action.
-func (d *dynamics) givens() []scale { return d.scales[:len(d.scales)-len(d.changes)] }
-
 func (d *dynamics) learnLevels(f int, varied []*move, earlier []regress.Relation, rng *rand.Rand) {
-	moves := pick(varied, func(*move) bool { return true }, rng)
+	moves := pick(varied, isSeen, rng)
 	s := newSample(moves, d.givens())
 	for i, level := range d.scales[f].levels {
-		target := each(moves, func(v *move) float64 { return float64(numeric.Count(v.after[f] == level)) })
-		d.changes[f] = append(d.changes[f], s.grow(nth(earlier, i), target, rng))
+		d.changes[f] = append(d.changes[f], s.grow(nth(earlier, i), each(moves, isAt(f, level)), rng))
 	}
 }
 
-// findStarts keeps the states in which trials began, with the usual value in place of a missing one.
-func (d *dynamics) findStarts(m *memory, moves []*move) {
-	for _, e := range m.episodes {
+// isAt gives 1 for a move that leaves a sensor at a level, and otherwise 0.
+func isAt(f int, level float64) func(*move) float64 {
+	return func(v *move) float64 { return float64(numeric.Count(v.after[f] == level)) }
+}
+
+// findStarts keeps the sensors' values as trials began.
+func (d *dynamics) findStarts(moves []*move) {
+	for _, e := range d.episodes {
 		if e.starts {
 			d.starts = append(d.starts, d.complete(e.states[0]))
 		}
 	}
 	if d.starts == nil {
-		d.starts = []state{moves[0].before}
+		d.starts = []state{moves[0].before[:len(d.changes)]}
 	}
 }
 
+// complete puts the usual value in place of a number that is missing for once.
 func (d *dynamics) complete(s state) state {
 	s = slices.Clone(s)
 	for f, scale := range d.sensors() {
-		if math.IsNaN(s[f]) && scale.levels != nil {
+		switch {
+		case !math.IsNaN(s[f]) || scale.absent:
+		case d.isSymbol(f):
+			s[f] = noSymbol
+		case scale.levels != nil:
 			s[f] = scale.low
-		} else if math.IsNaN(s[f]) {
+		default:
 			s[f] = scale.mean
 		}
 	}
@@ -134,6 +199,9 @@ func (d *dynamics) drawStart(rng *rand.Rand) state {
 		if scale.levels == nil {
 			s[f] = clamp(s[f]+blend*(to[f]-from[f]), scale.low, scale.high)
 		}
+	}
+	for _, c := range d.circles {
+		c.project(s)
 	}
 	return s
 }

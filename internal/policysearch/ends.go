@@ -1,11 +1,13 @@
 package policysearch
 
 // Where episodes end, by logistic regression with a ridge penalty and forward selection. Ends are few, so
-// the region's edge is uncertain, and a soft edge also tells the search which way is nearer.
+// the region's edge is uncertain, and a soft edge also tells the search which way is nearer. Ends that are
+// rewarded very differently have different causes, as a landing and a crash do, so each kind has its own odds.
 
 import (
 	"cmp"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -13,7 +15,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/piaget/piaget/internal/mdl"
-	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/regress"
 )
 
@@ -25,15 +26,35 @@ const (
 	never = -12
 )
 
-// learnEnds returns the log odds that a move ends its episode, from the action and the state after it.
-func learnEnds(moves []*move, scales []scale) regress.Relation {
-	const tried = 8 // of the candidates in a round
-	s := newSample(moves, scales)
-	ends := each(moves, func(v *move) float64 { return float64(numeric.Count(v.ends)) })
-	if floats.Sum(ends) == 0 {
-		return regress.Relation{Constant: 2 * never}
+// An ending is one kind of end.
+type ending struct {
+	// odds are the log odds that a move ends so, given that it ends in no better way.
+	odds   regress.Relation
+	reward payoff
+}
+
+// learnEndings returns the kinds of some last moves, from the best rewarded.
+func (d *dynamics) learnEndings(lasts, others []*move, rng *rand.Rand) (endings []ending) {
+	const wide = 1.0 / 3 // the share of the rewards' range that parts two kinds
+	lasts = slices.SortedStableFunc(slices.Values(lasts), func(a, b *move) int { return cmp.Compare(b.reward, a.reward) })
+	for from, to := 0, 1; from < len(lasts); to++ {
+		if to < len(lasts) && lasts[to-1].reward-lasts[to].reward <= wide*(lasts[0].reward-lasts[len(lasts)-1].reward) {
+			continue
+		}
+		kind := pick(lasts[from:to], func(*move) bool { return true }, rng)
+		odds := d.learnOdds(kind, slices.Concat(lasts[to:], others))
+		endings = append(endings, ending{odds, learnPayoff(kind, d.scales, regress.Relation{}, rng)})
+		from = to
 	}
-	candidates := s.endTerms(len(scales)-len(moves[0].after)-1, ends)
+	return endings
+}
+
+// learnOdds returns the log odds that a move is one of some lasts, from the action and the state after it.
+func (d *dynamics) learnOdds(lasts, others []*move) regress.Relation {
+	const tried = 8 // of the candidates in a round
+	s := newSample(slices.Concat(lasts, others), d.scales)
+	ends := append(slices.Repeat([]float64{1}, len(lasts)), make([]float64, len(others))...)
+	candidates := s.endTerms(d.firstPart(), ends)
 	best := fitLogistic(nil, ends, nil)
 	for len(best.terms) < mostEndTerms {
 		var promising []scored[logisticTerm]
@@ -68,8 +89,8 @@ type logisticTerm struct {
 	mean, spread float64
 }
 
-// endTerms returns the sensors, their products in pairs, how far each is beyond where episodes went on,
-// and how far it is from where they ended.
+// endTerms returns the features from the choice on, their products in pairs or, if they are many, with the choice,
+// how far each is beyond where episodes went on, and how far it is from where they ended.
 func (s *sample) endTerms(from int, ends []float64) (candidates []logisticTerm) {
 	const mostPaired = 16
 	var terms []regress.Product
@@ -77,7 +98,7 @@ func (s *sample) endTerms(from int, ends []float64) (candidates []logisticTerm) 
 	for i, f := range factors {
 		terms = append(terms, regress.Product{f})
 		for _, other := range factors[:i+1] {
-			if other == f || len(factors) <= mostPaired {
+			if other == f || len(factors) <= mostPaired || other.Column == from && len(factors) <= 4*mostPaired {
 				terms = append(terms, regress.Product{other}.Times(f))
 			}
 		}
@@ -192,32 +213,4 @@ func (o logistic) newtonStep(ends []float64) []float64 {
 		clear(step)
 	}
 	return step
-}
-
-// exemplars returns a few of some last moves that show how each kind of end is rewarded.
-func exemplars(lasts []*move) []*move {
-	const most = 32
-	if !slices.ContainsFunc(lasts, func(v *move) bool { return v.reward != lasts[0].reward }) {
-		return lasts[:min(len(lasts), 1)]
-	}
-	best := slices.MaxFunc(lasts, func(a, b *move) int { return cmp.Compare(a.reward, b.reward) })
-	return distinct([]*move{best}, lasts[:min(len(lasts), most)])
-}
-
-// lastReward returns the reward for ending in a state: mostly that of the nearest end seen. Ends are
-// too few for a relation, which would fit one prize among many crashes by accident.
-func (d *dynamics) lastReward(s state) float64 {
-	var sum, weights float64
-	for _, v := range d.lasts {
-		distance := 1e-9
-		for f, x := range s {
-			if spread := d.scales[f].spread; spread > 0 {
-				distance += (x - v.after[f]) * (x - v.after[f]) / (spread * spread)
-			}
-		}
-		weight := 1 / (distance * distance)
-		sum += weight * v.reward
-		weights += weight
-	}
-	return sum / weights
 }

@@ -19,10 +19,10 @@ import (
 	"github.com/piaget/piaget/world"
 )
 
-// system returns the equations of dynamics that were fitted to the memory.
-func (m *memory) system(d *dynamics) *equation.System {
-	moves := m.moves()
-	system := &equation.System{Columns: m.columns(d)}
+// system returns the equations.
+func (d *dynamics) system() *equation.System {
+	moves := lists.Keep(d.moves(), isSeen)
+	system := &equation.System{Columns: d.columns()}
 	add := func(e equation.Equation, r regress.Relation) {
 		e.Relation = d.lagged(largestFirst(r, d.scales, moves))
 		if !overflowed(e) {
@@ -34,18 +34,22 @@ func (m *memory) system(d *dynamics) *equation.System {
 			add(equation.Equation{Gives: equation.Chance, Column: f, Level: level}, d.changes[f][i])
 		}
 		if s.levels == nil {
-			free := lists.Keep(moves, func(v *move) bool { return !s.atWall(v.after[f]) })
+			free := lists.Keep(moves, func(v *move) bool { return !d.censored(v, f) })
 			low, high := errorBounds(d.changes[f][0], free, func(v *move) float64 { return s.change(v.before[f], v.after[f]) })
 			add(equation.Equation{Gives: equation.Change, Column: f, Low: low, High: high}, d.changes[f][0])
 		}
 	}
-	if m.spec.Reward {
+	if d.spec.Reward {
 		going := lists.Keep(moves, func(v *move) bool { return !v.ends })
-		low, high := errorBounds(d.reward, going, func(v *move) float64 { return v.reward })
-		add(equation.Equation{Gives: equation.Reward, Low: low, High: high}, d.reward)
+		low, high := errorBounds(d.reward.Relation, going, rewardOf)
+		add(equation.Equation{Gives: equation.Reward, Low: low, High: high}, d.reward.Relation)
 	}
-	if d.lasts != nil {
-		add(equation.Equation{Gives: equation.End}, d.ends)
+	for _, e := range d.endings {
+		end := equation.Equation{Gives: equation.End}
+		if len(d.endings) > 1 {
+			end.Earns = []float64{e.reward.least, e.reward.most}
+		}
+		add(end, e.odds)
 	}
 	return system
 }
@@ -62,13 +66,11 @@ func overflowed(e equation.Equation) bool {
 	return !numeric.Finite(sum * sum)
 }
 
-// columns describes the sensors, the traces and the action, in the order of a move's row.
-func (m *memory) columns(d *dynamics) (columns []equation.Column) {
-	for f, s := range d.sensors() {
-		c := equation.Column{
-			Name: m.spec.Sensors[f].Name, Sensor: true, Symbols: slices.Clone(m.symbols[f]), Low: s.low, High: s.high, Wraps: s.wraps,
-		}
-		if numeric.Finite(d.processNoise[f] + d.measurementNoise[f]) {
+// columns describes the state's features, the traces and the action's parts, in the order of a move's row.
+func (d *dynamics) columns() (columns []equation.Column) {
+	for f, s := range d.features() {
+		c := equation.Column{Name: d.name(f), Sensor: true, Symbols: slices.Clone(d.symbols[d.source(f)]), Low: s.low, High: s.high, Wraps: s.wraps}
+		if f < len(d.changes) && numeric.Finite(d.processNoise[f]+d.measurementNoise[f]) {
 			c.ProcessNoise, c.MeasurementNoise = d.processNoise[f], d.measurementNoise[f]
 		}
 		if s.levels == nil {
@@ -76,21 +78,48 @@ func (m *memory) columns(d *dynamics) (columns []equation.Column) {
 		}
 		columns = append(columns, c)
 	}
-	action := equation.Column{Name: world.Action, High: float64(len(m.actions) - 1)}
-	if len(m.spec.Effectors) == 1 {
-		action.Name = m.spec.Effectors[0].Name
+	choice := d.choiceColumn()
+	var names []string
+	for _, symbol := range choice.Symbols[:d.actions.tracedChoices()] {
+		names = append(names, traceNames(choice.Name+" was "+symbol, "share of about %.0f steps in which %s", choice.Name+" was "+symbol)...)
 	}
-	for _, values := range m.actions {
-		action.Symbols = append(action.Symbols, strings.Join(values, ","))
+	for _, e := range d.actions.numbers {
+		names = append(names, traceNames("previous "+e.Name, "mean over about %.0f steps of %s", e.Name)...)
 	}
-	for i := range m.traces() {
-		name := action.Name + " was " + action.Symbols[i/len(fades)]
-		if fade := fades[i%len(fades)]; fade < 1 {
-			name = fmt.Sprintf("share of about %.0f steps in which %s", 1/fade, name)
+	for i, name := range names {
+		s := d.scales[d.width()+i]
+		columns = append(columns, equation.Column{Name: name, Low: s.low, High: s.high})
+	}
+	columns = append(columns, choice)
+	for _, e := range d.actions.numbers {
+		columns = append(columns, equation.Column{Name: e.Name, Low: e.Low, High: e.High})
+	}
+	return columns
+}
+
+// choiceColumn describes the effectors that have listed values, as one.
+func (d *dynamics) choiceColumn() equation.Column {
+	listed := lists.Keep(d.spec.Effectors, func(e world.Effector) bool { return !e.IsNumber() })
+	choice := equation.Column{Name: world.Action, High: float64(len(d.actions.choices) - 1)}
+	if len(listed) == 1 {
+		choice.Name = listed[0].Name
+	}
+	for _, values := range d.actions.choices {
+		choice.Symbols = append(choice.Symbols, strings.Join(lists.Keep(values, func(value string) bool { return value != "" }), ","))
+	}
+	return choice
+}
+
+// traceNames returns one for each fade: that of the last step alone, or else by a format for so many steps of something.
+func traceNames(last, format, traced string) (names []string) {
+	for _, fade := range fades {
+		if fade < 1 {
+			names = append(names, fmt.Sprintf(format, 1/fade, traced))
+		} else {
+			names = append(names, last)
 		}
-		columns = append(columns, equation.Column{Name: name, High: 1})
 	}
-	return append(columns, action)
+	return names
 }
 
 // lagged rewrites a relation over a move's row, which has each sensor twice, as one over the columns.
@@ -100,7 +129,7 @@ func (d *dynamics) lagged(r regress.Relation) regress.Relation {
 	for _, term := range r.Terms {
 		term.Product = slices.Clone(term.Product)
 		for i, f := range term.Product {
-			if f.Column < len(d.sensors()) {
+			if f.Column < d.width() {
 				term.Product[i].Feature = f.Earlier()
 			} else if f.Column >= after {
 				term.Product[i].Feature = feature.Feature{Column: f.Column - after}
@@ -114,6 +143,9 @@ func (d *dynamics) lagged(r regress.Relation) regress.Relation {
 // largestFirst orders a relation's terms by how much each usually varies over the latest of some moves.
 // Those for a rare collision come last, however large.
 func largestFirst(r regress.Relation, scales []scale, moves []*move) regress.Relation {
+	if len(moves) == 0 {
+		return r
+	}
 	s := newSample(moves[max(len(moves)-sampleRows, 0):], scales)
 	var terms []scored[regress.Term]
 	for _, term := range r.Terms {

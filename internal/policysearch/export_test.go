@@ -17,7 +17,7 @@ import (
 // stored returns some dynamics as they come back from the file of a plan.
 func stored(l *Learner, d *dynamics) *equation.System {
 	var back gist.Gist
-	g := must(l.compose(l.memory.export(&policy{}))).WithPlannedOn(l.memory.system(d))
+	g := must(l.compose(l.plannerState.space.export(&policy{}))).WithPlannedOn(d.system())
 	must(0, json.Unmarshal(must(json.Marshal(g.WithoutTrials())), &back))
 	return back.PlannedOn()
 }
@@ -38,15 +38,15 @@ func TestTheSavedEquationsAreThoseOfTheRollouts(t *testing.T) {
 	for name, w := range map[string]*plant{"broom": broom(), "room": room()} {
 		l := wander(w, 400)
 		d := simulate(l, 1).dynamics
-		planned := append(slices.Concat(d.changes...), d.reward)
+		planned := append(slices.Concat(d.changes...), d.reward.Relation)
 		if name == "broom" {
-			planned = append(planned, d.ends)
+			planned = append(planned, d.endings[0].odds)
 		}
 		saved, c := stored(l, d).Equations, newCircuit(planned...)
 		if len(saved) != len(planned) {
 			t.Fatalf("%s: %d equations for %d relations", name, len(saved), len(planned))
 		}
-		for _, v := range l.memory.moves() {
+		for _, v := range d.moves() {
 			c.set(v.row)
 			for i, e := range saved {
 				if got, want := e.At(asLog(v), 1), c.get(i); !(math.Abs(got-want) <= 1e-9*(1+math.Abs(want))) {
@@ -72,9 +72,9 @@ func TestTheDynamicsAreWordedAsTheWorldIsWritten(t *testing.T) {
 
 func TestRefusesSavedDynamicsThatReadNoColumn(t *testing.T) {
 	l := wander(tank(), 100)
-	system := l.memory.system(simulate(l, 1).dynamics)
+	system := simulate(l, 1).system()
 	system.Columns = system.Columns[:1]
-	text := must(json.Marshal(must(l.compose(l.memory.export(&policy{}))).WithPlannedOn(system)))
+	text := must(json.Marshal(must(l.compose(l.plannerState.space.export(&policy{}))).WithPlannedOn(system)))
 	if err := json.Unmarshal(text, new(gist.Gist)); err == nil || !strings.Contains(err.Error(), "dynamics") {
 		t.Errorf("got %v", err)
 	}

@@ -15,7 +15,7 @@ type goal struct {
 
 // metBy reports whether there is a goal, and a state meets it.
 func (g *goal) metBy(s state) bool {
-	return g != nil && g.condition.Holds(func(f int) any { return g.memory.value(s, f) })
+	return g != nil && g.condition.Holds(func(f int) any { return g.memory.value(f, s[f]) })
 }
 
 // Beacons are some states that meet a goal. A condition is only true or false, and they add which way

@@ -134,15 +134,11 @@ func (s *sample) expand(parents []regress.Product, left []float64, rng *rand.Ran
 		}
 		parent := s.column(t, rows)
 		floats.Mul(parent, s.weights[:rows])
-		size := floats.Dot(parent, parent)
 		for _, f := range factors {
 			if len(parents)*len(factors) > mostChildren && rng.IntN(len(parents)*len(factors)) >= mostChildren {
 				continue
 			}
-			floats.MulTo(child, parent, s.factor(f)[:rows])
-			floats.AddScaled(child, -floats.Dot(child, parent)/size, parent) // what it adds to its parent
-			shared := floats.Dot(child, left)
-			if gain := shared * shared / floats.Dot(child, child); gain > 0 {
+			if gain := gainOf(parent, s.factor(f)[:rows], left, child); gain > 0 {
 				children = append(children, scored[regress.Product]{t.Times(f), gain})
 			}
 		}
@@ -154,6 +150,15 @@ func (s *sample) expand(parents []regress.Product, left []float64, rng *rand.Ran
 		}
 	}
 	return best
+}
+
+// gainOf returns how much of the square of what is left goes with a parent times a factor, beyond the parent itself.
+// It overwrites the child's column.
+func gainOf(parent, factor, left, child []float64) float64 {
+	floats.MulTo(child, parent, factor)
+	floats.AddScaled(child, -floats.Dot(child, parent)/floats.Dot(parent, parent), parent)
+	shared := floats.Dot(child, left)
+	return shared * shared / floats.Dot(child, child)
 }
 
 // distinctProducts joins lists, and keeps the first of each product.

@@ -1,5 +1,5 @@
-// Package policysearch is model-based policy search, for worlds whose sensors are measurements and whose
-// actions are few. It is the control agent.
+// Package policysearch is model-based policy search, for worlds whose sensors are measurements.
+// It is the control agent.
 //
 // A [Learner] fits each sensor's change, the reward and the end of an episode by sparse regression. By
 // rollouts in these dynamics it searches for a small oblique decision tree, tries that in the real world,
@@ -13,7 +13,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/gist"
@@ -47,6 +46,7 @@ type Learner struct {
 
 	// open is the episode that the next step belongs to, or nil.
 	open  *episode
+	now   state // its latest, as the trial's policy reads it
 	trial trial
 	// acted counts the actions that it has chosen, and explored those of them in exploring trials.
 	acted, explored int
@@ -65,7 +65,8 @@ func New(spec world.Spec, options Options) (*Learner, error) {
 		return nil, fmt.Errorf("cannot plan over learned dynamics: %w; use the gist agent", err)
 	}
 	l := &Learner{options: options, effort: usualEffort, memory: m}
-	if _, err := l.compose(&gist.Policy{Action: m.actions[0]}); err != nil { // before any step is spent
+	l.plannerState.space = stateSpace{memory: &l.memory}
+	if _, err := l.compose(l.plannerState.space.export(m.actions.rest(0))); err != nil { // before any step is spent
 		return nil, err
 	}
 	if options.Goal != "" {
@@ -75,13 +76,14 @@ func New(spec world.Spec, options Options) (*Learner, error) {
 		}
 	}
 	if options.From != nil && options.From.Policy() != nil {
-		l.plannerState.plans = []plan{{policy: l.memory.adopt(options.From.Policy())}}
+		p, space := l.memory.adopt(options.From.Policy())
+		l.plannerState = plannerState{space: space, plans: []plan{{policy: p}}}
 	}
 	return l, nil
 }
 
 func (l *Learner) compose(p *gist.Policy) (*gist.Gist, error) {
-	return gist.Compose(l.memory.spec, gist.Options{Goal: l.options.Goal, Limit: l.options.Limit}, p)
+	return gist.Compose(l.memory.specSeen(), gist.Options{Goal: l.options.Goal, Limit: l.options.Limit}, p)
 }
 
 // Remember gives the learner a step that it did not choose, such as one of an earlier run. Steps have
@@ -101,6 +103,7 @@ func (l *Learner) See(step experience.Step) (reset bool) {
 		l.beginTrial()
 	}
 	now := l.open.states[l.open.ticks()]
+	l.now = l.plannerState.space.next(l.now, now)
 	over := l.open.ticks() >= l.trial.limit || !l.trial.explores && l.goal.metBy(now)
 	switch {
 	case step.Last, over && !l.memory.spec.SingleReset:
@@ -109,6 +112,7 @@ func (l *Learner) See(step experience.Step) (reset bool) {
 	case over: // the next trial starts from here
 		l.open = l.memory.begin(now, true)
 		l.beginTrial()
+		l.now = l.plannerState.space.next(nil, now)
 	}
 	return false
 }
@@ -121,33 +125,38 @@ func (l *Learner) Act() []string {
 	if t.explores {
 		l.explored++
 	}
+	actions := &l.memory.actions
 	if t.policy == nil || t.explores && t.rng.Float64() < epsilon {
-		return slices.Clone(oneOf(l.memory.actions, t.rng))
+		return actions.spell(actions.draw(t.rng))
 	}
-	return slices.Clone(l.memory.actions[act(t.policy, l.open.states[l.open.ticks()])])
+	return actions.spell(actions.act(t.policy, l.now, make(action, actions.width())))
 }
 
 // Gist replans if there are new steps, and returns the plan that it trusts most, with the dynamics that it
-// was judged in. Asking does not change what is learned next.
+// was judged in. If the learner has only remembered steps, the plan stays where they give evidence, and says how
+// far that goes. Asking does not change what is learned next.
 func (l *Learner) Gist() (*gist.Gist, error) {
 	const rehearsals = 100
 	m := l.plannerState
 	if l.memory.steps > m.steps {
-		m = l.replan()
+		m = l.replan(l.acted == 0)
 	}
-	best := &policy{}
+	best := l.memory.actions.rest(0)
 	if m.dynamics != nil && len(m.plans) > 0 {
 		best = l.rankPlans(m, -1)[0].policy
 	} else if len(m.plans) > 0 {
 		best = m.plans[0].policy
 	}
-	g, err := l.compose(l.memory.export(best))
+	g, err := l.compose(m.space.export(best))
 	if err != nil || m.dynamics == nil {
 		return g, err
 	}
-	g = g.WithPlannedOn(l.memory.system(m.dynamics))
+	g = g.WithPlannedOn(m.dynamics.system())
 	s := l.newSearch(m.dynamics, l.stream(judgeStream))
-	return g.Rehearse(context.Background(), &simulatedWorld{simulator: s.simulator, memory: &l.memory}, rehearsals, l.memory.trials)
+	if s.evidence != nil {
+		g = g.WithEvidence(s.evidenceFor(best, s.scenarios(judgingScenarios, s.rng)))
+	}
+	return g.Rehearse(context.Background(), &simulatedWorld{simulator: s.simulator}, rehearsals, l.memory.trials)
 }
 
 // Score sums up the latest real trials that followed one of the learner's gists. They had a part in

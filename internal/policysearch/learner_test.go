@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -194,10 +195,10 @@ func TestHandsOutAGistAfterAnyNumberOfSteps(t *testing.T) {
 // wander returns a learner that remembers random actions, each kept up for a few ticks.
 func wander(w world.World, steps int) *Learner {
 	l, rng := must(New(w.Spec(), Options{})), rand.New(rand.NewPCG(1, 2))
-	action := l.memory.actions[0]
+	action := l.memory.actions.choices[0]
 	drive(w, steps, func() []string {
 		if rng.IntN(6) == 0 {
-			action = oneOf(l.memory.actions, rng)
+			action = oneOf(l.memory.actions.choices, rng)
 		}
 		return action
 	}, func(step experience.Step) bool {
@@ -207,10 +208,24 @@ func wander(w world.World, steps int) *Learner {
 	return l
 }
 
+// atRandom returns a learner that remembers random actions.
+func atRandom(w world.World, steps int) *Learner {
+	rng := rand.New(rand.NewPCG(1, 2))
+	return remembering(w, drive(w, steps, func() []string { return w.Spec().RandomAction(rng) }, func(experience.Step) bool { return false }))
+}
+
+func remembering(w world.World, steps []experience.Step) *Learner {
+	l := must(New(w.Spec(), Options{}))
+	for _, step := range steps {
+		l.Remember(step)
+	}
+	return l
+}
+
 func simulate(l *Learner, rounds int) *simulator {
-	var d *dynamics
-	for range rounds {
-		d = learnDynamics(&l.memory, d, l.stream(replanStream))
+	d := learnDynamics(l.plannerState.space, nil, l.stream(replanStream))
+	for range rounds - 1 {
+		d = learnDynamics(d.stateSpace, d, l.stream(replanStream))
 	}
 	return l.newSearch(d, l.stream(replanStream)).simulator
 }
@@ -223,7 +238,7 @@ func TestDynamicsForeseeALongRun(t *testing.T) {
 		sim.begin(scenario{start: w.x[:len(w.sensors)]})
 		for tick := range 8 {
 			action := tick / 2 % 2 * (len(w.actions) - 1)
-			sim.step(action)
+			sim.step([]float64{float64(action)})
 			must(w.Step([]string{w.actions[action]}))
 		}
 		for f, s := range sim.sensors() {
@@ -248,37 +263,40 @@ func TestLearnsWhereEpisodesEnd(t *testing.T) {
 	sim := simulate(wander(broom(), 900), 1)
 	for tilt, want := range map[float64]bool{89700: true, 89800: false, 90000: false, 90200: false, 90300: true} {
 		sim.begin(scenario{start: state{(tilt - 90000) * 2e-7, tilt - (tilt-90000)/10}})
-		if ends := sim.step(0); ends > 0.5 != want {
+		if ends := sim.step(action{0}); ends > 0.5 != want {
 			t.Errorf("at tilt %v the chance of an end is %v", sim.actual[1], ends)
 		}
 	}
 }
 
 func TestTheSearchAndTheGistActAlike(t *testing.T) {
-	l := wander(swing(), 200)
-	s := l.newSearch(simulate(l, 1).dynamics, l.stream(0))
-	trajectory := s.trajectory(&policy{}, s.scenarios(2, s.rng))
-	p := &policy{}
-	for range 60 {
-		p = s.mutate(p, trajectory)
-		g := must(l.compose(l.memory.export(p)))
-		follower := must(g.Follow(l.memory.spec))
-		for _, x := range trajectory[:50] {
-			if got := must(follower.Decide(l.memory.spell(x))).Action; l.memory.action(got) != act(p, x) {
-				t.Fatalf("at %v the gist does %v, and the policy %v\n%s", x, got, l.memory.actions[act(p, x)], g)
+	for _, w := range []world.World{swing(), newPuck(), newFork(false)} {
+		l := atRandom(w, 900)
+		s := l.newSearch(simulate(l, 1).dynamics, l.stream(0))
+		p := s.actions.rest(0)
+		for range 60 {
+			p = s.mutator.mutate(p, s.trajectory(p, s.scenarios(2, s.rng)))
+			g := must(l.compose(s.export(p)))
+			follower := must(g.Follow(l.memory.spec))
+			trajectory := s.trajectory(p, s.scenarios(1, s.rng))
+			for _, x := range trajectory[:min(len(trajectory), 50)] {
+				want := s.actions.act(p, x, make(action, s.actions.width()))
+				if got := must(follower.Decide(l.memory.spell(x))).Action; !slices.Equal(s.actions.read(got), want) {
+					t.Fatalf("at %v the gist does %v, and the policy %v\n%s", x, got, want, g)
+				}
 			}
-		}
-		if !same(l.memory.adopt(g.Policy()), p) {
-			t.Fatalf("came back changed:\n%s", g)
+			if back, space := l.memory.adopt(g.Policy()); !reflect.DeepEqual(space.export(back), s.export(p)) {
+				t.Fatalf("came back changed:\n%s", g)
+			}
 		}
 	}
 }
 
 func TestRefusesWhatItCannotPlanFor(t *testing.T) {
-	dial, aimless := swing().Spec(), swing().Spec()
-	dial.Effectors, aimless.Reward = []world.Effector{{Name: world.Action, High: 1}}, false
+	blind, aimless := swing().Spec(), swing().Spec()
+	blind.Sensors, aimless.Reward = nil, false
 	for want, err := range map[string]error{
-		"takes a number":      second(New(dial, Options{})),
+		"no sensor":           second(New(blind, Options{})),
 		"a goal or a reward":  second(New(aimless, Options{})),
 		"condition on angle,": second(New(swing().Spec(), Options{Goal: "height > 1"})),
 	} {

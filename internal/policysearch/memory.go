@@ -18,16 +18,15 @@ const (
 	mostSymbols = 16
 	// shortestHorizon is how far ahead to plan while the world has shown no time limit.
 	shortestHorizon = 200
+	// offlineHorizon is that for a plan which no real trial will show to fail later.
+	offlineHorizon = 600
 )
-
-// A state holds a number for each sensor: its value, its symbol's index, or NaN if it is missing.
-type state = []float64
 
 // An episode is an unbroken stretch of steps.
 type episode struct {
 	// states has one more entry than actions and rewards.
 	states  []state
-	actions []int
+	actions []action
 	rewards []float64
 	// starts says that it began as trials do, and ended that the world terminated it.
 	starts, ended bool
@@ -49,7 +48,7 @@ func (e *episode) discountedReturn(discount float64) (sum float64) {
 type memory struct {
 	spec     world.Spec
 	outputs  int // of a step
-	actions  [][]string
+	actions  actionSpace
 	symbols  [][]string // by sensor
 	episodes []*episode
 	// steps and trials count all that there have been, forgotten or not.
@@ -58,7 +57,7 @@ type memory struct {
 }
 
 func newMemory(spec world.Spec) (memory, error) {
-	actions, err := spec.Actions()
+	actions, err := newActionSpace(spec)
 	if err == nil && len(spec.Sensors) == 0 {
 		err = errors.New("the world has no sensor")
 	}
@@ -68,14 +67,18 @@ func newMemory(spec world.Spec) (memory, error) {
 // read returns the state that a step's outputs show, and takes in new symbols.
 func (m *memory) read(outputs []string) state {
 	s := make(state, len(m.spec.Sensors))
-	for f, sensor := range m.spec.Sensors {
-		if sensor.Number {
-			s[f] = world.Number(outputs[f])
-		} else {
-			s[f] = m.symbol(f, outputs[f])
-		}
+	for f := range s {
+		s[f] = m.number(f, outputs[f])
 	}
 	return s
+}
+
+// number reads one sensor's value.
+func (m *memory) number(f int, value string) float64 {
+	if m.spec.Sensors[f].Number {
+		return world.Number(value)
+	}
+	return m.symbol(f, value)
 }
 
 func (m *memory) symbol(f int, value string) float64 {
@@ -89,26 +92,38 @@ func (m *memory) symbol(f int, value string) float64 {
 }
 
 // value returns a sensor's number or its symbol.
-func (m *memory) value(s state, f int) any {
+func (m *memory) value(f int, x float64) any {
 	if m.spec.Sensors[f].Number {
-		return s[f]
-	} else if s[f] >= 0 && int(s[f]) < len(m.symbols[f]) {
-		return m.symbols[f][int(s[f])]
+		return x
+	} else if x >= 0 && int(x) < len(m.symbols[f]) {
+		return m.symbols[f][int(x)]
 	}
 	return ""
 }
 
+// ColumnName and Spell word features of the sensors.
+func (m *memory) ColumnName(f int) string       { return m.spec.Sensors[f].Name }
+func (m *memory) Spell(f int, x float64) string { return fmt.Sprint(m.value(f, x)) }
+
 // spell is the reverse of read.
 func (m *memory) spell(s state) []string {
-	values := make([]string, len(s))
-	for f := range s {
-		values[f] = fmt.Sprint(m.value(s, f))
+	values := make([]string, len(m.spec.Sensors))
+	for f := range values {
+		values[f] = m.Spell(f, s[f])
 	}
 	return values
 }
 
-func (m *memory) action(values []string) int {
-	return slices.IndexFunc(m.actions, func(a []string) bool { return slices.Equal(a, values) })
+// specSeen returns the world's spec with the symbols that each sensor has shown, unless it lists them.
+func (m *memory) specSeen() world.Spec {
+	spec := m.spec
+	spec.Sensors = slices.Clone(spec.Sensors)
+	for f, sensor := range spec.Sensors {
+		if sensor.Values == nil {
+			spec.Sensors[f].Values = m.symbols[f]
+		}
+	}
+	return spec
 }
 
 // begin opens an episode, and forgets the oldest beyond the limit.
@@ -128,9 +143,9 @@ func (m *memory) add(open *episode, step experience.Step) *episode {
 	if len(step.Outputs) != m.outputs { // which of them is which cannot be told
 		step.Outputs = make([]string, m.outputs)
 	}
-	s, action := m.read(step.Outputs), m.action(step.Inputs)
-	if open == nil || action < 0 || step.Gap {
-		return m.begin(s, action < 0)
+	s, action := m.read(step.Outputs), m.actions.read(step.Inputs)
+	if open == nil || action == nil || step.Gap {
+		return m.begin(s, action == nil)
 	}
 	m.held++
 	reward := 0.0
@@ -167,11 +182,11 @@ func (m *memory) timeLimit() int {
 	return longest
 }
 
-// horizon returns the number of ticks to plan for.
-func (m *memory) horizon(limit int) int {
+// horizon returns the number of ticks to plan for: at least so many, unless the world has shown its limit.
+func (m *memory) horizon(least, limit int) int {
 	horizon := m.timeLimit()
 	if horizon == 0 {
-		horizon = shortestHorizon
+		horizon = least
 		for _, e := range m.episodes {
 			horizon = max(horizon, e.ticks()*3/2)
 		}

@@ -3,75 +3,92 @@ package policysearch
 import (
 	"math"
 	"slices"
+
+	"github.com/piaget/piaget/internal/feature"
 )
 
 // A move is one step as a row of features: the state before, the traces, the action, and the state after.
 type move struct {
 	row           []float64
-	before, after state // within the row
+	before, after state  // within the row
+	action        action // likewise
 	reward        float64
 	ends          bool
 	// follows says that it came straight after the move before it.
 	follows bool
+	// unseen says that no sensor was read after it, as at an end in a log of what was seen before each action.
+	// The state after is then an estimate.
+	unseen bool
+	// episode is its index among the remembered ones.
+	episode, tick int
 }
 
-// A trace is an exponential moving average of whether an action was taken. Traces stand in for what
-// no sensor shows, such as the warmth still in a heater that has been switched off.
-var fades = [...]float64{1, 0.2, 0.05}
+// noSymbol is a missing symbol in a move, where it is one more level.
+const noSymbol = -1
 
-// traces returns their number. A world with many actions has too few steps of each to use them.
-func (m *memory) traces() int {
-	const mostTraced = 8
-	if len(m.actions) > mostTraced {
-		return 0
-	}
-	return len(fades) * len(m.actions)
-}
-
-// retrace brings traces up to date after an action.
-func retrace(traces []float64, action int) {
-	for a := range len(traces) / len(fades) {
-		taken := 0.0
-		if a == action {
-			taken = 1
-		}
-		for i, fade := range fades {
-			traces[a*len(fades)+i] += fade * (taken - traces[a*len(fades)+i])
-		}
-	}
-}
-
-// moves returns the steps in order. Those with a missing value are left out, unless that sensor is
+// moves returns the steps in order. Those with a missing number are left out, unless that sensor is
 // mostly missing: then it reads 0 throughout.
-func (m *memory) moves() (moves []*move) {
-	n := len(m.spec.Sensors)
-	limit := m.timeLimit()
-	mostlyMissing := m.mostlyMissing()
-	traces := make([]float64, m.traces())
-	for _, e := range m.episodes {
-		if !m.spec.SingleReset {
+func (x stateSpace) moves() (moves []*move) {
+	n := x.width()
+	limit := x.timeLimit()
+	absent := x.mostlyMissing()
+	traces := make([]float64, x.actions.traces())
+	for i, e := range x.episodes {
+		if !x.spec.SingleReset {
 			clear(traces)
 		}
 		follows := false
-		for t, action := range e.actions {
-			row := slices.Concat(e.states[t], traces, []float64{float64(action)}, e.states[t+1])
-			v := &move{row, row[:n], row[len(row)-n:], e.rewards[t], e.ended && t+1 == e.ticks() && t+1 != limit, follows}
-			for _, f := range mostlyMissing {
-				v.before[f], v.after[f] = 0, 0
+		states := x.statesOf(e)
+		for t, taken := range e.actions {
+			row := slices.Concat(states[t], traces, taken, states[t+1])
+			v := &move{
+				row: row, before: row[:n], action: row[n+len(traces) : len(row)-n], after: row[len(row)-n:], reward: e.rewards[t],
+				ends: e.ended && t+1 == e.ticks() && t+1 != limit, follows: follows, episode: i, tick: t,
 			}
+			blank := !slices.ContainsFunc(e.states[t+1], func(x float64) bool { return !math.IsNaN(x) })
+			if blank && t+1 == e.ticks() {
+				v.unseen = true
+				copy(v.after, v.before)
+			}
+			x.fill(v.before, absent)
+			x.fill(v.after, absent)
 			follows = !slices.ContainsFunc(row, math.IsNaN) && !math.IsNaN(v.reward)
 			if follows {
 				moves = append(moves, v)
 			}
-			retrace(traces, action)
+			x.actions.retrace(traces, taken)
 		}
 	}
 	return moves
 }
 
-// mostlyMissing returns the sensors that are missing more often than not.
-func (m *memory) mostlyMissing() (mostlyMissing []int) {
-	for f := range m.spec.Sensors {
+// fill gives a value to the features of a state that say something by being missing, or are so too often.
+func (x stateSpace) fill(s state, absent []bool) {
+	for f, value := range s {
+		switch sensors := len(absent); {
+		case f < sensors && absent[f]:
+			s[f] = 0
+		case x.isSymbol(f), f >= sensors && x.recalled[f-sensors].Kind != feature.Change:
+			s[f] = x.filled(f, value)
+		}
+	}
+}
+
+// filled returns a feature's value, or what stands for a missing one.
+func (x stateSpace) filled(f int, value float64) float64 {
+	switch {
+	case !math.IsNaN(value):
+		return value
+	case x.isSymbol(f):
+		return noSymbol
+	}
+	return 0
+}
+
+// mostlyMissing says of each sensor whether it is a number that is missing more often than not.
+func (m *memory) mostlyMissing() []bool {
+	absent := make([]bool, len(m.spec.Sensors))
+	for f, sensor := range m.spec.Sensors {
 		missing, all := 0, 0
 		for _, e := range m.episodes {
 			for _, s := range e.states {
@@ -81,11 +98,9 @@ func (m *memory) mostlyMissing() (mostlyMissing []int) {
 				}
 			}
 		}
-		if 2*missing > all {
-			mostlyMissing = append(mostlyMissing, f)
-		}
+		absent[f] = sensor.Number && 2*missing > all
 	}
-	return mostlyMissing
+	return absent
 }
 
 func each(moves []*move, value func(*move) float64) []float64 {
@@ -95,6 +110,10 @@ func each(moves []*move, value func(*move) float64) []float64 {
 	}
 	return values
 }
+
+func rewardOf(v *move) float64 { return v.reward }
+
+func isSeen(v *move) bool { return !v.unseen }
 
 // stretches cuts moves into short unbroken runs.
 func stretches(moves []*move) (all [][]*move) {

@@ -23,7 +23,7 @@ func (l *Learner) rankPlans(m plannerState, optimism float64) []plan {
 	s := l.newSearch(m.dynamics, rng)
 	surprises := make([][]float64, len(m.plans))
 	for i, p := range m.plans {
-		for _, e := range l.trialsOf(p.policy) {
+		for _, e := range l.trialsOf(p.policy, m.space) {
 			surprise, ticks := l.worthOf(e, s.horizon)
 			for range repeats {
 				surprise -= s.worth(p.policy, scenario{s.complete(e.states[0]), rng.IntN(draws)}, ticks) / repeats
@@ -47,12 +47,14 @@ func (l *Learner) rankPlans(m plannerState, optimism float64) []plan {
 
 // trialsOf returns the latest trials in which every action was the policy's, whatever chose it. They
 // are cut off at the goal.
-func (l *Learner) trialsOf(p *policy) (trials []*episode) {
+func (l *Learner) trialsOf(p *policy, x stateSpace) (trials []*episode) {
 	const most = 32
+	wanted := make(action, x.actions.width())
 	for _, e := range slices.Backward(l.memory.episodes) {
-		tick := 0
-		for tick < e.ticks() && act(p, e.states[tick]) == e.actions[tick] && !l.goal.metBy(e.states[tick]) {
+		tick, now := 0, x.next(nil, e.states[0])
+		for tick < e.ticks() && x.actions.same(x.actions.act(p, now, wanted), e.actions[tick]) && !l.goal.metBy(now) {
 			tick++
+			now = x.next(now, e.states[tick])
 		}
 		if e.starts && e != l.open && tick > 0 && (tick == e.ticks() || l.goal.metBy(e.states[tick])) {
 			trials = append(trials, &episode{e.states[:tick+1], e.actions[:tick], e.rewards[:tick], true, e.ended})

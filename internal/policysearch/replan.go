@@ -1,6 +1,7 @@
 package policysearch
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 )
@@ -25,13 +26,14 @@ type plan struct {
 
 // A plannerState is the dynamics and plans that were fitted to a memory. Replanning returns a new one.
 type plannerState struct {
+	space    stateSpace
 	dynamics *dynamics // or nil
 	plans    []plan
 	// steps is the memory's count at the time.
 	steps int
 	// stake is the scale of what there is to gain.
 	stake float64
-	// flat says that no policy was simulated to do better than any other.
+	// flat says that no policy was simulated to do better than one that always does the same.
 	flat bool
 }
 
@@ -50,19 +52,25 @@ func (l *Learner) stream(kind int) *rand.Rand {
 
 func (l *Learner) newSearch(d *dynamics, rng *rand.Rand) *search {
 	s := &search{
-		simulator: newSimulator(d, l.goal, l.options.Discount, l.memory.horizon(l.options.Limit), rng),
-		mutator:   mutator{sensors: d.sensors(), actions: len(l.memory.actions), rng: rng},
-	}
-	for _, sensor := range l.memory.spec.Sensors {
-		s.symbols = append(s.symbols, !sensor.Number)
+		simulator: newSimulator(d, l.goal, l.options.Discount, l.horizon(d.evidence != nil), rng),
+		mutator:   mutator{features: d.features(), symbols: d.areSymbols(), actions: &l.memory.actions, rng: rng},
+		rng:       rng,
 	}
 	s.objective = s.shapedWorth
 	return s
 }
 
+func (l *Learner) horizon(offline bool) int {
+	if offline {
+		return l.memory.horizon(offlineHorizon, l.options.Limit)
+	}
+	return l.memory.horizon(shortestHorizon, l.options.Limit)
+}
+
 // replan returns the planner's state brought up to date. Relations and plans both grow from round to round,
-// so it takes several if most of the steps were remembered, and not planned on as they came.
-func (l *Learner) replan() plannerState {
+// so it takes several if most of the steps were remembered, and not planned on as they came. Offline, no real
+// trial will follow, and the plans stay where there is evidence.
+func (l *Learner) replan(offline bool) plannerState {
 	const manySteps, catchingUp = 500, 4
 	m := l.plannerState
 	rng := l.stream(replanStream)
@@ -71,16 +79,21 @@ func (l *Learner) replan() plannerState {
 		rounds = catchingUp
 	}
 	for range rounds {
-		m = l.replanOnce(m, rng)
+		m = l.replanOnce(m, offline, rng)
 	}
 	return m
 }
 
 // replanOnce learns the dynamics anew, and searches them for a better plan.
-func (l *Learner) replanOnce(old plannerState, rng *rand.Rand) plannerState {
-	m := plannerState{dynamics: learnDynamics(&l.memory, old.dynamics, rng), plans: slices.Clone(old.plans), steps: l.memory.steps, flat: true}
+func (l *Learner) replanOnce(old plannerState, offline bool, rng *rand.Rand) plannerState {
+	m := plannerState{space: old.space, plans: slices.Clone(old.plans), steps: l.memory.steps, flat: true}
+	m.dynamics = learnDynamics(old.space, old.dynamics, rng)
 	if m.dynamics == nil {
 		return m
+	}
+	m.space = m.dynamics.stateSpace
+	if offline {
+		m.dynamics.evidence = newEvidence(m.dynamics, m.space.moves(), l.horizon(offline))
 	}
 	s := l.newSearch(m.dynamics, rng)
 	m.flat = s.isFlat()
@@ -91,15 +104,16 @@ func (l *Learner) replanOnce(old plannerState, rng *rand.Rand) plannerState {
 	if !slices.ContainsFunc(m.plans, func(p plan) bool { return same(best, p.policy) }) {
 		m.plans = append(m.plans, plan{policy: best})
 	}
+	m.flat = !s.beatsRest(best, score)
 	s.objective = func(p *policy, sc scenario) float64 { return s.worth(p, sc, s.horizon) }
 	scenarios := s.scenarios(judgingScenarios, rng)
-	worths := []float64{s.score(&policy{}, scenarios).mean()}
+	worths := []float64{s.score(s.actions.rest(0), scenarios).mean()}
 	for i, p := range m.plans {
 		worths = append(worths, s.score(p.policy, scenarios).mean())
 		m.plans[i].simulated = worths[1+i] - s.price(score)*float64(size(p.policy))
 	}
 	m.stake = s.stake(score)
-	m.flat = slices.Min(worths) == slices.Max(worths) && (l.goal != nil || score == s.usual)
+	m.flat = m.flat || slices.Min(worths) == slices.Max(worths)
 	m.plans = l.rankPlans(m, 0)
 	m.plans = m.plans[:min(len(m.plans), mostPlans)]
 	return m
@@ -123,9 +137,18 @@ func (s *search) findPlan(known []plan, effort int) (*policy, float64) {
 	return s.tidy(best, scenarios), best.mean()
 }
 
+// beatsRest reports whether a plan with some score reads the sensors to any gain. Where every effort costs and
+// no prize has been seen, the best plan is to rest, and trying it would show nothing.
+func (s *search) beatsRest(p *policy, score float64) bool {
+	const little = 0.02 // of the lead over a random policy
+	scenarios := s.scenarios(climbingScenarios, s.rng)
+	lead := s.score(p, scenarios).mean() - s.score(s.actions.rest(0), scenarios).mean()
+	return size(p) > 0 && lead > little*math.Abs(score-s.usual)
+}
+
 // isFlat reports whether every step earns the same and none ends a trial, so that there is nothing to search for.
 func (sim *simulator) isFlat() bool {
-	return sim.goal == nil && sim.reward.Terms == nil && sim.ends.Terms == nil
+	return sim.goal == nil && sim.reward.Terms == nil && sim.endings == nil && sim.evidence == nil
 }
 
 // explorer returns the policy that is simulated to see the most that is new in so many ticks, or nil if
@@ -136,7 +159,7 @@ func (l *Learner) explorer(ticks int) *policy {
 	}
 	rng := l.stream(exploreStream)
 	d := *l.plannerState.dynamics
-	d.visits = newVisits(d.sensors(), l.memory.moves())
+	d.visits = newVisits(d.sensors(), d.moves())
 	s := l.newSearch(&d, rng)
 	s.goal = nil
 	s.horizon = min(ticks, s.horizon)

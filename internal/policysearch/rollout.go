@@ -29,12 +29,8 @@ func (sim *simulator) shapedWorth(p *policy, s scenario) float64 {
 func (sim *simulator) discountedReturn(p *policy, s scenario, ticks int) (sum float64) {
 	sim.begin(s)
 	for tick, going := 0, 1.0; tick < ticks && going > negligible; tick++ {
-		ends := sim.step(act(p, sim.seen))
-		sum += going * (1 - ends) * clamp(sim.outcome.get(usualReward), sim.least, sim.most)
-		if ends > 0 {
-			sum += going * ends * sim.lastReward(sim.actual)
-			sim.work += 4 * len(sim.lasts) * len(sim.actual)
-		}
+		ends := sim.follow(p)
+		sum += going * sim.earned
 		going *= (1 - ends) * sim.discount
 	}
 	return sum
@@ -50,7 +46,7 @@ func (sim *simulator) approach(p *policy, s scenario, ticks int) (worth, nearnes
 		}
 		nearness = max(nearness, going*sim.beacons.nearness(sim.seen))
 		going *= 1 - ends
-		ends = sim.step(act(p, sim.seen))
+		ends = sim.follow(p)
 	}
 	return -float64(ticks), nearness
 }
@@ -65,7 +61,7 @@ func (sim *simulator) novelty(ticks int) func(*policy, scenario) float64 {
 		trial++
 		going := 1.0
 		for tick := 0; tick < ticks && going > negligible; tick++ {
-			ends := sim.step(act(p, sim.seen))
+			ends := sim.follow(p)
 			cells = sim.visits.cells(cells, sim.actual)
 			for _, cell := range cells {
 				if latest[cell] != trial {
@@ -85,7 +81,7 @@ func (sim *simulator) trajectory(p *policy, scenarios []scenario) (states []stat
 		sim.begin(s)
 		for tick, going := 0, 1.0; tick < sim.horizon && going > 0.5 && (tick == 0 || !sim.goal.metBy(sim.seen)); tick++ {
 			states = append(states, slices.Clone(sim.seen))
-			going *= 1 - sim.step(act(p, sim.seen))
+			going *= 1 - sim.follow(p)
 		}
 	}
 	return states

@@ -19,14 +19,17 @@ type scale struct {
 	wraps bool
 	// trace says that it is the trace of an action, and not a sensor.
 	trace bool
+	// absent says that it is a sensor which is mostly missing.
+	absent bool
 }
 
 func newScale(values []float64, listed bool) scale {
+	const few, often = 4, 16
 	sorted := slices.Sorted(slices.Values(values))
 	n := len(sorted)
 	s := scale{low: sorted[0], high: sorted[n-1]}
 	s.mean, s.spread = stat.PopMeanStdDev(sorted, nil)
-	if distinct := slices.Compact(sorted); listed || len(distinct) <= 2 {
+	if distinct := slices.Compact(sorted); listed || len(distinct) <= 2 || len(distinct) <= few && n >= often*len(distinct) {
 		s.levels = slices.Clone(distinct)
 	}
 	return s
@@ -114,13 +117,19 @@ func (s *scale) change(before, after float64) float64 {
 	return after - before
 }
 
-// wrap brings a value that has left the range at one end back in at the other.
-func (s *scale) wrap(x float64) float64 { return x - s.width()*math.Floor((x-s.low)/s.width()) }
+// wrapped brings a value that has left the range at one end back in at the other, if the sensor wraps.
+func (s *scale) wrapped(x float64) float64 {
+	if !s.wraps {
+		return x
+	}
+	return x - s.width()*math.Floor((x-s.low)/s.width())
+}
 
 // measureScales returns the scale of each feature of some moves. A sensor has the same one before and after.
-func measureScales(m *memory, moves []*move) []scale {
-	var sensors []scale
-	for f, sensor := range m.spec.Sensors {
+func measureScales(x stateSpace, moves []*move) []scale {
+	var features []scale
+	absent := x.mostlyMissing()
+	for f := range x.width() {
 		values := make([]float64, 0, 2*len(moves))
 		for _, v := range moves {
 			values = append(values, v.after[f])
@@ -128,17 +137,20 @@ func measureScales(m *memory, moves []*move) []scale {
 				values = append(values, v.before[f])
 			}
 		}
-		sensors = append(sensors, newScale(values, !sensor.Number || sensor.Values != nil && len(sensor.Values) <= mostSymbols))
-		sensors[f].findWrap(moves, f)
-		if !sensors[f].wraps {
-			sensors[f].findWalls(moves, f)
+		if f >= len(x.spec.Sensors) {
+			features = append(features, newScale(values, x.isSymbol(f)))
+			continue
 		}
+		sensor := x.spec.Sensors[f]
+		s := newScale(values, !sensor.Number || sensor.Values != nil && len(sensor.Values) <= mostSymbols)
+		s.absent = absent[f]
+		s.findWrap(moves, f)
+		if !s.wraps {
+			s.findWalls(moves, f)
+		}
+		features = append(features, s)
 	}
-	actions := make([]float64, len(m.actions))
-	for a := range actions {
-		actions[a] = float64(a)
-	}
-	return slices.Concat(sensors, slices.Repeat([]scale{{high: 1, trace: true}}, m.traces()), []scale{newScale(actions, true)}, sensors)
+	return slices.Concat(features, x.actions.scales(), features)
 }
 
 // clamp gives low for NaN, so that an overflow in the simulator goes no further.

@@ -6,6 +6,7 @@ package policysearch
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -20,7 +21,8 @@ const (
 // A search looks for the policy that does best by some objective.
 type search struct {
 	*simulator
-	mutator
+	mutator   mutator
+	rng       *rand.Rand
 	objective func(*policy, scenario) float64
 	// usual is the score of a policy drawn at random, and standardError that of a good one's mean.
 	usual, standardError float64
@@ -111,16 +113,16 @@ func (s *search) opening(scenarios []scenario, work int) []*policy {
 	var leaves []*policy
 	var trajectory []state
 	for range climbers {
-		leaves = append(leaves, &policy{Leaf: s.rng.IntN(s.actions)})
+		leaves = append(leaves, s.mutator.leaf())
 		trajectory = append(trajectory, s.trajectory(leaves[len(leaves)-1], scenarios[:1])...)
 	}
 	var tried []*climber
 	var scores []float64
 	for until := s.work + work; len(tried) == 0 || s.work < until; s.work += changeWork {
-		p := &policy{Leaf: s.rng.IntN(s.actions)}
-		s.except(p, oneOf(trajectory, s.rng))
+		p := s.mutator.leaf()
+		s.mutator.except(p, oneOf(trajectory, s.rng))
 		if s.rng.IntN(2) == 0 {
-			p = s.mutate(p, trajectory)
+			p = s.mutator.mutate(p, trajectory)
 		}
 		tried = append(tried, s.score(p, scenarios))
 		scores = append(scores, tried[len(tried)-1].mean())
@@ -145,8 +147,8 @@ func (s *search) climb(c *climber, scenarios []scenario, work int) *climber {
 		if c.trajectory == nil {
 			c.trajectory = s.trajectory(c.policy, []scenario{oneOf(scenarios, s.rng), oneOf(scenarios, s.rng)})
 		}
-		p := s.mutate(c.policy, c.trajectory)
-		if size(p) >= size(c.policy) && !slices.ContainsFunc(c.trajectory, func(x state) bool { return act(p, x) != act(c.policy, x) }) {
+		p := s.mutator.mutate(c.policy, c.trajectory)
+		if size(p) >= size(c.policy) && s.actAlike(p, c.policy, c.trajectory) {
 			continue
 		}
 		if better := s.race(p, c, scenarios, s.price(c.mean())*float64(size(p)-size(c.policy))); better != nil {
@@ -154,6 +156,11 @@ func (s *search) climb(c *climber, scenarios []scenario, work int) *climber {
 		}
 	}
 	return c
+}
+
+func (s *search) actAlike(p, other *policy, states []state) bool {
+	a, b := make(action, s.actions.width()), make(action, s.actions.width())
+	return !slices.ContainsFunc(states, func(x state) bool { return !s.actions.same(s.actions.act(p, x, a), s.actions.act(other, x, b)) })
 }
 
 // race returns a policy as a climber if it beats another by a handicap. Most do far worse, so it gives

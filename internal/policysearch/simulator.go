@@ -8,13 +8,15 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/piaget/piaget/internal/feature"
+	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/regress"
 )
 
 // A scenario is one rollout's start and noise. Policies are compared on the same scenarios.
 type scenario struct {
-	start   state
-	noiseAt int // where its draws begin
+	start   state // of the sensors
+	noiseAt int   // where its draws begin
 }
 
 // draws is the length of the table of normal numbers that scenarios take their noise from.
@@ -36,25 +38,31 @@ type simulator struct {
 	// gives the same result on any machine.
 	work, stepWork int
 
-	// The present trial: how things are, how the sensors show them, and its last move.
-	actual, seen, row []float64
-	noiseAt           int
-}
+	// blanks are the values that recalled features pass over. A relation does not give them exactly.
+	blanks []feature.Feature
 
-// The relations of the outcome circuit.
-const (
-	endOdds = iota
-	usualReward
-)
+	// The present trial: how things are, how the sensors show them and showed them before, and its last move.
+	actual, seen, before state
+	row                  []float64
+	action               action // within the row
+	// earned is the reward that the last move is expected to bring.
+	earned  float64
+	noiseAt int
+}
 
 func newSimulator(d *dynamics, goal *goal, discount float64, horizon int, rng *rand.Rand) *simulator {
 	const overhead, goalWork = 12, 200
-	n := len(d.changes)
+	n := d.width()
+	outcomes := []regress.Relation{d.reward.Relation}
+	for _, e := range d.endings {
+		outcomes = append(outcomes, e.odds, e.reward.Relation)
+	}
 	sim := &simulator{
 		dynamics: d, goal: goal, discount: discount, horizon: horizon,
-		change: newCircuit(slices.Concat(d.changes...)...), outcome: newCircuit(d.ends, d.reward),
-		actual: make(state, n), seen: make(state, n), row: make([]float64, len(d.scales)),
+		change: newCircuit(slices.Concat(d.changes...)...), outcome: newCircuit(outcomes...),
+		actual: make(state, n), seen: make(state, n), before: make(state, n), row: make([]float64, len(d.scales)),
 	}
+	sim.action = sim.row[d.firstPart():len(d.givens())]
 	sim.traced = slices.ContainsFunc(slices.Concat(sim.change.factors, sim.outcome.factors), func(f regress.Factor) bool { return d.scales[f.Column].trace })
 	sim.stepWork = overhead*(n+2) + sim.change.work() + sim.outcome.work()
 	if goal != nil {
@@ -66,6 +74,7 @@ func newSimulator(d *dynamics, goal *goal, discount float64, horizon int, rng *r
 		sim.low = append(sim.low, low)
 		sim.high = append(sim.high, high)
 	}
+	sim.blanks = lists.Keep(d.recalled, func(g feature.Feature) bool { return g.Kind == feature.Latest && d.scales[g.Other].levels == nil })
 	for i := range sim.normal {
 		sim.normal[i] = rng.NormFloat64()
 	}
@@ -81,10 +90,33 @@ func (sim *simulator) scenarios(n int, rng *rand.Rand) []scenario {
 }
 
 func (sim *simulator) begin(s scenario) {
-	copy(sim.actual, s.start)
-	copy(sim.seen, s.start)
+	for f, x := range s.start {
+		sim.actual[f], sim.seen[f] = x, x
+		if sim.scales[f].absent {
+			sim.actual[f] = 0
+		} else if x == noSymbol && sim.isSymbol(f) {
+			sim.seen[f] = math.NaN()
+		}
+	}
+	sim.recall(nil)
 	clear(sim.row)
 	sim.noiseAt = s.noiseAt
+}
+
+// recall works out the recalled features from what is seen, as a gist will.
+func (sim *simulator) recall(before state) {
+	const near = 0.01 // of a sensor's width
+	for _, g := range sim.blanks {
+		if math.Abs(sim.seen[g.Other]-g.Is) < near*sim.scales[g.Other].width() {
+			sim.seen[g.Other] = g.Is
+		}
+	}
+	n := len(sim.changes)
+	sim.recalled.Fill(sim.seen, before, n)
+	for f := n; f < len(sim.seen); f++ {
+		sim.actual[f] = sim.filled(f, sim.seen[f])
+	}
+	copy(sim.before, sim.seen)
 }
 
 func (sim *simulator) draw() float64 {
@@ -95,42 +127,79 @@ func (sim *simulator) draw() float64 {
 // uniform draws a number from 0 to 1.
 func (sim *simulator) uniform() float64 { return math.Erfc(sim.draw()/math.Sqrt2) / 2 }
 
+// follow takes a policy's action, and returns the chance that this ends the episode or strays from the evidence.
+func (sim *simulator) follow(p *policy) (ends float64) {
+	sim.actions.act(p, sim.seen, sim.action)
+	if sim.evidence == nil {
+		return sim.step(sim.action)
+	}
+	risk := sim.evidence.risk(sim.actual, sim.action)
+	ends = sim.step(sim.action)
+	sim.earned += risk * (sim.evidence.loss - sim.earned)
+	return ends + risk*(1-ends)
+}
+
 // step takes an action, and returns the chance that this ends the episode. Beyond the values seen, a
 // sensor acts as at the nearest of them, since products of sensors soon go wild there.
-func (sim *simulator) step(action int) (ends float64) {
+func (sim *simulator) step(taken action) (ends float64) {
 	sim.work += sim.stepWork
 	n := len(sim.actual)
 	for f, x := range sim.actual {
 		sim.row[f] = clamp(x, sim.scales[f].low, sim.scales[f].high)
 	}
-	after := sim.row[len(sim.row)-n:]
-	sim.row[len(sim.row)-n-1] = float64(action)
+	copy(sim.action, taken)
 	sim.change.set(sim.row)
 	relation := 0
+	for f, relations := range sim.changes {
+		sim.moveSensor(f, relation)
+		relation += len(relations)
+	}
+	for _, c := range sim.circles {
+		c.project(sim.actual)
+		c.project(sim.seen)
+	}
+	if len(sim.recalled) > 0 {
+		sim.recall(sim.before)
+	}
+	after := sim.row[len(sim.row)-n:]
 	for f, x := range sim.actual {
-		s := &sim.scales[f]
-		if s.levels != nil {
-			x = sim.drawLevel(s.levels, relation)
-		} else {
-			x += sim.change.get(relation) + sim.processNoise[f]*sim.draw()
-			if s.wraps {
-				x = s.wrap(x)
-			}
-		}
-		x = clamp(x, sim.low[f], sim.high[f])
-		relation += len(sim.changes[f])
-		sim.actual[f] = x
-		sim.seen[f] = x + sim.measurementNoise[f]*sim.draw()
-		after[f] = clamp(x, s.low, s.high)
+		after[f] = clamp(x, sim.scales[f].low, sim.scales[f].high)
 	}
 	sim.outcome.set(sim.row)
 	if sim.traced {
-		retrace(sim.row[n:len(sim.row)-n-1], action)
+		sim.actions.retrace(sim.row[n:sim.firstPart()], taken)
 	}
-	if logOdds := sim.outcome.get(endOdds); logOdds > never {
-		return chance(logOdds)
+	return sim.settle()
+}
+
+// moveSensor draws a sensor's next value from the first of its relations on.
+func (sim *simulator) moveSensor(f, relation int) {
+	s := &sim.scales[f]
+	if s.levels == nil {
+		x := sim.actual[f] + sim.change.get(relation) + sim.processNoise[f]*sim.draw()
+		sim.actual[f] = clamp(s.wrapped(x), sim.low[f], sim.high[f])
+		sim.seen[f] = sim.actual[f] + sim.measurementNoise[f]*sim.draw()
+		return
 	}
-	return 0
+	x := sim.drawLevel(s.levels, relation)
+	sim.actual[f], sim.seen[f] = x, x
+	if s.absent || x == noSymbol && sim.isSymbol(f) {
+		sim.seen[f] = math.NaN()
+	}
+}
+
+// settle works out what the last move earned, and returns the chance that it ended the episode.
+func (sim *simulator) settle() (ends float64) {
+	sim.earned = 0
+	for i := range sim.endings {
+		if logOdds := sim.outcome.get(1 + 2*i); logOdds > never {
+			p, reward := (1-ends)*chance(logOdds), &sim.endings[i].reward
+			sim.earned += p * clamp(sim.outcome.get(2+2*i), reward.least, reward.most)
+			ends += p
+		}
+	}
+	sim.earned += (1 - ends) * clamp(sim.outcome.get(0), sim.reward.least, sim.reward.most)
+	return ends
 }
 
 func (sim *simulator) drawLevel(levels []float64, relation int) float64 {

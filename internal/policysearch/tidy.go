@@ -12,9 +12,9 @@ import (
 // tidy drops what does not earn its place in some scenarios, and then rounds every number.
 func (s *search) tidy(c *climber, scenarios []scenario) *policy {
 	price := s.price(c.mean())
-	try := func(at int, change func(*policy)) bool {
+	try := func(change func(*policy)) bool {
 		p := editable(c.policy)
-		change(p.Splits()[at])
+		change(p)
 		if same(p, c.policy) {
 			return true
 		}
@@ -24,43 +24,67 @@ func (s *search) tidy(c *climber, scenarios []scenario) *policy {
 		return better != nil
 	}
 	for at := len(c.policy.Splits()) - 1; at >= 0; at-- {
-		if try(at, func(p *policy) { *p = *p.Yes }) || try(at, func(p *policy) { *p = *p.No }) {
-			continue
+		keep := func(passes bool) bool {
+			return try(func(p *policy) { *p.Splits()[at] = *p.Splits()[at].Branch(passes) })
 		}
-		for i := len(c.policy.Splits()[at].Test.sum) - 1; i >= 0 && len(c.policy.Splits()[at].Test.sum) > 1; i-- {
-			try(at, func(p *policy) { p.Test.drop(i, s.sensors[p.Test.sum[i].sensor].mean) })
+		if !keep(true) {
+			keep(false)
+		}
+	}
+	features, tests := s.features(), len(c.policy.Splits())
+	for at, t := range sums(c.policy) {
+		for i, part := range slices.Backward(t.sum) {
+			if at >= tests || len(sums(c.policy)[at].sum) > 1 {
+				try(func(p *policy) { sums(p)[at].drop(i, features[part.feature].mean) })
+			}
 		}
 	}
 	c = &climber{policy: editable(c.policy), scores: c.scores}
-	s.normalise(c.policy)
-	for at, node := range c.policy.Splits() {
-		for i := 1; i < len(node.Test.sum); i++ {
-			sensor := s.sensors[node.Test.sum[i].sensor]
-			shorten(node.Test.sum[i].weight, math.Abs(node.Test.sum[i].weight), func(weight float64) bool {
-				return weight != 0 && try(at, func(p *policy) { p.Test.reweigh(i, weight, sensor.origin()) })
+	s.mutator.normalise(c.policy)
+	for at, t := range sums(c.policy) {
+		for i, part := range t.sum {
+			shorten(part.weight, math.Abs(part.weight), func(weight float64) bool {
+				return weight != 0 && try(func(p *policy) { sums(p)[at].reweigh(i, weight, features[part.feature].origin()) })
 			})
 		}
-		if !node.Test.symbol {
-			shorten(c.policy.Splits()[at].Test.threshold, s.spread(node.Test), func(threshold float64) bool {
-				return try(at, func(p *policy) { p.Test.threshold = threshold })
+		spread := s.mutator.spread(t)
+		if at >= tests {
+			spread = max(spread, s.actions.numbers[(at-tests)%len(s.actions.numbers)].width())
+		}
+		if !t.symbol {
+			shorten(sums(c.policy)[at].threshold, spread, func(threshold float64) bool {
+				return try(func(p *policy) { sums(p)[at].threshold = threshold })
 			})
 		}
 	}
-	return c.policy
+	p := editable(c.policy)
+	s.mutator.limit(p)
+	return p
 }
 
-// normalise puts the sensor that matters most first in each test, with a weight of 1.
+// normalise puts the feature that matters most first in each sum, and gives it a weight of 1 in a test.
 func (v *mutator) normalise(p *policy) {
-	matters := func(t part) float64 { return math.Abs(t.weight) * v.sensors[t.sensor].spread }
+	matters := func(t part) float64 { return math.Abs(t.weight) * v.features[t.feature].spread }
+	for _, t := range sums(p) {
+		slices.SortStableFunc(t.sum, func(a, b part) int { return cmp.Compare(matters(b), matters(a)) })
+	}
 	for _, node := range p.Splits() {
-		slices.SortStableFunc(node.Test.sum, func(a, b part) int { return cmp.Compare(matters(b), matters(a)) })
 		unit := node.Test.sum[0].weight
-		for i := range node.Test.sum {
-			node.Test.sum[i].weight /= unit
-		}
-		node.Test.threshold /= unit
+		node.Test.scale(1 / unit)
+		node.Test.sum[0].weight = 1
 		if unit < 0 {
 			node.Yes, node.No = node.No, node.Yes
+		}
+	}
+}
+
+// limit brings each law that is a constant within its effector's range.
+func (v *mutator) limit(p *policy) {
+	for _, node := range p.Nodes() {
+		for i, law := range node.Leaf.laws {
+			if e := v.actions.numbers[i]; len(law.sum) == 0 {
+				law.threshold = -clamp(-law.threshold, e.Low, e.High)
+			}
 		}
 	}
 }

@@ -27,13 +27,14 @@ type trial struct {
 }
 
 func (l *Learner) beginTrial() {
+	l.now = nil
 	there := l.goal.metBy(l.open.states[0])
 	if l.trial.rng != nil && l.acted < l.trial.decided+leastSteps && (l.trial.explores || !there) {
 		return
 	}
 	steps, planned := float64(l.memory.steps), float64(l.plannerState.steps)
 	if steps >= leastSteps && (steps >= growth*planned || l.plannerState.flat && steps >= flatGrowth*planned) {
-		l.plannerState = l.replan()
+		l.plannerState = l.replan(false)
 	}
 	l.trial = trial{limit: l.options.Limit, rng: l.stream(actStream), decided: l.acted}
 	if l.memory.spec.SingleReset {
@@ -55,7 +56,7 @@ func (l *Learner) planToTry() *policy {
 	if l.plannerState.dynamics == nil || l.plannerState.flat || 5*l.explored < l.acted {
 		return nil
 	}
-	if p := l.rankPlans(l.plannerState, 1)[0]; len(l.trialsOf(p.policy)) < wellTried || 2*l.explored >= l.acted {
+	if p := l.rankPlans(l.plannerState, 1)[0]; len(l.trialsOf(p.policy, l.plannerState.space)) < wellTried || 2*l.explored >= l.acted {
 		return p.policy
 	}
 	return nil

@@ -46,6 +46,7 @@ func newVisits(sensors []scale, moves []*move) *visits {
 func (v *visits) cells(cells []int, s state) []int {
 	const scramble = 0x9e3779b97f4a7c15
 	cells, joint := cells[:0], uint64(0)
+	s = s[:len(v.lows)]
 	for f, x := range s {
 		fine := clamp((x-v.lows[f])*v.perUnit[f], 0, fineCells-1)
 		cells = append(cells, f*fineCells+int(fine))

@@ -1,6 +1,7 @@
 package policysearch
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -114,4 +115,75 @@ func tank() *plant {
 			return -math.Abs(x[0] - 6), false
 		},
 	}
+}
+
+// A puck is to be brought to rest at 0 by a force of any size, which costs. No sensor shows its speed.
+type puck struct {
+	x, speed float64
+	ticks    int
+}
+
+func newPuck() *puck { return &puck{} }
+
+func (*puck) Spec() world.Spec {
+	return world.Spec{
+		Effectors: []world.Effector{{Name: world.Action, Low: -1, High: 1}}, Sensors: []world.Sensor{{Name: "x", Number: true}},
+		Reward: true, Terminates: true,
+	}
+}
+
+func (p *puck) Reset(seed uint64) (world.Outcome, error) {
+	*p = puck{x: 2*rand.New(rand.NewPCG(seed, 0)).Float64() - 1}
+	return world.Outcome{Sensors: []string{fmt.Sprint(p.x)}}, nil
+}
+
+func (p *puck) Step(action []string) (world.Outcome, error) {
+	force := world.Number(action[0])
+	p.speed += 0.05 * force
+	p.x += p.speed
+	p.ticks++
+	return world.Outcome{Sensors: []string{fmt.Sprint(p.x)}, Reward: -p.x*p.x - force*force, Truncated: p.ticks == 40}, nil
+}
+
+// A fork pays for taking the way that a lamp showed, once the walker has come far enough. Unless the lamp stays
+// lit, it shows only at the start, and is then blank.
+type fork struct {
+	stays      bool
+	blank, way string
+	walked     float64
+	rng        *rand.Rand
+	ticks      int
+}
+
+func newFork(stays bool) *fork { return &fork{stays: stays, blank: "dark"} }
+
+func (*fork) Spec() world.Spec {
+	return world.Spec{
+		Effectors: []world.Effector{{Name: world.Action, Values: []string{"walk", "up", "down"}}},
+		Sensors:   []world.Sensor{{Name: "walked", Number: true}, {Name: "lamp"}}, Reward: true, Terminates: true,
+	}
+}
+
+func (f *fork) Reset(seed uint64) (world.Outcome, error) {
+	f.rng, f.ticks = rand.New(rand.NewPCG(seed, 0)), 0
+	f.way, f.walked = oneOf([]string{"up", "down"}, f.rng), f.rng.Float64()
+	return world.Outcome{Sensors: []string{fmt.Sprint(f.walked), f.way}}, nil
+}
+
+func (f *fork) Step(action []string) (world.Outcome, error) {
+	f.ticks++
+	o := world.Outcome{Terminated: action[0] != "walk", Truncated: f.ticks == 12}
+	switch {
+	case action[0] == "walk":
+		f.walked += 8 + 4*f.rng.Float64()
+	case action[0] == f.way && f.walked > 15:
+		o.Reward = 5
+	default:
+		o.Reward = -5
+	}
+	o.Sensors = []string{fmt.Sprint(f.walked), f.blank}
+	if f.stays {
+		o.Sensors[1] = f.way
+	}
+	return o, nil
 }

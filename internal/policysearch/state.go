@@ -1,0 +1,79 @@
+package policysearch
+
+import (
+	"slices"
+
+	"github.com/piaget/piaget/internal/feature"
+)
+
+// A state holds a number for each sensor: its value, its symbol's index, or NaN if it is missing.
+// Where it is read by dynamics or a policy, the recalled features follow.
+type state = []float64
+
+// A stateSpace is the features of such a state. Recalled ones are only ever added at the end, so a policy
+// stays good for a later space.
+type stateSpace struct {
+	*memory
+	recalled feature.Recalled
+}
+
+func (x stateSpace) with(more ...feature.Feature) stateSpace {
+	return stateSpace{x.memory, slices.Concat(x.recalled, more)}
+}
+
+func (x stateSpace) width() int { return len(x.spec.Sensors) + len(x.recalled) }
+
+// source returns the sensor whose values a feature takes.
+func (x stateSpace) source(f int) int {
+	if f < len(x.spec.Sensors) {
+		return f
+	}
+	return x.recalled[f-len(x.spec.Sensors)].Column
+}
+
+func (x stateSpace) isSymbol(f int) bool { return !x.spec.Sensors[x.source(f)].Number }
+
+func (x stateSpace) name(f int) string {
+	if f < len(x.spec.Sensors) {
+		return x.ColumnName(f)
+	}
+	return x.recalled[f-len(x.spec.Sensors)].Words(x.memory)
+}
+
+func (x stateSpace) names() []string {
+	names := make([]string, x.width())
+	for f := range names {
+		names[f] = x.name(f)
+	}
+	return names
+}
+
+// next returns the state in which the sensors show some values, after one that is nil at the start of a trial.
+func (x stateSpace) next(before, sensors state) state {
+	if len(x.recalled) == 0 {
+		return sensors
+	}
+	s := make(state, x.width())
+	copy(s, sensors)
+	x.recalled.Fill(s, before, len(sensors))
+	return s
+}
+
+// statesOf returns those of an episode.
+func (x stateSpace) statesOf(e *episode) []state {
+	states := make([]state, len(e.states))
+	var s state
+	for t, sensors := range e.states {
+		s = x.next(s, sensors)
+		states[t] = s
+	}
+	return states
+}
+
+func (x stateSpace) areSymbols() []bool {
+	symbols := make([]bool, x.width())
+	for f := range symbols {
+		symbols[f] = x.isSymbol(f)
+	}
+	return symbols
+}
