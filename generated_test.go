@@ -18,16 +18,20 @@ type audit struct {
 	chancy, overrule int // chance results, and those that a sure rule claimed
 }
 
-func auditOf(model *piaget.Model, w *random.World, seed uint64) (a audit) {
-	var truths [][]string
-	_, steps := explore(w, 1000, seed, func(action []string) {
+// exploreWithTruths returns 1,000 random steps, and for each its deterministic results, with "" for those by chance.
+func exploreWithTruths(w *random.World, seed uint64) (steps []piaget.Step, truths [][]string) {
+	_, steps = explore(w, 1000, seed, func(action []string) {
 		var truth []string
 		for j := range w.Spec().Sensors {
 			truth = append(truth, must(w.Next(j, action)))
 		}
 		truths = append(truths, truth)
 	})
-	truths = slices.Insert(truths, 0, nil) // for the reset
+	return steps, slices.Insert(truths, 0, nil) // for the reset
+}
+
+func auditOf(model *piaget.Model, w *random.World, seed uint64) (a audit) {
+	steps, truths := exploreWithTruths(w, seed)
 	follow(model, steps, func(_ piaget.Step, predictions []piaget.Prediction) {
 		for j, truth := range truths[0] {
 			sure := predictions[j].Rule.Expect[0].Chance == nil

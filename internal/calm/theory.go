@@ -51,9 +51,7 @@ func (l *Learner) project(n *node, place int, possible func(*node) bool) *schema
 	}
 	var branches []schema.Branch
 	for child, values := range l.branches(n) {
-		if below := l.project(child, place, possible); below != nil {
-			branches = join(branches, schema.Branch{Values: values, Schema: below})
-		}
+		branches = join(branches, schema.Branch{Values: values, Schema: l.project(child, place, possible)})
 	}
 	return split(l.feature(n.differentiator), branches)
 }
@@ -116,8 +114,11 @@ func split(feature int, branches []schema.Branch) *schema.Schema {
 	return &schema.Schema{Feature: feature, Branches: branches}
 }
 
-// join adds a branch to some others, or to the one among them that is sure of the same.
+// join adds a branch to some others, or to the one among them that is sure of the same. It passes over an empty one.
 func join(branches []schema.Branch, b schema.Branch) []schema.Branch {
+	if b.Schema == nil {
+		return branches
+	}
 	for i, other := range branches {
 		if other.Schema.IsDecider() && b.Schema.IsDecider() && other.Schema.Agrees(&b.Schema.Expectation) {
 			branches[i].Values = append(other.Values, b.Values...)

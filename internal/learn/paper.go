@@ -55,6 +55,8 @@ const (
 	useDefault                  = "or use the default setting"
 )
 
+var errTooManySchemas = fmt.Errorf("CALM as published has grown past %d schemas, as it does on noise; leave out columns, %s", mostDeciders, useDefault)
+
 // published is CALM with the episodes that it follows. The methods of a nil one do nothing.
 type published struct {
 	*calm.Learner
@@ -82,6 +84,9 @@ func (l *Learner) startPublished(m *model.Model) error {
 				values[c] = column[row]
 			}
 			p.observe(experience.Step{Gap: row == run.From && !run.Starts, Last: row == run.To-1}, 0, values)
+			if p.Deciders() > mostDeciders {
+				return errTooManySchemas
+			}
 		}
 	}
 	if journal := l.options.Journal; journal != nil {
@@ -102,7 +107,7 @@ func (l *Learner) checkPublished(step experience.Step) error {
 	case l.full():
 		return fmt.Errorf("CALM as published forgets nothing, and its memory of %d steps is full; allow it more, %s", l.capacity(), useDefault)
 	case l.published.Deciders() > mostDeciders:
-		return fmt.Errorf("CALM as published has grown past %d schemas, as it does on noise; leave out columns, %s", mostDeciders, useDefault)
+		return errTooManySchemas
 	}
 	for c, vocabulary := range l.vocabularies {
 		symbol := step.Cell(c)
