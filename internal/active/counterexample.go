@@ -1,18 +1,12 @@
 package active
 
 // Counterexample processing by binary search (Rivest and Schapire 1993).
+//
+// A counterexample is an episode that the machine does not give. The search is for a suffix that surprises after
+// the access sequence of its state, while the next shorter one does not. That shorter one then separates the cell
+// between them from the state that the machine has it lead to.
 
 import "slices"
-
-// A counterexample is an episode that the machine does not give, while the cell to blame is sought. The
-// search is for the longest suffix that does not surprise when it follows the access sequence of its state.
-// That suffix then separates the cell before it from the state that the machine has it lead to.
-type counterexample struct {
-	events []event // of the episode, up to the surprise
-	good   int     // the length of the longest end that is known not to surprise
-	trying int     // that of the end that is being tried
-	test   []event // what that should give, after the direct way
-}
 
 // given returns the number of an episode's steps that the machine gives, and whether it says otherwise of the next.
 func (m machine) given(episode []event, events *events) (n int, denied bool) {
@@ -26,80 +20,73 @@ func (m machine) given(episode []event, events *events) (n int, denied bool) {
 	return n, false
 }
 
-// check starts on the shortest counterexample among the episodes, if there is one.
-func (l *Learner) check() error {
-	var shortest []event
-	for _, episode := range l.episodes {
-		events := episode.events
-		if shortest != nil {
-			events = events[:min(len(events), len(shortest)-1)]
-		}
-		n, denied := l.given(events, &l.events)
-		l.work += n / 8
+// check lists the counterexamples among the episodes, the shortest last.
+func (s *lsharp) check() {
+	clear(s.cover.followed)
+	s.cover.round, s.cover.cursor = 0, 0
+	for _, episode := range s.episodes {
+		n, denied := s.given(episode.events, &s.events)
+		s.note(episode.events[:n])
 		if denied {
-			shortest = events[:n+1]
+			s.counterexamples = append(s.counterexamples, episode.events[:n+1])
 		}
 	}
-	l.counterexample = nil
-	l.checked = shortest == nil
-	if l.checked {
-		return nil
-	}
-	return l.bisect(shortest, 0)
+	slices.SortStableFunc(s.counterexamples, func(a, b []event) int { return len(b) - len(a) })
+	s.checked = true
 }
 
-// observeTest takes a step of a counterexample's test.
-func (l *Learner) observeTest() error {
-	c, events := l.counterexample, l.latest().events
-	n := len(events)
-	l.plan = l.plan[1:]
-	if n < len(c.test) && events[n-1] == c.test[n-1] {
-		return nil
+// bisect plans the next test for the last counterexample, or is done with it.
+func (s *lsharp) bisect() {
+	last := len(s.counterexamples) - 1
+	episode := s.counterexamples[last]
+	if n, denied := s.given(episode, &s.events); denied {
+		s.plan = s.blame(s.path(episode[:n+1], &s.events))
 	}
-	if err := l.retain(len(l.episodes)-1, n); err != nil {
-		return err
+	if len(s.plan) == 0 {
+		s.counterexamples = s.counterexamples[:last]
 	}
-	switch {
-	case n < len(c.test):
-		return l.bisect(events, 0)
-	case events[n-1] != c.test[n-1]:
-		return l.bisect(events, c.good)
-	}
-	return l.bisect(c.events, c.trying)
 }
 
-// bisect plans the next test for an episode whose last step surprised, or revises the machine if none is needed.
-func (l *Learner) bisect(events []event, good int) error {
-	path := l.path(events, &l.events)
-	c := &counterexample{events: events, good: good}
-	bad := len(events) // the length of its end, after the part that is a direct way
-	for _, cell := range path[:len(path)-1] {
-		if l.origins[l.cells[cell].next].entry != cell {
-			break
-		}
+// blame reopens the cell of a counterexample's path that the tree shows to be wrong, or returns a test to find it.
+func (s *lsharp) blame(path []int) []int {
+	expected := make([]event, len(path))
+	for i, c := range path {
+		expected[i] = s.cells[c].event
+	}
+	// reach tells how far the tree bears out each suffix. The shortest that it denies starts at bad.
+	reach, bad := make([]int, len(path)), len(path)
+	for denied := false; !denied; {
 		bad--
+		reach[bad], denied = s.agreement(s.placeOf(s.owner(path[bad]), true), expected[bad:])
+		reach[bad] += bad
 	}
-	l.sinceSurprise = 0
-	l.plan = []int{Reset}
-	l.stale = true
-	if bad-c.good <= 1 {
-		if !l.tree.add(events, &l.events) {
-			return ErrContradicted
-		}
-		if err := l.updateBasis(); err != nil || l.work > mostWork {
-			return ErrTooLarge
-		}
-		return l.check()
+	end, good := reach[bad]+1, bad+1
+	for good < end && reach[good] < end {
+		good++
 	}
-	c.trying = (c.good + bad) / 2
-	path = path[len(path)-c.trying:]
-	for entry := l.origins[l.owner(path[0])].entry; entry != unknown; entry = l.origins[l.owner(entry)].entry {
-		path = slices.Insert(path, 0, entry)
+	if good == bad+1 {
+		s.refute(path[bad], good == end)
+		return nil
 	}
-	for _, cell := range path {
-		l.plan = append(l.plan, cell%l.actions)
-		c.test = append(c.test, l.cells[cell].event)
+	// Mostly the fault is near the end, so the suffixes start short and double.
+	from := max((bad+good)/2, end-max(2, 2*(end-good)))
+	test := s.directly(s.owner(path[from]))
+	for _, c := range path[from:end] {
+		test = append(test, c%s.actions)
 	}
-	l.counterexample = c
-	return nil
+	if len(test) > s.horizon {
+		return nil
+	}
+	return test
+}
+
+// refute reopens a cell whose next state the tree denies, or even its event.
+func (s *lsharp) refute(c int, event bool) {
+	if event {
+		s.frontier[c] = &frontier{}
+	}
+	s.cells[c] = cell{s.tree[s.after(c)].event, unknown}
+	s.restart(c, false)
+	s.state = unknown
+	s.narrow(c)
 }

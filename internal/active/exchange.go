@@ -15,7 +15,14 @@ type Transition struct {
 func (l *Learner) Transitions() iter.Seq[Transition] {
 	return func(yield func(Transition) bool) {
 		for c, cell := range l.cells {
-			if cell.event != unknown && !yield(Transition{l.events.step(cell.event), int(l.owner(c)), int(l.prior.guess(l.machine, c))}) {
+			if cell.event == unknown {
+				continue
+			}
+			next := max(cell.next, 0)
+			if !l.inLSharp() {
+				next = l.prior.guess(l.machine, c)
+			}
+			if !yield(Transition{l.events.step(cell.event), int(l.owner(c)), int(next)}) {
 				return
 			}
 		}
@@ -25,16 +32,6 @@ func (l *Learner) Transitions() iter.Seq[Transition] {
 // Recall gives a new learner some earlier episodes, and a machine that gives most of them: each state's next
 // state by action, starting in state 0.
 func (l *Learner) Recall(episodes [][]Step, next [][]int) error {
-	if len(next) > mostStates || len(next)*l.actions > mostCells {
-		return ErrTooLarge
-	}
-	m := machine{actions: l.actions}
-	for _, row := range next {
-		state := m.grow(unknown)
-		for action, to := range row {
-			m.row(state)[action].next = int16(to)
-		}
-	}
 	for _, steps := range episodes {
 		var recalled episode
 		for _, step := range steps {
@@ -45,6 +42,16 @@ func (l *Learner) Recall(episodes [][]Step, next [][]int) error {
 		}
 		l.episodes = append(l.episodes, recalled)
 		l.steps += len(steps)
+	}
+	if len(next) > mostStates || len(next)*l.actions > mostCells {
+		return l.startLSharp()
+	}
+	m := machine{actions: l.actions}
+	for _, row := range next {
+		state := m.grow(unknown)
+		for action, to := range row {
+			m.row(state)[action].next = int16(to)
+		}
 	}
 	// The machine is tried on what it gives of the episodes, before the rest gets to revise it.
 	l.machine = m.from(0)

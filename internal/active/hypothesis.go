@@ -1,20 +1,24 @@
 package active
 
 import (
+	"errors"
+	"math"
 	"math/rand/v2"
 	"slices"
 )
 
-// Past these, a system is not one to hold as a flat machine. Work takes about 15 ns a unit.
+// Past these, the search for the shortest machine is too slow. Work takes about 15 ns a unit.
 const (
 	mostStates = 160
 	mostCells  = 1 << 12
-	mostEvents = 1 << 11
 	mostWork   = 2e9
 )
 
-// mostRepairs is the number of repairs after which a hypothesis goes over to L#.
-const mostRepairs = 256
+// mostEvents is the number of events past which outputs are more like data than symbols.
+const mostEvents = 1 << 11
+
+// errOutgrown says that the search for the shortest machine has stopped paying.
+var errOutgrown = errors.New("repairs pile up")
 
 // A hypothesis is the shortest machine that has been found to give every step so far.
 type hypothesis struct {
@@ -26,7 +30,7 @@ type hypothesis struct {
 	resets   bool
 	rng      *rand.Rand
 
-	basis   []int32 // by state: the node that proves it; nil until the L# phase
+	horizon int // the steps after which the system has cut an episode short
 	repairs int
 	steps   int
 	work    int
@@ -41,7 +45,7 @@ type episode struct {
 }
 
 func newHypothesis(actions int, resets bool, rng *rand.Rand) hypothesis {
-	h := hypothesis{machine: machine{actions: actions}, events: events{numbers: map[[2]int]event{}}, tree: tree{{}}, resets: resets, rng: rng}
+	h := hypothesis{machine: machine{actions: actions}, events: events{numbers: map[[2]int]event{}}, tree: tree{{}}, resets: resets, rng: rng, horizon: math.MaxInt}
 	h.grow(unknown)
 	h.prior, _ = newPrior(h.machine, &h.events)
 	return h
@@ -83,7 +87,6 @@ func (h *hypothesis) absorb(episode *episode) int {
 }
 
 // reconcile revises the machine until it gives every episode, beginning with the latest.
-// After too many repairs it goes over to L# instead, if there are resets to make tests from.
 func (h *hypothesis) reconcile() error {
 	for again := true; again; {
 		again = false
@@ -93,8 +96,8 @@ func (h *hypothesis) reconcile() error {
 			h.work += len(episode.events) / 2
 			for n := h.absorb(episode); n < len(episode.events); n = h.absorb(episode) {
 				h.repairs++
-				if h.resets && h.repairs > mostRepairs {
-					return h.startLSharp()
+				if h.resets && h.isOutgrown() {
+					return errOutgrown
 				}
 				if err := h.revise(episode.events[:n+1]); err != nil {
 					return err
@@ -126,7 +129,7 @@ func (h *hypothesis) revise(episode []event) error {
 	r := newRevision(h.machine, episode, h.tree, &h.events, h.rng)
 	n := r.best.states()
 	if n == 0 {
-		return ErrTooLarge
+		return errOutgrown
 	}
 	r.shorten(briefTries*n, briefWork)
 	if r.least > h.settled+longAfter {
@@ -137,8 +140,11 @@ func (h *hypothesis) revise(episode []event) error {
 	h.machine = r.best
 	h.settled = min(h.settled, r.least)
 	h.work += r.work
-	if len(h.cells) > mostCells || h.work > mostWork || h.multiplies() {
+	if h.multiplies() {
 		return ErrTooLarge
+	}
+	if len(h.cells) > mostCells || h.work > mostWork {
+		return errOutgrown
 	}
 	h.prior, _ = newPrior(h.machine, &h.events)
 	return nil
@@ -149,4 +155,24 @@ func (h *hypothesis) revise(episode []event) error {
 func (h *hypothesis) multiplies() bool {
 	const leastSteps, leastStates, stepsPerCell, alike = 256, 8, 2, 0.8
 	return h.steps > leastSteps && h.states() >= leastStates && h.steps < stepsPerCell*len(h.cells) && h.echo() > alike
+}
+
+// isOutgrown reports whether the search has stopped paying: after many repairs, or after a few if the machine
+// takes more bits than the outputs would without it, so that it only memorises them.
+func (h *hypothesis) isOutgrown() bool {
+	const (
+		few, many           = 30, 256
+		mostEarly, mostLate = 1.45, 0.9 // of the outputs' bits: a machine takes a while to pay
+	)
+	if h.repairs < few || h.repairs > many {
+		return h.repairs > many
+	}
+	surprisals, outputs := h.tree.surprisals(&h.events, h.actions), 0.0
+	for _, episode := range h.episodes {
+		for _, e := range episode.events {
+			outputs += surprisals[e]
+		}
+	}
+	_, bits := newPrior(h.machine, &h.events)
+	return bits > outputs*max(mostEarly*math.Sqrt(few/float64(h.repairs)), mostLate)
 }

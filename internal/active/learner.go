@@ -31,8 +31,9 @@ type Step struct {
 // A Learner learns one system.
 type Learner struct {
 	hypothesis
-	horizon       int // the steps after which the system has cut an episode short
-	sinceSurprise int // the steps since the last surprise
+	nodes         int     // of the tree, when the episode began
+	lsharp        *lsharp // nil until the L# phase
+	sinceSurprise int     // the steps since the last surprise
 
 	planner planner
 	walk    walk
@@ -41,31 +42,37 @@ type Learner struct {
 	fills   int // of cells, since the possible faults were found
 	// The planner's possible faults may be about a machine with fewer cells filled in, or about another one.
 	stale, revised bool
-
-	counterexample *counterexample // or nil
-	checked        bool            // no earlier episode speaks against the machine
 }
 
 // New returns a learner for a system with so many actions. It has yet to [Learner.Begin].
 func New(actions int, resets bool, rng *rand.Rand) *Learner {
-	l := &Learner{hypothesis: newHypothesis(actions, resets, rng), horizon: math.MaxInt, stale: true}
+	l := &Learner{hypothesis: newHypothesis(actions, resets, rng), stale: true}
 	l.planner = planner{faults: faults{tested: new([testedSlots]float32)}, rng: rng}
 	return l
 }
 
+// mostKept is the number of steps after which only episodes that matter are kept.
+const mostKept = 1 << 22
+
 // Begin starts an episode.
 func (l *Learner) Begin() {
+	var last []event
 	if len(l.episodes) > 0 { // the machine gave these steps, so whatever they contradict speaks against it too
 		_ = l.retain(len(l.episodes)-1, 0)
+		last = l.latest().events
 	}
-	const mostKept = 1 << 22 // steps, after which only episodes that matter are kept
+	if l.inLSharp() {
+		l.lsharp.begin(last)
+	}
 	if l.steps > mostKept && l.latest().matter == 0 && l.sinceSurprise > len(l.latest().events) {
 		l.episodes = l.episodes[:len(l.episodes)-1]
+		l.tree.truncate(l.nodes)
 	}
+	l.nodes = len(l.tree)
 	if len(l.plan) > 0 && l.plan[0] == Reset {
 		l.plan = l.plan[1:]
 	} else {
-		l.plan, l.counterexample = nil, nil
+		l.plan = nil
 	}
 	l.episodes = append(l.episodes, episode{})
 	l.from = unknown
@@ -81,19 +88,18 @@ func (l *Learner) Cut() {
 
 // See gives the learner a step.
 func (l *Learner) See(step Step) error {
-	const lull = 200 // steps without a surprise, after which earlier episodes are worth looking through
-	if l.counterexample == nil {
+	if !l.inLSharp() {
 		l.refresh()
 	}
 	e, latest := l.events.number(step), l.latest()
 	latest.events = append(latest.events, e)
 	l.steps++
 	l.sinceSurprise++
-	if len(l.events.action) > mostEvents || l.work > mostWork {
+	if len(l.events.action) > mostEvents || l.work > mostWork && !l.resets {
 		return ErrTooLarge
 	}
-	if l.counterexample != nil {
-		return l.observeTest()
+	if l.inLSharp() {
+		return l.prove(e)
 	}
 	if l.from != unknown && l.cells[l.from].next == unknown {
 		l.cells[l.from].next = l.walk.state
@@ -104,9 +110,6 @@ func (l *Learner) See(step Step) error {
 		return l.surprised()
 	}
 	l.follow(c, e)
-	if l.inLSharp() && !l.checked && l.sinceSurprise > lull {
-		return l.check()
-	}
 	return nil
 }
 
@@ -124,14 +127,41 @@ func (l *Learner) surprised() error {
 	return l.amend()
 }
 
-// amend makes the machine give every episode, or starts the tests that this takes.
+// amend makes the machine give every episode, or goes over to L#.
 func (l *Learner) amend() error {
-	if !l.inLSharp() {
-		if err := l.reconcile(); err != nil || !l.inLSharp() {
-			return err
-		}
+	if err := l.reconcile(); !errors.Is(err, errOutgrown) {
+		return err
 	}
-	return l.check()
+	return l.startLSharp()
+}
+
+// startLSharp starts the machine anew, from what the steps prove. That takes resets.
+func (l *Learner) startLSharp() (err error) {
+	if !l.resets {
+		return ErrTooLarge
+	}
+	l.plan = nil
+	l.lsharp, err = newLSharp(&l.hypothesis)
+	return err
+}
+
+func (l *Learner) inLSharp() bool { return l.lsharp != nil }
+
+// prove takes a step in the L# phase.
+func (l *Learner) prove(e event) error {
+	expected, err := l.lsharp.see(e)
+	if !expected || !l.lsharp.checked {
+		l.sinceSurprise = 0
+	}
+	if expected && len(l.plan) > 0 {
+		l.follow(l.at(l.walk.state, l.events.action[e]), e)
+		return err
+	}
+	l.stale, l.plan = true, nil
+	if l.sinceSurprise == 0 || l.steps < mostKept {
+		l.latest().matter = len(l.latest().events)
+	}
+	return err
 }
 
 // follow takes a step that is no surprise, though it may be the first to meet its cell.
@@ -159,12 +189,16 @@ func (l *Learner) filled() {
 	l.latest().matter = len(l.latest().events)
 	l.fills++
 	l.stale = l.stale || l.fills > len(l.cells)/perFill
-	l.checked = false
 }
 
 // Next returns the action to take, or [Reset].
 func (l *Learner) Next() int {
 	const mostTries, leastTries, fading = 64, 8, 2000 // fewer plans are tried as surprises get rare
+	if l.inLSharp() {
+		if action, ok := l.lsharp.next(); ok {
+			return action
+		}
+	}
 	if len(l.plan) == 0 {
 		l.refresh()
 		l.planner.longest = l.horizon

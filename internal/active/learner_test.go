@@ -75,15 +75,26 @@ func TestMachineGivesEveryStepThroughout(t *testing.T) {
 func TestLSharpHoldsOnlyTrueStatesAndFindsThemAll(t *testing.T) {
 	for seed := range uint64(3) {
 		s, q := newSystem(t, 30, 3, 2, seed), begin(3, true, seed)
-		q.repairs = mostRepairs - 10
+		if err := q.startLSharp(); err != nil {
+			t.Fatal(err)
+		}
 		for steps := 0; !s.isHeldBy(q); steps++ {
 			if s.step(t, q); q.inLSharp() && q.states() > len(s.States) || steps > 20000 {
 				t.Fatalf("seed %d: %d states after %d steps", seed, q.states(), steps)
 			}
 		}
-		if !q.inLSharp() {
-			t.Error("the learner never went over to L#")
-		}
+	}
+}
+
+// L# with adaptive distinguishing sequences takes about 33 steps for each transition of such a machine.
+func TestLargeRandomMachineTakesFewStepsForEachTransition(t *testing.T) {
+	const states, actions, perTransition = 400, 5, 22
+	s, q := newSystem(t, states, actions, 3, 1), begin(actions, true, 1)
+	for range states * actions * perTransition {
+		s.step(t, q)
+	}
+	if !s.isHeldBy(q) || q.states() != states {
+		t.Errorf("the machine is not found: %d states", q.states())
 	}
 }
 

@@ -27,13 +27,8 @@ func newRevision(m machine, episode []event, t tree, events *events, rng *rand.R
 		evidence   = 0.5 // the share of a step's surprisal that speaks for the machine that gives it
 	)
 	r := &revision{completer: completer{tree: t}, events: events, rng: rng, episode: episode, bits: math.Inf(1), least: math.Inf(1)}
-	byEvent, byAction := make([]float64, len(events.action)), make([]float64, m.actions)
-	for _, step := range t[1:] {
-		byEvent[step.event]++
-		byAction[step.action]++
-	}
-	for e, action := range events.action {
-		r.worth = append(r.worth, evidence*math.Log2((byAction[action]+1)/max(byEvent[e], 1)))
+	for _, bits := range t.surprisals(events, m.actions) {
+		r.worth = append(r.worth, evidence*bits)
 	}
 	path := m.path(episode, events)
 	for n := 1; r.best.states() == 0 && n < 2*len(path)+2 && m.states()+min(n, len(path)) <= mostStates; n += 1 + n/4 {

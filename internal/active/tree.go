@@ -1,5 +1,10 @@
 package active
 
+import (
+	"math"
+	"slices"
+)
+
 // An event is an action with the output that it gave, numbered in order of appearance.
 type event = int16
 
@@ -44,28 +49,54 @@ func (t tree) follow(n int32, action int16) int32 {
 	return child
 }
 
+// extend returns the node of a step after another, and whether it agrees with the same action's earlier output there.
+func (t *tree) extend(n int32, e event, events *events) (int32, bool) {
+	action := int16(events.action[e])
+	child := t.follow(n, action)
+	if child == 0 {
+		child = int32(len(*t))
+		*t = append(*t, node{event: e, action: action, parent: n, sibling: (*t)[n].child})
+		(*t)[n].child = child
+	}
+	return child, (*t)[child].event == e
+}
+
 // add adds an episode, and reports whether it agrees with those that began with the same actions.
 func (t *tree) add(episode []event, events *events) bool {
-	at, path := int32(0), []int32{0}
+	path := []int32{0}
 	old := len(*t)
-	for _, e := range episode {
-		action := int16(events.action[e])
-		child := t.follow(at, action)
-		if child == 0 {
-			child = int32(len(*t))
-			*t = append(*t, node{event: e, action: action, parent: at, sibling: (*t)[at].child})
-			(*t)[at].child = child
-		}
-		if (*t)[child].event != e {
+	for i, e := range episode {
+		child, agrees := t.extend(path[i], e, events)
+		if !agrees {
 			return false
 		}
-		at = child
 		path = append(path, child)
 	}
 	for i, n := range path {
 		(*t)[n].size += int32(min(len(*t)-old, len(path)-1-i))
 	}
 	return true
+}
+
+// truncate takes back the steps that were added last, until so many nodes are left.
+func (t *tree) truncate(nodes int) {
+	for _, step := range slices.Backward((*t)[nodes:]) {
+		(*t)[step.parent].child = step.sibling
+	}
+	*t = (*t)[:nodes]
+}
+
+// surprisals returns, by event, the bits that it takes to name it among the tree's steps with its action.
+func (t tree) surprisals(events *events, actions int) (bits []float64) {
+	byEvent, byAction := make([]float64, len(events.action)), make([]float64, actions)
+	for _, step := range t[1:] {
+		byEvent[step.event]++
+		byAction[step.action]++
+	}
+	for e, action := range events.action {
+		bits = append(bits, math.Log2((byAction[action]+1)/max(byEvent[e], 1)))
+	}
+	return bits
 }
 
 // apart reports whether the same actions have given different outputs after two nodes, which proves

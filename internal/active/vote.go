@@ -46,8 +46,8 @@ func (v *MajorityVote) Next() int {
 
 // expects returns what an action should give next: what the machine says or, failing that, what the state's nearest state gives.
 func (v *MajorityVote) expects(action int) event {
-	if v.counterexample != nil {
-		return v.counterexample.test[len(v.episode)]
+	if v.inLSharp() {
+		return v.lsharp.expects(action)
 	}
 	v.refresh()
 	c := v.at(v.walk.state, action)
@@ -77,7 +77,7 @@ func (v *MajorityVote) See(step Step) error {
 		v.episode = append(v.episode, step)
 		v.votes = nil
 		err := v.Learner.See(step)
-		if dear && v.counterexample == nil {
+		if dear && !v.inLSharp() {
 			v.plan = []int{Reset}
 		}
 		return err
