@@ -25,6 +25,8 @@ type attempt struct {
 	moreValues int
 	// limitGrowth lets a deterministic search add only a few values before it has to show a gain.
 	limitGrowth bool
+	// merge lets a deterministic search begin by merging prefixes, which is quick where much is unexplained.
+	merge bool
 }
 
 const noRow = -1
@@ -38,6 +40,7 @@ func (c *candidate) solve(ctx context.Context, a attempt) (newElement, bool) {
 		if size := startSize(p); c.Thorough && a.patience == c.patience() && len(c.ends) >= 1000 && !c.emTried[size] {
 			p.EMTries, c.emTried[size] = 6, true
 		}
+		p.MergeFirst = a.merge && len(c.ends) >= automaton.ManyRows && c.untried("merge", a.target, a.Drivers)
 		s.values = automaton.LearnDFA(ctx, p, a.patience, c.rng)
 	default:
 		s.values, s.bitsBack = automaton.FitHMM(ctx, p, startSize(p)+a.moreValues, c.rng)
@@ -84,6 +87,7 @@ const mostHMMs = 18
 func (c *candidate) admit(a attempt) bool {
 	switch {
 	case a.Chance && c.hmmsLeft <= 0,
+		slices.ContainsFunc(a.replaces, c.large) && (a.Chance || !slices.Equal(a.Drivers, c.elements[a.replaces[0]].Drivers)),
 		a.InputOnly && (c.autoregressiveOnly || c.deadEnds[deadEnd{a.target, a.Chance}]),
 		len(a.replaces) == 0 && len(c.hiddenFeatures()) >= c.MaxElements,
 		len(a.replaces) > 0 && !c.untriedOn(a, c.versionsOf(a.replaces)):
@@ -94,6 +98,9 @@ func (c *candidate) admit(a attempt) bool {
 	}
 	return true
 }
+
+// large reports whether an element has too many values for any search but one for the same machine again.
+func (c *candidate) large(k int) bool { return c.path(k).Size > smallValues }
 
 // untriedOn is untried for an attempt on some versions of elements.
 func (s *search) untriedOn(a attempt, versions []int) bool {

@@ -129,7 +129,13 @@ func (c *candidate) largeResiduals(foci []focus) []bool {
 	unexplained, large := make([]float64, c.Outputs), make([]bool, c.Outputs)
 	for _, f := range foci {
 		unexplained[f.output] += f.bits
-		large[f.output] = unexplained[f.output] > mdl.LargeResidual*float64(len(c.decoding.Rows))
+	}
+	for j, tree := range c.outputs {
+		results := 0
+		for _, decider := range tree.Deciders(nil) {
+			results += decider.Support
+		}
+		large[j] = unexplained[j] > mdl.LargeResidual*float64(results)
 	}
 	return large
 }

@@ -31,7 +31,7 @@ func renumber[T Value | int32](values []T) []Value {
 
 // problem returns the problem for an attempt, or nil if it would be too large.
 func (c *candidate) problem(a attempt) *automaton.Problem {
-	p := &automaton.Problem{Runs: c.decoding.Table.Runs, Focus: a.row, Most: smallValues, Chance: c.updateNoiseModel().Chance}
+	p := &automaton.Problem{Runs: c.decoding.Table.Runs, Focus: a.row, Most: MaxValues, Chance: c.updateNoiseModel().Chance}
 	var ok bool
 	p.Events, ok = c.combine(a.Drivers, c.mostEvents())
 	if !ok {

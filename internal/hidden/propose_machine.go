@@ -14,7 +14,7 @@ func inputMachine(ctx context.Context, c *candidate, f focus) iter.Seq[proposal]
 		return offer()
 	}
 	return c.explaining(ctx, f, attempt{
-		Recipe: Recipe{Drivers: f.actions, InputOnly: true}, replaces: f.component, patience: c.patience(),
+		Recipe: Recipe{Drivers: f.actions, InputOnly: true}, replaces: f.component, patience: c.patience(), merge: f.largeResidual,
 		// From the actions alone, it would have to copy all that several sensors show.
 		limitGrowth: f.largeResidual && f.autoregressive && len(c.sensors) > 1,
 	})

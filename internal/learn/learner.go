@@ -30,7 +30,7 @@ type Options struct {
 	// Zero means 256, and a negative number none.
 	MaxHidden int
 	// Memory is the most steps that are remembered. Zero means 262,144, or fewer if there are more
-	// than 32 columns.
+	// than 32 columns. That grows up to 16 times where a large machine needs it.
 	Memory int
 	// Seed picks the random starts of the search.
 	Seed uint64
@@ -52,6 +52,7 @@ type Learner struct {
 	layout       experience.Layout
 	vocabularies []*experience.Vocabulary // inputs, then outputs
 	memory       *experience.Memory
+	capacity     int // of the memory, in steps
 	theory       *hidden.Theory
 	laws         *measure.Laws
 	data         *payload.Rules      // or nil
@@ -118,6 +119,7 @@ func Resume(m *model.Model, options Options) (*Learner, error) {
 		layout:       m.Layout,
 		vocabularies: cloneVocabularies(m.Vocabularies),
 		memory:       experience.NewMemory(m.Memory),
+		capacity:     cmp.Or(options.Memory, defaultCapacity(len(m.Vocabularies), m.Memory.Len())),
 		theory:       m.Theory,
 		laws:         m.Laws,
 		data:         m.Data,
@@ -238,15 +240,6 @@ func (l *Learner) Sketch() *model.Model {
 	}
 }
 
-func (l *Learner) capacity() int {
-	return cmp.Or(l.options.Memory, min(1<<18, max(1<<23/len(l.vocabularies), 1<<12)))
-}
-
-// longestIdle is the number of other steps after which an episode may be taken to be over.
-const longestIdle = 1 << 20
-
-func (l *Learner) full() bool { return l.memory.Len() >= l.capacity() }
-
 // crowded reports whether some column has run out of symbols.
 func (l *Learner) crowded() bool {
 	return slices.Contains(model.Sizes(l.vocabularies), experience.MaxValues)
@@ -285,9 +278,7 @@ func (l *Learner) reflect(ctx context.Context, thorough bool) {
 		decoding = l.relearn(ctx, decoding, promoted, thorough)
 	}
 	if l.full() {
-		l.census = l.census.With(decoding.Table, l.wording())
-		l.memory.Keep(decoding.WorthKeeping(l.capacity()/2, l.capacity()*3/4, witnesses(decoding.Table, l.laws)...))
-		l.memory.EndIdle(l.steps - longestIdle)
+		l.makeRoom(decoding)
 	}
 }
 

@@ -105,7 +105,7 @@ func (l *Learner) checkPublished(step experience.Step) error {
 	case l.published == nil:
 		return nil
 	case l.full():
-		return fmt.Errorf("CALM as published forgets nothing, and its memory of %d steps is full; allow it more, %s", l.capacity(), useDefault)
+		return fmt.Errorf("CALM as published forgets nothing, and its memory of %d steps is full; allow it more, %s", l.capacity, useDefault)
 	case l.published.Deciders() > mostDeciders:
 		return errTooManySchemas
 	}

@@ -27,6 +27,14 @@ type accuracy struct {
 
 func (a accuracy) share(n int) float64 { return float64(n) / float64(a.steps) }
 
+// leastRepeats is the number of repeated histories from which hidden state can be told from chance.
+const leastRepeats = 30
+
+// suggestsHiddenState reports whether the rules fail far more often than equal histories part.
+func (a accuracy) suggestsHiddenState() bool {
+	return a.repeats >= leastRepeats && float64(a.differed)/float64(a.repeats) < a.share(a.wrong)/3
+}
+
 func sum(varied []accuracy) (total accuracy) {
 	for _, a := range varied {
 		total.steps += a.steps

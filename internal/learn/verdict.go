@@ -226,7 +226,6 @@ func confirm(v *rule.Verdict, replayed []accuracy, scores []Score) bool {
 
 // diagnosis says what is behind the errors, going by whether the same history gave the same result.
 func (a accuracy) diagnosis() []string {
-	const leastRepeats = 30
 	if a.repeats < leastRepeats {
 		return []string{
 			"The rest may be chance, an input that the log lacks, or hidden state that was not found.",
@@ -237,7 +236,7 @@ func (a accuracy) diagnosis() []string {
 	switch {
 	case a.differed == 0:
 		return []string{"Episodes that began alike went on alike, so the rest looks like hidden state, not chance.", explain.MoreSteps}
-	case differed < a.share(a.wrong)/3:
+	case a.suggestsHiddenState():
 		return []string{"Episodes that began alike parted at only " + phrase.Percent(differed) + " of steps, so much of the rest may be hidden state.", explain.MoreSteps}
 	}
 	return []string{

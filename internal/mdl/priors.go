@@ -44,7 +44,7 @@ const (
 	// Otherwise crumbs keep the search going wherever much is unexplained.
 	LeastGain, LeastGainShare = 1.0, 1.0 / 1000
 	// A rule's exceptions count for NoisyFocus of their bits when the search asks what is unexplained, since
-	// they may be noise. An output with more than LargeResidual bits a step left calls for chance; one with
+	// they may be noise. An output with more than LargeResidual bits a result left calls for chance; one with
 	// less is taken for a machine that is nearly learned.
 	NoisyFocus, LargeResidual = 1.0 / 8, 0.1
 	// An empty input is taken for an action of its own unless that leaves EmptyAsAction times as much
@@ -87,6 +87,8 @@ const (
 	// A machine grows for a context other than its focus only if it saves OwnContext bits there already. That
 	// rules out coincidence, and leaves an independent part to an element of its own.
 	OwnContext = 12
+	// Advised is the log odds, before any evidence, that a prefix belongs where an earlier machine had it.
+	Advised = 8.0
 	// HMMPseudoCount is added to each count of a small HMM. It is small so that rows can come out all but
 	// certain, and above zero so that EM can leave them again.
 	HMMPseudoCount = 0.01

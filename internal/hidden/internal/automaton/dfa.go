@@ -11,6 +11,9 @@ import (
 	"github.com/piaget/piaget/internal/mdl"
 )
 
+// ManyRows is the number of rows from which [LearnDFA] merges prefixes only if it is asked to, or its machine is large.
+const ManyRows = 1 << 13
+
 // LearnDFA searches for the deterministic element that takes the fewest bits, and returns its
 // value at each row, or nil if it explains nothing.
 //
@@ -32,8 +35,17 @@ func LearnDFA(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []V
 	if !t.affords(start) {
 		return nil
 	}
-	m := t.fromPath(t.spread(start)).localSearch(ctx)
-	mayMerge := patience >= mergingPatience
+	m := t.fromPath(t.spread(start))
+	mayMerge := patience >= mergingPatience && len(t.rows) < ManyRows
+	if m.large() || p.MergeFirst {
+		if merged := t.mergePrefixes(ctx, m, max(patience/3, 1), rng); merged != nil && merged.bits < m.bits-1 {
+			m = merged
+		}
+	}
+	if m.large() {
+		return t.gather(m.path())
+	}
+	m = m.localSearch(ctx)
 	tries := map[conflict]int{}
 	met := map[float64]bool{} // the proposals met, known by their bits
 	for failed := 0; failed < patience && ctx.Err() == nil; failed++ {
@@ -43,9 +55,8 @@ func LearnDFA(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []V
 		}
 		var proposal *machine
 		if mayMerge && (failed > 0 || m.states > 6) && m.entropy() > m.bits/3 {
-			// Latches are not getting far. Each state needs a few steps for each of its transitions.
-			mayMerge = false
-			proposal = t.mergePrefixes(min(p.Most, len(p.Events)/t.firstStart/4))
+			mayMerge = false // latches are not getting far
+			proposal = t.mergePrefixes(ctx, m, patience/3, rng)
 			if proposal != nil && proposal.bits > 1.3*m.bits {
 				continue
 			}
@@ -61,7 +72,9 @@ func LearnDFA(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []V
 			continue
 		}
 		met[proposal.bits] = true
-		proposal = proposal.localSearch(ctx)
+		if !proposal.large() {
+			proposal = proposal.localSearch(ctx)
+		}
 		if proposal.bits < m.bits-1 && proposal.states-1 <= p.Most {
 			if proposal.bits < m.bits*(1-headway) {
 				failed = -1

@@ -6,6 +6,7 @@ package automaton
 
 import (
 	"cmp"
+	"maps"
 	"math/rand/v2"
 	"slices"
 )
@@ -80,12 +81,8 @@ func (m *machine) isRow() bool {
 // coarsen joins states at random, each time with all that follows from it, short of joining them
 // all. It returns each state's group, from 1.
 func (m *machine) coarsen(rng *rand.Rand) []Value {
-	var pairs [][2]int
-	for a := 2; a < m.states; a++ {
-		for b := 1; b < a; b++ {
-			pairs = append(pairs, [2]int{a, b})
-		}
-	}
+	const largePatience = 128 // failures in a row, each of which takes a pass over the machine
+	pairs, failed := m.joinable(), 0
 	rng.Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
 	f, barred := m.folding(), make([]bool, m.states*m.states) // pairs whose joining joins all
 	for _, pair := range pairs {
@@ -93,9 +90,13 @@ func (m *machine) coarsen(rng *rand.Rand) []Value {
 		if a == b || barred[a*m.states+b] {
 			continue
 		}
+		if m.large() && failed == largePatience {
+			break
+		}
 		if coarser := f.clone().join(a, b, true, barred); coarser != nil && coarser.joined < m.states-2 {
-			f = coarser
+			f, failed = coarser, 0
 		} else {
+			failed++
 			barred[a*m.states+b], barred[b*m.states+a] = true, true
 		}
 	}
@@ -108,42 +109,57 @@ func (m *machine) coarsen(rng *rand.Rand) []Value {
 	return group
 }
 
+// joinable returns the pairs of states that may share a group: all, or in a large machine the ends of each
+// transition. An event that leaves one part alone gives such a pair.
+func (m *machine) joinable() (pairs [][2]int) {
+	if m.large() {
+		for state, event := range m.transitions {
+			pairs = append(pairs, [2]int{state, int(m.next[state*m.events+event])})
+		}
+		return pairs
+	}
+	for a := 2; a < m.states; a++ {
+		for b := 1; b < a; b++ {
+			pairs = append(pairs, [2]int{a, b})
+		}
+	}
+	return pairs
+}
+
 // places numbers the states within each group, so that a change of group tends to keep the place.
 func (m *machine) places(group []Value) []Value {
 	type tie struct{ a, b, events, visits int }
-	ties := make([]tie, m.states*m.states)
+	byEnds := map[[2]int]tie{}
 	for state, event := range m.transitions {
 		cell := state*m.events + event
 		a, b := min(state, int(m.next[cell])), max(state, int(m.next[cell]))
-		t := &ties[a*m.states+b]
-		*t = tie{a, b, t.events + 1, t.visits + int(m.visits[cell])}
+		t := byEnds[[2]int{a, b}]
+		byEnds[[2]int{a, b}] = tie{a, b, t.events + 1, t.visits + int(m.visits[cell])}
 	}
-	slices.SortStableFunc(ties, func(x, y tie) int { return cmp.Or(y.events-x.events, y.visits-x.visits) })
+	ties := slices.SortedFunc(maps.Values(byEnds), func(x, y tie) int {
+		return cmp.Or(y.events-x.events, y.visits-x.visits, x.a-y.a, x.b-y.b)
+	})
 
-	place := make([]Value, m.states)
+	place, members := make([]Value, m.states), make([][]int, m.states)
 	for state := range place {
-		place[state] = Value(state)
+		place[state], members[state] = Value(state), []int{state}
 	}
-	share := func(a, b Value) {
-		taken := map[Value]bool{}
-		for state := 1; state < m.states; state++ {
-			if place[state] == a || place[state] == b {
-				if taken[group[state]] {
-					return
-				}
-				taken[group[state]] = true
-			}
+	taken := make([]int, m.states) // by group: the last tie, from 1, at which it was met
+	for i, t := range ties {
+		a, b := place[t.a], place[t.b]
+		if a == b {
+			continue
 		}
-		for state := range place {
-			if place[state] == b {
-				place[state] = a
-			}
+		for _, state := range members[a] {
+			taken[group[state]] = i + 1
 		}
-	}
-	for _, t := range ties {
-		if t.events > 0 {
-			share(place[t.a], place[t.b])
+		if slices.ContainsFunc(members[b], func(state int) bool { return taken[group[state]] == i+1 }) {
+			continue
 		}
+		for _, state := range members[b] {
+			place[state] = a
+		}
+		members[a], members[b] = append(members[a], members[b]...), nil
 	}
 	return place
 }

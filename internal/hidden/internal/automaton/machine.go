@@ -19,6 +19,11 @@ type machine struct {
 	walked []Value // the path, once asked for
 }
 
+// smallStates is the most states for local search, a round of which takes time in step with the states times the trace.
+const smallStates = 128
+
+func (m *machine) large() bool { return m.states > smallStates }
+
 // idle returns a machine that starts in its first state, and in which no event changes anything.
 func (t *trace) idle(states int) *machine {
 	m := &machine{trace: t, states: states, next: make([]Value, states*t.events)}

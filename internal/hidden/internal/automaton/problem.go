@@ -31,6 +31,8 @@ type Problem struct {
 	Start []Value
 	// Most is the limit on the element's values, and Modest that on those added one distinction at a time.
 	Most, Modest int
+	// MergeFirst has [LearnDFA] begin by merging prefixes.
+	MergeFirst bool
 	// EMTries is how many of [LearnDFA]'s last tries may be made by fitting an HMM, which is slow.
 	EMTries int
 	// Chance is the price of leaving an update to chance.
@@ -47,6 +49,7 @@ type Channel struct {
 // A trace is a problem as one sequence of symbols. A row takes one tick for each channel, of which
 // only the last has an event; a run takes one more at its head, whose event chooses the first value.
 type trace struct {
+	problem  *Problem
 	ticks    []int32 // symbols
 	ends     []int   // of the runs, in ticks
 	rows     []int32 // each row's first tick
@@ -73,18 +76,20 @@ const (
 // An emission is a context with one of its results.
 type emission struct {
 	context int32
+	result  Value
 	n       int
 }
 
 // An emissionContext is all that a channel's result depends on, besides the element.
 type emissionContext struct {
+	channel   int32
 	emissions []int32
 	n         int
 	code      *mdl.Code
 }
 
 func newTrace(p *Problem) *trace {
-	t := &trace{channels: len(p.Channels), rows: make([]int32, len(p.Events)), emissions: []emission{noEmission: {context: -1}}}
+	t := &trace{problem: p, channels: len(p.Channels), rows: make([]int32, len(p.Events)), emissions: []emission{noEmission: {context: -1}}}
 	for _, event := range p.Events {
 		t.firstStart = max(t.firstStart, int(event)+2)
 	}
@@ -107,11 +112,11 @@ func newTrace(p *Problem) *trace {
 		}
 		id := contexts.Number(int32(channel), c.Contexts[row])
 		if int(id) == len(t.contexts) {
-			t.contexts = append(t.contexts, emissionContext{code: c.Code})
+			t.contexts = append(t.contexts, emissionContext{channel: int32(channel), code: c.Code})
 		}
 		e := 1 + emissions.Number(id, int32(c.Results[row]))
 		if int(e) == len(t.emissions) {
-			t.emissions = append(t.emissions, emission{context: id})
+			t.emissions = append(t.emissions, emission{context: id, result: c.Results[row]})
 			t.contexts[id].emissions = append(t.contexts[id].emissions, e)
 		}
 		t.contexts[id].n++

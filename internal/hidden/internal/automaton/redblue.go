@@ -1,233 +1,291 @@
 package automaton
 
-// Evidence-driven state merging in the red-blue framework (Lang, Pearlmutter and Price, 1998), with
-// contradictions priced and not forbidden. It reaches machines whose states have no simple meaning, if
-// many stretches start alike. A wrong merge is never undone here, so the outcome goes on to local search.
+// Evidence-driven state merging in the red-blue framework (Lang, Pearlmutter and Price, 1998). Red nodes are
+// states, and blue ones their children. Each blue node is merged into a red one, or becomes red. Here that goes
+// by posterior odds, which allow for noise, and a node whose case is unclear waits for more steps to be folded
+// into it. It reaches machines whose states have no simple meaning, if many stretches start alike.
 
 import (
 	"cmp"
+	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
-	"sort"
+
+	"github.com/piaget/piaget/internal/mdl"
+	"github.com/piaget/piaget/internal/numeric"
 )
 
-// A prefix is a node of the prefix tree, and also the edge that leads to it.
-type prefix struct {
-	event          int32
-	tick           int32 // the last one of a row that took the edge
-	steps          int32 // that took it
-	to             int32 // the node that it now leads to: itself, until that is merged
-	child, sibling int32 // edges, or 0
+// A merger is a prefix tree on its way to being a machine.
+type merger struct {
+	*prefixTree
+	liveness *liveness
+	miss     float64 // the bits of a result that is noise
+	red      []int32 // by state less 1
+	// entered counts the edges into each state. With the running shares of the decisions that made a new state and a loop, it is the prior.
+	entered      []float64
+	decisions    int
+	fresh, loops float64
+	// mostFresh keeps the first share low. Otherwise each needless state would make the next likelier.
+	mostFresh float64
+	verdicts  map[int32]verdict // by blue node
+	advice    *advice
+	rng       *rand.Rand
+	guesses   int // decisions that were unclear
+	effort    int // left, in edges compared
+
+	pending [][2]int32 // scratch space for fold
 }
 
-type prefixTree struct {
-	*trace
-	nodes     []prefix
-	surprisal []float64 // by emission: the bits by which it is unexpected
+// A verdict is the likeliest fate of a blue node.
+type verdict struct {
+	into   int32   // a red node, or promoted
+	margin float64 // its log odds against all others
+	jitter float64 // makes each pass guess in another order
+	// The node's steps and the merger's decisions then. A verdict is kept until either has grown much.
+	steps     int32
+	decisions int
 }
 
-// leastRoots is the number of stretches from one state that a prefix tree needs.
-const leastRoots = 32
+const promoted = -1
 
-// mergePrefixes returns a machine made by merging prefixes, or nil if that needs more than so many states.
-func (t *trace) mergePrefixes(most int) *machine {
-	const mostTicks, tolerance = 1 << 15, 4
-	tree := &prefixTree{trace: t, nodes: make([]prefix, 1, min(len(t.rows), mostTicks)+1), surprisal: make([]float64, len(t.emissions))}
-	for e, emission := range t.emissions[1:] {
-		tree.surprisal[e+1] = math.Log2(float64(t.contexts[emission.context].n) / float64(emission.n))
-	}
-	var roots [][2]int
-	for from, to := range t.runs {
-		if int(t.event[t.ticks[from]]) == t.firstStart {
-			roots = append(roots, [2]int{from + 1, to})
-		}
-	}
-	if len(roots) < leastRoots {
-		roots = t.synchronised()
-	}
-	if len(roots) < leastRoots {
+// A blueNode is an edge that leaves a red node, and has yet to be decided.
+type blueNode struct{ from, edge int32 }
+
+// mergePrefixes returns a machine made by merging prefixes, or nil if equal prefixes often have different
+// results, or the steps are too few for so many states.
+//
+// One wrong merge breeds many needless states, but leaves most of the machine right. So it goes in passes, each
+// advised by the sound part of the best machine so far, until so many in a row have gained nothing. Only passes
+// that had to guess are repeated.
+func (t *trace) mergePrefixes(ctx context.Context, earlier *machine, patience int, rng *rand.Rand) (best *machine) {
+	const effortPerNode, leastEffort, stepsPerCell = 16, 1 << 18, 4
+	tree := t.prefixTree()
+	if tree == nil || tree.noise() > 2*mdl.MostNoise {
 		return nil
 	}
-	for _, root := range roots {
-		if len(tree.nodes) < mostTicks {
-			tree.add(root[0], root[1])
+	most := min(t.problem.Most, len(t.rows)/t.firstStart/stepsPerCell)
+	liveness, effort := tree.markLive(), 3*patience*(effortPerNode*len(tree.nodes)+leastEffort)
+	for failed := 0; failed < patience && effort > 0 && ctx.Err() == nil; failed++ {
+		m := &merger{
+			prefixTree: tree.clone(), liveness: liveness, advice: tree.advice(earlier), miss: 1 - math.Log2(tree.noise()),
+			mostFresh: []float64{0.1, 0.3}[rng.IntN(2)], fresh: 0.5, loops: 0.1, verdicts: map[int32]verdict{}, effort: effort, rng: rng,
 		}
-	}
-
-	red := []int32{0}
-	state := map[int32]Value{0: 1}
-	for {
-		blue := int32(0)
-		for _, node := range red {
-			for edge := tree.nodes[node].child; edge != 0; edge = tree.nodes[edge].sibling {
-				if e := tree.nodes[edge]; e.to == edge && state[edge] == 0 && e.steps > tree.nodes[blue].steps {
-					blue = edge
-				}
-			}
+		complete := m.run(ctx, most)
+		effort, earlier = m.effort, m.machine()
+		if !complete {
+			continue
 		}
-		if blue == 0 {
+		found := earlier
+		if !found.large() {
+			found = found.localSearch(ctx)
+		}
+		if best == nil || found.bits < best.bits-1 {
+			best, failed = found, -1
+			most = min(most, max(2*best.states, smallStates))
+		}
+		if m.guesses == 0 {
 			break
 		}
-		best, evidence := int32(-1), float64(-tolerance)
-		for _, node := range red {
-			if e := tree.mergeEvidence(node, blue, 0); e > evidence {
-				best, evidence = node, e
+		if best.states > 2 {
+			earlier = best
+		}
+	}
+	return best
+}
+
+// run decides all blue nodes, and reports whether it could do so within its effort and so many states.
+func (m *merger) run(ctx context.Context, most int) bool {
+	m.promote(0)
+	for blues := m.blues(); len(blues) > 0; blues = m.blues() {
+		if len(m.red) > most || m.effort < 0 || ctx.Err() != nil {
+			return false
+		}
+		m.effort -= len(blues)
+		if !m.decideClear(blues) {
+			m.decideLikeliest(blues)
+		}
+	}
+	return true
+}
+
+// blues returns the blue nodes from which any step was taken, the best known first.
+func (m *merger) blues() (blues []blueNode) {
+	for _, red := range m.red {
+		for edge := m.nodes[red].child; edge != 0; edge = m.nodes[edge].sibling {
+			if n := &m.nodes[edge]; n.to == edge && n.state == 0 && n.child != 0 {
+				blues = append(blues, blueNode{red, edge})
 			}
 		}
-		if best >= 0 {
-			tree.nodes[blue].to = best
-			tree.fold(best, blue)
+	}
+	// A node that has led to nothing live may yet, once the others are folded.
+	if slices.ContainsFunc(blues, func(b blueNode) bool { return m.nodes[b.edge].live > 0 }) {
+		blues = slices.DeleteFunc(blues, func(b blueNode) bool { return m.nodes[b.edge].live == 0 })
+	}
+	slices.SortFunc(blues, func(a, b blueNode) int { return cmp.Or(int(m.weight(b)-m.weight(a)), int(a.edge-b.edge)) })
+	return blues
+}
+
+func (m *merger) weight(b blueNode) int32 { return cmp.Or(m.nodes[b.edge].live, m.nodes[b.edge].steps) }
+
+// decideClear settles those of the best known blue nodes whose case is clear, and reports whether there were any.
+func (m *merger) decideClear(blues []blueNode) bool {
+	const clear = 12 // bits
+	first := int32(0)
+	for _, b := range blues {
+		if 2*m.weight(b) < first || m.effort < 0 {
+			break
+		}
+		v, ok := m.verdicts[b.edge]
+		if ok && 4*m.nodes[b.edge].steps < 5*v.steps && 4*m.decisions < 5*v.decisions {
 			continue
 		}
-		red = append(red, blue)
-		if len(red) > most {
-			return nil
-		}
-		state[blue] = Value(len(red))
-	}
-
-	m := t.idle(len(red) + 1)
-	for _, node := range red {
-		for edge := tree.nodes[node].child; edge != 0; edge = tree.nodes[edge].sibling {
-			m.next[int(state[node])*t.events+int(tree.nodes[edge].event)] = state[tree.nodes[edge].to]
+		effort := m.effort
+		if v = m.judge(b); v.margin >= clear {
+			first = cmp.Or(first, m.weight(b))
+			m.decide(b, v.into)
+			m.effort = effort // only what may be in vain counts
 		}
 	}
-	return m.evaluate().trim()
+	return first > 0
 }
 
-// synchronised stands in for resets. It looks for a synchronising sequence: a frequent series of symbols
-// after which the next steps always go the same way. It returns the stretches that follow it. The search
-// is a beam search that lengthens series backwards, one symbol at a time.
-func (t *trace) synchronised() [][2]int {
-	const longestSeries, longestStretch, breadth = 12, 40, 8
-	if t.channels > 1 {
-		return nil
+// decideLikeliest settles the few blue nodes whose case is least unclear.
+func (m *merger) decideLikeliest(blues []blueNode) {
+	const share, perDoubling, promoting = 32, 4, 4
+	// A well-known node brings most steps along, and a promotion brings none together.
+	score := func(b blueNode) float64 {
+		v := m.verdicts[b.edge]
+		return v.margin + v.jitter + perDoubling*math.Log2(float64(m.weight(b))) - promoting*float64(numeric.Count(v.into == promoted))
 	}
-	all := make([]int, 0, len(t.ticks))
-	for from, to := range t.runs {
-		for tick := from + longestSeries + 1; tick+2 < to; tick++ {
-			all = append(all, tick)
-		}
+	slices.SortStableFunc(blues, func(a, b blueNode) int { return cmp.Compare(score(b), score(a)) })
+	for _, b := range blues[:1+len(blues)/share] {
+		m.guesses++
+		m.decide(b, m.judge(b).into)
 	}
-	type series struct {
-		after        []int // ticks
-		disagreement float64
-	}
-	beam := []series{{after: all}}
-	for back := 1; back <= longestSeries && len(beam) > 0; back++ {
-		var longer []series
-		for _, s := range beam {
-			bySymbol := make([][]int, len(t.event))
-			for _, tick := range s.after {
-				bySymbol[t.ticks[tick-back]] = append(bySymbol[t.ticks[tick-back]], tick)
-			}
-			for _, after := range bySymbol {
-				if len(after) >= leastRoots {
-					longer = append(longer, series{after, t.disagreement(after)})
-				}
-			}
-		}
-		slices.SortStableFunc(longer, func(a, b series) int {
-			return cmp.Or(cmp.Compare(a.disagreement, b.disagreement), len(b.after)-len(a.after))
-		})
-		beam = longer[:min(len(longer), breadth)]
-		if len(beam) > 0 && beam[0].disagreement == 0 {
-			var stretches [][2]int
-			for i, from := range beam[0].after {
-				to := min(from+longestStretch, t.ends[sort.SearchInts(t.ends, from+1)])
-				if i+1 < len(beam[0].after) {
-					to = min(to, beam[0].after[i+1])
-				}
-				stretches = append(stretches, [2]int{from, to})
-			}
-			return stretches
-		}
-	}
-	return nil
 }
 
-// disagreement is the share of some ticks from which the same two events led to other results than at first,
-// or 0 if noise could account for that.
-func (t *trace) disagreement(ticks []int) float64 {
-	first, differing := map[[2]int32][2]int32{}, 0
-	for _, tick := range ticks {
-		symbols := [2]int32(t.ticks[tick:])
-		events := [2]int32{t.event[symbols[0]], t.event[symbols[1]]}
-		if seen, ok := first[events]; !ok {
-			first[events] = symbols
-		} else if seen != symbols {
-			differing++
-		}
+// judge tries a blue node against every red one.
+func (m *merger) judge(b blueNode) verdict {
+	const (
+		mostJoined = 1 << 12 // pairs of nodes in a trial
+		mostDoubt  = 8       // bits
+		// Past so many bits, more agreement says little: two states that soon lead to the same ones have it too.
+		convincing = 48
+		jitter     = 3
+	)
+	best, most, others := int32(promoted), math.Log2(m.fresh), math.Inf(-1)
+	advised := m.advice.fate(b.edge)
+	if advised == promoted {
+		most = mdl.Advised
 	}
-	if share := float64(differing) / float64(len(ticks)-len(first)+1); share > 4*t.contexts[0].code.Noise {
-		return share
-	}
-	return 0
-}
-
-func (p *prefixTree) edge(node, event int32) int32 {
-	edge := p.nodes[node].child
-	for edge != 0 && p.nodes[edge].event != event {
-		edge = p.nodes[edge].sibling
-	}
-	return edge
-}
-
-func (p *prefixTree) add(from, to int) {
-	node := int32(0)
-	for tick := from; tick < to; tick++ {
-		event := p.event[p.ticks[tick]]
-		if event == wait {
+	for state, red := range m.red {
+		if !m.screen(red, b.edge) {
 			continue
 		}
-		edge := p.edge(node, event)
+		e := m.fold(red, b.edge, mostJoined, true)
+		m.rollBack()
+		if e.hopeless() || e.doubt() > mostDoubt {
+			continue
+		}
+		prior := (1 - m.loops) * m.entered[state] / float64(m.decisions)
+		if red == b.from {
+			prior += m.loops
+		}
+		if e.bits > convincing {
+			e.bits = convincing * (1 + math.Log(e.bits/convincing)/4)
+		}
+		odds := math.Log2((1-m.fresh)*prior) + e.bits - e.doubt()
+		if red == advised {
+			odds = mdl.Advised + e.bits - e.doubt()
+		}
+		if odds > most {
+			best, most, odds = red, odds, most
+		}
+		others = logSum(others, odds)
+	}
+	v := verdict{best, most - others, jitter * m.rng.NormFloat64(), m.nodes[b.edge].steps, m.decisions}
+	m.verdicts[b.edge] = v
+	return v
+}
+
+// logSum adds two numbers that are given by their binary logarithms.
+func logSum(a, b float64) float64 { return max(a, b) + math.Log2(1+math.Exp2(-math.Abs(a-b))) }
+
+func (m *merger) decide(b blueNode, into int32) {
+	const memory, mostLoops = 64, 0.5 // the first in decisions
+	delete(m.verdicts, b.edge)
+	toward := func(share *float64, happened bool, most float64) {
+		const least = 0.01
+		*share += (least + most*float64(numeric.Count(happened)) - *share) / float64(min(m.decisions+2, memory))
+	}
+	toward(&m.fresh, into == promoted, m.mostFresh)
+	if into == promoted {
+		m.promote(b.edge)
+		return
+	}
+	toward(&m.loops, into == b.from, mostLoops)
+	m.fold(into, b.edge, math.MaxInt, false)
+	m.commit()
+	m.entered[m.nodes[into].state-1]++
+	m.decisions++
+}
+
+func (m *merger) promote(node int32) {
+	m.red, m.entered = append(m.red, node), append(m.entered, 1)
+	m.advice.promoted(node)
+	m.redden(node, int32(len(m.red)))
+	m.decisions++
+}
+
+// machine returns the red nodes as a machine.
+func (m *merger) machine() *machine {
+	found := m.idle(len(m.red) + 1)
+	for i, red := range m.red {
+		for edge := m.nodes[red].child; edge != 0; edge = m.nodes[edge].sibling {
+			if n := m.nodes[edge]; n.event != m.ask && m.nodes[n.to].state > 0 {
+				found.next[(i+1)*m.events+int(n.event)+1] = Value(m.nodes[n.to].state)
+			}
+		}
+	}
+	m.placeStarts(found)
+	return found.evaluate().trim()
+}
+
+// placeStarts lets each run that joins an episode under way begin in the state that goes on to give its results for longest.
+func (m *merger) placeStarts(found *machine) {
+	const longest = 64 // rows
+	for _, run := range m.problem.Runs {
+		if run.Starts {
+			continue
+		}
+		start, furthest := &found.next[origin*m.events+int(m.event[m.ticks[m.rows[run.From]-1]])], 0
+		for state, red := range m.red {
+			if row := m.follow(red, run.From, min(run.To, run.From+longest)); row > furthest {
+				*start, furthest = Value(state+1), row
+			}
+		}
+	}
+}
+
+// follow returns the first of some rows whose results are not those that the tree has from a node on.
+func (p *prefixTree) follow(node int32, from, to int) int {
+	for row := from; row < to; row++ {
+		edge := p.edge(node, p.problem.Events[row])
 		if edge == 0 {
-			edge = int32(len(p.nodes))
-			p.nodes = append(p.nodes, prefix{event: event, tick: int32(tick), to: edge, sibling: p.nodes[node].child})
-			p.nodes[node].child = edge
+			return row
 		}
-		p.nodes[edge].steps++
-		node = edge
-	}
-}
-
-// mergeEvidence adds to so many bits of evidence those for the subtree of b being a copy of what follows a.
-func (p *prefixTree) mergeEvidence(a, b int32, evidence float64) float64 {
-	const contradiction, hopeless = 12, -30
-	for theirs := p.nodes[b].child; theirs != 0 && evidence > hopeless; theirs = p.nodes[theirs].sibling {
-		ours := p.edge(a, p.nodes[theirs].event)
-		if ours == 0 {
-			continue
+		node = p.nodes[edge].to
+		holder := edge
+		if p.moore {
+			holder = p.edge(node, p.ask)
 		}
-		before := evidence
-		for back := range int32(p.channels) {
-			x, y := p.emission[p.ticks[p.nodes[ours].tick-back]], p.emission[p.ticks[p.nodes[theirs].tick-back]]
-			if x == y {
-				evidence += p.surprisal[x]
-			} else if p.emissions[x].context == p.emissions[y].context {
-				evidence -= contradiction
+		for channel := range p.channels {
+			known, seen := p.votes[int(holder)*p.channels+channel].label, p.labelAt(row, channel)
+			if known != seen && known != 0 && seen != 0 {
+				return row
 			}
 		}
-		if evidence >= before || evidence > 0 {
-			evidence = p.mergeEvidence(p.nodes[ours].to, theirs, evidence)
-		}
 	}
-	return evidence
-}
-
-// fold moves the subtree of b into what follows a.
-func (p *prefixTree) fold(a, b int32) {
-	var edges []int32
-	for edge := p.nodes[b].child; edge != 0; edge = p.nodes[edge].sibling {
-		edges = append(edges, edge)
-	}
-	for _, theirs := range slices.Backward(edges) {
-		ours := p.edge(a, p.nodes[theirs].event)
-		if ours == 0 {
-			p.nodes[theirs].sibling, p.nodes[a].child = p.nodes[a].child, theirs
-			continue
-		}
-		p.nodes[ours].steps += p.nodes[theirs].steps
-		p.fold(p.nodes[ours].to, theirs)
-	}
+	return to
 }
