@@ -143,7 +143,7 @@ func (l *learner) trial(ctx context.Context, w world.World) (Result, error) {
 		}
 		l.learn(t, experiment)
 	}
-	return result, nil
+	return result, l.proposeRecall()
 }
 
 // inferGoal reads a goal into rewards. If the first trial's ticks mostly cost something, then to end a
