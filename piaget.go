@@ -7,7 +7,7 @@
 // compares it with another, and package agent plans on it. Package rule has the fields of what a model says.
 //
 // The learner is CALM, from Perotto, Buisson and Alvares, "Constructivist Anticipatory Learning
-// Mechanism" (2007).
+// Mechanism" (2007), with changes of our own. [PaperSetting] gives it as published.
 package piaget
 
 import (

@@ -57,6 +57,7 @@ func New(settings Settings) *Learner {
 	l := &Learner{Settings: settings, deciders: 1}
 	l.root = l.generalSchema()
 	l.start = l.generalSchema()
+	clear(l.start.Context[:l.Effectors])
 	return l
 }
 

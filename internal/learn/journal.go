@@ -18,7 +18,8 @@ import (
 // A Change is one entry in a learner's journal.
 type Change struct {
 	Kind ChangeKind
-	// Column is the output or hidden element whose rules changed.
+	// Column is the output or hidden element whose rules changed. Under [PaperSetting], where one tree has
+	// all the rules, that of a differentiation or an integration is the differentiator.
 	Column string
 	// Text says what changed.
 	Text string

@@ -27,7 +27,7 @@ type Options struct {
 	// counterexample leads to a new distinction, as in the CALM paper. If nil, noise is estimated.
 	Noise *float64
 	// MaxHidden is the limit on hidden elements, past which a result is called unpredictable.
-	// Zero means 256, and a negative number none.
+	// Zero means 256, or 4 under [PaperSetting], and a negative number none.
 	MaxHidden int
 	// Memory is the most steps that are remembered. Zero means 262,144, or fewer if there are more
 	// than 32 columns. That grows up to 16 times where a large machine needs it.

@@ -13,6 +13,7 @@ import (
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/calm"
 	"github.com/piaget/piaget/internal/explain"
+	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/model"
 	"github.com/piaget/piaget/internal/phrase"
 )
@@ -199,8 +200,8 @@ func (l *Learner) wordedVector(vector []experience.Value, start int, leftOut exp
 
 // placeName returns the name of a column or, past those, of a hidden element.
 func (l *Learner) placeName(place int) string {
-	if columns := l.layout.Columns(); place < len(columns) {
-		return columns[place]
+	if place < len(l.vocabularies) {
+		return l.wording().ColumnName(place)
 	}
-	return fmt.Sprint("hidden", place-len(l.vocabularies)+1)
+	return l.wording().Name(l.theory.Feature(hidden.Hidden, place-len(l.vocabularies)))
 }
