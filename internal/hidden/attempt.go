@@ -37,6 +37,7 @@ func (c *candidate) solve(ctx context.Context, a attempt) (newElement, bool) {
 	switch p := c.problem(a); {
 	case p == nil:
 	case !a.Chance:
+		p.Most = min(p.Most, c.race.mostValues(c, a))
 		if size := startSize(p); c.Thorough && a.patience == c.patience() && len(c.ends) >= 1000 && !c.emTried[size] {
 			p.EMTries, c.emTried[size] = 6, true
 		}
@@ -87,10 +88,11 @@ const mostHMMs = 18
 func (c *candidate) admit(a attempt) bool {
 	switch {
 	case a.Chance && c.hmmsLeft <= 0,
-		slices.ContainsFunc(a.replaces, c.large) && (a.Chance || !slices.Equal(a.Drivers, c.elements[a.replaces[0]].Drivers)),
+		slices.ContainsFunc(a.replaces, c.large) && !c.elements[a.replaces[0]].Whole && (a.Chance || !slices.Equal(a.Drivers, c.elements[a.replaces[0]].Drivers)),
 		a.InputOnly && (c.autoregressiveOnly || c.deadEnds[deadEnd{a.target, a.Chance}]),
 		len(a.replaces) == 0 && len(c.hiddenFeatures()) >= c.MaxElements,
-		len(a.replaces) > 0 && !c.untriedOn(a, c.versionsOf(a.replaces)):
+		len(a.replaces) > 0 && !c.untriedOn(a, c.versionsOf(a.replaces)),
+		!c.race.admit(c, a):
 		return false
 	}
 	if a.Chance {

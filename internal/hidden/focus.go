@@ -67,7 +67,7 @@ func (c *candidate) openFoci(ctx context.Context) iter.Seq[focus] {
 		failed, clueless := make([]int, c.Outputs), 0
 		for _, f := range foci {
 			failed[f.output]++
-			if failed[f.output] > mostPerOutput || ctx.Err() != nil {
+			if failed[f.output] > mostPerOutput || c.race.closed(f.output) || ctx.Err() != nil {
 				continue
 			}
 			read := c.reads(c.outputs[f.output])

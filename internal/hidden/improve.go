@@ -17,6 +17,7 @@ func (c *candidate) accept(ctx context.Context, proposals iter.Seq[proposal]) *c
 			p.weighed(grown, accepted)
 		}
 		if accepted {
+			c.race.note(grown)
 			return grown
 		}
 	}

@@ -6,9 +6,11 @@ package hidden
 import (
 	"context"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/piaget/piaget/internal/hidden/internal/markov"
+	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -28,26 +30,115 @@ func largeHMMForPlan(ctx context.Context, c *candidate) iter.Seq[proposal] {
 	}
 	all := scope{c.inputs(), c.allOutputs(), c.liveElements()}
 	p := c.wholeProblem(all)
-	if p != nil && len(c.ends) > manyRows {
+	if p == nil {
+		return offer()
+	}
+	if len(c.ends) > manyRows {
 		c.hmmsLeft = 0
 	}
-	return c.fitWhole(ctx, p, all)
+	whole := c.fitWhole(ctx, p, all)
+	if whole.values == nil {
+		return offer()
+	}
+	return offer(proposal{replaces: all.replaces, adds: []newElement{whole}})
 }
 
-// largeHMM proposes one element for what small ones have left unexplained. It waits for a thorough search:
-// an earlier win would end the work on a large deterministic machine that is still half learned.
-func largeHMM(ctx context.Context, c *candidate) iter.Seq[proposal] {
-	due := c.Thorough || c.decoding.Theory.wholeElement() >= 0
-	if !due || c.wholeTried || len(c.decoding.Rows) < leastRows || ctx.Err() != nil {
-		return offer()
+// raceIfApproximate starts the race at once, unless earlier reflections have found exact machines or nothing.
+func raceIfApproximate(ctx context.Context, c *candidate) iter.Seq[proposal] {
+	inherited := c.decoding.Theory.Elements
+	if slices.ContainsFunc(inherited, func(e Element) bool { return e.Whole || e.Chance || !e.InputOnly }) && c.untried("race") {
+		c.startRace(ctx, false)
+	}
+	return offer()
+}
+
+// raceIfStubborn starts the race where a machine has left much open.
+func raceIfStubborn(ctx context.Context, c *candidate, f focus) iter.Seq[proposal] {
+	if f.stubborn && f.largeResidual && f.worst && len(f.clues)+len(f.used) > 0 {
+		c.startRace(ctx, false)
+	}
+	return offer()
+}
+
+// startRace fits a large HMM to what is unexplained, once in a reflection. It is proposed by largeHMM.
+// A system that has always done the same is left to the machines, unless this is the last chance.
+func (c *candidate) startRace(ctx context.Context, last bool) {
+	const worthwhile = 1 << 10 // rows, for a theory that will only be improved on
+	rows := len(c.decoding.Rows)
+	due := c.Thorough || rows >= worthwhile || c.decoding.Theory.wholeElement() >= 0
+	if !due || c.wholeTried || c.era >= 0 || rows < leastRows || ctx.Err() != nil {
+		return
 	}
 	s := c.unexplainedScope()
 	// At the limit, what exact elements leave open is the limit's doing and not chance.
 	limited := len(c.liveElements()) >= c.MaxElements && !slices.ContainsFunc(s.replaces, c.approximate)
 	if len(s.outputs) == 0 || limited {
+		return
+	}
+	p := c.wholeProblem(s)
+	if p == nil {
+		return
+	}
+	p.Bar = c.bitsOf(s.outputs)
+	if inconsistency := p.Inconsistency(); inconsistency > 0 || last {
+		c.race = c.newRace(s, c.fitWhole(ctx, p, s), inconsistency)
+	}
+}
+
+// largeHMM ends the race, and proposes one element in place of what small ones have found.
+func largeHMM(ctx context.Context, c *candidate) iter.Seq[proposal] {
+	if c.Thorough || c.decoding.Theory.wholeElement() >= 0 {
+		c.startRace(ctx, true)
+	}
+	r := c.race
+	c.race = nil
+	switch {
+	case r == nil || r.rival == nil || r.goal >= c.bitsOf(r.outputs):
+		return offer()
+	case c == r.from:
+		return offer(proposal{rival: r.rival})
+	}
+	whole := newElement{&element{Recipe: r.whole.Recipe, bitsBack: r.whole.bitsBack}, r.whole.values}
+	return offer(proposal{replaces: c.behind(r.outputs), adds: []newElement{whole}})
+}
+
+// wholeMachine proposes a machine in place of a large HMM that leaves next to nothing to chance: one that the
+// actions drive, or else the results too.
+func wholeMachine(ctx context.Context, c *candidate) iter.Seq[proposal] {
+	const mostSlips = 0.01 // of the steps
+	k := slices.IndexFunc(c.elements, func(e *element) bool { return e != nil && e.Whole && e.Chance })
+	if k < 0 || c.Planning {
 		return offer()
 	}
-	return c.fitWhole(ctx, c.wholeProblem(s), s)
+	drivers := c.elements[k].Drivers
+	actions := slices.DeleteFunc(slices.Clone(drivers), func(f int) bool { return f >= c.Inputs })
+	var attempts []attempt
+	for _, recipe := range []Recipe{{Drivers: actions, InputOnly: true}, {Drivers: drivers, InputOnly: true, Whole: true}} {
+		if c.slips(k, recipe.Drivers) < mostSlips*float64(len(c.ends)) {
+			attempts = append(attempts, attempt{Recipe: recipe, row: noRow, replaces: []int{k}})
+		}
+	}
+	return c.solved(ctx, attempts...)
+}
+
+// slips returns the number of steps after which an element did not have the value that its own and some drivers
+// make likeliest.
+func (c *candidate) slips(k int, drivers []int) (slips float64) {
+	cells, _ := c.combine(append(slices.Clip(drivers), c.Feature(Hidden, k)), math.MaxInt)
+	path, counts, most := c.path(k).Rows, map[[2]int32]int{}, make([]int, slices.Max(cells)+1)
+	for row, cell := range cells {
+		if c.ends[row] {
+			continue
+		}
+		way := [2]int32{cell, int32(path[row+1])}
+		counts[way]++
+		if counts[way] > most[cell] {
+			most[cell]++
+		} else {
+			slips++
+		}
+	}
+	return slips
 }
 
 // unexplainedScope returns the outputs that call for a large HMM, with all that acts together with them.
@@ -55,17 +146,20 @@ func (c *candidate) unexplainedScope() (s scope) {
 	const mostTested = 3 // outputs without an element, since the test grows trees
 	foci, tested := c.foci(), 0
 	large := c.largeResiduals(foci)
+	if theory := c.decoding.Theory; theory.wholeElement() >= 0 {
+		for j, o := range theory.Outputs {
+			if slices.Contains(c.reads(o.Tree), theory.wholeElement()) {
+				s.outputs = append(s.outputs, j)
+			}
+		}
+		s.replaces = c.behind(s.outputs)
+	}
 	for _, f := range foci {
 		if !large[f.output] {
 			continue
 		}
 		large[f.output] = false // its worst focus speaks for it
 		elements := c.component(c.reads(c.outputs[f.output]))
-		// Where neither an action can slip nor an element is left to chance, the state is never in doubt.
-		stochastic := slices.ContainsFunc(elements, func(k int) bool { return c.elements[k].Chance })
-		if !stochastic && len(c.inputsOf([]int{f.output}, elements)) == 0 {
-			continue
-		}
 		// Where history predicts nothing, what is left is noise.
 		if len(elements) == 0 {
 			tested++
@@ -120,27 +214,26 @@ func (c *candidate) wholeProblem(s scope) *markov.Problem {
 	if actions == nil || results == nil || seen == nil {
 		return nil
 	}
-	p := &markov.Problem{Runs: c.decoding.Table.Runs, Actions: c.masked(actions), Results: c.masked(results), Observed: renumber(seen)}
+	p := &markov.Problem{Runs: c.decoding.Table.Runs, Actions: c.masked(actions), Results: c.masked(results), Observed: renumber(seen), Thorough: c.Thorough}
 	if k := c.decoding.Theory.wholeElement(); k >= 0 {
 		p.Start = c.decoding.Features[c.Feature(Hidden, k)].Rows
 	}
 	return p
 }
 
-// fitWhole proposes one element for a scope's state, if there is a problem and the HMM finds any.
-func (c *candidate) fitWhole(ctx context.Context, p *markov.Problem, s scope) iter.Seq[proposal] {
-	if p == nil {
-		return offer()
-	}
+// fitWhole returns one element for a scope's state. It has no values if the HMM finds none.
+func (c *candidate) fitWhole(ctx context.Context, p *markov.Problem, s scope) newElement {
 	c.wholeTried = true
-	values, bitsBack := markov.Fit(ctx, *p, c.rng)
-	if values == nil || ctx.Err() != nil {
-		return offer()
+	path := markov.Fit(ctx, *p, c.rng)
+	if path.States == nil || ctx.Err() != nil {
+		return newElement{}
+	}
+	c.memoryDue = true
+	if c.Planning {
+		path.BitsBack += mdl.PlanArc * float64(path.Arcs)
 	}
 	recipe := Recipe{Drivers: union(s.inputs, c.featuresOfKind(Result, s.outputs)), Chance: true, InputOnly: true, Whole: true}
-	c.memoryDue = true
-	whole := newElement{&element{Recipe: recipe, bitsBack: bitsBack}, renumber(values)}
-	return offer(proposal{replaces: s.replaces, adds: []newElement{whole}})
+	return newElement{&element{Recipe: recipe, bitsBack: path.BitsBack}, renumber(path.States)}
 }
 
 // wholeElement returns the element that came from a large HMM, or -1.

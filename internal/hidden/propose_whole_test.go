@@ -47,7 +47,6 @@ func TestLargeHMMIsNotFittedForNothing(t *testing.T) {
 		"chance that goes by the action": {2, []int{3}, func(_, action int, rng *rand.Rand) (int, []int) {
 			return 0, []int{action + rng.IntN(2)}
 		}},
-		"events whose history settles the state": door,
 	} {
 		if c := s.searched(t, 4000); c.consult(t.Context(), closing).wholeTried {
 			t.Errorf("it was fitted for %s", name)

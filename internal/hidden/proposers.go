@@ -17,6 +17,7 @@ func proposers(s stage) []proposer {
 			forTheory(largeHMMForPlan),
 		},
 		greedy: {
+			forTheory(raceIfApproximate),
 			forEachElement{
 				hardening,
 				largerMachine,
@@ -28,6 +29,7 @@ func proposers(s stage) []proposer {
 				delayLine,
 				inputMachine,
 				changeTest,
+				raceIfStubborn,
 				smallHMM,
 				furtherMachine,
 				rareHMM,
@@ -45,6 +47,7 @@ func proposers(s stage) []proposer {
 		},
 		closing: {
 			forTheory(largeHMM),
+			forTheory(wholeMachine),
 			forTheory(sensorMemory),
 		},
 		advised: {

@@ -29,6 +29,7 @@ type search struct {
 	hmmsLeft   int          // of mostHMMs
 	emTried    map[int]bool // the sizes of machine for which EM has been tried
 	wholeTried bool         // the large HMM has been fitted
+	race       *race        // with it, or nil
 	memoryDue  bool         // it has found states, and no memory of the sensors has been tried since
 	// These rule out attempts that would do without the sensors: some, or all.
 	deadEnds           map[deadEnd]bool

@@ -92,10 +92,14 @@ const (
 	// HMMPseudoCount is added to each count of a small HMM. It is small so that rows can come out all but
 	// certain, and above zero so that EM can leave them again.
 	HMMPseudoCount = 0.01
-	// HMMArc is about what an arc of the large HMM costs, and so what a merge saves for each that it makes needless.
-	HMMArc = 4
-	// An arc of the large HMM fades unless it saves ArcPruning nats, about HMMArc bits. That keeps the model sparse.
-	ArcPruning = 3
+	// PlanArc is refunded for each arc of a large HMM that is for a plan: about what trees pay for it more than the HMM
+	// does. A machine that follows the latest sensors predicts nearly as well, but misleads a plan that acts otherwise.
+	PlanArc = 4
+	// HMMBackoff is the pseudo-count with which a state of the large HMM does what none of its arcs allows.
+	HMMBackoff = 0.1
+	// An arc of the large HMM fades unless it saves ArcPruning nats, about what naming it costs. That keeps the
+	// search sparse. In the end LastArcPruning will do, since a rare move with no arc loses the tracker its place.
+	ArcPruning, LastArcPruning = 3, 1
 )
 
 // Changes in the system. A false one throws steps away, so each needs far more than its naming costs.

@@ -1,113 +1,58 @@
 package markov
 
-// Baum-Welch (Rabiner, 1989) over sparse arcs, with pruning, and two ways to speed it up.
+// Baum-Welch with pruning, and two ways to speed it up.
 
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
+
+	"github.com/piaget/piaget/internal/mdl"
 )
 
-// The usual effort of a fit.
-const batches, passes = 100, 8
-
-// forward fills the sample's scratch space with the belief before each tick of a stretch and after the
-// last, and with each tick's probability. It returns the bits of the stretch.
-func (m *model) forward(stretch []int32) float64 {
-	k := m.states
-	m.beliefs = slices.Grow(m.beliefs[:0], (len(stretch)+1)*k)[:(len(stretch)+1)*k]
-	m.likelihoods = slices.Grow(m.likelihoods[:0], len(stretch))[:len(stretch)]
-	clear(m.beliefs)
-	m.beliefs[origin] = 1
-	cost, product := 0.0, 1.0
-	for tick, symbol := range stretch {
-		before, after := m.beliefs[tick*k:][:k], m.beliefs[(tick+1)*k:][:k]
-		sum, arcs := epsilon*float64(k-1), m.arcs[symbol]
-		for i := range arcs {
-			a := &arcs[i]
-			p := before[a.from] * a.p
-			after[a.to] += p
-			sum += p
-		}
-		scale := 1 / sum
-		for state := origin + 1; state < len(after); state++ {
-			after[state] = (after[state] + epsilon) * scale
-		}
-		m.likelihoods[tick] = sum
-		product *= sum
-		if product < 1e-200 {
-			cost -= math.Log2(product)
-			product = 1
-		}
-		m.work += len(arcs) + k
-	}
-	return cost - math.Log2(product)
-}
-
-// eStep adds to each arc's uses and need in a stretch by forward-backward, and returns the bits of the
-// stretch. Watch, if not nil, is given the forward and backward messages at each tick.
-func (m *model) eStep(stretch []int32, watch func(past, future []float64)) float64 {
-	const certain = 0.02 // keeps the need for an arc finite
-	cost, k := m.forward(stretch), m.states
-	ahead, here := slices.Repeat([]float64{1}, k), make([]float64, k)
-	for tick, symbol := range slices.Backward(stretch) {
-		belief := m.beliefs[tick*k:][:k]
-		scale := 1 / m.likelihoods[tick]
-		stray := 0.0
-		for state := origin + 1; state < len(ahead); state++ {
-			ahead[state] *= scale
-			stray += ahead[state]
-		}
-		for state := range here {
-			here[state] = epsilon * stray
-		}
-		arcs := m.arcs[symbol]
-		for i := range arcs {
-			a := &arcs[i]
-			fit := a.p * ahead[a.to]
-			here[a.from] += fit
-			use := fit * belief[a.from]
-			a.uses += use
-			a.need += use * use / (2 + 2*certain - 2*use)
-		}
-		if watch != nil && tick > 0 {
-			watch(belief, here)
-		}
-		ahead, here = here, ahead
-	}
-	return cost
-}
-
 func (m *model) resetCounts() {
-	for a := range m.all {
-		a.uses, a.need = 0, 0
+	for i := range m.arcs {
+		m.arcs[i].uses, m.arcs[i].need = 0, 0
 	}
 }
 
 // emStep is one round of EM on the whole sample. Arcs that save fewer nats than the pruning threshold are
 // shrunk and not dropped, since several may do one job: as they fade, the last one's need rises, and it stays.
-func (m *model) emStep(pruning float64, watch func(past, future []float64)) {
-	const fastest, toll, unused = 0.3, 0.1, 0.01
+func (m *model) emStep(pruning float64) {
+	const fastest, toll = 0.3, 0.1
 	m.resetCounts()
 	m.dataBits = 0
 	for _, stretch := range m.stretches {
-		m.dataBits += m.eStep(stretch, watch)
+		m.dataBits += m.eStep(stretch)
 	}
-	for a := range m.all {
+	for i := range m.arcs {
+		a := &m.arcs[i]
 		a.count = a.uses
 		if a.need < pruning {
 			a.count = a.count*max(fastest, a.need/pruning) - toll*(1-a.need/pruning)
 		}
 	}
-	m.refit(unused)
+	m.dropUnused()
+}
+
+// dropUnused drops the arcs and states that have fallen out of use, and sets the odds of the rest.
+func (m *model) dropUnused() {
+	const unused = 0.01
+	arcs := slices.DeleteFunc(m.arcs, func(a arc) bool { return a.count <= unused })
+	if len(arcs) == len(m.arcs) {
+		m.reestimate()
+		return
+	}
+	dataBits := m.dataBits
+	*m = *m.newModel(m.states, arcs)
+	m.dataBits = dataBits
 }
 
 // baumWelch makes up to so many rounds of EM, and stops once they gain next to nothing.
 func (m *model) baumWelch(ctx context.Context, passes int, pruning float64) *model {
 	const settled = 2 // bits
 	for before := math.Inf(1); passes > 0 && ctx.Err() == nil; passes-- {
-		m.emStep(pruning, nil)
+		m.emStep(pruning)
 		now := m.bits()
 		if math.Abs(before-now) < settled {
 			break
@@ -117,36 +62,35 @@ func (m *model) baumWelch(ctx context.Context, passes int, pruning float64) *mod
 	return m
 }
 
+// leastBatch is the fewest ticks in a mini-batch.
+const leastBatch = 1024
+
 // stepwiseEM (Liang and Klein, 2009) updates the parameters after each of so many mini-batches, which gets
-// far in the time of a few passes. Each symbol has a step size of its own, so that rare ones are not forgotten.
+// far in the time of a few passes. Each arc has a step size of its own, so that rare ones are not forgotten.
+// The steps shrink over the second half, so that the noise of the batches dies down.
 func (m *model) stepwiseEM(ctx context.Context, batches int) *model {
 	const (
-		batch  = 1024 // ticks
-		memory = 30   // uses of a symbol
-		dead   = 1e-5 // count
+		ticksPerArc = 2
+		memory      = 2 // uses of an arc
+		fastest     = 0.8
 	)
-	met := make([]float64, len(m.symbols))
-	for ; batches > 0 && ctx.Err() == nil; batches-- {
+	for left := batches; left > 0 && ctx.Err() == nil; left-- {
 		m.resetCounts()
-		clear(met)
-		for ticks := 0; ticks < min(batch, m.ticks); {
+		ticks := 0
+		for ticks < min(max(leastBatch, ticksPerArc*len(m.arcs)), m.ticks) {
 			stretch := m.stretches[m.turn%len(m.stretches)]
-			m.eStep(stretch, nil)
-			for _, symbol := range stretch {
-				met[symbol]++
-			}
+			m.eStep(stretch)
 			m.turn += stride
 			ticks += len(stretch)
 		}
-		for symbol, arcs := range m.arcs {
-			if n := float64(m.symbols[symbol].n); met[symbol] > 0 {
-				pace := min(max(met[symbol]/(met[symbol]+memory), met[symbol]/n), 1)
-				for i, a := range arcs {
-					arcs[i].count = (1-pace)*a.count + pace*a.uses*n/met[symbol]
-				}
-			}
+		share, cooling := float64(ticks)/float64(m.ticks), min(2*float64(left)/float64(batches), 1)
+		for i := range m.arcs {
+			a := &m.arcs[i]
+			expected := a.count * share
+			pace := min(max(cooling*min(expected/(expected+memory), fastest), share), 1)
+			a.count += pace * (a.uses/share - a.count)
 		}
-		m.refit(dead)
+		m.dropUnused()
 	}
 	return m
 }
@@ -157,18 +101,20 @@ const stride = 1000003
 // overRelaxed returns the model fitted to convergence by adaptive over-relaxed EM (Salakhutdinov and Roweis,
 // 2003): it extrapolates the last two rounds, further each time that pays.
 func (m *model) overRelaxed(ctx context.Context) *model {
-	const leaps, steepest = 12, 1.3
-	for leap, reach := 0, 2.0; leap < leaps && m.work < 2*mostWork && ctx.Err() == nil; leap++ {
+	const leaps, steepest, settled = 12, 1.3, 0.1
+	until := m.allowance()
+	for leap, reach := 0, 2.0; leap < leaps && m.work < until && ctx.Err() == nil; leap++ {
 		before := m.clone()
 		r := m.baumWelch(ctx, 2, 0).clone()
-		for symbol, arcs := range r.arcs {
-			if earlier := before.arcs[symbol]; len(earlier) == len(arcs) {
-				for i := range arcs {
-					arcs[i].count *= math.Pow(min(max(arcs[i].count/earlier[i].count, 1/steepest), steepest), reach)
-				}
+		if before.bits()-m.bits() < settled && leap > 0 {
+			break
+		}
+		for i := range r.arcs {
+			if at := before.find(r.arcs[i].way); at != noArc && r.states == before.states {
+				r.arcs[i].count *= math.Pow(min(max(r.arcs[i].count/before.arcs[at].count, 1/steepest), steepest), reach)
 			}
 		}
-		r.refit(0)
+		r.reestimate()
 		if r.baumWelch(ctx, 2, 0).bits() < m.bits() {
 			m = r
 			reach = 2 * reach
@@ -176,36 +122,5 @@ func (m *model) overRelaxed(ctx context.Context) *model {
 			reach /= 4
 		}
 	}
-	return m.pruned(ctx)
-}
-
-// samplePath fills in the state before each tick of a stretch but the first, by forward filtering and
-// backward sampling. It returns the path's surprisal.
-func (m *model) samplePath(stretch []int32, path []Value, rng *rand.Rand) (bitsBack float64) {
-	m.forward(stretch)
-	k := m.states
-	weights, next := make([]float64, k), int32(origin)
-	for tick := len(stretch) - 1; tick > 0; tick-- {
-		last := tick == len(stretch)-1
-		for state := range weights {
-			weights[state] = epsilon
-		}
-		for _, a := range m.arcs[stretch[tick]] {
-			if last || a.to == next {
-				weights[a.from] += a.p
-			}
-		}
-		sum := 0.0
-		for state, p := range m.beliefs[tick*k:][:k] {
-			weights[state] *= p
-			sum += weights[state]
-		}
-		left := rng.Float64() * sum
-		for next = origin + 1; int(next) < k-1 && left >= weights[next]; next++ {
-			left -= weights[next]
-		}
-		path[tick-1] = Value(next)
-		bitsBack -= math.Log2(weights[next] / sum)
-	}
-	return bitsBack
+	return m.baumWelch(ctx, 2, mdl.LastArcPruning)
 }

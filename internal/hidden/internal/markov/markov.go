@@ -1,9 +1,10 @@
-// Package markov infers the whole hidden state of a small stochastic system.
+// Package markov infers the whole hidden state of a stochastic system.
 //
 // It fits a sparse hidden Markov model with actions by split-merge EM, as Petrov and others (2006) did for
-// grammars. To get past local optima it splits every state in two, runs Baum-Welch, merges the states and
-// drops the arcs that do not pay, and keeps the result if that saves bits. Like package automaton, it
-// returns only a value for each row.
+// grammars. To get past local optima it splits states in two, runs Baum-Welch, merges the states and
+// drops the arcs that do not pay, and keeps the result if that saves bits. We split a state where the way into it
+// says something about the way out, and follow only the states within a beam, so that a round takes time in step
+// with the steps and hardly with the states. Like package automaton, it returns only a value for each row.
 package markov
 
 import (
@@ -12,7 +13,6 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
-	"github.com/piaget/piaget/internal/mdl"
 )
 
 // A Value is a state. They count from 1.
@@ -25,93 +25,87 @@ type Problem struct {
 	Actions, Results []int32
 	// Observed holds the state before each step as far as it shows. Start holds a better guess, or is nil.
 	Observed, Start []Value
+	// Bar is the bits of the results under another model, or 0. No slow work is spent on one that is far behind it.
+	Bar float64
+	// Thorough asks for the slow work that gains the last few bits.
+	Thorough bool
+}
+
+// Inconsistency returns the share of the steps that had another result than an earlier episode did, after the same
+// actions and results. It is 1 if too few episodes began alike to tell.
+func (p *Problem) Inconsistency() float64 {
+	const enough = 50
+	type step struct{ after, action int32 }
+	type outcome struct{ result, node int32 }
+	known := map[step]outcome{} // a prefix tree, to which each episode adds one node
+	repeated, differed := 0, 0
+	for _, run := range p.Runs {
+		for row, node := run.From, int32(0); row < run.To && run.Starts; row++ {
+			earlier, ok := known[step{node, p.Actions[row]}]
+			if !ok {
+				known[step{node, p.Actions[row]}] = outcome{p.Results[row], int32(len(known) + 1)}
+				break
+			}
+			repeated++
+			if earlier.result != p.Results[row] {
+				differed++
+				break
+			}
+			node = earlier.node
+		}
+	}
+	if repeated < enough {
+		return 1
+	}
+	return float64(differed) / float64(repeated)
 }
 
 // MostStates is the limit on the states, the observed ones included.
-const MostStates = 64
+const MostStates = 1024
 
-const (
-	// mostWork ends the search, after about two seconds. It counts the arcs and states visited.
-	mostWork = 1e9
-	// Weights for smoothing: enough for EM to move to new arcs, or just enough that no step is impossible.
-	exploring, covering = 0.01, 1e-5
-)
-
-// Fit returns the state before each row, drawn from the posterior, or nil if the model does no better than
-// the observed states or ctx is done first. Coding a drawn path costs more than coding the results needs.
-// The second result is that excess, which bits-back coding refunds.
-func Fit(ctx context.Context, p Problem, rng *rand.Rand) (path []Value, bitsBack float64) {
-	const longest, mostTicks = 256, 1 << 17 // in a stretch and in all, while searching
-	all := newSample(p)
-	some := all.cut(longest).thinned(mostTicks)
-	observed := some.fromPath(all, p.Observed).smoothed(covering).pruned(ctx)
-	best := observed
-	if p.Start != nil {
-		if m := some.fromPath(all, p.Start).smoothed(exploring).stepwiseEM(ctx, batches/2).pruned(ctx); m.bits() < best.bits() {
-			best = m
-		}
-	}
-	best = best.grown(ctx, rng)
-	if best == observed {
-		return nil, 0
-	}
-	best = best.shrunk(ctx).overRelaxed(ctx)
-	best.sample = all.cut(longest)
-	if best.ticks > some.ticks {
-		best = best.smoothed(covering).baumWelch(ctx, 2, 0).baumWelch(ctx, passes, mdl.ArcPruning)
-	}
-	if ctx.Err() != nil {
-		return nil, 0
-	}
-	path = make([]Value, len(p.Actions))
-	for i, run := range p.Runs {
-		bitsBack += best.samplePath(all.stretches[i], path[run.From:run.To], rng)
-	}
-	return path, bitsBack
+// A Path is the state before each row, drawn from the posterior of a model with so many arcs.
+type Path struct {
+	States []Value
+	Arcs   int
+	// BitsBack is what coding a drawn path costs more than coding the results needs. Bits-back coding refunds it.
+	BitsBack float64
 }
 
-// grown splits states for as long as that saves bits.
-func (m *model) grown(ctx context.Context, rng *rand.Rand) *model {
-	const few = 9 // states, which are quick to fit
-	stickinesses := [...]float64{0.9, 0.5, 0.99}
-	for round, failed := 0, 0; failed < len(stickinesses) && m.work < mostWork && ctx.Err() == nil; round++ {
-		stickiness := stickinesses[round%len(stickinesses)]
-		r := m.smoothed(exploring).split(stickiness, rng)
-		for range failed { // some states pay only together
-			if r.states <= few {
-				r = r.split(stickiness, rng)
-			}
-		}
-		r = r.stepwiseEM(ctx, batches*(1+failed)).pruned(ctx)
-		failed++
-		if r.bits() < m.bits()-mdl.HMMState {
-			failed = 0
-		}
-		if r.bits() < m.bits()-1 {
-			m = r
-		}
+// Fit returns a path through the best model that it finds. It has no states if that does no better than
+// the observed ones, or ctx is done first.
+func Fit(ctx context.Context, p Problem, rng *rand.Rand) Path {
+	all := newSample(p)
+	best := all.search(ctx, p, rng)
+	if best == nil || ctx.Err() != nil {
+		return Path{}
 	}
-	return m
+	path := Path{States: make([]Value, len(p.Actions)), Arcs: len(best.arcs)}
+	for i, run := range p.Runs {
+		path.BitsBack += best.drawPath(all.stretches[i], rng, func(tick int, state int32, _ int) {
+			if tick > 0 {
+				path.States[run.From+tick-1] = Value(state)
+			}
+		})
+	}
+	return path
 }
 
 // fromPath returns the model for a sample that a path through all the rows suggests.
 func (s *sample) fromPath(all *sample, path []Value) *model {
-	states := int(slices.Max(path)) + 1
-	counts := make([]map[[2]int32]float64, len(s.symbols))
-	for symbol := range counts {
-		counts[symbol] = map[[2]int32]float64{}
-	}
+	states, counts := int(slices.Max(path))+1, map[way]float64{}
 	for _, stretch := range all.stretches {
 		from, steps := int32(origin), len(stretch)-1
 		for tick, to := range path[:steps] {
-			counts[stretch[tick]][[2]int32{from, int32(to)}]++
+			counts[way{stretch[tick], from, int32(to)}]++
 			from = int32(to)
 		}
 		path = path[steps:]
 	}
-	return (&model{sample: s}).rebuilt(states, func(symbol int, add adder) {
-		for way, n := range counts[symbol] {
-			add(way[0], way[1], n*float64(s.ticks)/float64(all.ticks))
+	var arcs []arc
+	for w, n := range counts {
+		if w.symbol != joining {
+			arcs = append(arcs, arc{way: w, count: n})
 		}
-	})
+	}
+	return s.newModel(states, arcs)
 }

@@ -1,97 +1,176 @@
 package markov
 
+// Merging states, and adding arcs. Both go by how well each state would account for the future at each tick.
+
 import (
 	"cmp"
-	"context"
+	"maps"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/piaget/piaget/internal/mdl"
 )
 
 // A pair is two states, with the bits that merging them is likely to cost, less those it saves.
 type pair struct {
-	first, second int
+	first, second int32
 	cost          float64
 }
 
-// pairs returns all pairs of states, the best to merge first. As Petrov and others did for grammars,
-// it adds up what would be lost if the two were confused at one tick only. So it goes by their
-// futures, and finds twins even if those lead on to other twins.
-func (m *model) pairs() []pair {
-	const present = 1e-3 // the belief from which a state counts at a tick
+// survey returns the pairs of states that are best to merge, the best first, and the arcs that the model lacks.
+func (m *model) survey() ([]pair, []arc) {
+	const least = 1.5 // uses
+	confusion, lacking := m.newConfusion(), map[way]float64{}
+	for _, stretch := range m.stretches {
+		m.smooth(stretch, func(symbol int32, belief []node, here, ahead []float64) {
+			confusion.add(belief, here)
+			m.noteLacking(lacking, symbol, belief, ahead)
+		})
+	}
+	var arcs []arc
+	for _, w := range slices.SortedFunc(maps.Keys(lacking), way.compare) {
+		if lacking[w] > least {
+			arcs = append(arcs, arc{way: w, count: lacking[w]})
+		}
+	}
+	return confusion.pairs(), arcs
+}
+
+// noteLacking adds to the uses that absent arcs would have at a tick, if the model backed off as readily as not.
+// EM cannot bring back an arc that is not there.
+func (m *model) noteLacking(uses map[way]float64, symbol int32, belief []node, ahead []float64) {
+	const slight, better, anywhere = 0.02, 1.5, 0.1
+	s := &m.symbols[symbol]
+	landing, floor := m.landing[s.result], anywhere/float64(m.states)
+	scale := s.share / (1 + s.share*floats.Dot(ahead, landing))
+	for to, fit := range ahead {
+		use := min(fit*(landing[to]+floor)*scale, 1)
+		if use < slight || fit < better*s.share || to == origin {
+			continue
+		}
+		for _, n := range belief {
+			if w := (way{symbol, n.state, int32(to)}); n.p*use > slight && m.find(w) == noArc {
+				uses[w] += n.p * use
+			}
+		}
+	}
+	m.work += m.states / 2
+}
+
+// A confusion adds up what would be lost if two states were confused at one tick only, as Petrov and others
+// (2006) did for grammars. So it goes by their futures, and finds twins even if those lead on to other twins.
+type confusion struct {
+	*model
+	visits []float64
+	belief []float64 // by state, at the tick in hand
+	// By pair, the share of the likelihood that is kept is kept / 2^lost.
+	kept, lost []float64
+}
+
+func (m *model) newConfusion() *confusion {
 	k := m.states
-	visits, _ := m.visits()
-	lost, kept := make([]float64, k*k), slices.Repeat([]float64{1}, k*k)
-	m.emStep(0, func(past, future []float64) {
-		for i := origin + 1; i < k; i++ {
-			if past[i] < present {
+	return &confusion{m, m.visits(), make([]float64, k), slices.Repeat([]float64{1}, k*k), make([]float64, k*k)}
+}
+
+func (c *confusion) add(belief []node, future []float64) {
+	const present, least = 0.01, 1e-8 // the belief from which a state counts at a tick
+	k, past, visits := c.states, c.belief[:len(future)], c.visits[:len(future)]
+	for _, n := range belief {
+		past[n.state] = n.p
+	}
+	for _, n := range belief {
+		if n.p < present && n.p*future[n.state] < present {
+			continue
+		}
+		i := int(n.state)
+		kept, own, seen := c.kept[i*k:][:len(future)], future[i], visits[i]
+		for j, other := range future {
+			if j <= i && (past[j] >= present || past[j]*other >= present) {
 				continue
 			}
-			for j := origin + 1; j < k; j++ {
-				if j <= i && past[j] >= present {
-					continue
-				}
-				share, at := (visits[i]+epsilon)/(visits[i]+visits[j]+2*epsilon), i*k+j
-				kept[at] *= max(1+(future[i]-future[j])*(share*past[j]-(1-share)*past[i]), epsilon)
-				if kept[at] < 1e-100 || kept[at] > 1e100 {
-					lost[at] -= math.Log2(kept[at])
-					kept[at] = 1
-				}
+			factor := 1 + (own-other)*(seen*past[j]-visits[j]*n.p)/(seen+visits[j])
+			if factor < least {
+				factor = least
 			}
-			m.work += k
+			kept[j] *= factor
+			if kept[j] < 1e-100 || kept[j] > 1e100 {
+				c.lost[i*k+j] -= math.Log2(kept[j])
+				kept[j] = 1
+			}
 		}
-	})
-	degrees := make([]float64, k)
-	for a := range m.all {
-		degrees[a.from]++
+		c.work += k
 	}
-	var pairs []pair
+	for _, n := range belief {
+		past[n.state] = 0
+	}
+}
+
+// pairs returns each state with its few best partners, the best pair first.
+func (c *confusion) pairs() (pairs []pair) {
+	const (
+		partners = 4
+		saved    = 0.5 // of the bits of the lesser state's arcs
+	)
+	k := c.states
+	prices := c.stateBits()
+	byCost := func(a, b pair) int { return cmp.Compare(a.cost, b.cost) }
 	for i := origin + 1; i < k; i++ {
+		first := len(pairs)
 		for j := i + 1; j < k; j++ {
-			loss := lost[i*k+j] + lost[j*k+i] - math.Log2(kept[i*k+j]*kept[j*k+i])
-			pairs = append(pairs, pair{i, j, loss - mdl.HMMState - mdl.HMMArc*min(degrees[i], degrees[j])})
+			loss := c.lost[i*k+j] + c.lost[j*k+i] - math.Log2(c.kept[i*k+j]*c.kept[j*k+i])
+			pairs = append(pairs, pair{int32(i), int32(j), loss - mdl.HMMState - saved*(min(prices[i], prices[j])-mdl.HMMState)})
 		}
+		slices.SortFunc(pairs[first:], byCost)
+		pairs = pairs[:min(len(pairs), first+partners)]
 	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(a.cost, b.cost) })
+	slices.SortStableFunc(pairs, byCost)
 	return pairs
 }
 
-// pruned returns the model without the arcs and states that plainly do not pay.
-func (m *model) pruned(ctx context.Context) *model {
-	for {
-		m = m.baumWelch(ctx, 3, mdl.ArcPruning).merged() // which drops the states that have fallen out of use
-		var chosen []pair
-		taken := make([]bool, m.states)
-		for _, p := range m.pairs() {
-			if p.cost < 0 && !taken[p.first] && !taken[p.second] {
-				chosen = append(chosen, p)
-				taken[p.first], taken[p.second] = true, true
-			}
+// paying returns the pairs that are likely to save bits, as far as they have no state in common.
+func (m *model) paying(pairs []pair) (chosen []pair) {
+	taken := make([]bool, m.states)
+	for _, p := range pairs {
+		if p.cost < 0 && !taken[p.first] && !taken[p.second] {
+			chosen = append(chosen, p)
+			taken[p.first], taken[p.second] = true, true
 		}
-		if chosen == nil || ctx.Err() != nil {
-			return m.baumWelch(ctx, passes, mdl.ArcPruning)
-		}
-		m = m.merged(chosen...)
 	}
+	return chosen
 }
 
-// shrunk returns the model without the states that others can learn to stand in for.
-func (m *model) shrunk(ctx context.Context) *model {
-	const tries = 2
-	for m.work < 1.5*mostWork && ctx.Err() == nil {
-		var better *model
-		pairs := m.pairs()
-		for _, p := range pairs[:min(len(pairs), tries)] {
-			if r := m.merged(p).smoothed(exploring).stepwiseEM(ctx, batches/2).pruned(ctx); r.bits() < m.bits() {
-				better = r
-				break
+// merged returns the model with some further arcs, and the second state of each pair made one with the first.
+func (m *model) merged(pairs []pair, further []arc) *model {
+	into := make([]int32, m.states)
+	for state := range into {
+		into[state] = int32(state)
+	}
+	for _, p := range pairs {
+		into[p.second] = p.first
+	}
+	arcs := slices.Concat(m.arcs, further)
+	for i, a := range arcs {
+		arcs[i].from, arcs[i].to = into[a.from], into[a.to]
+	}
+	return m.newModel(m.states, arcs)
+}
+
+// analogues returns, for each common arc, a faint one between the same states for each other action with its result.
+// Where one action can slip into another, those are the arcs that are too rare to be found by themselves.
+func (m *model) analogues() (arcs []arc) {
+	const common, faint = 8, 1
+	alike := make([][]int32, m.results)
+	for number, s := range m.symbols {
+		alike[s.result] = append(alike[s.result], int32(number))
+	}
+	for _, a := range m.arcs {
+		for _, symbol := range alike[m.symbols[a.symbol].result] {
+			if w := (way{symbol, a.from, a.to}); a.count*a.p > common && m.find(w) == noArc {
+				arcs = append(arcs, arc{way: w, count: faint})
 			}
 		}
-		if better == nil {
-			break
-		}
-		m = better
 	}
-	return m
+	return arcs
 }

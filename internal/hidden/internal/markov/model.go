@@ -3,205 +3,179 @@ package markov
 import (
 	"cmp"
 	"math"
-	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/piaget/piaget/internal/mdl"
 )
 
-// A model gives, for each state and action, the joint odds of the result and the next state.
+// A model gives, for each state and action, the joint odds of the result and the next state. Its arcs are
+// sparse. So that no step is impossible, it backs off from them to the action's usual results, and the states
+// in which each result usually lands.
 type model struct {
 	*sample
 	// states counts the origin too: state 0, from which each stretch is entered.
 	states   int
-	arcs     [][]arc // by symbol
+	arcs     []arc   // in order of symbol, then of the states that they join
 	dataBits float64 // the bits of the sample, at the last pass over it
+
+	first    []int32     // by symbol, then state: the first arc that leaves it
+	backoff  []float64   // by action, then state: the probability of taking no arc
+	landing  [][]float64 // by result, then state: the probability of landing there by no arc
+	landings [][]int32   // by result: the states for which that is above 0
 }
 
 // An arc is a way from one state to another that shows a symbol.
 type arc struct {
-	from, to int32
-	p        float64
-	count    float64 // of its uses in the whole sample
+	way
+	p     float64
+	count float64 // of its uses in the whole sample
 	// The E-step adds up its expected uses, and the nats that the results would lose without it.
 	uses, need float64
 }
 
-const origin = 0
+// precision returns the bits of an arc's odds, stated as precisely as the results pin them down.
+func (a *arc) precision() float64 { return math.Log2(1+min(a.count, 2*a.need)) / 2 }
 
-// epsilon is the probability of landing in a given state by no arc, so that no result is impossible.
-const epsilon = 1e-8
+type way struct{ symbol, from, to int32 }
+
+const origin = 0
 
 // bits is the length of the model's description with that of its sample.
 func (m *model) bits() float64 {
-	total := m.dataBits + mdl.HMMState*float64(m.states)
-	for a := range m.all {
-		total += 1 + mdl.Choice(m.states) + math.Log2(1+a.count)/2
-	}
-	return total
+	return m.dataBits + total(m.stateBits())
 }
 
-func (m *model) all(yield func(*arc) bool) {
-	for _, arcs := range m.arcs {
-		for i := range arcs {
-			if !yield(&arcs[i]) {
-				return
-			}
+// stateBits returns the price of each state with the arcs that leave it. An arc is named among those that
+// its symbol could have, and has its odds. One that saves less than that is as good as dropped, and costs what
+// the results would then lose.
+func (m *model) stateBits() []float64 {
+	bits := slices.Repeat([]float64{mdl.HMMState}, m.states)
+	for symbol, s := range m.symbols {
+		arcs := m.showing(int32(symbol))
+		naming := mdl.Entropy(len(arcs), m.states*len(m.landings[s.result])-len(arcs)) / float64(len(arcs))
+		for _, a := range arcs {
+			bits[a.from] += min(naming+a.precision(), a.need/math.Ln2)
 		}
 	}
+	return bits
+}
+
+// leaving returns the arcs for a symbol that leave a state, and the index of the first.
+func (m *model) leaving(symbol, state int32) ([]arc, int) {
+	at := int(symbol)*m.states + int(state)
+	return m.arcs[m.first[at]:m.first[at+1]], int(m.first[at])
+}
+
+// showing returns the arcs for a symbol.
+func (m *model) showing(symbol int32) []arc {
+	return m.arcs[m.first[int(symbol)*m.states]:m.first[int(symbol+1)*m.states]]
+}
+
+// newModel returns one with some arcs, which it takes over, among at most so many states. Equal arcs are
+// joined, and states that no arc leads to are dropped.
+func (s *sample) newModel(states int, arcs []arc) *model {
+	m := &model{sample: s}
+	reached := make([]bool, states)
+	reached[origin] = true
+	for _, a := range arcs {
+		reached[a.to] = true
+	}
+	names := make([]int32, states)
+	for state := range names {
+		if reached[state] {
+			names[state] = int32(m.states)
+			m.states++
+		}
+	}
+	slices.SortStableFunc(arcs, func(a, b arc) int { return a.compare(b.way) })
+	m.arcs = arcs[:0]
+	for _, a := range arcs {
+		if !reached[a.from] {
+			continue
+		}
+		a.from, a.to = names[a.from], names[a.to]
+		if last := len(m.arcs) - 1; last >= 0 && m.arcs[last].way == a.way {
+			m.arcs[last].count += a.count
+		} else {
+			m.arcs = append(m.arcs, a)
+		}
+	}
+	m.index()
+	m.reestimate()
+	return m
+}
+
+func (w way) compare(other way) int {
+	return int(cmp.Or(w.symbol-other.symbol, w.from-other.from, w.to-other.to))
 }
 
 func (m *model) clone() *model {
 	c := *m
 	c.arcs = slices.Clone(m.arcs)
-	for symbol, arcs := range c.arcs {
-		c.arcs[symbol] = slices.Clone(arcs)
-	}
+	c.backoff = slices.Clone(m.backoff)
 	return &c
 }
 
-// refit drops the arcs with no more than the least count, and sets the odds by the counts.
-func (m *model) refit(least float64) {
-	totals := make([]float64, m.actions*m.states)
-	for symbol := range m.arcs {
-		m.arcs[symbol] = slices.DeleteFunc(m.arcs[symbol], func(a arc) bool { return a.count <= least })
-		for _, a := range m.arcs[symbol] {
-			totals[m.symbols[symbol].action*m.states+int(a.from)] += a.count
+// index notes where each state's arcs are, and where each result lands.
+func (m *model) index() {
+	k := m.states
+	m.first = make([]int32, len(m.symbols)*k+1)
+	m.landing = slices.Collect(slices.Chunk(make([]float64, m.results*k), k))
+	for _, a := range m.arcs {
+		m.first[int(a.symbol)*k+int(a.from)+1]++
+		m.landing[m.symbols[a.symbol].result][a.to] += a.count
+	}
+	for i := 1; i < len(m.first); i++ {
+		m.first[i] += m.first[i-1]
+	}
+	visits := m.visits()
+	m.landings = make([][]int32, m.results)
+	for result, odds := range m.landing {
+		if result < entrances || slices.Max(odds) == 0 {
+			copy(odds, visits)
 		}
-	}
-	for symbol, arcs := range m.arcs {
-		for i, a := range arcs {
-			arcs[i].p = a.count / totals[m.symbols[symbol].action*m.states+int(a.from)]
-		}
-	}
-}
-
-// An adder adds an arc.
-type adder func(from, to int32, count float64)
-
-// rebuilt returns a model with so many states, and the arcs that a function adds for each symbol.
-// Equal arcs are joined, and states that no arc leads to are dropped.
-func (m *model) rebuilt(states int, build func(symbol int, add adder)) *model {
-	r := &model{sample: m.sample, arcs: make([][]arc, len(m.symbols))}
-	reached := make([]bool, states)
-	for symbol := range r.arcs {
-		build(symbol, func(from, to int32, count float64) {
-			r.arcs[symbol] = append(r.arcs[symbol], arc{from: from, to: to, count: count})
-			reached[to] = true
-		})
-	}
-	names := make([]int32, states)
-	for state := range names {
-		if state == origin || reached[state] {
-			names[state] = int32(r.states)
-			r.states++
-		}
-	}
-	for symbol, arcs := range r.arcs {
-		slices.SortStableFunc(arcs, func(a, b arc) int { return int(cmp.Or(a.from-b.from, a.to-b.to)) })
-		joined := arcs[:0]
-		for _, a := range arcs {
-			if a.from != origin && !reached[a.from] {
-				continue
-			}
-			a.from, a.to = names[a.from], names[a.to]
-			if last := len(joined) - 1; last >= 0 && joined[last].from == a.from && joined[last].to == a.to {
-				joined[last].count += a.count
-			} else {
-				joined = append(joined, a)
+		floats.Scale(1/total(odds), odds)
+		for state, p := range odds {
+			if p > 0 {
+				m.landings[result] = append(m.landings[result], int32(state))
 			}
 		}
-		r.arcs[symbol] = joined
 	}
-	r.refit(0)
-	return r
+	m.work += len(m.first) + m.results*k
 }
 
-// merged returns the model with the second state of each pair made one with the first.
-func (m *model) merged(pairs ...pair) *model {
-	into := make([]int32, m.states)
-	for state := range into {
-		into[state] = int32(state)
+// reestimate sets the odds by the counts: the M-step.
+func (m *model) reestimate() {
+	totals := slices.Repeat([]float64{mdl.HMMBackoff}, m.actions*m.states)
+	row := func(a *arc) int { return m.symbols[a.symbol].action*m.states + int(a.from) }
+	for i := range m.arcs {
+		totals[row(&m.arcs[i])] += m.arcs[i].count
 	}
-	for _, p := range pairs {
-		into[p.second] = int32(p.first)
+	for i := range m.arcs {
+		m.arcs[i].p = m.arcs[i].count / totals[row(&m.arcs[i])]
 	}
-	return m.rebuilt(m.states, func(symbol int, add adder) {
-		for _, a := range m.arcs[symbol] {
-			add(into[a.from], into[a.to], a.count)
-		}
-	})
+	for i, total := range totals {
+		totals[i] = mdl.HMMBackoff / total
+	}
+	m.backoff = totals
+	m.work += 4*len(m.arcs) + len(totals)
 }
 
-// split returns the model with a twin for as many states as there is room for, and the parameters jittered.
-// Stickiness is the probability that a twin leads to a twin: near 1, being a twin is a memory that lasts.
-func (m *model) split(stickiness float64, rng *rand.Rand) *model {
-	const jitter = 0.7
-	states := rng.Perm(m.states - 1)[:max(min(m.states-1, MostStates+1-m.states), 0)]
-	forms := make([][]int32, m.states)
-	for state := range forms {
-		forms[state] = []int32{int32(state)}
-	}
-	for i, state := range states {
-		forms[state+1] = append(forms[state+1], int32(m.states+i))
-	}
-	return m.rebuilt(m.states+len(states), func(symbol int, add adder) {
-		for _, a := range m.arcs[symbol] {
-			froms, tos := forms[a.from], forms[a.to]
-			for i, from := range froms {
-				for j, to := range tos {
-					share := 1 / float64(len(froms)*len(tos))
-					if len(froms) > 1 && len(tos) > 1 {
-						share = [...]float64{stickiness, 1 - stickiness}[i^j] / 2
-					}
-					add(from, to, a.count*share*math.Exp(rng.NormFloat64()*jitter))
-				}
-			}
-		}
-	})
-}
-
-// smoothed returns the model with a faint arc for each symbol from every state to every one that its
-// result ever leads to. Fitting cannot bring back an arc that is not there.
-func (m *model) smoothed(share float64) *model {
-	landings := make([]float64, m.results*m.states)
-	for symbol, arcs := range m.arcs {
-		for _, a := range arcs {
-			landings[m.symbols[symbol].result*m.states+int(a.to)] += a.count
-		}
-	}
-	visits, ticks := m.visits()
-	return m.rebuilt(m.states, func(symbol int, add adder) {
-		for _, a := range m.arcs[symbol] {
-			add(a.from, a.to, a.count)
-		}
-		s := m.symbols[symbol]
-		targets := landings[s.result*m.states:][:m.states]
-		if slices.Max(targets) == 0 || symbol < entrances {
-			targets = visits
-		}
-		most := slices.Max(targets)
-		for to, n := range targets {
-			if n == 0 || s.n == 0 {
-				continue
-			}
-			if faint := share * float64(s.n) * n / most; symbol < entrances {
-				add(origin, int32(to), faint)
-			} else {
-				for from := origin + 1; from < m.states; from++ {
-					add(int32(from), int32(to), faint*visits[from]/ticks)
-				}
-			}
-		}
-	})
-}
-
-// visits returns how often each state is reached, and the sum.
-func (m *model) visits() (visits []float64, all float64) {
-	visits = make([]float64, m.states)
-	for a := range m.all {
+// visits returns how often each state is reached.
+func (m *model) visits() []float64 {
+	visits := make([]float64, m.states)
+	for _, a := range m.arcs {
 		visits[a.to] += a.count
-		all += a.count
 	}
-	return visits, all
+	return visits
+}
+
+// total is not floats.Sum, whose rounding depends on where a slice lies in memory.
+func total(terms []float64) (sum float64) {
+	for _, x := range terms {
+		sum += x
+	}
+	return sum
 }

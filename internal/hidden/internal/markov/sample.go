@@ -9,13 +9,16 @@ type sample struct {
 	actions, results int
 	ticks            int
 
-	turn                 int       // the stretch that the next batch begins with
-	work                 int       // done so far, in arcs and states visited
-	beliefs, likelihoods []float64 // scratch space
+	turn    int // the stretch that the next batch begins with
+	work    int // done so far, in arcs and states visited
+	trellis trellis
 }
 
 // A symbol is an action with a result.
-type symbol struct{ action, result, n int }
+type symbol struct {
+	action, result int
+	share          float64 // of the action's results
+}
 
 // The first symbols, actions and results are the entrances.
 const (
@@ -53,14 +56,16 @@ func newSample(p Problem) *sample {
 // of returns a sample of other stretches of the same symbols.
 func (s *sample) of(stretches [][]int32) *sample {
 	r := &sample{stretches: stretches, symbols: slices.Clone(s.symbols), actions: s.actions, results: s.results}
-	for i := range r.symbols {
-		r.symbols[i].n = 0
-	}
+	met, taken := make([]float64, len(s.symbols)), make([]float64, s.actions)
 	for _, stretch := range stretches {
 		r.ticks += len(stretch)
 		for _, symbol := range stretch {
-			r.symbols[symbol].n++
+			met[symbol]++
+			taken[s.symbols[symbol].action]++
 		}
+	}
+	for i, symbol := range r.symbols {
+		r.symbols[i].share = max(met[i], 1) / max(taken[symbol.action], 1)
 	}
 	return r
 }
