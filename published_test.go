@@ -210,6 +210,18 @@ func TestThePaperSettingRefusesWhatIsBeyondIt(t *testing.T) {
 	}
 }
 
+func TestThePaperSettingRefusesATreeThatOnlyListsNoise(t *testing.T) {
+	layout, steps := withJunk(machine(builtin.Flip()).walk(100, 1), 4000)
+	learner := must(piaget.NewLearner(layout, published))
+	refused := func(step piaget.Step) bool {
+		err := learner.Observe(t.Context(), step)
+		return err != nil && strings.Contains(err.Error(), "grown past 49 schemas")
+	}
+	if !slices.ContainsFunc(steps, refused) {
+		t.Error("no step was refused")
+	}
+}
+
 // BenchmarkCurvesOfCALMsWorlds reports, by the steps learned from, how many of 100 seeds come out right.
 func BenchmarkCurvesOfCALMsWorlds(b *testing.B) {
 	for _, w := range []struct {

@@ -52,11 +52,10 @@ func SettingOf(m *model.Model) Setting {
 const (
 	usualElements, mostElements = 4, 32
 	mostDeciders                = 20_000
+	mostExpectations            = 200_000 // of all deciders together
 	mostSymbols, mostFractions  = 1000, 32
 	useDefault                  = "or use the default setting"
 )
-
-var errTooManySchemas = fmt.Errorf("CALM as published has grown past %d schemas, as it does on noise; leave out columns, %s", mostDeciders, useDefault)
 
 // published is CALM with the episodes that it follows. The methods of a nil one do nothing.
 type published struct {
@@ -85,8 +84,8 @@ func (l *Learner) startPublished(m *model.Model) error {
 				values[c] = column[row]
 			}
 			p.observe(experience.Step{Gap: row == run.From && !run.Starts, Last: row == run.To-1}, 0, values)
-			if p.Deciders() > mostDeciders {
-				return errTooManySchemas
+			if err := p.checkSize(); err != nil {
+				return err
 			}
 		}
 	}
@@ -107,8 +106,6 @@ func (l *Learner) checkPublished(step experience.Step) error {
 		return nil
 	case l.full():
 		return fmt.Errorf("CALM as published forgets nothing, and its memory of %d steps is full; allow it more, %s", l.capacity, useDefault)
-	case l.published.Deciders() > mostDeciders:
-		return errTooManySchemas
 	}
 	for c, vocabulary := range l.vocabularies {
 		symbol := step.Cell(c)
@@ -119,6 +116,14 @@ func (l *Learner) checkPublished(step experience.Step) error {
 			return fmt.Errorf("CALM as published takes symbols only, and column %q looks like a measurement or an id, with more than %d values; leave it out, group its values, %s",
 				l.layout.Columns()[c], vocabulary.Len(), useDefault)
 		}
+	}
+	return l.published.checkSize()
+}
+
+// checkSize refuses a tree that has grown too large. A model holds it once for each output.
+func (p *published) checkSize() error {
+	if most := min(mostDeciders, mostExpectations/p.Sensors); p.Deciders() > most {
+		return fmt.Errorf("CALM as published has grown past %d schemas, as it does on noise; leave out columns, %s", most, useDefault)
 	}
 	return nil
 }
