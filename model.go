@@ -95,7 +95,8 @@ func (m *Model) Inheriting(earlier *Model) *Model {
 	return &Model{m.inner.Inheriting(earlier.inner)}
 }
 
-// WithPolicyOf returns the model with the policy of one that came of [Model.Narrow], and keeps that one's rules too.
+// WithPolicyOf returns the model with the policy of one that came of [Model.Narrow], or of its own learner
+// earlier on. It keeps that one's rules too, if they differ.
 func (m *Model) WithPolicyOf(narrowed *Model) *Model {
 	return &Model{m.inner.WithPolicyOf(narrowed.inner)}
 }

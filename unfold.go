@@ -3,6 +3,7 @@ package piaget
 import (
 	"iter"
 
+	"github.com/piaget/piaget/internal/hidden"
 	"github.com/piaget/piaget/internal/model"
 )
 
@@ -15,12 +16,24 @@ type (
 	Outcome = model.Outcome
 	// UnfoldOptions adjust an [Unfolding].
 	UnfoldOptions = model.UnfoldOptions
+	// A Form is [Factored], [Tabular] or [Myopic].
+	Form = hidden.Form
 	// Grounds are what the outcomes of an action in a state rest on.
 	Grounds = model.Grounds
 	// A Move is a remembered step among the states of an unfolding.
 	Move = model.Move
 	// A Choice is one rule of a policy.
 	Choice = model.Choice
+)
+
+// The forms of the rules that an [Unfolding] goes by.
+const (
+	// Factored has a tree for each output, unless many sensors change together. Then it is Tabular.
+	Factored = hidden.Factored
+	// Tabular counts what has followed each combination of the sensors.
+	Tabular = hidden.Tabular
+	// Myopic foresees only the next reward.
+	Myopic = hidden.Myopic
 )
 
 // ErrTooLarge says that an unfolding has too many outcomes to plan over.

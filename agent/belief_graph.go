@@ -2,6 +2,7 @@ package agent
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,6 +14,8 @@ import (
 func (p *beliefPlan) String() string { return p.policy().String() }
 
 func (p *beliefPlan) keptIn(model *piaget.Model) *piaget.Model { return model.WithPolicy(p.policy()) }
+
+func (p *beliefPlan) duration() float64 { return math.Inf(1) }
 
 // policy outlines the plan as a graph.
 func (p *beliefPlan) policy() *piaget.Policy {

@@ -32,4 +32,5 @@ func ExampleNewPlan() {
 	// Output:
 	// Policy for the goal output == "1" (the first rule that fits)
 	//   always  -> r  [states: 1]
+	//   The steps hold evidence for its action in every state that it may pass through.
 }

@@ -4,6 +4,7 @@ package agent
 // yet known, and exploit once nothing is. Unlike R-max, what is known is graded: see novelty.go.
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -23,13 +24,17 @@ type explorer struct {
 	resets  int
 	action  int // the last taken or, once decided, the next
 	decided bool
+	// blind is the number of steps left to take at random, after rules that were too much to unfold.
+	blind int
 
 	// The rest is of the latest MDP.
 	*coverage
 	builtFrom    int             // the moves that it was made from
 	best         *solution       // for the objective
+	overflowed   bool            // that could not be made
 	epsilon      float64         // the share of random actions, once nothing is novel
 	intended     map[int]int     // the action by state, along it
+	hopeful      map[int]bool    // the states from which it leads somewhere
 	refuted      map[[2]int]bool // states and actions that turned out as the MDP said they could not
 	tour         *solution       // toward novelty, or nil if it is out of date
 	tourDiscount float64
@@ -54,7 +59,11 @@ func (e *explorer) See(step piaget.Step) (reset bool) {
 	}
 	e.episode = append(e.episode, step)
 	e.decided = false
-	if e.coverage != nil {
+	if e.blind > 0 {
+		e.blind--
+		return e.rng.IntN(LongestPlay/4) == 0
+	}
+	if e.coverage != nil && !e.overflowed {
 		e.note(step)
 	}
 	if e.action == resetting {
@@ -75,18 +84,23 @@ func (e *explorer) note(step piaget.Step) {
 	e.add(piaget.Move{From: from, Action: e.action, To: e.state})
 	seen, foreseen := e.Observation(step.Outputs), !slices.Contains(e.Parts(e.state), experience.Unseen)
 	if e.action != resetting {
-		foreseen = slices.ContainsFunc(e.outcomes(from, e.action), func(o piaget.Outcome) bool { return o.Observation == seen })
-	} else if e.resetBonus() > 0 {
-		e.tour = nil
+		outcomes, _ := e.Outcomes(from, e.standIn(from, e.action))
+		foreseen = slices.ContainsFunc(outcomes, func(o piaget.Outcome) bool { return o.Observation == seen })
 	}
 	if !foreseen {
-		e.refuted[[2]int{from, e.action}], e.tour = true, nil
+		e.refuted[[2]int{from, e.action}] = true
+	}
+	if !foreseen || e.changed || e.action == resetting && e.resetBonus() > 0 {
+		e.tour = nil
 	}
 }
 
 func (e *explorer) Act() []string {
-	if e.stale() {
+	if e.blind == 0 && e.stale() {
 		e.rebuild()
+	}
+	if e.blind > 0 {
+		return e.actions[e.rng.IntN(len(e.actions))]
 	}
 	if !e.decided || e.action == resetting {
 		e.action = e.decide(false)
@@ -97,7 +111,7 @@ func (e *explorer) Act() []string {
 // stale reports whether to unfold the model anew: after a surprise, and as the odds firm up. Both come
 // at intervals that grow with the work, so that the time taken grows in step with the run.
 func (e *explorer) stale() bool {
-	if e.coverage == nil {
+	if e.coverage == nil || e.overflowed {
 		return true
 	}
 	since := len(e.moves) - e.builtFrom
@@ -110,12 +124,20 @@ func (e *explorer) rebuild() {
 		mdp.follow(step)
 	}
 	e.coverage = newCoverage(mdp)
+	sofar := e.episodic
+	e.episodic = episodic{}
+	defer func() { e.episodic = sofar }() // the best solution is for any episode
 	e.tour = nil
 	e.refuted = map[[2]int]bool{}
 	e.intended = map[int]int{}
 	e.builtFrom = len(e.moves)
 	e.tourDiscount = e.explorationDiscount()
 	e.replan()
+	e.overflowed = e.overflows(e.best)
+	if e.overflowed {
+		e.blind = len(e.moves) + 1
+	}
+	e.hopeful = e.best.hopeful()
 	if e.best.leadsSomewhere() {
 		for _, at := range e.best.reachable(e.origins(), func(at int) []int { return e.best.Policy[at : at+1] }) {
 			e.intended[e.best.states[at]] = e.best.Policy[at]
@@ -143,8 +165,9 @@ func (e *explorer) decide(mayReset bool) int {
 	if _, ok := e.best.covers(e.state); !ok {
 		e.replan()
 	}
-	if at, ok := e.best.covers(e.state); ok && e.rng.Float64() >= e.epsilon && !e.refuted[[2]int{e.state, e.best.Policy[at]}] {
-		return e.best.Policy[at]
+	best := cmp.Or(e.adapt(), e.best)
+	if at, ok := best.covers(e.state); ok && e.rng.Float64() >= e.epsilon && !e.refuted[[2]int{e.state, best.Policy[at]}] {
+		return best.Policy[at]
 	}
 	if mayReset && e.rng.IntN(longestEpisode) == 0 {
 		return resetting

@@ -122,7 +122,10 @@ func (q *beliefExplorer) replan() {
 	q.routes = map[int]*plan.Solution{}
 	q.visits = map[int]int{}
 	q.option = option{}
-	q.plan, _ = newBeliefPlan(q.ctx, c.mdp, c.solveFrom(c.origins()...), effort)
+	q.plan = nil
+	if solution := c.solveFrom(c.origins()...); !c.overflows(solution) {
+		q.plan, _ = newBeliefPlan(q.ctx, c.mdp, solution, effort)
+	}
 	if q.plan != nil {
 		for _, step := range q.episode {
 			q.plan.See(step)

@@ -16,6 +16,7 @@ type modelAgent struct {
 	learner  *piaget.Learner
 	policy   Policy    // or nil, for random actions
 	searcher *Searcher // or nil, if the control agent has no part
+	race     *race     // of the latest run, or nil
 	// inherited counts the steps that it goes on from. It shifts the seeds, or they would be taken again.
 	inherited uint64
 }
@@ -62,10 +63,19 @@ func (c Config) newLearner(ctx context.Context, layout piaget.Layout) (*piaget.L
 func (a *modelAgent) Run(ctx context.Context, options Options) (Tally, error) {
 	options.Policy = a.policy
 	options.Seed += a.inherited
+	if planner, ok := a.policy.(*Planner); ok {
+		a.race = newRace(planner, options)
+	}
+	if a.race != nil {
+		options.Policy = a.race
+	}
 	return Run(ctx, a.world, a.learner, options)
 }
 
 func (a *modelAgent) Result(ctx context.Context) (Result, error) {
+	if winner := a.race.winner(); winner != nil { // another reflection would change the rules under it
+		return Result{Kind: SchemasAgent, Model: winner.keptIn(a.learner.Sketch()), Plan: winner, Learner: a.learner}, nil
+	}
 	r := Result{Kind: a.config.Kind, Model: a.learner.Model(ctx), Learner: a.learner}
 	if e, ok := a.policy.(*experimenter); ok {
 		if err := a.judge(ctx, e, &r); err != nil {
@@ -88,7 +98,7 @@ func (a *modelAgent) Result(ctx context.Context) (Result, error) {
 		r.Plan = g
 		r.Trials = a.searcher.Score(g)
 	case r.Kind == SchemasAgent && hasAim(spec, a.config.Task):
-		plan, err := newPlan(ctx, r.Model, spec, a.config.Task)
+		plan, err := a.policy.(*Planner).objective.newPlan(ctx, r.Model)
 		if err != nil && errors.Is(err, ctx.Err()) {
 			return r, nil
 		} else if err != nil {

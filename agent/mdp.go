@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/world"
 )
 
@@ -19,6 +20,15 @@ type objective struct {
 	goal    *world.Goal // or nil, for the reward
 	actions [][]string
 	masks   []int // of the sensors
+
+	form    piaget.Form // of the rules to plan on
+	offline bool        // the steps are those of a log: see offline.go
+}
+
+// in returns the objective, to be planned for on rules of some form.
+func (m objective) in(form piaget.Form) *objective {
+	m.form = form
+	return &m
 }
 
 // complete fills in what a task leaves to the world.
@@ -47,11 +57,21 @@ func newObjective(spec world.Spec, task piaget.Task) (m objective, err error) {
 // met reports whether some outputs meet the goal, if there is one.
 func (m *objective) met(outputs []string) bool { return m.goal != nil && m.goal.Met(outputs) }
 
+// earns returns what the outputs of an action come to: their reward, or 1 if they meet the goal.
+func (m *objective) earns(outputs []string) float64 {
+	if m.goal != nil {
+		return float64(numeric.Count(m.met(outputs)))
+	}
+	return world.Number(outputs[len(m.spec.Sensors)])
+}
+
 // An mdp is a model unfolded into a Markov decision process for an objective, with the state that the agent is in.
 type mdp struct {
 	*objective
 	*piaget.Unfolding
+	episodic
 	tracker  *piaget.Tracker
+	tabular  bool
 	state    int
 	begins   []piaget.Outcome
 	wins     map[int]bool  // by observation
@@ -60,13 +80,26 @@ type mdp struct {
 }
 
 func newMDP(m *objective, model *piaget.Model) *mdp {
-	return &mdp{objective: m, Unfolding: model.UnfoldWith(m.actions, piaget.UnfoldOptions{Needed: m.masks}), tracker: model.Tracker(), wins: map[int]bool{}, standIns: map[int][]int{}}
+	options := piaget.UnfoldOptions{Form: m.form, Masks: m.masks}
+	if m.goal != nil {
+		options.Needed = m.goal.Reads()
+	}
+	c := &mdp{objective: m, Unfolding: model.UnfoldWith(m.actions, options), tracker: model.Tracker(), wins: map[int]bool{}, standIns: map[int][]int{}}
+	c.tabular = c.Form() == piaget.Tabular
+	return c
 }
+
+// remembers reports whether states hold hidden elements.
+func (c *mdp) remembers() bool { return c.Elements() > 0 }
 
 // follow moves the agent's place on by a step.
 func (c *mdp) follow(step piaget.Step) {
+	from := c.state
 	c.err = cmp.Or(c.err, track(c.tracker, step))
 	c.state = c.State(c.tracker, "")
+	if c.persistent() {
+		c.remember(from, step)
+	}
 }
 
 // track shows a tracker a step of its one episode, which a reset starts again.
@@ -80,6 +113,9 @@ func track(t *piaget.Tracker, step piaget.Step) (err error) {
 func isReset(step piaget.Step) bool { return step.Inputs[0] == "" }
 
 func (c *mdp) outcomes(state, action int) []piaget.Outcome {
+	if outcomes, ok := c.overrides[[2]int{state, action}]; ok {
+		return outcomes
+	}
 	outcomes, err := c.Outcomes(state, c.standIn(state, action))
 	c.err = cmp.Or(c.err, err)
 	return outcomes

@@ -23,7 +23,7 @@ const (
 	frontier = 4
 )
 
-func (w view) weight() float64 { return math.Pow(fade, -float64(min(max(w.width(), 2), 4))) }
+func viewWeight(width int) float64 { return math.Pow(fade, -float64(min(max(width, 2), 4))) }
 
 // novelty returns how much there may be to learn from an action in a state.
 func (c *coverage) novelty(state, action int) float64 {
@@ -31,34 +31,58 @@ func (c *coverage) novelty(state, action int) float64 {
 		return 0
 	}
 	outcomes, basis := c.outcomes(state, action), c.basis(state, action)
-	lacking := func(t tries) float64 {
-		if n := t[action]; n == 0 || len(outcomes) > 1 && n < c.enough {
+	lacking := func(t *tries) float64 {
+		if n := t.taken[action]; n == 0 || len(outcomes) > 1 && n < c.enough {
 			return 1 / ((n + 1) * (n + 1))
+		}
+		return 0
+	}
+	if c.tabular {
+		// An action that has always turned out one way in a view need not be tried under each value of the elements.
+		if lack := lacking(basis.tries); lack > 0 && (basis.Support == 0 || len(outcomes) > 1) {
+			return lack * c.promise(state, action)
 		}
 		return 0
 	}
 	sum := byRules * lacking(basis.tries)
 	for i, t := range c.around(state) {
-		sum += c.weights[i] * lacking(t)
+		sum += c.views[i].weight * lacking(t)
 	}
 	sum *= 1 + weakSupport*(1+extreme*float64(basis.Extremes))/float64(basis.Support+1)
-	sum *= 1 + idleness/(1+c.effects[action]/idleness)
+	sum *= 1 + idleness/(1+c.all.effects[action]/idleness)
 	if basis.Beyond {
 		sum += frontier * lacking(basis.tries)
 	}
 	for _, o := range outcomes {
 		for i, t := range c.around(o.Next) {
-			if t.arrivals() == 0 && c.views[i].width() <= 2 {
-				sum += arrival * o.Probability * c.weights[i]
+			if t.arrivals == 0 && len(c.views[i].parts) <= 2 {
+				sum += arrival * o.Probability * c.views[i].weight
 			}
 		}
 	}
 	return sum
 }
 
+// promise is how likely an action is to change a state, by the part that speaks most for it. A table has no rules
+// to tell that, and an action such as opening a door does nothing in all but a few of its states.
+func (c *coverage) promise(state, action int) (most float64) {
+	const prior, unfamiliar = 0.1, 3 // tries at the action's usual rate; the weight of a value new to the action
+	usual, weight := (c.all.effects[action]+1)/(c.all.taken[action]+2), 1.0
+	for i, t := range c.around(state) {
+		if len(c.views[i].parts) > 1 {
+			continue
+		}
+		most = max(most, (t.effects[action]+prior*usual)/(t.taken[action]+prior))
+		if t.taken[action] == 0 {
+			weight = unfamiliar
+		}
+	}
+	return weight * max(most, usual)
+}
+
 // risk is how likely the rules are to be wrong about an action, roughly, where it has never been tried.
 func (c *coverage) risk(state, action int) float64 {
-	if basis := c.basis(state, action); basis.tries[action] == 0 {
+	if basis := c.basis(state, action); basis.taken[action] == 0 {
 		return 1 / float64(basis.Support+1)
 	}
 	return 0

@@ -3,11 +3,10 @@ package agent
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/piaget/piaget"
-	"github.com/piaget/piaget/plan"
-	"github.com/piaget/piaget/rule"
 	"github.com/piaget/piaget/world"
 )
 
@@ -19,28 +18,36 @@ type Plan interface {
 
 // NewPlan returns the best plan for a task, by a model's rules. The model need not have been learned for that task.
 // Where the rules leave hidden state in doubt, the plan is over beliefs. It leaves out measurements that do not matter.
-// A model without its steps is planned on by the rules that were saved with its policy.
+// For the task of the model's own policy, that is the plan. A model without its steps is planned on by the rules
+// that were saved with its policy. One without a policy is taken for a log's, and the plan keeps to its evidence.
 func NewPlan(model *piaget.Model, spec world.Spec, task piaget.Task) (Plan, error) {
-	return newPlan(context.Background(), model, spec, task)
+	m, err := newObjective(spec, task)
+	if err != nil {
+		return nil, err
+	}
+	m.offline = model.Policy() == nil
+	return m.newPlan(context.Background(), model)
 }
 
-// A savablePlan can be kept with its model.
+// A savablePlan can be tried, and kept with its model.
 type savablePlan interface {
 	Plan
+	Form() piaget.Form
+	remembers() bool
+	// duration is the number of actions that it expects an episode to take, which may be infinite.
+	duration() float64
+	policy() *piaget.Policy
 	// keptIn returns the model that the plan was made for, with its policy.
 	keptIn(*piaget.Model) *piaget.Model
 }
 
 // newPlan cuts its searches short once ctx is done, or else gives up with ctx's error.
-func newPlan(ctx context.Context, model *piaget.Model, spec world.Spec, task piaget.Task) (savablePlan, error) {
+func (m *objective) newPlan(ctx context.Context, model *piaget.Model) (savablePlan, error) {
+	spec := m.spec
 	if err := fits(model.Layout(), spec); err != nil {
 		return nil, err
 	}
-	m, err := newObjective(spec, task)
-	if err != nil {
-		return nil, err
-	}
-	if !model.HasSteps() {
+	if !model.HasSteps() || m.isServedBy(model.Policy()) {
 		return m.planOnSaved(ctx, model)
 	}
 	s := m.survey(model)
@@ -60,7 +67,7 @@ func newPlan(ctx context.Context, model *piaget.Model, spec world.Spec, task pia
 	return n.plan(ctx, narrowed)
 }
 
-// planOnSaved plans for a model that lacks its steps.
+// planOnSaved plans on the rules that were saved with a model's policy.
 func (m *objective) planOnSaved(ctx context.Context, model *piaget.Model) (savablePlan, error) {
 	narrowed := model.Narrowed()
 	if narrowed == nil {
@@ -85,24 +92,42 @@ func (m *objective) planOnSaved(ctx context.Context, model *piaget.Model) (savab
 }
 
 func (m *objective) plan(ctx context.Context, model *piaget.Model) (savablePlan, error) {
-	p := &statePlan{coverage: newCoverage(newMDP(m, model)), chosen: map[int]int{}}
-	p.solution = p.solveFrom(p.origins()...)
-	if p.partiallyObservable(p.solution) {
-		const effort = 1e9
-		return newBeliefPlan(ctx, p.mdp, p.solution, effort)
+	p := &statePlan{coverage: newCoverage(newMDP(m, model)), chosen: map[int]int{}, rng: rand.New(rand.NewPCG(0, policyStream))}
+	p.solution = p.solveFrom(p.entrances()...)
+	saved := model.Policy()
+	if !m.isServedBy(saved) {
+		saved = nil
 	}
-	// Only the steps tell which of two equal ways has been tried. Without them the saved policy knows better.
-	if saved := model.Policy(); !model.HasSteps() && m.isServedBy(saved) {
-		p.policy, p.followsSaved = saved, true
-	} else {
+	switch {
+	case p.overflows(p.solution) && model.Policy() == nil && m.form == piaget.Factored:
+		return m.in(p.fallback()).plan(ctx, model)
+	case p.partiallyObservable(p.solution):
+		const effort = 1e9
+		belief, err := newBeliefPlan(ctx, p.mdp, p.solution, effort)
+		if err != nil {
+			return nil, err
+		}
+		belief.outline = saved
+		return belief, nil
+	case saved != nil && saved.Table != nil && slices.EqualFunc(saved.Table.Actions, m.actions, slices.Equal):
+		p.outline, p.followsSaved = saved, true // it is the one that was tried, and ties might now fall otherwise
+	default:
 		p.summarize()
 	}
 	return p, p.err
 }
 
-// isServedBy reports whether a policy, which may be nil, has a table of the objective's actions for its task.
+// fallback returns the form to plan on where the factored one overflows.
+func (c *mdp) fallback() piaget.Form {
+	if c.goal == nil && c.remembers() {
+		return piaget.Myopic
+	}
+	return piaget.Tabular
+}
+
+// isServedBy reports whether a policy, which may be nil, is for the objective's task.
 func (m *objective) isServedBy(p *piaget.Policy) bool {
-	return p != nil && p.Goal == m.Goal && p.Discount == m.Discount && p.Table != nil && slices.EqualFunc(p.Table.Actions, m.actions, slices.Equal)
+	return p != nil && p.Goal == m.Goal && p.Discount == m.Discount
 }
 
 // newPolicy returns one for the objective that has yet to be filled in.
@@ -111,71 +136,7 @@ func (c *mdp) newPolicy(worth float64) *piaget.Policy {
 	p.Goal = c.Goal
 	p.Discount = c.Discount
 	p.Worth = worth
+	p.Myopic = c.Form() == piaget.Myopic
 	p.Effectors = c.spec.Layout().Inputs
 	return p
 }
-
-// A statePlan takes the best action in the state that it is likeliest to be in.
-type statePlan struct {
-	*coverage
-	solution *solution
-	chosen   map[int]int // the action by state, as the policy has it
-	policy   *piaget.Policy
-	// followsSaved says that the policy is the model's own, whose table stands in for chosen.
-	followsSaved bool
-}
-
-// summarize puts the solution into a table, and into rules for the states that it may pass through.
-func (p *statePlan) summarize() {
-	const mostSummarized = 4096
-	p.policy = p.newPolicy(0)
-	for _, o := range p.starts() {
-		if at, ok := p.solution.covers(o.Next); ok {
-			p.policy.Worth += o.Probability * p.solution.Values[at]
-		}
-	}
-	places := p.solution.reachable(p.origins(), p.solution.best)
-	var states []int
-	var best [][]int
-	for _, at := range places[:min(len(places), mostSummarized)] {
-		states = append(states, p.solution.states[at])
-		best = append(best, p.solution.best(at))
-	}
-	for at, action := range p.solution.Policy {
-		if action != plan.None {
-			p.chosen[p.solution.states[at]] = action
-		}
-	}
-	for _, choice := range p.Summarize(states, best) {
-		p.policy.Rules = append(p.policy.Rules, rule.Choice{When: choice.When, Action: p.actions[choice.Action], States: len(choice.States)})
-		for _, state := range choice.States {
-			p.chosen[state] = choice.Action
-		}
-	}
-	p.policy.Table = p.Tabulate(p.actions, p.chosen)
-}
-
-func (p *statePlan) See(step piaget.Step) bool {
-	p.follow(step)
-	return p.met(step.Outputs)
-}
-
-func (p *statePlan) Act() []string {
-	if p.followsSaved {
-		if action := p.tracker.Action(""); action != nil {
-			return action
-		}
-	}
-	if action, ok := p.chosen[p.state]; ok {
-		return p.actions[action]
-	}
-	if _, ok := p.solution.covers(p.state); !ok {
-		p.solution = p.solveFrom(p.state)
-	}
-	at, _ := p.solution.covers(p.state)
-	return p.actions[max(p.solution.Policy[at], 0)]
-}
-
-func (p *statePlan) keptIn(model *piaget.Model) *piaget.Model { return model.WithPolicy(p.policy) }
-
-func (p *statePlan) String() string { return p.policy.String() }

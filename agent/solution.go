@@ -2,9 +2,12 @@ package agent
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
+	"sync"
 
+	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/plan"
 )
 
@@ -63,6 +66,7 @@ func (c *coverage) solveFrom(from ...int) *solution {
 	for _, state := range from {
 		best.place(state)
 	}
+	nowhere := sync.OnceValue(c.nowhere)
 	for at := 0; at < min(len(best.states), mostStates); at++ {
 		actions := make([][]plan.Outcome, len(c.actions))
 		for action := range actions {
@@ -80,11 +84,35 @@ func (c *coverage) solveFrom(from ...int) *solution {
 				outcome.Reward -= penalty
 				actions[action] = append(actions[action], outcome)
 			}
+			if doubt := c.doubt(best.states[at], action); doubt > 0 && actions[action] != nil {
+				failure := nowhere()
+				failure.Weight = doubt
+				actions[action] = append(actions[action], failure)
+			}
 		}
 		best.Outcomes = append(best.Outcomes, actions)
 	}
 	c.err = cmp.Or(c.err, best.solve())
 	return best
+}
+
+// doubt returns the odds that an action is taken to lead nowhere, whatever the rules say.
+func (c *coverage) doubt(state, action int) float64 {
+	const unsupported, ambiguous = 1, 0.125
+	switch {
+	case c.offline && !c.hasEvidence(state, action):
+		return unsupported
+	case c.aliased(state):
+		return ambiguous
+	}
+	return 0
+}
+
+// overflows reports whether the outcomes are too many to list, or the combinations of many hidden elements are,
+// as those of a long delay line.
+func (c *coverage) overflows(s *solution) bool {
+	const few = 3
+	return errors.Is(c.err, piaget.ErrTooLarge) || len(s.states) > mostStates && c.Elements() > few
 }
 
 // reachable returns the places that a solution may pass through from some states, if it takes the given actions.
@@ -122,4 +150,16 @@ func (c *solution) best(at int) (actions []int) {
 // leadsSomewhere reports whether some states are worth more than others.
 func (c *solution) leadsSomewhere() bool {
 	return slices.Max(c.Values)-slices.Min(c.Values) > 100*caution
+}
+
+// hopeful returns the states that are not among the lowest by their worth.
+func (c *solution) hopeful() map[int]bool {
+	const lowest = 0.5 // of the range
+	states, least, most := map[int]bool{}, slices.Min(c.Values), slices.Max(c.Values)
+	for at, value := range c.Values {
+		if value-least > max(lowest*(most-least), 100*caution) {
+			states[c.states[at]] = true
+		}
+	}
+	return states
 }

@@ -108,6 +108,7 @@ func (m *objective) without(sensors []int) (narrow objective, kept []int, err er
 		}
 	}
 	narrow, err = newObjective(spec, m.Task)
+	narrow.form, narrow.offline = m.form, m.offline
 	return narrow, kept, err
 }
 

@@ -18,23 +18,32 @@ const (
 	horizon = 128
 	// reliance is how much more an action's novelty counts if the best solution takes it.
 	reliance = 16
+	// stranded is how much more it counts in a state of a table from which no way to a reward is known.
+	stranded = 16
 	// bonusScale keeps novelty that lies far off from being rounded away.
 	bonusScale = 1e30
 )
 
 // bonus is what trying an action in a state is worth to a tour.
 func (e *explorer) bonus(state, action int) float64 {
+	bonus := bonusScale * e.novelty(state, action)
 	if intended, ok := e.intended[state]; ok && intended == action {
-		return bonusScale * reliance * e.novelty(state, action)
+		bonus *= reliance
 	}
-	return bonusScale * e.novelty(state, action)
+	if e.tabular && e.hopeful[state] {
+		bonus /= stranded
+	}
+	return bonus
 }
 
-// resetBonus is that of a reset, which may show a start never seen.
+// resetBonus is that of a reset, which may show a start never seen. Rules carry over to one, and a table does not.
 func (e *explorer) resetBonus() float64 {
 	const weight, alike, plenty = 0.05, 3, 100
-	if e.resets >= min(alike*len(e.starts()), plenty) {
+	switch {
+	case e.resets >= min(alike*len(e.starts()), plenty):
 		return 0
+	case e.tabular:
+		return bonusScale * float64(len(e.starts())) / float64(max(e.resets, 1)) / alike
 	}
 	return bonusScale * weight / float64(max(e.resets, 1))
 }
@@ -94,9 +103,21 @@ func (e *explorer) explore() *solution {
 	return tour
 }
 
+// misled reports whether the tour has come to a place for a bonus that steps on the way have taken from it.
+func (e *explorer) misled(at int) bool {
+	stop, most := len(e.actions)+1, 0.0
+	if e.tour.Policy[at] != stop {
+		return false
+	}
+	for action := range e.actions {
+		most = max(most, e.bonus(e.state, action))
+	}
+	return most < e.tour.Outcomes[at][stop][0].Reward
+}
+
 // followTour returns the next action of a tour, or false if no novelty is in reach.
 func (e *explorer) followTour(mayReset bool) (best int, ok bool) {
-	if _, ok := e.tour.covers(e.state); !ok {
+	if at, ok := e.tour.covers(e.state); !ok || e.misled(at) {
 		e.tour = e.explore()
 	}
 	at, ok := e.tour.covers(e.state)

@@ -16,8 +16,15 @@ type Policy struct {
 	// Goal is empty if the policy is for the reward.
 	Goal     string  `json:"goal,omitempty"`
 	Discount float64 `json:"discount"`
-	// Worth is the discounted return that the rules expect of an episode. A goal earns 1.
+	// Worth is the discounted return to expect of an episode: what the rules say, unless trials do not bear that out.
+	// A goal earns 1.
 	Worth float64 `json:"worth"`
+	// Trials, if not nil, were made of this very policy in the world.
+	Trials *Trials `json:"trials,omitempty"`
+	// Evidence is that of the log, for a policy that was made on one.
+	Evidence *Evidence `json:"evidence,omitempty"`
+	// Myopic says that the policy looks no further than the next reward. What its rules expect is then that of a step.
+	Myopic bool `json:"myopic,omitempty"`
 	// Effectors name the values of each action.
 	Effectors []string `json:"effectors"`
 	// Rules are in order: the first that fits applies.
@@ -26,6 +33,20 @@ type Policy struct {
 	// by what is seen at the reset.
 	Graph      []Node  `json:"graph,omitempty"`
 	GraphWorth float64 `json:"graph_worth,omitempty"`
+}
+
+// Trials are some episodes, with their mean discounted return, its standard Error, and what the rules Expected.
+type Trials struct {
+	Episodes int     `json:"episodes"`
+	Earned   float64 `json:"earned"`
+	Error    float64 `json:"error"`
+	Expected float64 `json:"expected"`
+}
+
+// Evidence counts the States that a policy may pass through, and those in which a log has Supported its action.
+type Evidence struct {
+	States    int `json:"states"`
+	Supported int `json:"supported"`
 }
 
 // A Choice is one rule of a policy, which applies in so many States.
@@ -57,14 +78,42 @@ func (p Policy) String() string {
 		title = "Policy for the goal " + phrase.Printable(p.Goal)
 	}
 	switch {
-	case p.Goal != "" && p.Worth <= 0:
+	case p.Goal != "" && max(p.Worth, p.expected()) <= 0:
 		return title + "\n  None: by the rules so far, nothing leads there. Run for longer.\n"
 	case p.Graph == nil:
-		return title + " (the first rule that fits)\n" + p.rulesText()
+		return title + " (the first rule that fits)\n" + p.rulesText() + p.groundsText()
 	case p.Goal == "":
-		title += fmt.Sprintf(" (worth %.4g by the rules, at a discount of %v)", p.Worth, p.Discount)
+		title += fmt.Sprintf(" (worth %.4g by the rules, at a discount of %v)", p.expected(), p.Discount)
 	}
-	return title + "\n" + p.graphText()
+	return title + "\n" + p.graphText() + p.groundsText()
+}
+
+// expected returns the worth by the rules alone.
+func (p Policy) expected() float64 {
+	if p.Trials != nil {
+		return p.Trials.Expected
+	}
+	return p.Worth
+}
+
+// groundsText says how far the policy can be relied on.
+func (p Policy) groundsText() (text string) {
+	if p.Myopic {
+		text += "  It looks no further than the next reward.\n"
+	}
+	if e := p.Evidence; e != nil && e.Supported == e.States {
+		text += "  The steps hold evidence for its action in every state that it may pass through.\n"
+	} else if e != nil {
+		text += fmt.Sprintf("  The steps hold evidence for its action in %d of the %d states that it may pass through. Elsewhere it trusts the rules.\n", e.Supported, e.States)
+	}
+	if t := p.Trials; t != nil {
+		text += fmt.Sprintf("  In %s it earned %.4g ± %.2g, at a discount of %v.", phrase.Plural(t.Episodes, "trial"), t.Earned, t.Error, p.Discount)
+		if !p.Myopic {
+			text += fmt.Sprintf(" The rules expect %.4g.", t.Expected)
+		}
+		text += "\n"
+	}
+	return text
 }
 
 func (p Policy) rulesText() string {
@@ -80,7 +129,7 @@ func (p Policy) rulesText() string {
 	}
 	table.Flush()
 	if more := len(p.Rules) - mostShown; more > 0 {
-		fmt.Fprintf(&text, "  and %d more rules\n", more)
+		fmt.Fprintf(&text, "  and %d more rules: few states share a best action. --format json lists them all\n", more)
 	}
 	return text.String()
 }
@@ -97,8 +146,8 @@ func (p Policy) graphText() string {
 			fmt.Fprintf(&text, "  %-*s  %s\n", width, labels[i], node.edgesText())
 		}
 	}
-	if p.GraphWorth < p.Worth-0.01*math.Abs(p.Worth) {
-		fmt.Fprintf(&text, "  This outline is worth %.4g. The policy itself keeps the odds of each hidden value, and is worth %.4g.\n", p.GraphWorth, p.Worth)
+	if worth := p.expected(); p.GraphWorth < worth-0.01*math.Abs(worth) {
+		fmt.Fprintf(&text, "  This outline is worth %.4g. The policy itself keeps the odds of each hidden value, and is worth %.4g.\n", p.GraphWorth, worth)
 	}
 	return text.String()
 }

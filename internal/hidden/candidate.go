@@ -190,8 +190,8 @@ func (c *candidate) dropUnread() {
 			}
 		}
 	}
-	for k := range c.live {
-		if !read[k] {
+	for k, e := range c.live {
+		if !read[k] && !(e.Latch && c.Planning) {
 			c.elements[k] = nil
 		}
 	}

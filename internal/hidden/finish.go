@@ -134,6 +134,9 @@ func (c *candidate) order(k int) []Value {
 // slipRate estimates how often an element's updates go wrong, as Good and Turing would: by the share of
 // steps whose value and event were met only once or twice.
 func (c *candidate) slipRate(k int) float64 {
+	if c.elements[k].Latch { // it is whatever its update makes it
+		return 0
+	}
 	drivers := c.elements[k].Drivers
 	events, ok := c.combine(drivers, c.mostEvents())
 	if !ok {

@@ -21,6 +21,8 @@ type Settings struct {
 	// RewardOutputs are the outputs that judge a step and do not describe the world, such as a reward.
 	// They are predicted, but are no part of the next step's context.
 	RewardOutputs []int
+	// Amounts holds, for the output that is the reward, the number that each of its values stands for.
+	Amounts map[int][]float64
 	// Scales are those of the outputs that hold whole numbers.
 	Scales map[int]schema.Scale
 	// Given are the outputs that something else predicts. They are context, and get no rules.
@@ -83,6 +85,11 @@ func (r *Decoding) fit(ctx context.Context, settings Settings, rng *rand.Rand) *
 		c := s.resume(ctx)
 		if c == nil {
 			break
+		}
+		if c.Planning {
+			if idle, together := c.together(nil); together {
+				return c.withLatches(ctx, idle)
+			}
 		}
 		if c.fullyObserved() {
 			return c.revised(c.liveElements()).withExactTrees()

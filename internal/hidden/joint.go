@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/par"
 	"github.com/piaget/piaget/internal/schema"
@@ -30,29 +31,91 @@ type Joint struct {
 	Settled []int `json:"settled,omitempty"`
 	// Comparisons are further features, which follow the theory's.
 	Comparisons []Comparison `json:"comparisons,omitempty"`
+	// Idle lists the outputs that are summed out.
+	Idle []int `json:"idle,omitempty"`
+	// Table, if not nil, stands in place of the trees.
+	Table *Table `json:"table,omitempty"`
+	// Myopic says that only the next reward is foreseen, and nothing that follows it.
+	Myopic bool `json:"myopic,omitempty"`
 }
 
-// Joint grows the trees on the rows at which an action was taken. The decoding may have been given
-// other values for some outputs than those that the theory knows.
-//
-// Where an element is left to chance, the theory's own trees are kept: they were grown on its values
-// as hindsight gave them, which a decoding lacks.
-func (r *Decoding) Joint(settings Settings, other []int) *Joint {
-	joint, stochastic := r.Theory.Apart(), r.Theory.Chancy()
-	if len(r.Rows) == 0 || stochastic && other == nil {
+// A Form is a kind of joint.
+type Form int
+
+// The forms of joint.
+const (
+	// Factored has a tree for each output, unless many sensors change together. Then it is Tabular.
+	Factored Form = iota
+	// Tabular has a [Table].
+	Tabular
+	// Myopic foresees only the next reward.
+	Myopic
+)
+
+// JointOptions say what a joint is for.
+type JointOptions struct {
+	Form Form
+	// Needed are the outputs that must not be idle.
+	Needed []int
+	// Graded are those for which the decoding has been given other values than the theory knows.
+	Graded []int
+}
+
+// Joint returns one for the rows at which an action was taken.
+func (r *Decoding) Joint(settings Settings, options JointOptions) *Joint {
+	joint := r.Theory.Apart()
+	if len(r.Rows) == 0 {
 		return joint
 	}
-	joint.Comparisons = settings.Comparisons
-	joint.Grown, joint.Margins = map[int]*schema.Schema{}, map[int]*schema.Schema{}
 	c := newSearch(r.latest(settings), settings, nil).inherit()
+	if options.Form == Myopic {
+		return c.myopic(joint, options.Graded)
+	}
+	if idle, together := c.together(options.Needed); together || options.Form == Tabular {
+		if !together {
+			idle = c.idle(options.Needed)
+		}
+		joint.Idle, joint.Table = idle, c.tabulate(idle)
+		return joint
+	}
+	return c.growTrees(joint, options)
+}
+
+// idle returns the exogenous outputs that nothing else depends on, apart from the needed ones.
+func (c *candidate) idle(needed []int) []int {
+	exogenous := c.exogenous(needed, 0)
+	if exogenous == nil {
+		return nil
+	}
+	return c.unread(exogenous, c.jointTasks())
+}
+
+// growTrees gives a joint its own trees. Where an element is left to chance, the theory's are kept: they were
+// grown on its values as hindsight gave them, which a decoding lacks.
+func (c *candidate) growTrees(joint *Joint, options JointOptions) *Joint {
+	joint.Idle = c.idle(options.Needed)
+	fading := lists.Keep(c.RewardOutputs, c.fades)
+	stochastic := c.decoding.Theory.Chancy()
+	if stochastic && len(options.Graded)+len(fading) == 0 {
+		return joint
+	}
+	joint.Comparisons = c.Comparisons
+	joint.Grown, joint.Margins = map[int]*schema.Schema{}, map[int]*schema.Schema{}
+	idle := slices.Concat(c.featuresOfKind(Previous, joint.Idle), c.featuresOfKind(Result, joint.Idle))
 	tasks := c.jointTasks()
 	grown := par.Map(len(tasks), func(j int) jointOutput {
-		task := tasks[j]
-		if slices.Contains(other, j) {
-			task.Scale = nil
-		} else if stochastic {
+		task, unread := tasks[j], idle
+		graded, fades := slices.Contains(options.Graded, j), slices.Contains(fading, j)
+		if slices.Contains(joint.Idle, j) || stochastic && !graded && !fades {
 			return jointOutput{}
 		}
+		if graded {
+			task.Scale = nil
+		}
+		if fades {
+			unread = slices.Concat(idle, c.hiddenFeatures())
+		}
+		task.Context = slices.DeleteFunc(task.Context, func(f int) bool { return joint.madeOf(c.decoding.Theory, f, among(unread)) })
 		return c.growJointOutput(joint, j, task)
 	})
 	for j, g := range grown {
@@ -69,6 +132,25 @@ func (r *Decoding) Joint(settings Settings, other []int) *Joint {
 	return joint
 }
 
+func among(features []int) func(int) bool {
+	return func(f int) bool { return slices.Contains(features, f) }
+}
+
+// myopic leaves a joint only the rewards, by trees that read no result.
+func (c *candidate) myopic(joint *Joint, graded []int) *Joint {
+	joint.Myopic = true
+	joint.Idle = slices.DeleteFunc(c.allOutputs(), func(j int) bool { return c.Amounts[j] != nil })
+	joint.Grown = map[int]*schema.Schema{}
+	for _, j := range graded {
+		task := c.jointTasks()[j]
+		task.Scale = nil
+		task.Context = slices.DeleteFunc(task.Context, func(f int) bool { return f >= len(c.features) || c.is(Result)(f) })
+		joint.Grown[j] = schema.Grow(task)
+		joint.Trees[j] = joint.Grown[j]
+	}
+	return joint
+}
+
 // A jointOutput is one output's part of a joint. It is exact if equal situations have had equal results.
 type jointOutput struct {
 	tree, margin *schema.Schema
@@ -79,11 +161,9 @@ func (c *candidate) growJointOutput(joint *Joint, j int, task schema.Task) joint
 	_, contradicted := repeats(task)
 	task.Exact = !contradicted
 	grown := jointOutput{tree: c.growJoint(task), exact: task.Exact}
-	result := func(feature int) bool {
-		return slices.ContainsFunc(joint.Sources(c.decoding.Theory, feature), c.is(Result))
-	}
+	result := func(f int) bool { return joint.madeOf(c.decoding.Theory, f, c.is(Result)) }
 	if contradicted && slices.ContainsFunc(grown.tree.Features(), result) {
-		task.Context = c.outputTask(j).Context
+		task.Context = slices.DeleteFunc(slices.Clone(task.Context), func(f int) bool { return f >= len(c.features) || result(f) })
 		grown.margin = schema.Grow(task)
 	}
 	return grown
@@ -98,6 +178,14 @@ func (j *Joint) Link(theory *Theory, sizes []int, scales map[int]schema.Scale) e
 	}
 	if slices.ContainsFunc(features, func(f int) bool { return f < theory.Inputs || f >= theory.Feature(Hidden, 0) }) {
 		return errors.New("a joint reads an output that does not exist")
+	}
+	if !allBelow(j.Idle, len(theory.Outputs)) {
+		return errors.New("a joint leaves out an output that does not exist")
+	}
+	if j.Table != nil {
+		if err := j.Table.link(theory, sizes); err != nil {
+			return err
+		}
 	}
 	sizes = slices.Concat(sizes, slices.Repeat([]int{int(Below)}, len(j.Comparisons)))
 	for _, trees := range []map[int]*schema.Schema{j.Grown, j.Margins} {
@@ -168,8 +256,13 @@ func (c *candidate) growJoint(task schema.Task) *schema.Schema {
 }
 
 // actedRows returns the distinct rows at which an action was taken.
-func (c *candidate) actedRows() []int32 {
-	return slices.DeleteFunc(slices.Clone(c.task(0).Rows), func(row int32) bool { return c.decoding.Table.IsReset(int(row), c.Logged()) })
+func (c *candidate) actedRows() []int32 { return c.decoding.acted(c.task(0).Rows) }
+
+// actedRows returns all the rows that count and at which an action was taken.
+func (r *Decoding) actedRows() []int32 { return r.acted(r.Rows) }
+
+func (r *Decoding) acted(rows []int32) []int32 {
+	return slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return r.Table.IsReset(int(row), r.Theory.Logged()) })
 }
 
 // jointTasks returns, for each output, the task of predicting it with the earlier ones in view.
@@ -232,33 +325,9 @@ func (j *Joint) Sources(theory *Theory, feature int) []int {
 	return []int{feature}
 }
 
-// Reads reports, for each feature, whether it is settled, or the trees or a theory's updates depend on it.
-func (j *Joint) Reads(theory *Theory) []bool {
-	read := make([]bool, theory.Feature(Hidden, len(theory.Elements))+len(j.Comparisons))
-	for _, f := range j.Settled {
-		read[f] = true
-	}
-	note := func(tree *schema.Schema, own int) {
-		for _, s := range tree.Excited(nil) {
-			if !s.IsDecider() {
-				for _, f := range append(j.Sources(theory, s.Feature), s.Feature) {
-					read[f] = true
-				}
-			} else if s.Relative() {
-				read[own] = true
-			}
-		}
-	}
-	for output, tree := range j.Trees {
-		note(tree, theory.Feature(Previous, output))
-	}
-	for output, tree := range j.Margins {
-		note(tree, theory.Feature(Previous, output))
-	}
-	for k, e := range theory.Elements {
-		note(e.Update, theory.Feature(Hidden, k))
-	}
-	return read
+// madeOf reports whether any of a feature's sources passes a test.
+func (j *Joint) madeOf(theory *Theory, feature int, test func(int) bool) bool {
+	return slices.ContainsFunc(j.Sources(theory, feature), test)
 }
 
 // Apart returns the joint in which the outputs go by the theory's own trees, each by itself.

@@ -22,6 +22,9 @@ func (c *candidate) fullyObserved() bool {
 	}
 	rows, most := c.actedRows(), 0.0
 	for j := range c.outputs {
+		if c.Planning && c.fades(j) {
+			continue
+		}
 		task := c.task(j)
 		task.Rows, task.Context = rows, c.sensors
 		share, contradicted := repeats(task)
@@ -37,7 +40,8 @@ func (c *candidate) fullyObserved() bool {
 func (c *candidate) withExactTrees() *candidate {
 	for j := range c.outputs {
 		task := c.outputTask(j)
-		task.Exact, task.NoiseModel = true, mdl.NoiseModel{}
+		task.Exact = !(c.Planning && c.fades(j))
+		task.NoiseModel = mdl.NoiseModel{}
 		c.outputs[j] = schema.Grow(task)
 	}
 	return c

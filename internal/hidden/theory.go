@@ -153,6 +153,8 @@ type Recipe struct {
 	InputOnly bool `json:"blind,omitempty"`
 	// Whole says that it came from a large HMM, as all the state of the outputs that it explains.
 	Whole bool `json:"whole,omitempty"`
+	// Latch says that it was found for a [Table], and is kept whether or not a tree reads it.
+	Latch bool `json:"latch,omitempty"`
 }
 
 // Size returns the number of the element's values.

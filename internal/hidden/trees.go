@@ -83,7 +83,7 @@ func (c *candidate) updateTask(k int) schema.Task {
 	task := c.task(0)
 	task.Choices = c.choices
 	task.NoiseModel = c.updateNoiseModel()
-	task.Exact = c.exact
+	task.Exact = c.exact || c.elements[k].Latch
 	task.Target = c.next(k, task.Rows)
 	task.Earlier = c.path(k).Rows
 	drivers := c.elements[k].Drivers

@@ -15,6 +15,22 @@ func Choice(n int) float64 { return math.Log2(float64(max(n, 1))) }
 // Orders is the cost of naming one order of n things.
 func Orders(n int) float64 { return Rising(1, n) }
 
+// Multinomial is the length of a sequence with some counts of each symbol, in Krichevsky and Trofimov's code.
+func Multinomial(counts []int) (bits float64) {
+	const prior = 0.5
+	total := 0
+	for _, n := range counts {
+		if n > 0 {
+			bits -= Rising(prior, n)
+			total += n
+		}
+	}
+	if total == 0 {
+		return 0
+	}
+	return bits + Rising(prior*float64(len(counts)), total)
+}
+
 // Rising is log2 of the rising factorial a·(a+1)·…·(a+n-1), of which Dirichlet-multinomial codes are made.
 func Rising(a float64, n int) float64 {
 	if n <= 12 {

@@ -63,10 +63,13 @@ func gradeCuts(rewards []float64) (cuts []float64) {
 	return slices.Compact(cuts)
 }
 
-// observation returns the number of some outputs. A graded reward is no part of them.
+// observation returns the number of some outputs. A graded reward is no part of them, and nor is an idle output.
 func (u *Unfolding) observation(outputs []experience.Value) int {
+	outputs = slices.Clone(outputs)
+	for _, j := range u.joint.Idle {
+		outputs[j] = experience.Missing
+	}
 	if u.joint.Grades != nil {
-		outputs = slices.Clone(outputs)
 		outputs[u.reward] = experience.Missing
 	}
 	return u.observations.number(outputs)

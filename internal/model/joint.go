@@ -34,26 +34,45 @@ func (m *Model) savedJoint() *Joint {
 	return m.Policy.Joint
 }
 
+// form returns the one that the joint is of.
+func (j *Joint) form() hidden.Form {
+	switch {
+	case j.Table != nil:
+		return hidden.Tabular
+	case j.Myopic:
+		return hidden.Myopic
+	}
+	return hidden.Factored
+}
+
+// serves reports whether the joint, which may be nil, foresees some outputs.
+func (j *Joint) serves(needed []int) bool {
+	return j != nil && !slices.ContainsFunc(needed, func(output int) bool { return slices.Contains(j.Idle, output) })
+}
+
 // fitJoint fits one to a decoding of the remembered steps.
-func (m *Model) fitJoint(decoding *hidden.Decoding) *Joint {
+func (m *Model) fitJoint(decoding *hidden.Decoding, options hidden.JointOptions) *Joint {
 	if m.Settings.Paper { // a plan has only the published method's own rules to go by
-		return &Joint{Joint: *m.Theory.Apart(), Starts: m.starts()}
+		return &Joint{Joint: *m.Theory.Apart()}
 	}
-	joint := &Joint{Grades: m.gradeRewards(decoding), Starts: m.starts()}
-	var graded []int
+	joint := &Joint{Grades: m.gradeRewards(decoding)}
 	if joint.Grades != nil {
-		graded = []int{m.Output(experience.Reward)}
+		options.Graded = []int{m.Output(experience.Reward)}
 	}
-	joint.Joint = *decoding.Joint(ColumnSettings(m.Theory.Frame, m.Layout, m.Vocabularies, true), graded)
+	joint.Joint = *decoding.Joint(ColumnSettings(m.Theory.Frame, m.Layout, m.Vocabularies, true), options)
+	joint.Starts = m.starts(joint.Idle)
 	return joint
 }
 
-func (m *Model) starts() (starts []Start) {
+// starts leaves the idle outputs missing.
+func (m *Model) starts(idle []int) (starts []Start) {
 	var seen Numbering
 	outputs := make([]experience.Value, len(m.Layout.Outputs))
 	for _, row := range m.resets() {
 		for j, column := range m.Memory.Columns[m.Theory.Logged():] {
-			outputs[j] = column[row]
+			if !slices.Contains(idle, j) {
+				outputs[j] = column[row]
+			}
 		}
 		i := seen.number(outputs)
 		if i == len(starts) {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/schema"
 )
 
@@ -19,8 +21,17 @@ type partialOutcome struct {
 
 // foresee returns the outcomes of the situation, one output after another.
 func (u *Unfolding) foresee() (outcomes []Outcome) {
+	if u.joint.Table != nil {
+		return u.lookUp()
+	}
 	prospects := []partialOutcome{{p: 1}}
 	for j, tree := range u.joint.Trees {
+		if slices.Contains(u.joint.Idle, j) {
+			for i := range prospects {
+				prospects[i].results = append(prospects[i].results, experience.Missing)
+			}
+			continue
+		}
 		earlier, heirs := u.of(hidden.Previous)[j], make([][]partialOutcome, len(prospects))
 		for i, before := range prospects {
 			copy(u.of(hidden.Result), before.results)
@@ -43,6 +54,32 @@ func (u *Unfolding) foresee() (outcomes []Outcome) {
 		outcomes = u.update(outcomes, whole.p, nil)
 	}
 	return outcomes
+}
+
+// lookUp returns the outcomes that the joint's table has for the situation. An action that was never taken
+// there is expected to change nothing, and to cost as much as any has.
+func (u *Unfolding) lookUp() (outcomes []Outcome) {
+	support := float64(u.tabled())
+	for _, transition := range u.joint.Table.After(u.situation) {
+		u.joint.Table.Results(transition, u.of(hidden.Result))
+		outcomes = u.update(outcomes, float64(transition.N)/support, nil)
+	}
+	if outcomes != nil {
+		return outcomes
+	}
+	copy(u.of(hidden.Result), u.of(hidden.Previous))
+	u.size++
+	stay := u.outcome(1, u.of(hidden.Hidden))
+	stay.Reward = slices.Min(append(lists.Keep(u.rewards, numeric.Finite), 0))
+	return []Outcome{stay}
+}
+
+// tabled returns the number of steps that the joint's table has for the situation.
+func (u *Unfolding) tabled() (support int) {
+	for _, transition := range u.joint.Table.After(u.situation) {
+		support += transition.N
+	}
+	return support
 }
 
 // fit shifts probability among each prospect's heirs until the j-th result has the given odds, as nearly
@@ -97,6 +134,9 @@ func (u *Unfolding) update(outcomes []Outcome, p float64, elements []experience.
 	if k == len(u.model.Theory.Elements) {
 		u.size++
 		return append(outcomes, u.outcome(p, elements))
+	}
+	if u.joint.Myopic || !u.read[u.model.Theory.Feature(hidden.Hidden, k)] {
+		return u.update(outcomes, p, append(elements, experience.Missing))
 	}
 	for v, share := range u.odds(u.model.Theory.Elements[k].Update.Decide(u.situation), u.of(hidden.Hidden)[k]) {
 		if u.size <= MaxOutcomes {

@@ -42,11 +42,25 @@ func (m *Model) WithPolicy(p *Policy) *Model {
 	return &with
 }
 
-// WithPolicyOf returns the model with the policy of one that was learned from its steps without some outputs.
-// It keeps that one's rules too.
+// WithPolicyOf returns the model with the policy of one that was learned from some of its steps or outputs.
+// It keeps that one's rules too, unless they are its own.
 func (m *Model) WithPolicyOf(narrowed *Model) *Model {
+	if narrowed.Narrowed() != nil || m.Theory == narrowed.Theory && m.Laws == narrowed.Laws && m.keepsScales(narrowed) {
+		return m.WithPolicy(narrowed.Policy)
+	}
 	file := narrowed.file("")
 	return m.WithPolicy(&Policy{Policy: narrowed.Policy.Policy, Narrowed: &file, narrowed: narrowed})
+}
+
+// keepsScales reports whether the outputs that were whole numbers in an earlier model still are.
+func (m *Model) keepsScales(earlier *Model) bool {
+	own := scales(m.Layout, m.Vocabularies)
+	for j := range scales(earlier.Layout, earlier.Vocabularies) {
+		if own[j] == nil {
+			return false
+		}
+	}
+	return true
 }
 
 // Inheriting returns the model with the policy of an earlier one that has the same states. The joint odds are
@@ -54,7 +68,7 @@ func (m *Model) WithPolicyOf(narrowed *Model) *Model {
 func (m *Model) Inheriting(earlier *Model) *Model {
 	p := *earlier.Policy
 	if p.Joint != nil {
-		p.Joint = m.fitJoint(m.Decoding())
+		p.Joint = m.fitJoint(m.Decoding(), hidden.JointOptions{Form: p.Joint.form()})
 	}
 	return m.WithPolicy(&p)
 }
@@ -72,7 +86,7 @@ func (u *Unfolding) Tabulate(actions [][]string, policy map[int]int) *PolicyTabl
 	t := &PolicyTable{Actions: actions}
 	theory := u.model.Theory
 	for part := range len(u.joint.Trees) + len(theory.Elements) {
-		if part >= len(u.joint.Trees) || u.read[theory.Feature(hidden.Previous, part)] {
+		if u.read[u.feature(part)] {
 			t.Parts = append(t.Parts, part)
 		}
 	}

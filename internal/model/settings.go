@@ -7,6 +7,7 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/hidden"
+	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/schema"
 )
@@ -15,6 +16,9 @@ import (
 // a theory one for planning: no column's name does.
 func ColumnSettings(frame hidden.Frame, layout experience.Layout, vocabularies []*experience.Vocabulary, planning bool) hidden.Settings {
 	settings := hidden.Settings{Scales: scales(layout, vocabularies), Planning: planning, RewardOutputs: RewardOutputs(layout)}
+	if j := lists.IndexFold(layout.Outputs, experience.Reward); j >= 0 {
+		settings.Amounts = map[int][]float64{j: Amounts(vocabularies[frame.Logged()+j])}
+	}
 	settings.Comparisons = comparisons(frame, vocabularies[frame.Logged():], settings)
 	return settings
 }

@@ -27,6 +27,9 @@ func (u *Unfolding) Belief(t *Tracker, episode string) iter.Seq2[int, float64] {
 			if k == len(u.model.Theory.Elements) {
 				return yield(u.state(t.Filter.Last(), elements), p)
 			}
+			if !u.read[u.model.Theory.Feature(hidden.Hidden, k)] {
+				return suppose(append(elements, experience.Missing), p)
+			}
 			for v := experience.Value(1); int(v) <= u.model.Theory.Elements[k].Size(); v++ {
 				if share := t.Filter.Belief(k, v); share > 0 && !suppose(append(elements, v), p*share) {
 					return false
@@ -42,6 +45,14 @@ func (u *Unfolding) Belief(t *Tracker, episode string) iter.Seq2[int, float64] {
 // output that is no part of states is missing. Do not change them.
 func (u *Unfolding) Parts(state int) []experience.Value { return u.states.items[state] }
 
+// Elements returns the number of hidden elements that are part of states.
+func (u *Unfolding) Elements() (n int) {
+	for k := range u.model.Theory.Elements {
+		n += numeric.Count(u.read[u.model.Theory.Feature(hidden.Hidden, k)])
+	}
+	return n
+}
+
 // feature returns the feature that a part of a state is.
 func (u *Unfolding) feature(part int) int {
 	if k := part - len(u.joint.Trees); k >= 0 {
@@ -52,7 +63,7 @@ func (u *Unfolding) feature(part int) int {
 
 // Grounds are what the outcomes of an action in a state rest on.
 type Grounds struct {
-	// Parts says, for each of the state's, whether the rules go by it.
+	// Parts says, for each of the state's, whether the rules go by it. It is nil for a table, which goes by all.
 	Parts []bool
 	// Support is the number of steps behind the least supported of those rules.
 	Support int
@@ -64,6 +75,10 @@ type Grounds struct {
 
 // Grounds returns what the outcomes of an action in a state rest on.
 func (u *Unfolding) Grounds(state, action int) Grounds {
+	if u.joint.Table != nil {
+		u.enter(state, action)
+		return Grounds{Support: u.tabled()}
+	}
 	theory, outputs := u.model.Theory, len(u.joint.Trees)
 	g := Grounds{Parts: make([]bool, len(u.Parts(state))), Support: u.model.RememberedRows()}
 	outcomes, _ := u.Outcomes(state, action)
@@ -72,6 +87,9 @@ func (u *Unfolding) Grounds(state, action int) Grounds {
 		copy(u.of(hidden.Result), u.observations.items[o.Observation])
 		u.compare()
 		for part, s := range slices.Concat(u.joint.Trees, theory.Trees()[outputs:]) {
+			if slices.Contains(u.joint.Idle, part) || part >= outputs && (u.joint.Myopic || !u.read[u.feature(part)]) {
+				continue
+			}
 			for ; !s.IsDecider(); s = s.Likeliest(u.situation[s.Feature]) {
 				for _, f := range u.joint.Sources(theory, s.Feature) {
 					if kind, i := theory.Split(f); kind == hidden.Hidden {

@@ -20,9 +20,9 @@ const MaxOutcomes = 1 << 21
 // ErrTooLarge says that an unfolding has reached [MaxOutcomes].
 var ErrTooLarge = fmt.Errorf("the rules unfold into more than %d outcomes, too many to plan over: leave out the sensors that do not matter", MaxOutcomes)
 
-// An Unfolding is a model as a finite decision problem. A state is a value for each hidden element
-// and for each last output that is sure or that some rule reads. An observation is a value for each
-// output. Both are numbered from 0 as they are met, and outcomes are worked out when first asked for.
+// An Unfolding is a model as a finite decision problem. A state is a value for each hidden element and last
+// output that some rule reads, and for each that is sure. An observation is a value for each output that is
+// not idle. Both are numbered from 0 as they are met, and outcomes are worked out when first asked for.
 //
 // Only results that a rule has met are given a probability. One unfolding is for one goroutine.
 type Unfolding struct {
@@ -60,21 +60,23 @@ func (m *Model) Unfold(actions [][]string) *Unfolding { return m.UnfoldWith(acti
 
 // UnfoldOptions adjust an [Unfolding].
 type UnfoldOptions struct {
-	// Needed are the outputs that are part of each state, whether or not a rule reads them.
-	Needed []int
+	// Form is that of the joint, if one has to be fitted.
+	Form hidden.Form
+	// Needed are outputs that each observation has to hold, even if nothing depends on them. Masks are part of each state too.
+	Needed, Masks []int
 }
 
 // UnfoldWith is [Model.Unfold] with options.
 func (m *Model) UnfoldWith(actions [][]string, options UnfoldOptions) *Unfolding {
 	var u *Unfolding
-	if joint := m.savedJoint(); joint != nil {
+	if joint := m.savedJoint(); joint.serves(options.Needed) {
 		u = m.unfold(joint)
 	} else {
 		decoding := m.Decoding()
-		u = m.unfold(m.fitJoint(decoding))
+		u = m.unfold(m.fitJoint(decoding, hidden.JointOptions{Form: options.Form, Needed: slices.Concat(options.Needed, options.Masks)}))
 		u.decoding, u.err = decoding, m.CheckSteps()
 	}
-	for _, j := range options.Needed {
+	for _, j := range options.Masks {
 		u.read[m.Theory.Feature(hidden.Previous, j)] = true
 	}
 	for _, action := range actions {
@@ -100,6 +102,9 @@ func (m *Model) unfold(joint *Joint) *Unfolding {
 
 // Joint returns what the unfolding goes by, for a [Policy] to keep. Do not change it.
 func (u *Unfolding) Joint() *Joint { return u.joint }
+
+// Form returns that of the joint.
+func (u *Unfolding) Form() hidden.Form { return u.joint.form() }
 
 // values looks up the symbols of consecutive columns.
 func (m *Model) values(column int, symbols []string) []experience.Value {
@@ -145,6 +150,8 @@ func (u *Unfolding) Starts() ([]Outcome, error) {
 	start = func(k int, p float64) {
 		switch {
 		case u.size > MaxOutcomes:
+		case k < len(theory.Elements) && !u.read[theory.Feature(hidden.Hidden, k)]:
+			start(k+1, p)
 		case k < len(theory.Elements):
 			for v, share := range u.odds(theory.Elements[k].Start, 1) {
 				u.situation[theory.Feature(hidden.Hidden, k)] = v
@@ -195,8 +202,8 @@ func (u *Unfolding) of(kind hidden.Kind) []experience.Value {
 
 func (u *Unfolding) outcome(p float64, elements []experience.Value) Outcome {
 	results := u.of(hidden.Result)
-	o := Outcome{Probability: p, Observation: u.observation(results), Next: u.state(results, elements)}
-	if u.end >= 0 {
+	o := Outcome{Probability: p, Observation: u.observation(results), Next: u.state(results, elements), End: u.joint.Myopic}
+	if u.end >= 0 && !o.End {
 		o.End = experience.Ends(u.model.Vocabularies[u.model.Theory.Logged()+u.end].Symbol(results[u.end]))
 	}
 	if u.reward >= 0 && int(results[u.reward]) < len(u.rewards) && numeric.Finite(u.rewards[results[u.reward]]) {
@@ -208,9 +215,9 @@ func (u *Unfolding) outcome(p float64, elements []experience.Value) Outcome {
 // state returns the state after some outputs.
 func (u *Unfolding) state(outputs, elements []experience.Value) int {
 	values := slices.Concat(outputs, elements)
-	for j := range outputs {
-		if !u.read[u.model.Theory.Feature(hidden.Previous, j)] {
-			values[j] = experience.Missing
+	for part := range values {
+		if !u.read[u.feature(part)] {
+			values[part] = experience.Missing
 		}
 	}
 	return u.states.number(values)

@@ -1,0 +1,246 @@
+package agent
+
+// The end of a run holds its plans against the world. Rules that predict well may still mislead a plan, which
+// seeks out the very places where they promise too much.
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/rule"
+)
+
+const (
+	// The last 1/trialShare of a run goes to trials, if it has leastSteps or leastEpisodes.
+	trialShare, leastSteps, leastEpisodes = 10, 1000, 100
+	// mostRevisions is how often plans are made anew, with the steps that refuted them.
+	mostRevisions = 12
+)
+
+// A race is a planner's policy until trials are due. From then on each episode is a trial of one of a few plans,
+// the likeliest to be the best by an upper confidence bound.
+type race struct {
+	*Planner
+	steps, episodes int // until trials are due
+	// rewarded says that some step has earned or cost anything. Until then no plan is better than another.
+	rewarded bool
+	due, off bool
+
+	contenders []*contender // the first is made on all that the rules say
+	revisions  int
+
+	// The trial in hand.
+	trying   *contender
+	earned   float64
+	discount float64
+	actions  int
+}
+
+// A contender is a plan with the discounted return of each of its trials.
+type contender struct {
+	savablePlan
+	madeOn  *piaget.Model
+	returns []float64
+	// inherited says that the returns are those of the plan that it revises.
+	inherited bool
+}
+
+// newRace returns one for a run, or nil if that is too short or cannot be reset.
+func newRace(planner *Planner, options Options) *race {
+	if options.Steps == 0 && options.Episodes == 0 {
+		options.Steps = DefaultSteps
+	}
+	r := &race{Planner: planner, steps: math.MaxInt, episodes: math.MaxInt}
+	if options.Steps >= leastSteps {
+		r.steps = options.Steps - options.Steps/trialShare
+	}
+	if options.Episodes >= leastEpisodes {
+		r.episodes = options.Episodes - options.Episodes/trialShare
+	}
+	if planner.objective.spec.SingleReset || min(r.steps, r.episodes) == math.MaxInt {
+		return nil
+	}
+	return r
+}
+
+func (r *race) See(step piaget.Step) (reset bool) {
+	if r.due && isReset(step) && !r.off {
+		r.startTrial()
+	}
+	if r.trying != nil {
+		return r.score(step)
+	}
+	reset = r.Planner.See(step)
+	r.steps--
+	if reset || step.Last {
+		r.episodes--
+	}
+	r.rewarded = r.rewarded || !isReset(step) && r.objective.earns(step.Outputs) != 0
+	if r.due || min(r.steps, r.episodes) > 0 || !r.rewarded {
+		return reset
+	}
+	r.due = true
+	r.off = r.Kind() != SchemasAgent
+	return reset || !r.off
+}
+
+func (r *race) Act() []string {
+	if r.trying != nil {
+		return r.trying.Act()
+	}
+	return r.Planner.Act()
+}
+
+func (r *race) startTrial() {
+	switch {
+	case r.trying == nil:
+		r.enterFirst()
+	case r.trying.refuted(r.overdue()) && r.revisions < mostRevisions:
+		r.revise(r.trying)
+	}
+	if r.contenders == nil { // the error comes again with the result
+		r.off = true
+		return
+	}
+	r.trying = r.next()
+	r.earned = 0
+	r.discount = 1
+	r.actions = 0
+}
+
+// enterFirst enters the plan on the rules and, if that goes by hidden elements, two that lean on them less.
+func (r *race) enterFirst() {
+	model := r.learner.Model(r.ctx)
+	r.enter(model, piaget.Factored)
+	if r.contenders != nil && !r.contenders[0].remembers() {
+		return
+	}
+	r.enter(model, piaget.Tabular)
+	if r.objective.goal == nil {
+		r.enter(model, piaget.Myopic)
+	}
+}
+
+// enter adds a plan, unless there is one of its form or none can be made.
+func (r *race) enter(model *piaget.Model, form piaget.Form) {
+	if slices.ContainsFunc(r.contenders, func(c *contender) bool { return c.Form() == form }) {
+		return
+	}
+	if plan, err := r.objective.in(form).newPlan(r.ctx, model); err == nil {
+		r.contenders = append(r.contenders, &contender{savablePlan: plan, madeOn: model})
+	}
+}
+
+// revise makes a plan anew with all the steps so far, and gives it a rival that relies on no rule.
+func (r *race) revise(c *contender) {
+	r.revisions++
+	model := r.learner.Sketch()
+	if plan, err := r.objective.in(c.Form()).newPlan(r.ctx, model); err == nil {
+		*c = contender{plan, model, c.returns, true}
+	}
+	r.enter(model, piaget.Tabular)
+}
+
+// score counts a step of the trial in hand, and reports whether that is over.
+func (r *race) score(step piaget.Step) (over bool) {
+	c, m := r.trying, &r.objective
+	c.See(step)
+	won := m.met(step.Outputs)
+	if !isReset(step) {
+		r.earned += r.discount * m.earns(step.Outputs)
+		r.discount *= m.Discount
+		r.actions++
+	} else if won {
+		r.earned = 1
+	}
+	const negligible = 0.005
+	if !step.Last && !won && !r.overdue() && r.discount > negligible && r.actions < LongestPlay {
+		return false
+	}
+	if c.inherited {
+		c.returns, c.inherited = nil, false
+	}
+	c.returns = append(c.returns, r.earned)
+	return true
+}
+
+// overdue reports whether the trial has taken far longer than its plan expects, as it does if it goes in circles.
+func (r *race) overdue() bool {
+	const factor, slack = 3, 12
+	return float64(r.actions) > factor*r.trying.duration()+slack
+}
+
+// refuted reports whether trials fall short of what a plan expects, where their steps may mend that.
+// The odds of hidden elements that are left to chance come only of a whole reflection.
+func (c *contender) refuted(overdue bool) bool {
+	const least, deviations, tolerance = 3, 3, 0.05
+	p := c.policy()
+	if p.Graph != nil || p.Myopic {
+		return false
+	}
+	return overdue || len(c.returns) >= least && c.mean()+deviations*c.deviation()/c.root() < p.Worth-tolerance*math.Abs(p.Worth)
+}
+
+func (c *contender) mean() float64 { return stat.Mean(c.returns, nil) }
+
+func (c *contender) root() float64 { return math.Sqrt(float64(len(c.returns))) }
+
+func (c *contender) deviation() float64 {
+	if len(c.returns) < 2 {
+		return 0
+	}
+	return stat.StdDev(c.returns, nil)
+}
+
+// deviation returns the widest spread of any plan's returns. A few trials understate a plan's own.
+func (r *race) deviation() (widest float64) {
+	for _, c := range r.contenders {
+		widest = max(widest, c.deviation())
+	}
+	return widest
+}
+
+// next returns the plan to try. Each has a few trials first, and the first plan a few more.
+func (r *race) next() *contender {
+	const first, others, deviations = 4, 2, 2
+	for i, c := range r.contenders {
+		if c.inherited || len(c.returns) < others || i == 0 && len(c.returns) < first {
+			return c
+		}
+	}
+	spread := deviations * r.deviation()
+	return slices.MaxFunc(r.contenders, func(a, b *contender) int {
+		return cmp.Compare(a.mean()+spread/a.root(), b.mean()+spread/b.root())
+	})
+}
+
+// winner returns the first plan, unless another has earned more by a standard error. It is nil if there is none.
+func (r *race) winner() (best *contender) {
+	if r == nil || r.contenders == nil {
+		return nil
+	}
+	best = r.contenders[0]
+	for _, c := range lists.Keep(r.contenders[1:], func(c *contender) bool { return len(c.returns) > 1 }) {
+		if c.mean()-best.mean() > r.deviation()*math.Hypot(1/c.root(), 1/best.root()) {
+			best = c
+		}
+	}
+	return best
+}
+
+// keptIn returns a model of all the steps with the plan's policy, which states what it has earned.
+func (c *contender) keptIn(model *piaget.Model) *piaget.Model {
+	const deviations = 2
+	if p := c.policy(); len(c.returns) > 0 && !c.inherited && p.Trials == nil {
+		p.Trials = &rule.Trials{Episodes: len(c.returns), Earned: c.mean(), Error: c.deviation() / c.root(), Expected: p.Worth}
+		if math.Abs(p.Worth-c.mean()) > deviations*p.Trials.Error || p.Myopic {
+			p.Worth = c.mean()
+		}
+	}
+	return model.WithPolicyOf(c.savablePlan.keptIn(c.madeOn))
+}
