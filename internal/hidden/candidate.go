@@ -23,6 +23,8 @@ type element struct {
 	start, update *schema.Schema
 	// bitsBack is what the trees overpay for values that were drawn and not deduced.
 	bitsBack float64
+	// fitted is the large HMM that they were drawn from, or nil.
+	fitted *fitted
 	// version tells apart the elements of one reflection.
 	version int
 }

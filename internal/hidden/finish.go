@@ -25,6 +25,11 @@ func (c *candidate) finish() *Decoding {
 		}
 	}
 	c.align()
+	for k, e := range c.live {
+		if e.fitted != nil {
+			c.keepFitted(k)
+		}
+	}
 	t := &Theory{Frame: c.Frame, Gaps: c.decoding.Theory.Gaps}
 	for j, tree := range c.outputs {
 		t.Outputs = append(t.Outputs, Output{Size: c.features[c.Feature(Result, j)].Size, Tree: tree, Scale: c.Scales[j]})
@@ -88,7 +93,7 @@ func (c *candidate) compact() *candidate {
 	compacted := &candidate{search: c.search, features: slices.Clone(c.features[:c.Feature(Hidden, 0)]), outputs: slices.Clone(c.outputs)}
 	live := c.hiddenFeatures()
 	for k, e := range c.live {
-		moved := &element{Recipe: e.Recipe, bitsBack: e.bitsBack}
+		moved := &element{Recipe: e.Recipe, bitsBack: e.bitsBack, fitted: e.fitted}
 		moved.Drivers = slices.Clone(e.Drivers)
 		for i, f := range e.Drivers {
 			if at := slices.Index(live, f); at >= 0 {

@@ -98,7 +98,7 @@ func largeHMM(ctx context.Context, c *candidate) iter.Seq[proposal] {
 	case c == r.from:
 		return offer(proposal{rival: r.rival})
 	}
-	whole := newElement{&element{Recipe: r.whole.Recipe, bitsBack: r.whole.bitsBack}, r.whole.values}
+	whole := newElement{new(*r.whole.element), r.whole.values}
 	return offer(proposal{replaces: c.behind(r.outputs), adds: []newElement{whole}})
 }
 
@@ -230,10 +230,10 @@ func (c *candidate) fitWhole(ctx context.Context, p *markov.Problem, s scope) ne
 	}
 	c.memoryDue = true
 	if c.Planning {
-		path.BitsBack += mdl.PlanArc * float64(path.Arcs)
+		path.BitsBack += mdl.PlanArc * float64(len(path.Arcs))
 	}
 	recipe := Recipe{Drivers: union(s.inputs, c.featuresOfKind(Result, s.outputs)), Chance: true, InputOnly: true, Whole: true}
-	return newElement{&element{Recipe: recipe, bitsBack: path.BitsBack}, renumber(path.States)}
+	return newElement{&element{Recipe: recipe, bitsBack: path.BitsBack, fitted: &fitted{s, path.Arcs}}, renumber(path.States)}
 }
 
 // wholeElement returns the element that came from a large HMM, or -1.

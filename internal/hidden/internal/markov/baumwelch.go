@@ -18,8 +18,9 @@ func (m *model) resetCounts() {
 
 // emStep is one round of EM on the whole sample. Arcs that save fewer nats than the pruning threshold are
 // shrunk and not dropped, since several may do one job: as they fade, the last one's need rises, and it stays.
+// An arc with a prior is drawn towards that instead.
 func (m *model) emStep(pruning float64) {
-	const fastest, toll = 0.3, 0.1
+	const fastest, toll, shrinkage = 0.3, 0.1, 0.7
 	m.resetCounts()
 	m.dataBits = 0
 	for _, stretch := range m.stretches {
@@ -28,7 +29,9 @@ func (m *model) emStep(pruning float64) {
 	for i := range m.arcs {
 		a := &m.arcs[i]
 		a.count = a.uses
-		if a.need < pruning {
+		if a.prior > toll {
+			a.count += shrinkage * (a.prior - a.count)
+		} else if a.need < pruning {
 			a.count = a.count*max(fastest, a.need/pruning) - toll*(1-a.need/pruning)
 		}
 	}

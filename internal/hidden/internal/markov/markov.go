@@ -4,7 +4,7 @@
 // grammars. To get past local optima it splits states in two, runs Baum-Welch, merges the states and
 // drops the arcs that do not pay, and keeps the result if that saves bits. We split a state where the way into it
 // says something about the way out, and follow only the states within a beam, so that a round takes time in step
-// with the steps and hardly with the states. Like package automaton, it returns only a value for each row.
+// with the steps and hardly with the states.
 package markov
 
 import (
@@ -21,7 +21,8 @@ type Value = experience.Value
 // A Problem asks for the states behind some steps. Its slices have an entry for each row.
 type Problem struct {
 	Runs []experience.Run
-	// Actions and Results number, from 0, all that went into a step and all that came out.
+	// Actions and Results number, from 1, all that went into a step and all that came out. They are 0 at a row
+	// that does not count.
 	Actions, Results []int32
 	// Observed holds the state before each step as far as it shows. Start holds a better guess, or is nil.
 	Observed, Start []Value
@@ -63,13 +64,23 @@ func (p *Problem) Inconsistency() float64 {
 // MostStates is the limit on the states, the observed ones included.
 const MostStates = 1024
 
-// A Path is the state before each row, drawn from the posterior of a model with so many arcs.
+// A Path is the state before each row, drawn from the posterior of a model, with that model's arcs.
 type Path struct {
 	States []Value
-	Arcs   int
+	Arcs   []Arc
 	// BitsBack is what coding a drawn path costs more than coding the results needs. Bits-back coding refunds it.
 	BitsBack float64
 }
+
+// An Arc is a transition with its expected count. It is told by rows, so that it outlasts a renumbering: Step has its
+// action and result, and the path is in its states at From and To.
+type Arc struct {
+	Step, From, To int
+	Count          float64
+}
+
+// NoRow is the To of an arc into a state that only ends episodes.
+const NoRow = -1
 
 // Fit returns a path through the best model that it finds. It has no states if that does no better than
 // the observed ones, or ctx is done first.
@@ -79,13 +90,22 @@ func Fit(ctx context.Context, p Problem, rng *rand.Rand) Path {
 	if best == nil || ctx.Err() != nil {
 		return Path{}
 	}
-	path := Path{States: make([]Value, len(p.Actions)), Arcs: len(best.arcs)}
+	path := Path{States: make([]Value, len(p.Actions))}
+	steps, visits := make([]int, len(all.symbols)), slices.Repeat([]int{NoRow}, best.states)
 	for i, run := range p.Runs {
 		path.BitsBack += best.drawPath(all.stretches[i], rng, func(tick int, state int32, _ int) {
 			if tick > 0 {
-				path.States[run.From+tick-1] = Value(state)
+				row := run.From + tick - 1
+				path.States[row] = Value(state)
+				steps[all.stretches[i][tick]] = row
+				visits[state] = row
 			}
 		})
+	}
+	for _, a := range best.arcs {
+		if visits[a.from] != NoRow && p.Actions[steps[a.symbol]] > 0 {
+			path.Arcs = append(path.Arcs, Arc{steps[a.symbol], visits[a.from], visits[a.to], a.count})
+		}
 	}
 	return path
 }

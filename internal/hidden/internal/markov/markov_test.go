@@ -22,8 +22,8 @@ func walk(episodes int, seed uint64, step func(state, action int, rng *rand.Rand
 			states = append(states, state)
 			p.Observed = append(p.Observed, Value(result+2))
 			state, result = step(state, action, rng)
-			p.Actions = append(p.Actions, int32(action))
-			p.Results = append(p.Results, int32(result))
+			p.Actions = append(p.Actions, int32(action+1))
+			p.Results = append(p.Results, int32(result+1))
 		}
 	}
 	return p, states
@@ -86,8 +86,8 @@ func TestFindsEachTileOfALargeRoom(t *testing.T) {
 		p.Observed = append(p.Observed, Value(colours[tile]+1))
 		row := min(max(tile/width+[]int{-1, 1, 0, 0}[action], 0), height-1)
 		tile = row*width + min(max(tile%width+[]int{0, 0, -1, 1}[action], 0), width-1)
-		p.Actions = append(p.Actions, int32(action))
-		p.Results = append(p.Results, colours[tile])
+		p.Actions = append(p.Actions, int32(action+1))
+		p.Results = append(p.Results, colours[tile]+1)
 	}
 	path := Fit(t.Context(), p, rng).States
 	if share := agreement(path, truth); path == nil || slices.Max(path) > height*width+2 || share < 0.999 {

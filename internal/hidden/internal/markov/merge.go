@@ -156,21 +156,3 @@ func (m *model) merged(pairs []pair, further []arc) *model {
 	}
 	return m.newModel(m.states, arcs)
 }
-
-// analogues returns, for each common arc, a faint one between the same states for each other action with its result.
-// Where one action can slip into another, those are the arcs that are too rare to be found by themselves.
-func (m *model) analogues() (arcs []arc) {
-	const common, faint = 8, 1
-	alike := make([][]int32, m.results)
-	for number, s := range m.symbols {
-		alike[s.result] = append(alike[s.result], int32(number))
-	}
-	for _, a := range m.arcs {
-		for _, symbol := range alike[m.symbols[a.symbol].result] {
-			if w := (way{symbol, a.from, a.to}); a.count*a.p > common && m.find(w) == noArc {
-				arcs = append(arcs, arc{way: w, count: faint})
-			}
-		}
-	}
-	return arcs
-}

@@ -37,8 +37,7 @@ func (s *sample) search(ctx context.Context, p Problem, rng *rand.Rand) *model {
 	case best == observed:
 		return nil
 	case p.Thorough:
-		best = best.shrunk(ctx)
-		return best.merged(nil, best.analogues()).baumWelch(ctx, 4, 0).baumWelch(ctx, 6, mdl.LastArcPruning).overRelaxed(ctx)
+		return best.shrunk(ctx).withSlips(ctx).overRelaxed(ctx)
 	}
 	return best
 }
