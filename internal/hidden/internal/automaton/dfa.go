@@ -73,7 +73,7 @@ func LearnDFA(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []V
 		}
 		met[proposal.bits] = true
 		if !proposal.large() {
-			proposal = proposal.localSearch(ctx)
+			proposal = proposal.localSearchBelow(ctx, m.ceiling(proposal))
 		}
 		if proposal.bits < m.bits-1 && proposal.states-1 <= p.Most {
 			if proposal.bits < m.bits*(1-headway) {
@@ -87,6 +87,16 @@ func LearnDFA(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []V
 		return nil
 	}
 	return t.gather(m.path())
+}
+
+// ceiling returns the entropy that local search must keep a proposal below. A distinction doubles the states, of which
+// few are needed. If it explains much, the first move would otherwise fold them all back at once, the few included.
+func (m *machine) ceiling(proposal *machine) float64 {
+	const much, kept = 30, 0.6 // bits, and a share of them
+	if gain := m.entropy() - proposal.entropy(); gain > much {
+		return m.entropy() - kept*gain
+	}
+	return math.Inf(1)
 }
 
 // hardenedHMM returns a machine with about twice the states: it fits an HMM from a random start, and keeps

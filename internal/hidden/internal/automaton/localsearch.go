@@ -11,7 +11,10 @@ import (
 )
 
 // localSearch returns a machine that no single move improves.
-func (m *machine) localSearch(ctx context.Context) *machine {
+func (m *machine) localSearch(ctx context.Context) *machine { return m.localSearchBelow(ctx, math.Inf(1)) }
+
+// localSearchBelow is localSearch that merges no states at the price of so many bits of entropy.
+func (m *machine) localSearchBelow(ctx context.Context, entropy float64) *machine {
 	// Each try costs a pass over the trace. With very many actions there are too many to try one by one,
 	// so their transitions move together, for a few rounds.
 	const manyActions, triedAlone, mostRounds = 128, 24, 6
@@ -35,7 +38,7 @@ func (m *machine) localSearch(ctx context.Context) *machine {
 			moves = moves[:triedAlone]
 		}
 		for _, move := range moves {
-			if tried := move.apply(better); tried != nil && tried.evaluate().bits < better.bits-1e-6 {
+			if tried := move.apply(better); tried != nil && tried.evaluate().bits < better.bits-1e-6 && tried.entropy() < entropy {
 				better = tried
 			}
 		}
