@@ -12,11 +12,13 @@ type Memory struct {
 	table    Table
 	open     map[string]*unfinished
 	episodes uint32
+	current  *unfinished // that of the latest step, or nil; the next is seldom of another
 }
 
 // An unfinished episode has a place for its next step.
 type unfinished struct {
 	place
+	name   string
 	latest int // step
 }
 
@@ -58,13 +60,16 @@ func (m *Memory) Measure(column int, values []float64) {
 func (m *Memory) Skip(episode string) { m.turnTo(episode).position++ }
 
 func (m *Memory) turnTo(episode string) *unfinished {
-	next := m.open[episode]
-	if next == nil {
-		next = &unfinished{place: place{episode: m.episodes}}
-		m.open[strings.Clone(episode)] = next
+	if m.current != nil && m.current.name == episode {
+		return m.current
+	}
+	m.current = m.open[episode]
+	if m.current == nil {
+		m.current = &unfinished{place: place{episode: m.episodes}, name: strings.Clone(episode)}
+		m.open[m.current.name] = m.current
 		m.episodes++
 	}
-	return next
+	return m.current
 }
 
 // Len returns the number of steps held.
@@ -106,12 +111,14 @@ func (m *Memory) Begun(episode string) bool { return m.open[episode] != nil }
 // End ends the named episode, whose step was the last to be added.
 func (m *Memory) End(episode string, truncated bool) {
 	delete(m.open, episode)
+	m.current = nil
 	m.table.Stamps[m.Len()-1].Truncated = truncated
 }
 
 // EndIdle ends the episodes that have had no step after a given one.
 func (m *Memory) EndIdle(number int) {
 	maps.DeleteFunc(m.open, func(_ string, e *unfinished) bool { return e.latest <= number })
+	m.current = nil
 }
 
 // Recall returns the steps held. Later changes to the memory leave the table as it is.

@@ -48,23 +48,21 @@ type sample struct {
 func newSample(column []Event, runs []experience.Run) *sample {
 	s := &sample{real: make([]Tally, len(runs))}
 	before := make([]int, len(runs)+1) // the rows of the runs before each
+	all := make([]Event, 0, len(column))
 	for i, run := range runs {
 		s.real[i] = tally(column[run.From:run.To])
-		before[i+1] = before[i] + run.To - run.From
+		all = append(all, column[run.From:run.To]...)
+		before[i+1] = len(all)
 	}
 	rng := rand.New(rand.NewPCG(1, 1))
-	upToAnyRow := func() []Event {
-		row := rng.IntN(before[len(runs)])
-		i, _ := slices.BinarySearch(before, row+1)
-		return column[runs[i-1].From:][:row-before[i-1]+1]
-	}
 	for _, i := range rng.Perm(len(runs))[:min(len(runs), mostImagined)] {
 		var dealt Tally
 		for range runs[i].To - runs[i].From {
-			events := upToAnyRow()
-			dealt.Add(events[len(events)-1])
+			dealt.Add(all[rng.IntN(len(all))])
 		}
-		s.dealt, s.cut = append(s.dealt, dealt), append(s.cut, tally(upToAnyRow()))
+		last := rng.IntN(len(all))
+		next, _ := slices.BinarySearch(before, last+1)
+		s.dealt, s.cut = append(s.dealt, dealt), append(s.cut, tally(all[before[next-1]:last+1]))
 	}
 	return s
 }

@@ -58,7 +58,7 @@ func (c *candidate) foldRows() *distinct {
 	for k := range c.live {
 		paths = append(paths, c.path(k).Rows)
 	}
-	found, first := &distinct{weights: make([]int32, len(c.hashes))}, map[uint64]int32{}
+	found, first := &distinct{weights: make([]int32, len(c.hashes))}, firstRows{slots: make([]firstRow, 256)}
 	for _, row := range c.decoding.Rows {
 		hash, next := c.hashes[row], row
 		if !c.ends[row] {
@@ -67,13 +67,51 @@ func (c *candidate) foldRows() *distinct {
 		for _, path := range paths {
 			hash = mix(hash, uint64(path[row])<<16|uint64(path[next]))
 		}
-		like, ok := first[hash]
-		if !ok {
-			like = row
-			first[hash] = row
+		like := first.like(hash, row)
+		if like == row {
 			found.rows = append(found.rows, row)
 		}
 		found.weights[like]++
 	}
 	return found
+}
+
+// firstRows holds the first row with each hash, by open addressing. A map would hash the hashes again,
+// which takes most of the time.
+type firstRows struct {
+	slots []firstRow
+	held  int
+}
+
+type firstRow struct {
+	hash uint64
+	row  int32
+	used bool
+}
+
+// like returns the first row that has had a hash, which may be the given one.
+func (f *firstRows) like(hash uint64, row int32) int32 {
+	slot := f.find(hash)
+	if slot.used {
+		return slot.row
+	}
+	*slot = firstRow{hash, row, true}
+	f.held++
+	if old := f.slots; 2*f.held > len(old) {
+		f.slots = make([]firstRow, 4*len(old))
+		for _, s := range old {
+			if s.used {
+				*f.find(s.hash) = s
+			}
+		}
+	}
+	return row
+}
+
+func (f *firstRows) find(hash uint64) *firstRow {
+	for at := hash; ; at++ {
+		if slot := &f.slots[at&uint64(len(f.slots)-1)]; !slot.used || slot.hash == hash {
+			return slot
+		}
+	}
 }

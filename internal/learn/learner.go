@@ -273,13 +273,27 @@ func (l *Learner) reflect(ctx context.Context, thorough bool) {
 		return
 	}
 	promoted := l.promote()
-	if thorough || promoted || l.due() || l.crowded() || decoding.Drifted(l.reflected) {
+	if !thorough && !promoted && !l.crowded() && l.flawless() {
+		l.reflected = l.steps
+	}
+	if thorough || promoted || l.due() || l.crowded() || l.steps > l.reflected && decoding.Drifted(l.reflected) {
 		promoted = l.findData() || promoted
 		decoding = l.relearn(ctx, decoding, promoted, thorough)
 	}
 	if l.full() {
 		l.makeRoom(decoding)
 	}
+}
+
+// flawless reports whether rules alone foresaw every one of many new steps, so that a search would change only their
+// counts. An agent goes by those.
+func (l *Learner) flawless() bool {
+	const many = 1 << 13
+	latest := l.scorer[len(l.scorer)-1]
+	if l.hasTask || l.adviser != nil || l.laws != nil || l.data != nil || latest.steps < many {
+		return false
+	}
+	return !slices.ContainsFunc(latest.scores, func(s Score) bool { return s.Wrong > 0 })
 }
 
 // relearn improves the theory and the laws, and returns the new decoding. Laws are found anew each time, so if

@@ -99,7 +99,23 @@ func stays(table *experience.Table, column []experience.Value, rows int) (n int)
 
 // cyclic reports whether a log of symbols alone is of a machine that goes through a sequence of steps.
 func (l *Learner) cyclic(table *experience.Table, columns []feature.Column) bool {
-	return !l.hasTask && l.maxHidden() > 0 && measure.Cyclic(feature.NewSeries(model.Numbers(table, l.vocabularies, columns), table), columns)
+	lasting := func(column []experience.Value) bool { return measure.Lasting(switches(column), len(column)) }
+	if l.hasTask || l.maxHidden() <= 0 || !slices.ContainsFunc(table.Columns, lasting) {
+		return false
+	}
+	return measure.Cyclic(feature.NewSeries(model.Numbers(table, l.vocabularies, columns), table), columns)
+}
+
+// switches counts the times that a column took another value than its last.
+func switches(column []experience.Value) (n int) {
+	last := experience.Missing
+	for _, v := range column {
+		if v != experience.Missing {
+			n += numeric.Count(v != last)
+			last = v
+		}
+	}
+	return n
 }
 
 // placesOfDerived returns where each derived input of some laws was among those of earlier ones, or -1. A test

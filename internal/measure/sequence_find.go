@@ -32,7 +32,6 @@ type signal struct {
 
 // signalOf returns a column as a signal, or nil if it is none.
 func signalOf(s *feature.Series, columns []feature.Column, c int) *signal {
-	const shortestStay = 2.5 // rows on average, where a coin's is 2
 	if !columns[c].Choice() || columns[c].Data {
 		return nil
 	}
@@ -47,7 +46,7 @@ func signalOf(s *feature.Series, columns []feature.Column, c int) *signal {
 			held[g.to[len(g.to)-1]]++
 		}
 	}
-	if len(g.rows) < 4 || shortestStay*float64(len(g.rows)) > float64(s.Len()) {
+	if !Lasting(len(g.rows), s.Len()) {
 		return nil
 	}
 	for v := range held {
@@ -55,6 +54,12 @@ func signalOf(s *feature.Series, columns []feature.Column, c int) *signal {
 	}
 	g.bits += math.Log2(float64(g.values - 1))
 	return g
+}
+
+// Lasting reports whether a status that switches so often in so many rows could be a signal of a sequence.
+func Lasting(switches, rows int) bool {
+	const fewest, shortestStay = 4, 2.5 // the second in rows on average, where a coin's is 2
+	return switches >= fewest && shortestStay*float64(switches) <= float64(rows)
 }
 
 // steadyIn reports whether a signal switches equally often between most of some rows and the next. Its

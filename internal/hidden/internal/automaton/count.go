@@ -52,13 +52,16 @@ func (m *machine) counter(cf conflict, usual, odd []int, rng *rand.Rand) (latch,
 		c := count{anchor: anchors[i/len(counted)], counted: counted[i%len(counted)]}
 		cost, rest := 0.0, [2]int{len(usual), len(odd)}
 		for n, results := range byCount[:longest] {
+			if n > 0 && results == [2]int{} { // a further value would only cost more
+				continue
+			}
 			cost += mdl.Entropy(results[0], results[1])
 			rest = [2]int{rest[0] - results[0], rest[1] - results[1]}
 			c.values = n + 2
 			consider(c, cost+mdl.Entropy(rest[0], rest[1]))
 		}
 		c.wraps = true
-		for c.values = 2; c.anchor < 0 && c.values <= longest/4; c.values++ {
+		for c.values = 2; c.anchor < 0 && c.values <= longest/4 && mdl.CounterValue*float64(c.values) < least; c.values++ {
 			cost := mdl.Entropy(byCount[longest][0], byCount[longest][1])
 			for remainder := range c.values {
 				var results [2]int

@@ -10,21 +10,24 @@ import (
 // perBit is the number of units to a bit. The pass below is much quicker in whole numbers.
 const perBit = 16
 
+// A hop is what a symbol does in a state.
+type hop struct {
+	after  uint8 // the machine is small, and so no bounds need checking
+	rejoin int16
+	fit    int32
+}
+
 // redirectGains returns, by cell and then state, the units that the results after the cell's visits would
 // save if it led to that state. A redirected path that goes badly may rejoin the machine's own for a fee.
 func (m *machine) redirectGains(prior *transitionPrior) []int64 {
 	const rejoining, guessing = 14, 3 // fees after a transition that is known, and one never taken
 	k := m.states
-	type hop struct {
-		after       int32
-		fit, rejoin int32
-	}
 	hops := make([]hop, len(m.event)*k) // by symbol, then state
 	own := make([]int32, len(hops))     // the fit on the machine's own path, leaving that tick out
 	for symbol, event := range m.event {
 		for state := range k {
 			cell := state*m.events + int(event)
-			step := hop{int32(m.next[cell]), m.logLikelihood(state, m.emission[symbol], 0), -rejoining * perBit}
+			step := hop{uint8(m.next[cell]), -rejoining * perBit, m.logLikelihood(state, m.emission[symbol], 0)}
 			if m.visits[cell] > 0 && m.emitted[state*len(m.emissions)+int(m.emission[symbol])] > 0 {
 				own[symbol*k+state] = m.logLikelihood(state, m.emission[symbol], 1)
 			}
@@ -43,23 +46,29 @@ func (m *machine) redirectGains(prior *transitionPrior) []int64 {
 
 	path := m.path()
 	gains := make([]int64, len(m.next)*k)
-	ahead, here := make([]int32, k), make([]int32, k)
+	ahead, here := new([256]int32), new([256]int32)
 	for from, to := range m.informative(path) {
-		clear(ahead)
+		clear(ahead[:k])
 		for tick := to - 1; tick >= from; tick-- {
 			symbol, state := int(m.ticks[tick]), int(path[tick])
 			gain := gains[(state*m.events+int(m.event[symbol]))*k:][:k]
-			base := own[symbol*k+state]
-			ahead, here = ahead[:k], here[:k]
-			for other, step := range hops[symbol*k:][:k] {
-				gain[other] += int64(ahead[other])
-				here[other] = step.fit - base + max(ahead[step.after], step.rejoin)
-			}
+			stepBack(hops[symbol*k:][:k], own[symbol*k+state], ahead, here, gain)
 			here[state] = 0
 			ahead, here = here, ahead
 		}
 	}
 	return gains
+}
+
+// stepBack adds what lies ahead of each state to the gains of a tick's cell, and works out what lies ahead of that tick.
+//
+//go:noinline
+func stepBack(hops []hop, base int32, ahead, here *[256]int32, gain []int64) {
+	gain = gain[:len(hops)]
+	for other, step := range hops {
+		gain[other] += int64(ahead[uint8(other)])
+		here[uint8(other)] = step.fit - base + max(ahead[step.after], int32(step.rejoin))
+	}
 }
 
 // logLikelihood is log2 of an emission's probability in a state, with so many of its occurrences left out.

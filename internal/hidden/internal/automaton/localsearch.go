@@ -11,7 +11,9 @@ import (
 )
 
 // localSearch returns a machine that no single move improves.
-func (m *machine) localSearch(ctx context.Context) *machine { return m.localSearchBelow(ctx, math.Inf(1)) }
+func (m *machine) localSearch(ctx context.Context) *machine {
+	return m.localSearchBelow(ctx, math.Inf(1))
+}
 
 // localSearchBelow is localSearch that merges no states at the price of so many bits of entropy.
 func (m *machine) localSearchBelow(ctx context.Context, entropy float64) *machine {
