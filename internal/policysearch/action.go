@@ -119,14 +119,17 @@ func constant(always action) *policy {
 	return p
 }
 
-// rest returns the policy that takes a choice, with each number as near to 0 as it can be.
-func (a *actionSpace) rest(choice int) *policy {
-	always := action{float64(choice)}
+// resting returns the action of a choice with each number as near to 0 as it can be.
+func (a *actionSpace) resting(choice int) action {
+	resting := action{float64(choice)}
 	for _, e := range a.numbers {
-		always = append(always, clamp(0, e.Low, e.High))
+		resting = append(resting, clamp(0, e.Low, e.High))
 	}
-	return constant(always)
+	return resting
 }
+
+// rest returns the policy that always takes that action.
+func (a *actionSpace) rest(choice int) *policy { return constant(a.resting(choice)) }
 
 // A trace is an exponential moving average of a number that was set, or of whether a choice was taken. Traces
 // stand in for what no sensor shows, such as the warmth still in a heater that has been switched off.

@@ -18,14 +18,22 @@ import (
 // slight is the share of a change's spread below which an error is no outlier.
 const slight = 5 * precision
 
+// normal is the share of a normal variable within its standard deviation.
+const normal = 0.6827
+
+// wild is the number of standard deviations beyond which an error is no noise.
+const wild = 5
+
 // censored reports whether a move does not show how far a measurement would have changed.
-func (d *dynamics) censored(v *move, f int) bool { return v.unseen || d.scales[f].atWall(v.after[f]) }
+func (d *dynamics) censored(v *move, f int) bool {
+	return v.unseen || d.scales[f].atWall(v.after[f]) || d.contact != nil && v.ends
+}
 
 func (d *dynamics) learnChange(f int, stretches [][]*move, earlier *dynamics, rng *rand.Rand) regress.Relation {
 	var free [][]*move
 	rows := 0
 	for _, stretch := range stretches {
-		for len(stretch) > 0 && rows < max(sampleRows, sampleCells/len(d.changes)) {
+		for len(stretch) > 0 && rows < max(sampleRows, sampleCells/len(d.spec.Sensors)) {
 			n := slices.IndexFunc(stretch, func(v *move) bool { return d.censored(v, f) })
 			if n < 0 {
 				n = len(stretch)
@@ -41,12 +49,14 @@ func (d *dynamics) learnChange(f int, stretches [][]*move, earlier *dynamics, rn
 		return regress.Relation{}
 	}
 	rng.Shuffle(len(free), func(i, j int) { free[i], free[j] = free[j], free[i] })
-	moves, start := slices.Concat(free...), nth(earlier.changes[f], 0)
+	moves, start := slices.Concat(free...), earlier.relation(f, 0)
 	s := newSample(moves, d.givens())
-	target := each(moves, func(v *move) float64 { return d.scales[f].change(v.before[f], v.after[f]) })
+	target := each(moves, d.scales[f].changeOf(f))
 	s.useKalmanWeights(free, earlier.processNoise[f], earlier.measurementNoise[f])
 	rough, _ := s.fit(s.opening(start), target)
-	s.downweightOutliers(free, s.residuals(rough, target), slight*stat.PopStdDev(target, nil))
+	least := slight * stat.PopStdDev(target, nil)
+	s.downweightNoisyChoices(moves, s.residuals(rough, target), least)
+	s.downweightOutliers(free, s.residuals(rough, target), least)
 	return s.grow(start, target, rng)
 }
 
@@ -67,6 +77,28 @@ func (s *sample) useKalmanWeights(stretches [][]*move, processNoise, measurement
 			carry = r / (variance + r)
 			variance *= carry
 			row++
+		}
+	}
+}
+
+// downweightNoisyChoices weighs down the moves of a choice whose errors are far larger than another's, as those of an
+// engine that fires are. Otherwise their noise would pay for terms.
+func (s *sample) downweightNoisyChoices(moves []*move, errors []float64, least float64) {
+	const far = 2
+	byChoice := map[float64][]float64{}
+	for i, v := range moves {
+		byChoice[v.action[0]] = append(byChoice[v.action[0]], errors[i])
+	}
+	sizes, quietest := map[float64]float64{}, math.Inf(1)
+	for choice, errors := range byChoice {
+		if len(errors) >= leastMoves {
+			sizes[choice] = max(sizeAt(errors, normal), least)
+			quietest = min(quietest, sizes[choice])
+		}
+	}
+	for i, v := range moves {
+		if size := sizes[v.action[0]]; size > far*quietest {
+			s.weights[i] *= quietest / size
 		}
 	}
 }
@@ -101,7 +133,7 @@ func sizeAt(numbers []float64, share float64) float64 {
 // measureNoise tells process noise from measurement noise by a variance ratio: over several moves the first
 // adds up, and the second cancels out.
 func (d *dynamics) measureNoise(f int, moves []*move) {
-	c := newCircuit(d.changes[f][0])
+	c := newCircuit(d.relation(f, 0))
 	var runs [][]float64 // of errors, each unbroken
 	for _, v := range moves {
 		if runs == nil || !v.follows || d.censored(v, f) {
@@ -112,7 +144,6 @@ func (d *dynamics) measureNoise(f int, moves []*move) {
 			runs[len(runs)-1] = append(runs[len(runs)-1], d.scales[f].change(v.before[f], v.after[f])-c.get(0))
 		}
 	}
-	const wild = 5 // spreads
 	one, _ := varianceOver(runs, 1, math.Inf(1))
 	processNoise := one
 	for _, span := range []int{8, 32} {
@@ -130,7 +161,6 @@ func (d *dynamics) measureNoise(f int, moves []*move) {
 // varianceOver returns that of the sum of so many errors in a row, where none is beyond a limit.
 // It reports whether there were enough to tell.
 func varianceOver(runs [][]float64, span int, limit float64) (variance float64, known bool) {
-	const normal = 0.6827 // the share of a normal variable within its spread
 	var sums []float64
 	for _, run := range runs {
 		for from := range len(run) - span + 1 {

@@ -1,11 +1,18 @@
 package policysearch
 
-import "github.com/piaget/piaget/internal/regress"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/piaget/piaget/internal/regress"
+)
 
 // A circuit works out several relations at once, and each product that they share only once. Their features
 // are the columns of a move's row.
 type circuit struct {
-	factors []regress.Factor
+	// factors are in the order of their shapes, so that a processor foresees which comes next.
+	factors   []regress.Factor
+	piecewise int // of the first factors
 	// A value is 1, then each factor, then each product of two earlier values.
 	products [][2]int32
 	sums     [][]weighted
@@ -28,6 +35,13 @@ func newCircuit(relations ...regress.Relation) *circuit {
 					factors[f] = int32(len(c.factors))
 				}
 			}
+		}
+	}
+	slices.SortStableFunc(c.factors, func(a, b regress.Factor) int { return cmp.Compare(a.Shape, b.Shape) })
+	for i, f := range c.factors {
+		factors[f] = int32(1 + i)
+		if f.Shape < regress.Reciprocal {
+			c.piecewise++
 		}
 	}
 	products := map[[2]int32]int32{}
@@ -55,9 +69,13 @@ func newCircuit(relations ...regress.Relation) *circuit {
 // set gives the circuit a row of features.
 func (c *circuit) set(row []float64) {
 	values := c.values
-	for i := range c.factors {
+	for i := range c.factors[:c.piecewise] {
 		f := &c.factors[i]
 		values[1+i] = f.Piecewise(row[f.Column])
+	}
+	for i := c.piecewise; i < len(c.factors); i++ {
+		f := &c.factors[i]
+		values[1+i] = f.Of(row[f.Column])
 	}
 	products := values[1+len(c.factors):]
 	for i, p := range c.products {
@@ -75,7 +93,8 @@ func (c *circuit) get(relation int) (sum float64) {
 
 // work is about the number of multiplications for a row.
 func (c *circuit) work() int {
-	work := 2*len(c.factors) + len(c.products)
+	const curveWork = 16
+	work := 2*c.piecewise + curveWork*(len(c.factors)-c.piecewise) + len(c.products)
 	for _, sum := range c.sums {
 		work += len(sum)
 	}

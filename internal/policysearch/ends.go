@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	mostEndTerms = 6
+	mostEndTerms = 12
 	// sharpness is the size expected of a weight, on a term whose spread is 1.
 	sharpness = 15
 	// never is log odds too low to matter.
@@ -29,8 +29,9 @@ const (
 // An ending is one kind of end.
 type ending struct {
 	// odds are the log odds that a move ends so, given that it ends in no better way.
-	odds   regress.Relation
-	reward payoff
+	// Below their least it never does.
+	odds   bounded
+	reward bounded
 }
 
 // learnEndings returns the kinds of some last moves, from the best rewarded.
@@ -49,8 +50,30 @@ func (d *dynamics) learnEndings(lasts, others []*move, rng *rand.Rand) (endings 
 	return endings
 }
 
+// nearMisses adds to some moves that went on those of the rest which earlier endings thought likeliest to end.
+// Without them, a sample of the moves would make ends seem far likelier than they are.
+func nearMisses(others, all []*move, earlier []ending) []*move {
+	var odds []regress.Relation
+	for _, e := range earlier {
+		odds = append(odds, e.odds.Relation)
+	}
+	c := newCircuit(odds...)
+	var misses []scored[*move]
+	for _, v := range all {
+		c.set(v.row)
+		likeliest := math.Inf(-1)
+		for i := range odds {
+			likeliest = max(likeliest, c.get(i))
+		}
+		if !v.ends && likeliest > never/2 {
+			misses = append(misses, scored[*move]{v, likeliest})
+		}
+	}
+	return distinct(others, ranked(misses)[:min(len(misses), sampleRows)])
+}
+
 // learnOdds returns the log odds that a move is one of some lasts, from the action and the state after it.
-func (d *dynamics) learnOdds(lasts, others []*move) regress.Relation {
+func (d *dynamics) learnOdds(lasts, others []*move) bounded {
 	const tried = 8 // of the candidates in a round
 	s := newSample(slices.Concat(lasts, others), d.scales)
 	ends := append(slices.Repeat([]float64{1}, len(lasts)), make([]float64, len(others))...)
@@ -61,17 +84,20 @@ func (d *dynamics) learnOdds(lasts, others []*move) regress.Relation {
 		for _, c := range candidates {
 			promising = append(promising, scored[logisticTerm]{c, best.scoreStatistic(c.column, ends)})
 		}
-		longer := best
+		longer, least := best, best.bits
 		for _, c := range ranked(promising)[:min(tried, len(promising))] {
-			if o := fitLogistic(append(slices.Clip(best.terms), c), ends, best.weights); o.bits < longer.bits {
-				longer = o
+			o := fitLogistic(append(slices.Clip(best.terms), c), ends, best.weights)
+			if bits := o.bits + c.price; bits < least {
+				longer, least = o, bits
 			}
 		}
 		// An end had a cause, though a single one cannot pay for it. So the first term is free, and the others cheap.
-		if saved := best.bits - longer.bits; saved <= 0 || best.terms != nil && saved < mdl.Choice(len(candidates))/2 {
+		if saved := best.bits - least; saved <= 0 || best.terms != nil && saved < mdl.Choice(len(candidates))/2 {
 			break
 		}
 		best = longer
+		refinements := s.refinements(best.terms[len(best.terms)-1].product, d.firstPart())
+		candidates = append(candidates, s.standardised(refinements, mdl.Choice(len(refinements)+1))...)
 	}
 	r := regress.Relation{Constant: best.weights[0]}
 	for i, t := range best.terms {
@@ -79,7 +105,10 @@ func (d *dynamics) learnOdds(lasts, others []*move) regress.Relation {
 		r.Terms = append(r.Terms, regress.Term{Product: t.product, Weight: weight})
 		r.Constant -= weight * t.mean
 	}
-	return r
+	// Far from all ends the fit leaves a small chance, which would add up over a trial. The more ends, the surer their edge.
+	const doubt = 40
+	lowest := floats.Min(best.chances[:len(lasts)])
+	return bounded{r, max(min(math.Log(lowest/(1-lowest)), 0)-doubt/float64(len(lasts)), never), math.Inf(1)}
 }
 
 // A logisticTerm has a column with a mean of 0 and a spread of 1.
@@ -87,11 +116,12 @@ type logisticTerm struct {
 	product      regress.Product
 	column       []float64
 	mean, spread float64
+	price        float64 // in bits, beyond that of any term
 }
 
 // endTerms returns the features from the choice on, their products in pairs or, if they are many, with the choice,
 // how far each is beyond where episodes went on, and how far it is from where they ended.
-func (s *sample) endTerms(from int, ends []float64) (candidates []logisticTerm) {
+func (s *sample) endTerms(from int, ends []float64) []logisticTerm {
 	const mostPaired = 16
 	var terms []regress.Product
 	factors := s.simplest(from)
@@ -112,11 +142,29 @@ func (s *sample) endTerms(from int, ends []float64) (candidates []logisticTerm) 
 			low, high := floats.Min(safe), floats.Max(safe)
 			margin := (high - low) / 10
 			terms = append(terms, regress.Product{shaped(regress.HingeAbove, f.Column, high-margin)}, regress.Product{shaped(regress.HingeBelow, f.Column, low+margin)},
-				regress.Product{shaped(regress.Absolute, f.Column, stat.Mean(s.features[f.Column], ends))})
+				regress.Product{shaped(regress.Absolute, f.Column, stat.Mean(s.features[f.Column], ends))}, regress.Product{shaped(regress.Absolute, f.Column, f.Knot)})
 		}
 	}
+	return s.standardised(terms, 0)
+}
+
+// refinements returns a term times each of the simplest factors from some column on, and times its size.
+func (s *sample) refinements(t regress.Product, from int) (terms []regress.Product) {
+	const mostFactors = 3
+	for _, f := range s.simplest(from) {
+		if len(t) < mostFactors {
+			terms = append(terms, t.Times(f))
+		}
+		if len(t) < mostFactors && f.Shape == regress.Linear {
+			terms = append(terms, t.Times(shaped(regress.Absolute, f.Column, f.Knot)))
+		}
+	}
+	return terms
+}
+
+func (s *sample) standardised(terms []regress.Product, price float64) (candidates []logisticTerm) {
 	for _, t := range terms {
-		c := logisticTerm{product: t, column: s.column(t, s.rows)}
+		c := logisticTerm{product: t, column: s.column(t, s.rows), price: price}
 		c.mean, c.spread = stat.PopMeanStdDev(c.column, nil)
 		if c.spread > 0 {
 			floats.AddConst(-c.mean, c.column)

@@ -30,13 +30,15 @@ func (d *dynamics) system() *equation.System {
 		}
 	}
 	for f, s := range d.sensors() {
-		for i, level := range s.levels {
-			add(equation.Equation{Gives: equation.Chance, Column: f, Level: level}, d.changes[f][i])
-		}
-		if s.levels == nil {
-			free := lists.Keep(moves, func(v *move) bool { return !d.censored(v, f) })
-			low, high := errorBounds(d.changes[f][0], free, func(v *move) float64 { return s.change(v.before[f], v.after[f]) })
-			add(equation.Equation{Gives: equation.Change, Column: f, Low: low, High: high}, d.changes[f][0])
+		for i, change := range d.changes[f] {
+			e := equation.Equation{Gives: equation.Change, Column: f}
+			if s.levels != nil {
+				e.Gives, e.Level = equation.Chance, s.levels[i]
+			} else {
+				free := lists.Keep(moves, func(v *move) bool { return !d.censored(v, f) })
+				e.Low, e.High = errorBounds(change.Relation, free, s.changeOf(f))
+			}
+			add(e, change.Relation)
 		}
 	}
 	if d.spec.Reward {
@@ -49,7 +51,7 @@ func (d *dynamics) system() *equation.System {
 		if len(d.endings) > 1 {
 			end.Earns = []float64{e.reward.least, e.reward.most}
 		}
-		add(end, e.odds)
+		add(end, e.odds.Relation)
 	}
 	return system
 }
@@ -70,7 +72,7 @@ func overflowed(e equation.Equation) bool {
 func (d *dynamics) columns() (columns []equation.Column) {
 	for f, s := range d.features() {
 		c := equation.Column{Name: d.name(f), Sensor: true, Symbols: slices.Clone(d.symbols[d.source(f)]), Low: s.low, High: s.high, Wraps: s.wraps}
-		if f < len(d.changes) && numeric.Finite(d.processNoise[f]+d.measurementNoise[f]) {
+		if f < len(d.spec.Sensors) && numeric.Finite(d.processNoise[f]+d.measurementNoise[f]) {
 			c.ProcessNoise, c.MeasurementNoise = d.processNoise[f], d.measurementNoise[f]
 		}
 		if s.levels == nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/piaget/piaget/internal/equation"
 	"github.com/piaget/piaget/internal/explain"
 	"github.com/piaget/piaget/internal/feature"
+	"github.com/piaget/piaget/internal/regress"
 )
 
 // stored returns some dynamics as they come back from the file of a plan.
@@ -38,9 +39,12 @@ func TestTheSavedEquationsAreThoseOfTheRollouts(t *testing.T) {
 	for name, w := range map[string]*plant{"broom": broom(), "room": room()} {
 		l := wander(w, 400)
 		d := simulate(l, 1).dynamics
-		planned := append(slices.Concat(d.changes...), d.reward.Relation)
+		var planned []regress.Relation
+		for _, r := range append(slices.Concat(d.changes...), d.reward) {
+			planned = append(planned, r.Relation)
+		}
 		if name == "broom" {
-			planned = append(planned, d.endings[0].odds)
+			planned = append(planned, d.endings[0].odds.Relation)
 		}
 		saved, c := stored(l, d).Equations, newCircuit(planned...)
 		if len(saved) != len(planned) {

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/regress"
 	"github.com/piaget/piaget/internal/tree"
@@ -23,6 +24,9 @@ const (
 	screenRows = 600
 	// mostChildren bounds the products that are screened for them, whatever the number of sensors.
 	mostChildren = 5000
+	// leastGain is the bits that a term must save on each row. Errors are never quite normal, so among many rows
+	// some term always pays for itself, and then goes wild where there have been none.
+	leastGain = 0.008
 	// precision is the share of a target's spread that is not worth explaining.
 	precision = 0.002
 )
@@ -31,8 +35,8 @@ const (
 // naming of its terms, which depends on how many were on offer.
 func (s *sample) fit(terms []regress.Product, target []float64) (regress.Relation, float64) {
 	task := regress.Task{
-		Target: s.whiten(slices.Clone(target)), Ones: s.whiten(s.column(regress.Product{}, s.rows)),
-		Most: min(mostTerms, s.rows/4), Grain: precision * stat.PopStdDev(target, nil),
+		Target: s.whiten(slices.Clone(target)), Ones: s.ones(),
+		Most: min(mostTerms, s.rows/4), Grain: precision * stat.PopStdDev(target, nil), Gain: leastGain,
 	}
 	for _, t := range terms {
 		task.Terms = append(task.Terms, s.whiten(s.column(t, s.rows)))
@@ -118,8 +122,15 @@ func (s *sample) expand(parents []regress.Product, left []float64, rng *rand.Ran
 		if s.scales[f].levels == nil && !s.scales[f].trace {
 			jump, knot := bestJump(values, left), values[rng.IntN(s.rows)]
 			factors = append(factors, shaped(regress.Step, f, jump), shaped(regress.HingeAbove, f, jump), shaped(regress.HingeBelow, f, knot), shaped(regress.HingeAbove, f, knot))
+			if s.scales[f].mayBeAngle() {
+				factors = append(factors, shaped(regress.Sine, f, 0), shaped(regress.Cosine, f, 0))
+			}
+			if s.paired > 0 { // a potential is often a distance
+				factors = append(factors, shaped(regress.Absolute, f, s.scales[f].origin()))
+			}
 		}
 	}
+	parents = lists.Keep(parents, func(t regress.Product) bool { return len(t) == 0 || !s.scales[t[0].Column].trace })
 	for _, t := range parents {
 		factors = append(factors, t...)
 	}
@@ -127,18 +138,21 @@ func (s *sample) expand(parents []regress.Product, left []float64, rng *rand.Ran
 
 	var children []scored[regress.Product]
 	rows := min(s.rows, screenRows)
-	left, child := left[:rows], make([]float64, rows)
+	left = left[:rows]
 	for _, t := range parents {
 		if len(t) == mostFactors {
 			continue
 		}
 		parent := s.column(t, rows)
-		floats.Mul(parent, s.weights[:rows])
+		gainOf := s.screen(parent, left)
 		for _, f := range factors {
+			if s.paired > 0 && len(t) > 0 && (t[0].Column < s.paired) != (f.Column < s.paired) {
+				continue // a term is either of the potential or of the action's cost
+			}
 			if len(parents)*len(factors) > mostChildren && rng.IntN(len(parents)*len(factors)) >= mostChildren {
 				continue
 			}
-			if gain := gainOf(parent, s.factor(f)[:rows], left, child); gain > 0 {
+			if gain := gainOf(s.factor(f)[:rows]); gain > 0 {
 				children = append(children, scored[regress.Product]{t.Times(f), gain})
 			}
 		}
@@ -152,13 +166,29 @@ func (s *sample) expand(parents []regress.Product, left []float64, rng *rand.Ran
 	return best
 }
 
-// gainOf returns how much of the square of what is left goes with a parent times a factor, beyond the parent itself.
-// It overwrites the child's column.
-func gainOf(parent, factor, left, child []float64) float64 {
-	floats.MulTo(child, parent, factor)
-	floats.AddScaled(child, -floats.Dot(child, parent)/floats.Dot(parent, parent), parent)
-	shared := floats.Dot(child, left)
-	return shared * shared / floats.Dot(child, child)
+// screen returns how much of the square of what is left goes with a parent times a factor, beyond the parent
+// itself. Only a paired sample's carries are large enough to matter for that.
+func (s *sample) screen(parent, left []float64) func(factor []float64) float64 {
+	child, weighed := make([]float64, len(parent)), make([]float64, len(parent))
+	if s.paired > 0 {
+		copy(weighed, parent)
+		s.whiten(weighed)
+	} else {
+		floats.MulTo(weighed, parent, s.weights[:len(parent)])
+	}
+	size := floats.Dot(weighed, weighed)
+	return func(factor []float64) float64 {
+		if s.paired > 0 {
+			s.whiten(floats.MulTo(child, parent, factor))
+		} else {
+			floats.MulTo(child, weighed, factor)
+		}
+		if size > 0 {
+			floats.AddScaled(child, -floats.Dot(child, weighed)/size, weighed)
+		}
+		shared := floats.Dot(child, left)
+		return shared * shared / floats.Dot(child, child)
+	}
 }
 
 // distinctProducts joins lists, and keeps the first of each product.

@@ -104,7 +104,10 @@ func (l *Learner) See(step experience.Step) (reset bool) {
 	}
 	now := l.open.states[l.open.ticks()]
 	l.now = l.plannerState.space.next(l.now, now)
-	over := l.open.ticks() >= l.trial.limit || !l.trial.explores && l.goal.metBy(now)
+	if l.trial.testsHold && l.plannerState.space.contact.madeIn(now) {
+		l.trial.until = min(l.trial.until, l.open.ticks()+holdTicks)
+	}
+	over := l.open.ticks() >= l.trial.until || !l.trial.explores && l.goal.metBy(now)
 	switch {
 	case step.Last, over && !l.memory.spec.SingleReset:
 		l.open = nil
@@ -147,7 +150,8 @@ func (l *Learner) Gist() (*gist.Gist, error) {
 	} else if len(m.plans) > 0 {
 		best = m.plans[0].policy
 	}
-	g, err := l.compose(m.space.export(best))
+	hold, _ := m.space.bestHold(-1)
+	g, err := l.compose(m.space.export(m.space.holding(hold, best)))
 	if err != nil || m.dynamics == nil {
 		return g, err
 	}

@@ -33,7 +33,7 @@ func (x stateSpace) moves() (moves []*move) {
 	limit := x.timeLimit()
 	absent := x.mostlyMissing()
 	traces := make([]float64, x.actions.traces())
-	for i, e := range x.episodes {
+	for i, e := range x.untilContact() {
 		if !x.spec.SingleReset {
 			clear(traces)
 		}

@@ -42,14 +42,14 @@ func (d *dynamics) lacking(varied, lasts, others []*move, rng *rand.Rand) (found
 	for f, s := range d.sensors() {
 		if s.levels == nil {
 			free := lists.Keep(seen, func(v *move) bool { return !d.censored(v, f) })
-			change := r.newTarget(free, func(v *move) float64 { return s.change(v.before[f], v.after[f]) }, d.givens(), &d.changes[f][0])
+			change := r.newTarget(free, s.changeOf(f), d.givens(), &d.changes[f][0].Relation)
 			found = append(found, change.velocity(f)...)
 			if found == nil {
 				found = change.cue()
 			}
 		}
-		for i := 1; i < len(s.levels) && found == nil; i++ {
-			found = r.newTarget(seen, isAt(f, s.levels[i]), d.givens(), &d.changes[f][i]).cue()
+		for i := 0; i < len(s.levels)-1 && found == nil; i++ {
+			found = r.newTarget(seen, isAt(f, s.levels[i]), d.givens(), &d.changes[f][i].Relation).cue()
 		}
 	}
 	few := func(moves []*move) []*move { return moves[:min(len(moves), screenRows)] }
@@ -68,18 +68,18 @@ func (d *dynamics) lacking(varied, lasts, others []*move, rng *rand.Rand) (found
 
 func newRecallSearch(d *dynamics, rng *rand.Rand) *recallSearch {
 	var trials [][][]float64
-	for _, e := range d.episodes {
+	for _, e := range d.untilContact() {
 		trials = append(trials, e.states)
 	}
 	taken := d.names()
 	isNew := func(g feature.Feature) bool { return !slices.Contains(taken, g.Words(d.memory)) }
 	r := &recallSearch{dynamics: d, rng: rng}
-	r.candidates = lists.Keep(feature.Recallable(trials, d.areSymbols()[:len(d.changes)]), isNew)
+	r.candidates = lists.Keep(feature.Recallable(trials, d.areSymbols()[:len(d.spec.Sensors)]), isNew)
 	if len(r.candidates) == 0 || len(d.recalled) >= mostRecalled {
 		return nil
 	}
-	all, absent := stateSpace{d.memory, r.candidates}, make([]bool, len(d.changes))
-	for _, e := range d.episodes {
+	all, absent := stateSpace{memory: d.memory, recalled: r.candidates}, make([]bool, len(d.spec.Sensors))
+	for _, e := range d.untilContact() {
 		states := all.statesOf(e)
 		for _, s := range states {
 			all.fill(s, absent)
@@ -95,8 +95,9 @@ type target struct {
 	sample *sample
 	moves  []*move
 	values []float64
-	// known are the terms that explain it so far.
+	// known are the terms that explain it so far, and left is what they leave.
 	known []regress.Product
+	left  []float64
 }
 
 // newTarget returns nil if a relation leaves little to explain. A nil relation is fitted first.
@@ -109,8 +110,8 @@ func (r *recallSearch) newTarget(moves []*move, value func(*move) float64, scale
 	if known == nil {
 		known = new(t.sample.grow(regress.Relation{}, t.values, r.rng))
 	}
-	errors := t.sample.residuals(*known, t.values)
-	if spread := stat.PopStdDev(t.values, nil); spread == 0 || !(floats.Norm(errors, 1) > explained*spread*float64(len(moves))) {
+	t.left = t.sample.residuals(*known, t.values)
+	if spread := stat.PopStdDev(t.values, nil); spread == 0 || !(floats.Norm(t.left, 1) > explained*spread*float64(len(moves))) {
 		return nil
 	}
 	t.known = known.Products()
@@ -120,7 +121,7 @@ func (r *recallSearch) newTarget(moves []*move, value func(*move) float64, scale
 // factors adds a candidate to the sample, and returns its simplest factors.
 func (t *target) factors(candidate int) []regress.Factor {
 	column := each(t.moves, func(v *move) float64 {
-		if x := t.recallSearch.values[v.episode][v.tick][len(t.changes)+candidate]; !math.IsNaN(x) {
+		if x := t.recallSearch.values[v.episode][v.tick][len(t.spec.Sensors)+candidate]; !math.IsNaN(x) {
 			return x
 		}
 		return 0
@@ -142,9 +143,9 @@ func (t *target) velocity(f int) feature.Recalled {
 	if candidate < 0 {
 		return nil
 	}
-	without := t.heldOutErrors(distinctProducts(t.known, t.sample.opening(regress.Relation{})), block)
+	without := t.heldOutErrors(t.sample.opening(regress.Relation{}), t.left, block)
 	t.factors(candidate)
-	if t.share(t.heldOutErrors(t.sample.opening(regress.Relation{}), block), without, block) > most {
+	if t.share(t.heldOutErrors(t.sample.opening(regress.Relation{}), t.values, block), without, block) > most {
 		return nil
 	}
 	return t.candidates[candidate : candidate+1]
@@ -153,13 +154,11 @@ func (t *target) velocity(f int) feature.Recalled {
 // cue returns the earlier value that explains most of the target, if any explains enough. It may matter only
 // together with an action, a sensor or a known term.
 func (t *target) cue() (best feature.Recalled) {
-	const block, most, clearly = shortestHorizon, 0.85, 0.9
+	const block, most, clearly = shortestHorizon, 0.75, 0.9
 	if t == nil {
 		return nil
 	}
-	s := t.sample
-	fitted, _ := s.fit(t.known, t.values)
-	left := s.residuals(fitted, t.values)
+	s, left := t.sample, t.left
 	contexts := t.contexts()
 	columns := make([][]float64, len(contexts))
 	for i, context := range contexts {
@@ -168,7 +167,10 @@ func (t *target) cue() (best feature.Recalled) {
 	// What the present sensors would explain in the same way is no reason to recall them.
 	present := lists.Keep(s.simplest(0), func(f regress.Factor) bool { return f.Column < t.width() })
 	known := distinctProducts(t.known, contexts[1:1+len(present)], t.promising(present, contexts, columns, left))
-	without := t.heldOutErrors(known, block)
+	without := t.heldOutErrors(known, left, block)
+	for i := range without {
+		without[i] = min(without[i], math.Abs(left[i]))
+	}
 	least := most
 	for candidate, g := range t.candidates {
 		if g.Kind == feature.Change {
@@ -178,7 +180,7 @@ func (t *target) cue() (best feature.Recalled) {
 		if terms == nil {
 			continue
 		}
-		if share := t.share(t.heldOutErrors(slices.Concat(known, terms), block), without, block); share < least {
+		if share := t.share(t.heldOutErrors(slices.Concat(known, terms), left, block), without, block); share < least {
 			best = feature.Recalled{g}
 			least = clearly * share
 		}
@@ -210,10 +212,11 @@ func (t *target) contexts() []regress.Product {
 func (t *target) promising(factors []regress.Factor, contexts []regress.Product, columns [][]float64, left []float64) []regress.Product {
 	const least = 0.03 // of what is left
 	var terms []scored[regress.Product]
-	best, child := 0.0, make([]float64, len(left))
-	for _, f := range factors {
-		for i, context := range contexts {
-			if gain := gainOf(columns[i], t.sample.factor(f), left, child); gain > 0 {
+	best := 0.0
+	for i, context := range contexts {
+		gainOf := t.sample.screen(columns[i], left)
+		for _, f := range factors {
+			if gain := gainOf(t.sample.factor(f)); gain > 0 {
 				terms = append(terms, scored[regress.Product]{context.Times(f), gain})
 				best = max(best, gain)
 			}
@@ -228,17 +231,17 @@ func (t *target) promising(factors []regress.Factor, contexts []regress.Product,
 // block numbers the stretches of so many ticks that moves lie in. Odd ones are held out.
 func (v *move) block(ticks int) int { return v.episode*(2*mostSteps+1) + v.tick/ticks }
 
-// heldOutErrors fits some terms to the even blocks, and returns the size of each move's error.
-func (t *target) heldOutErrors(terms []regress.Product, block int) []float64 {
+// heldOutErrors fits some terms to values in the even blocks, and returns the size of each move's error.
+func (t *target) heldOutErrors(terms []regress.Product, values []float64, block int) []float64 {
 	s := t.sample
 	for i, v := range t.moves {
 		s.weights[i] = float64(1 - v.block(block)%2)
 	}
-	fitted, _ := s.fit(terms, t.values)
+	fitted, _ := s.fit(terms, values)
 	for i := range s.weights {
 		s.weights[i] = 1
 	}
-	errors := s.residuals(fitted, t.values)
+	errors := s.residuals(fitted, values)
 	for i, x := range errors {
 		errors[i] = math.Abs(x)
 	}
@@ -247,7 +250,7 @@ func (t *target) heldOutErrors(terms []regress.Product, block int) []float64 {
 
 // share returns some held-out errors as a share of others, or 1 if the blocks do not agree that they are less.
 func (t *target) share(with, without []float64, block int) float64 {
-	const leastBlocks, deviations = 4, 3
+	const leastBlocks, deviations = 6, 3
 	var blocks []int
 	var gains []float64
 	all := 0.0

@@ -25,7 +25,7 @@ func TestRecallsWhatTheSensorsDoNotShowAndNothingElse(t *testing.T) {
 		"tank":          {tank(), nil},
 	} {
 		d := simulate(atRandom(c, 2000), 2)
-		if got := d.names()[len(d.changes):]; !slices.Equal(got, c.want) {
+		if got := d.names()[len(d.spec.Sensors):]; !slices.Equal(got, c.want) {
 			t.Errorf("%s: recalls %q, want %q", name, got, c.want)
 		}
 	}

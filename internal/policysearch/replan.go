@@ -9,10 +9,14 @@ import (
 const (
 	// usualEffort is the work of a search for a plan: about a third of a second.
 	usualEffort = 600_000_000
+	// Where a rollout takes more than the usual work, a search takes as many times more, up to that for the longest.
+	usualRollout, longestRollout = 60_000, 480_000
 	// A search climbs on some scenarios, and what it finds is judged on many others.
 	climbingScenarios  = 16
 	judgingScenarios   = 64
 	exploringScenarios = 3
+	// muchGain is a share of the stake.
+	muchGain = 0.05
 	// mostPlans is the number that are kept in the running.
 	mostPlans = 5
 )
@@ -35,6 +39,8 @@ type plannerState struct {
 	stake float64
 	// flat says that no policy was simulated to do better than one that always does the same.
 	flat bool
+	// gaining says that the latest search found a plan far better than those known before.
+	gaining bool
 }
 
 // Separate streams keep the uses of chance apart under one seed.
@@ -87,7 +93,10 @@ func (l *Learner) replan(offline bool) plannerState {
 // replanOnce learns the dynamics anew, and searches them for a better plan.
 func (l *Learner) replanOnce(old plannerState, offline bool, rng *rand.Rand) plannerState {
 	m := plannerState{space: old.space, plans: slices.Clone(old.plans), steps: l.memory.steps, flat: true}
-	m.dynamics = learnDynamics(old.space, old.dynamics, rng)
+	if l.goal == nil { // which may lie beyond a contact
+		m.space.contact = findContact(m.space, rng)
+	}
+	m.dynamics = learnDynamics(m.space, old.dynamics, rng)
 	if m.dynamics == nil {
 		return m
 	}
@@ -113,6 +122,7 @@ func (l *Learner) replanOnce(old plannerState, offline bool, rng *rand.Rand) pla
 		m.plans[i].simulated = worths[1+i] - s.price(score)*float64(size(p.policy))
 	}
 	m.stake = s.stake(score)
+	m.gaining = len(m.plans) > len(old.plans) && worths[len(worths)-1]-slices.Max(worths[:len(worths)-1]) > muchGain*m.stake
 	m.flat = m.flat || slices.Min(worths) == slices.Max(worths)
 	m.plans = l.rankPlans(m, 0)
 	m.plans = m.plans[:min(len(m.plans), mostPlans)]
@@ -127,7 +137,12 @@ func (s *search) findPlan(known []plan, effort int) (*policy, float64) {
 	for _, p := range known[:min(len(known), 2)] {
 		finalists = append(finalists, p.policy)
 	}
-	found := s.improve(finalists, scenarios, effort/3)
+	for _, p := range finalists[:min(len(finalists), 2)] {
+		finalists = append(finalists, s.evolve(p, effort))
+	}
+	finalists = s.shortlist(finalists, 3)
+	longer := min(max(s.rolloutWork(finalists[0])/usualRollout, 1), longestRollout/usualRollout)
+	found := s.improve(finalists, scenarios, longer*effort/3)
 	scenarios = s.scenarios(judgingScenarios, s.rng)
 	for i, c := range found {
 		found[i] = s.score(c.policy, scenarios)
@@ -135,6 +150,28 @@ func (s *search) findPlan(known []plan, effort int) (*policy, float64) {
 	best := s.rank(found)[0]
 	s.measureStandardError(best, scenarios)
 	return s.tidy(best, scenarios), best.mean()
+}
+
+// shortlist returns so many of the best of some policies.
+func (s *search) shortlist(policies []*policy, most int) (best []*policy) {
+	scenarios := s.scenarios(judgingScenarios, s.rng)
+	var all []*climber
+	for _, p := range policies {
+		all = append(all, s.score(p, scenarios))
+	}
+	s.standardError = 0 // these scenarios chose none of them
+	for _, c := range s.rank(all)[:min(most, len(all))] {
+		best = append(best, c.policy)
+	}
+	return best
+}
+
+// rolloutWork returns the mean work of scoring a policy in one scenario.
+func (s *search) rolloutWork(p *policy) int {
+	const scenarios = 4
+	from := s.work
+	s.score(p, s.scenarios(scenarios, s.rng))
+	return (s.work - from) / scenarios
 }
 
 // beatsRest reports whether a plan with some score reads the sensors to any gain. Where every effort costs and

@@ -18,6 +18,9 @@ type sample struct {
 	// A row has the one before it added at some carry, and is then weighed. That leaves errors that
 	// are independent and alike, as least squares needs.
 	carries, weights []float64
+	// paired, if not 0, says that the rows are states before and after moves, and is their number of features.
+	// The action's parts follow, and like the constant count only after the move.
+	paired int
 }
 
 // newSample takes as many features of the moves as there are scales.
@@ -43,6 +46,9 @@ func (s *sample) factor(f regress.Factor) []float64 {
 		for i, x := range s.features[f.Column] {
 			column[i] = f.Of(x)
 		}
+		for row := 0; s.paired > 0 && f.Column >= s.paired && row < s.rows; row += 2 {
+			column[row] = 0
+		}
 		s.factors[f] = column
 	}
 	return column
@@ -55,6 +61,14 @@ func (s *sample) column(t regress.Product, rows int) []float64 {
 		floats.Mul(column, s.factor(f)[:rows])
 	}
 	return column
+}
+
+// ones returns what a relation's constant multiplies, whitened.
+func (s *sample) ones() []float64 {
+	if s.paired > 0 {
+		return slices.Clone(s.weights)
+	}
+	return s.whiten(s.column(regress.Product{}, s.rows))
 }
 
 // whiten carries and weighs a column in place.
@@ -83,9 +97,8 @@ func (s *sample) simplest(from int) (factors []regress.Factor) {
 
 func (s *sample) residuals(r regress.Relation, target []float64) []float64 {
 	left := slices.Clone(target)
-	floats.AddConst(-r.Constant, left)
 	for _, t := range r.Terms {
 		floats.AddScaled(left, -t.Weight, s.column(t.Product, s.rows))
 	}
-	return s.whiten(left)
+	return floats.AddScaledTo(left, s.whiten(left), -r.Constant, s.ones())
 }

@@ -45,6 +45,9 @@ func (s *scale) origin() float64 {
 
 func (s *scale) width() float64 { return s.high - s.low }
 
+// mayBeAngle reports whether the feature's sine and cosine are worth trying: in radians, it has gone about half way round.
+func (s *scale) mayBeAngle() bool { return s.width() > 3 && s.spread > 0.5 }
+
 // reach is the share of its width by which an simulated sensor may pass the values seen.
 const reach = 0.5
 
@@ -115,6 +118,11 @@ func (s *scale) change(before, after float64) float64 {
 		return math.Remainder(after-before, s.width())
 	}
 	return after - before
+}
+
+// changeOf gives how far a move took a sensor.
+func (s *scale) changeOf(f int) func(*move) float64 {
+	return func(v *move) float64 { return s.change(v.before[f], v.after[f]) }
 }
 
 // wrapped brings a value that has left the range at one end back in at the other, if the sensor wraps.

@@ -21,7 +21,7 @@ func (d *simulatedWorld) Reset(seed uint64) (world.Outcome, error) {
 }
 
 func (d *simulatedWorld) Step(action []string) (world.Outcome, error) {
-	ends := d.step(d.actions.read(action)) > d.uniform()
+	ends := d.step(d.actions.read(action)) > uniform(d.draw())
 	d.tick++
 	return world.Outcome{Sensors: d.spell(d.seen), Terminated: ends, Truncated: d.tick == d.horizon}, nil
 }

@@ -46,8 +46,9 @@ type simulator struct {
 	row                  []float64
 	action               action // within the row
 	// earned is the reward that the last move is expected to bring.
-	earned  float64
-	noiseAt int
+	earned    float64
+	potential float64 // of how things are, if the reward is for progress
+	noiseAt   int
 }
 
 func newSimulator(d *dynamics, goal *goal, discount float64, horizon int, rng *rand.Rand) *simulator {
@@ -55,11 +56,19 @@ func newSimulator(d *dynamics, goal *goal, discount float64, horizon int, rng *r
 	n := d.width()
 	outcomes := []regress.Relation{d.reward.Relation}
 	for _, e := range d.endings {
-		outcomes = append(outcomes, e.odds, e.reward.Relation)
+		outcomes = append(outcomes, e.odds.Relation, e.reward.Relation)
+	}
+	if d.progress != nil {
+		outcomes[0] = d.progress.cost
+		outcomes = append(outcomes, d.progress.potential.Relation)
+	}
+	var changes []regress.Relation
+	for _, change := range slices.Concat(d.changes...) {
+		changes = append(changes, change.Relation)
 	}
 	sim := &simulator{
 		dynamics: d, goal: goal, discount: discount, horizon: horizon,
-		change: newCircuit(slices.Concat(d.changes...)...), outcome: newCircuit(outcomes...),
+		change: newCircuit(changes...), outcome: newCircuit(outcomes...),
 		actual: make(state, n), seen: make(state, n), before: make(state, n), row: make([]float64, len(d.scales)),
 	}
 	sim.action = sim.row[d.firstPart():len(d.givens())]
@@ -100,6 +109,10 @@ func (sim *simulator) begin(s scenario) {
 	}
 	sim.recall(nil)
 	clear(sim.row)
+	if sim.progress != nil {
+		sim.arrive()
+		sim.usualReward()
+	}
 	sim.noiseAt = s.noiseAt
 }
 
@@ -111,7 +124,7 @@ func (sim *simulator) recall(before state) {
 			sim.seen[g.Other] = g.Is
 		}
 	}
-	n := len(sim.changes)
+	n := len(sim.spec.Sensors)
 	sim.recalled.Fill(sim.seen, before, n)
 	for f := n; f < len(sim.seen); f++ {
 		sim.actual[f] = sim.filled(f, sim.seen[f])
@@ -124,8 +137,8 @@ func (sim *simulator) draw() float64 {
 	return sim.normal[uint(sim.noiseAt)%draws]
 }
 
-// uniform draws a number from 0 to 1.
-func (sim *simulator) uniform() float64 { return math.Erfc(sim.draw()/math.Sqrt2) / 2 }
+// uniform turns a normal draw into one from 0 to 1.
+func uniform(normal float64) float64 { return math.Erfc(normal/math.Sqrt2) / 2 }
 
 // follow takes a policy's action, and returns the chance that this ends the episode or strays from the evidence.
 func (sim *simulator) follow(p *policy) (ends float64) {
@@ -161,15 +174,30 @@ func (sim *simulator) step(taken action) (ends float64) {
 	if len(sim.recalled) > 0 {
 		sim.recall(sim.before)
 	}
-	after := sim.row[len(sim.row)-n:]
-	for f, x := range sim.actual {
-		after[f] = clamp(x, sim.scales[f].low, sim.scales[f].high)
-	}
-	sim.outcome.set(sim.row)
+	sim.arrive()
 	if sim.traced {
 		sim.actions.retrace(sim.row[n:sim.firstPart()], taken)
 	}
 	return sim.settle()
+}
+
+// arrive completes the move with how things are now.
+func (sim *simulator) arrive() {
+	after := sim.row[len(sim.row)-len(sim.actual):]
+	for f, x := range sim.actual {
+		after[f] = clamp(x, sim.scales[f].low, sim.scales[f].high)
+	}
+	sim.outcome.set(sim.row)
+}
+
+// usualReward returns that of the move if it does not end the episode. It is to be called once for each.
+func (sim *simulator) usualReward() float64 {
+	if sim.progress == nil {
+		return sim.reward.of(sim.outcome.get(0))
+	}
+	before := sim.potential
+	sim.potential = sim.progress.potential.of(sim.outcome.get(1 + 2*len(sim.endings)))
+	return sim.outcome.get(0) + sim.potential - before
 }
 
 // moveSensor draws a sensor's next value from the first of its relations on.
@@ -181,7 +209,7 @@ func (sim *simulator) moveSensor(f, relation int) {
 		sim.seen[f] = sim.actual[f] + sim.measurementNoise[f]*sim.draw()
 		return
 	}
-	x := sim.drawLevel(s.levels, relation)
+	x := s.levels[sim.drawLevel(sim.changes[f], relation)]
 	sim.actual[f], sim.seen[f] = x, x
 	if s.absent || x == noSymbol && sim.isSymbol(f) {
 		sim.seen[f] = math.NaN()
@@ -192,23 +220,30 @@ func (sim *simulator) moveSensor(f, relation int) {
 func (sim *simulator) settle() (ends float64) {
 	sim.earned = 0
 	for i := range sim.endings {
-		if logOdds := sim.outcome.get(1 + 2*i); logOdds > never {
+		if logOdds := sim.outcome.get(1 + 2*i); logOdds > sim.endings[i].odds.least {
 			p, reward := (1-ends)*chance(logOdds), &sim.endings[i].reward
-			sim.earned += p * clamp(sim.outcome.get(2+2*i), reward.least, reward.most)
+			sim.earned += p * reward.of(sim.outcome.get(2+2*i))
 			ends += p
 		}
 	}
-	sim.earned += (1 - ends) * clamp(sim.outcome.get(0), sim.reward.least, sim.reward.most)
+	sim.earned += (1 - ends) * sim.usualReward()
 	return ends
 }
 
-func (sim *simulator) drawLevel(levels []float64, relation int) float64 {
-	left := sim.uniform()
-	for i, level := range levels[:len(levels)-1] {
-		left -= max(sim.change.get(relation+i), 0)
-		if left < 0 {
-			return level
+// drawLevel returns the index of one, by some chances that are the relations from one on.
+func (sim *simulator) drawLevel(chances []bounded, relation int) int {
+	normal, below := sim.draw(), 0.0
+	for i := range chances {
+		p := sim.change.get(relation + i)
+		if p > chances[i].most {
+			return i
+		} else if p < chances[i].least {
+			continue
+		}
+		below += max(p, 0)
+		if uniform(normal) < below {
+			return i
 		}
 	}
-	return levels[len(levels)-1]
+	return len(chances)
 }

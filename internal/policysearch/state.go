@@ -15,10 +15,12 @@ type state = []float64
 type stateSpace struct {
 	*memory
 	recalled feature.Recalled
+	contact  contact // or nil
 }
 
 func (x stateSpace) with(more ...feature.Feature) stateSpace {
-	return stateSpace{x.memory, slices.Concat(x.recalled, more)}
+	x.recalled = slices.Concat(x.recalled, more)
+	return x
 }
 
 func (x stateSpace) width() int { return len(x.spec.Sensors) + len(x.recalled) }

@@ -187,3 +187,50 @@ func (f *fork) Step(action []string) (world.Outcome, error) {
 	}
 	return o, nil
 }
+
+// probe is paid for coming lower and slower, and then for resting 20 ticks on the ground, where it rattles at random.
+// It breaks if it comes down fast.
+func probe() *plant {
+	potential := func(x []float64) float64 { return -100*x[0] - 50*math.Abs(x[1]) }
+	return &plant{
+		sensors: []string{"height", "speed", "foot"}, actions: []string{"burn", "coast"}, limit: 150,
+		start: func(rng *rand.Rand) []float64 { return []float64{0.8 + 0.2*rng.Float64(), 0, 0, 0} },
+		step: func(x []float64, action int, rng *rand.Rand) (float64, bool) {
+			before, burn := potential(x), float64(1-action)
+			if x[2] == 1 {
+				x[1] = 0.2 * rng.NormFloat64()
+				x[3] = (x[3] + 1) * (1 - burn)
+			} else {
+				x[1] += 0.2*burn - 0.1
+				x[0] += 0.05 * x[1]
+			}
+			switch {
+			case x[3] == 20:
+				return 100, true
+			case x[2] == 0 && x[0] < 0 && x[1] < -0.6:
+				x[1], x[2] = rng.NormFloat64(), 1
+				return -100, true
+			case x[0] < 0:
+				x[2] = 1
+			}
+			return potential(x) - before - 0.3*burn, false
+		},
+	}
+}
+
+// rotor shows its angle in radians, and as a cosine and a sine.
+func rotor() *plant {
+	return &plant{
+		sensors: []string{"angle", "spin", "cosine", "sine"}, actions: []string{"back", "forth"}, limit: 100,
+		start: func(rng *rand.Rand) []float64 {
+			angle := 6 * rng.Float64()
+			return []float64{angle, 0, math.Cos(angle), math.Sin(angle)}
+		},
+		step: func(x []float64, action int, _ *rand.Rand) (float64, bool) {
+			x[1] += 0.2*float64(action) - 0.1 - 0.3*math.Sin(x[0])
+			x[0] += 0.1 * x[1]
+			x[3], x[2] = math.Sincos(x[0])
+			return 0, false
+		},
+	}
+}

@@ -29,6 +29,8 @@ const (
 	Step                    // 1 if it is below the knot, or 0
 	Indicator               // 1 if it is at the knot, or 0
 	Reciprocal              // 1 over the feature less the knot
+	Sine                    // of the feature less the knot, in radians
+	Cosine                  // likewise
 	shapes                  // their number
 )
 
@@ -39,11 +41,15 @@ func (f *Factor) Of(x float64) float64 {
 		return math.NaN()
 	case f.Shape == Reciprocal:
 		return 1 / (x - f.Knot)
+	case f.Shape == Sine:
+		return math.Sin(x - f.Knot)
+	case f.Shape == Cosine:
+		return math.Cos(x - f.Knot)
 	}
 	return f.Piecewise(x)
 }
 
-// Piecewise is Of for a known value, and any shape but Reciprocal. It is short enough to be inlined in a rollout.
+// Piecewise is Of for a known value, and any shape before Reciprocal. It is short enough to be inlined in a rollout.
 func (f *Factor) Piecewise(x float64) float64 {
 	x -= f.Knot
 	switch {
@@ -69,6 +75,10 @@ func (f Factor) Words(names feature.Names) string {
 	switch f.Shape {
 	case Absolute:
 		return "abs(" + offset + ")"
+	case Sine:
+		return "sin(" + offset + ")"
+	case Cosine:
+		return "cos(" + offset + ")"
 	case HingeAbove:
 		return "max(0, " + offset + ")"
 	case HingeBelow:
