@@ -42,6 +42,9 @@ func (c *candidate) solve(ctx context.Context, a attempt) (newElement, bool) {
 			p.EMTries, c.emTried[size] = 6, true
 		}
 		p.MergeFirst = a.merge && len(c.ends) >= automaton.ManyRows && c.untried("merge", a.target, a.Drivers)
+		if kind, j := c.Split(a.target); kind == Result && len(p.Channels) == 1 {
+			p.Bar = c.bitsOf([]int{j})
+		}
 		s.values = automaton.LearnDFA(ctx, p, a.patience, c.rng)
 	default:
 		s.values, s.bitsBack = automaton.FitHMM(ctx, p, startSize(p)+a.moreValues, c.rng)

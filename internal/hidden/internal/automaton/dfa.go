@@ -25,6 +25,7 @@ func LearnDFA(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []V
 	const (
 		leastGain       = 4     // bits of results, below which a distinction is not worth a local search
 		mergingPatience = 8     // the patience that it takes to try a prefix tree
+		mostLagged      = 3     // tries
 		headway         = 0.002 // the share of the bits that a try must save to renew the patience
 	)
 	start := p.Start
@@ -48,7 +49,7 @@ func LearnDFA(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []V
 	m = m.localSearch(ctx)
 	tries := map[conflict]int{}
 	met := map[float64]bool{} // the proposals met, known by their bits
-	for failed := 0; failed < patience && ctx.Err() == nil; failed++ {
+	for failed, lagged := 0, 0; failed < patience && lagged < mostLagged && ctx.Err() == nil; failed++ {
 		cf, ok := m.worst(tries)
 		if !ok {
 			break
@@ -75,6 +76,9 @@ func LearnDFA(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []V
 		if !proposal.large() {
 			proposal = proposal.localSearchBelow(ctx, m.ceiling(proposal))
 		}
+		if proposal.lags(m) {
+			lagged++
+		}
 		if proposal.bits < m.bits-1 && proposal.states-1 <= p.Most {
 			if proposal.bits < m.bits*(1-headway) {
 				failed = -1
@@ -97,6 +101,14 @@ func (m *machine) ceiling(proposal *machine) float64 {
 		return m.entropy() - kept*gain
 	}
 	return math.Inf(1)
+}
+
+// lags reports whether a sizeable machine is far behind the bar, and hardly nearer than an earlier one. That is
+// so where chance settles the state and the last results show it, and each try is then slow as well as vain.
+func (m *machine) lags(earlier *machine) bool {
+	const few, far, headway = 12, 2, 0.1
+	bar := m.problem.Bar
+	return bar > 0 && m.states > few && m.bits > far*bar && earlier.bits-m.bits < headway*(earlier.bits-bar)
 }
 
 // hardenedHMM returns a machine with about twice the states: it fits an HMM from a random start, and keeps

@@ -35,6 +35,8 @@ type Problem struct {
 	MergeFirst bool
 	// EMTries is how many of [LearnDFA]'s last tries may be made by fitting an HMM, which is slow.
 	EMTries int
+	// Bar is the bits that the results take as things stand, or 0.
+	Bar float64
 	// Chance is the price of leaving an update to chance.
 	Chance float64
 }

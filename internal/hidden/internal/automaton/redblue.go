@@ -80,6 +80,9 @@ func (t *trace) mergePrefixes(ctx context.Context, earlier *machine, patience in
 		if !found.large() {
 			found = found.localSearch(ctx)
 		}
+		if best != nil && found.lags(best) {
+			break
+		}
 		if best == nil || found.bits < best.bits-1 {
 			best, failed = found, -1
 			most = min(most, max(2*best.states, smallStates))
