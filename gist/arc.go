@@ -36,7 +36,7 @@ var (
 	atStart = move{-1, 0}
 	// offPolicy is what an arc comes after if no gist could have made it: it or the one before it
 	// started in the middle of a state, or it ran with other parameters than the usual. So is
-	// all that follows a return to a state, or one trial's dithering would outweigh many trials.
+	// all that follows a return to a state, unless a gist won that way, or one trial's dithering would outweigh many trials.
 	offPolicy = move{-2, 0}
 )
 
@@ -58,6 +58,7 @@ func (k *knowledge) cutIntoArcs(t *trial) []*arc {
 	visited := map[int]bool{state: true}
 	looped := false
 	disturbed := false
+	departed := false // from a proven gist
 	for tick := 0; tick < t.ticks(); {
 		c, parameters := t.controllers[tick], t.row(tick)[sensors:]
 		a := &arc{trial: t, from: tick, link: link{move{state, int(c)}, interrupted, after, t.end == reachedGoal}, delay: 1}
@@ -68,11 +69,15 @@ func (k *knowledge) cutIntoArcs(t *trial) []*arc {
 			state = locate(k.Root, t.row(tick)).Leaf.index
 		}
 		a.to = tick
+		departed = departed || k.Proven != nil && locate(k.Root, a.first()).Leaf.Controller != a.controller
 		if tick == t.ticks() {
 			a.next = t.end
 		} else if state != a.state {
 			a.next = state
-			looped = looped || visited[state]
+			if visited[state] && !looped && !disturbed && t.end == timedOut && k.seeks() {
+				a.next = timedOut // it went round in circles from here on
+			}
+			looped = looped || visited[state] && (disturbed || departed || t.end != reachedGoal)
 			visited[state] = true
 		}
 		if a.next == terminated && k.seeks() {
@@ -87,7 +92,7 @@ func (k *knowledge) cutIntoArcs(t *trial) []*arc {
 			a.after, whole = offPolicy, false
 		}
 		after = offPolicy
-		if whole && a.next != interrupted && !looped {
+		if whole && a.next != interrupted && !looped && (!disturbed || k.Proven == nil) {
 			after = a.move
 		}
 		arcs = append(arcs, a)

@@ -3,6 +3,7 @@ package gist
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -20,6 +21,9 @@ type Description struct {
 	Imagined bool `json:"imagined,omitempty"`
 	// Evidence says what it rests on, if it was made with no trial of its own.
 	Evidence *Evidence `json:"evidence,omitempty"`
+	// LeftToGain is set once the learner has settled. With 95% confidence, giving states other controllers
+	// would gain no more than this share of a trial's worth.
+	LeftToGain *float64 `json:"left_to_gain,omitempty"`
 	// Dynamics are the maps of what changes while no controller runs.
 	Dynamics []Map `json:"dynamics,omitempty"`
 	// Steps are the smaller gists that its states use, by name.
@@ -56,6 +60,9 @@ type Bound struct {
 func (g *Gist) Describe() Description {
 	d := Description{Goal: g.k.Goal, Trials: g.k.Trials, Imagined: g.k.Composed && g.k.Horizon > 0, Dynamics: cloneMaps(g.k.Dynamics)}
 	d.Evidence = g.k.Evidence.clone()
+	if g.k.LeftToGain != nil {
+		d.LeftToGain = new(*g.k.LeftToGain)
+	}
 	walk(g.k.Root, nil, func(r *region, bounds []side) {
 		c := g.k.Controllers[r.Leaf.Controller]
 		state := State{
@@ -177,6 +184,9 @@ func (d Description) String() string {
 	}
 	if d.Evidence != nil {
 		text.WriteString(d.Evidence.String())
+	}
+	if d.LeftToGain != nil {
+		fmt.Fprintf(&text, "Other controllers in these states would gain at most %.0f%%, with 95%% confidence.\n", math.Ceil(100**d.LeftToGain))
 	}
 	var drifting []string
 	for _, m := range d.Dynamics {

@@ -6,9 +6,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"slices"
 
-	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/world"
 )
 
@@ -25,7 +23,8 @@ const (
 
 // Separate streams keep training, tests and exploration apart under one seed.
 const (
-	trainStream = iota + 1
+	allowedStream = iota
+	trainStream
 	testStream
 	choiceStream
 )
@@ -43,6 +42,11 @@ type learner struct {
 	steps   []*Follower // by controller
 	echoes  *echoDetector
 	changes *changeDetector
+	rival   *conjecture // or nil
+	// changed and retreated are the trials at which a change was last made, and taken back.
+	changed, retreated int
+	audit              audit
+	spans              *spans // only as published
 }
 
 func newLearner(k knowledge, spec world.Spec, seed uint64) (_ *Learner, err error) {
@@ -51,7 +55,9 @@ func newLearner(k knowledge, spec world.Spec, seed uint64) (_ *Learner, err erro
 	}
 	l := &learner{machine: newMachine(&k), seed: seed, echoes: newEchoDetector(len(k.Sensors))}
 	l.changes = &changeDetector{squares: make([]float64, len(k.Sensors))}
+	l.spans = newSpans(k.Sensors)
 	for _, t := range k.Memory {
+		l.spans.add(t)
 		l.echoes.add(t)
 		l.changes.add(t)
 	}
@@ -66,7 +72,7 @@ func newLearner(k knowledge, spec world.Spec, seed uint64) (_ *Learner, err erro
 
 func (l *learner) gist() *Gist {
 	k := l.clone()
-	if k.Proven != nil && !agree(k.Proven, k.Root) {
+	if k.onTrial() {
 		k.Root = k.Proven.Clone()
 		k.Streak = proof
 	}
@@ -78,24 +84,23 @@ func (l *learner) gist() *Gist {
 
 func (l *learner) settled() bool {
 	const triesEach = 12
-	if l.Paper {
-		return l.Quiet >= 20
+	switch {
+	case l.Paper:
+		return l.Quiet >= tau
+	case l.seeks():
+		return l.LeftToGain != nil
 	}
-	var used []int
-	for _, state := range l.states {
-		used = lists.Including(used, state.Leaf.Controller)
-	}
-	return (l.Proven != nil || !l.seeks()) && l.Quiet >= 2*len(used)*len(l.Controllers)*triesEach
+	return l.quietFor(triesEach)
 }
 
 func (l *learner) trial(ctx context.Context, w world.World) (Result, error) {
 	t := &trial{width: l.width()}
 	rng := stream(l.seed, choiceStream, l.Trials)
 	var (
-		sensors    []string
-		explore    explorer
-		experiment *experiment
-		watch      watch
+		sensors []string
+		explore explorer
+		learn   func(*trial)
+		watch   watch
 	)
 	resetSteps(l.steps)
 	recalled, _ := l.recalled()
@@ -118,10 +123,7 @@ func (l *learner) trial(ctx context.Context, w world.World) (Result, error) {
 		row := t.row(tick)
 		state := locate(l.Root, row)
 		if tick == 0 {
-			explore, experiment = l.explore(state.Leaf.index, rng)
-			if explore == nil {
-				explore = l.follow
-			}
+			explore, learn = l.explore(state.Leaf.index, rng)
 		}
 		chosen := explore(moment{t, tick, state, watch.see(state, row, l.Horizon-tick)})
 		t.controllers = append(t.controllers, uint16(chosen.controller))
@@ -138,75 +140,98 @@ func (l *learner) trial(ctx context.Context, w world.World) (Result, error) {
 	t.end = end
 	l.Trials++
 	if t.ticks() > 0 {
-		if l.Goal == "" {
-			l.inferGoal(t)
-		}
-		l.learn(t, experiment)
+		learn(t)
 	}
 	return result, l.proposeRecall()
 }
 
-// inferGoal reads a goal into rewards. If the first trial's ticks mostly cost something, then to end a
-// trial without a penalty is to reach the goal.
-func (l *learner) inferGoal(t *trial) {
-	if l.Horizon == 0 {
-		l.Cost = max(-slices.Sorted(slices.Values(t.rewards))[t.ticks()/2], 0)
+// learn takes in a trial that was no experiment.
+func (l *learner) learn(t *trial) {
+	t = l.remember(t)
+	l.Quiet++
+	switch {
+	case l.rival != nil:
+		l.weigh(t)
+	case l.seeks() && l.follows(t):
+		if l.Proven != nil && !l.onTrial() {
+			l.auditOwn(t)
+		}
+		l.verify(t)
 	}
-	if l.seeks() && t.end == terminated && t.rewards[t.ticks()-1] > -2*l.Cost {
-		t.end = reachedGoal
-	}
+	l.revise()
 }
 
-// learn is one turn of the ESS loop: take in the experience, estimate the transitions, split, and solve again.
-func (l *learner) learn(t *trial, e *experiment) {
-	var tested *arm
-	if e != nil {
-		tested = l.judge(e, t)
+// learnFrom takes in the trial of an experiment, which may not have come to anything that it offered.
+func (l *learner) learnFrom(e *experiment, t *trial) {
+	if e.ticks == nil {
+		l.learn(t)
+		return
 	}
+	l.judge(e, l.remember(t))
 	l.Quiet++
+	l.revise()
+}
+
+// revise is the rest of a turn of the ESS loop: estimate the transitions, split, and solve again.
+func (l *learner) revise() {
+	const describeEvery = 10
+	if l.Quiet == 0 {
+		l.LeftToGain = nil
+	}
+	if l.settled() && l.Trials%describeEvery != 0 {
+		return
+	}
+	l.estimate()
+	if l.Proven != nil && !l.onTrial() && l.unreliable() {
+		l.Proven = nil
+		l.Earlier = nil
+		l.LeftToGain = nil
+	}
 	l.Unproven++
 	if l.Proven != nil {
 		l.Unproven = 0
 	}
-	l.remember(t)
-	if l.seeks() && l.follows(t) {
-		l.verify(t)
+	if l.onTrial() || l.Proven == nil && l.Streak > 0 && l.Streak < proof {
+		return // it is left to prove itself
 	}
-	if l.settled() && l.Trials%10 != 0 {
-		return
-	}
-	l.estimate()
-	if _, goal := l.occupancy(l.starts); l.Proven != nil && agree(l.Proven, l.Root) && goal < reliably-0.05 {
-		l.Proven = nil
-		l.Earlier = nil
-		l.Arms = nil
-	}
-	changed := false
-	if l.Proven != nil {
-		// The machine is blind to what the world hides, so where a gist works it is changed only by experiment.
-		changed = l.improve(l.isFalseStart)
-	} else if l.seeks() || l.Paper || l.Trials <= l.wandering() {
-		changed = l.improve(anywhere)
-	}
+	changed := !l.settled()
 	switch {
-	case l.Paper:
-		changed = !l.settled() && l.splitAsPrinted() || changed
-	case tested != nil && l.adopt(tested), (l.Proven == nil || l.Trials%4 == 0) && l.splitByEntropy():
-		changed = true
+	case !changed:
+	case l.reviseByMachine():
+		l.Streak = 0
+	case (l.Proven != nil || !l.seeks()) && l.adopt(), l.Proven != nil && l.fillSliver():
+		l.Streak = proof - 1 // the experiments count as wins
+	default:
+		changed = false
 	}
 	if changed {
-		l.Quiet, l.Streak = 0, 0
+		l.Quiet = 0
+		l.changed = l.Trials
 	}
-	if !l.Paper && (changed || l.Trials%probation == 0) {
+	if changed || l.Trials%probation == 0 && !l.settled() {
 		l.merge()
 	}
-	if len(l.Memory) > 0 && (changed || l.Trials%10 == 0) {
+	if changed || l.Trials%describeEvery == 0 {
 		l.describeSchemas()
 	}
 }
 
-// remember adds a trial to the memory, and forgets the oldest beyond its limits.
-func (l *learner) remember(t *trial) {
+// reviseByMachine improves the policy and splits a state by the transitions, and reports whether anything changed.
+// The machine is blind to what the world hides, so where a gist works it is changed only by experiment.
+func (l *learner) reviseByMachine() bool {
+	const splitEvery = 4
+	if l.Proven == nil {
+		improved := (l.seeks() || l.Trials <= l.wandering()) && l.improve(anywhere)
+		return l.splitByEntropy() || improved
+	}
+	if l.Trials < l.retreated+probation/2 { // or it would make the same mistake at once
+		return false
+	}
+	return l.improve(l.isFalseStart) || l.Trials%splitEvery == 0 && l.splitByEntropy()
+}
+
+// remember adds a trial to the memory, and forgets the oldest beyond its limits. It returns the trial as remembered.
+func (l *learner) remember(t *trial) *trial {
 	l.echoes.add(t)
 	l.changes.add(t)
 	l.Memory = append(l.Memory, t)
@@ -227,4 +252,8 @@ func (l *learner) remember(t *trial) {
 		ticks -= l.Memory[0].ticks()
 		l.Memory = l.Memory[1:]
 	}
+	if l.Goal == "" && l.inferGoal() {
+		l.machine = newMachine(l.knowledge)
+	}
+	return l.Memory[len(l.Memory)-1]
 }

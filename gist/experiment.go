@@ -4,189 +4,152 @@ package gist
 //
 // Entropy finds the boundaries at which outcomes change. It cannot find "run while still far", since
 // crawling wins from both sides of that line. So a trial departs from the gist: it tries another
-// controller for a part of a state that Jean chooses, and is judged by whether it did better than the
-// gist would have. The same split search then looks for the features and thresholds that tell gain from
-// harm. Since Jean goes on to act on each boundary that it suspects, and to try beyond it, a feature
-// that merely went along with success does not last.
+// controller in a region that Jean chooses, and is judged by whether it did better than the gist would
+// have. A study of the results suggests regions to hand over. Since each is then tried as it stands, a
+// feature that merely went along with success does not last.
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
 )
 
-// An experiment is one trial's departure from the gist. The other controller runs in the regions where
-// it seems to do better, or else in a window, which may give new candidates.
+// A substitution is controller to in place of from, within some bounds.
+type substitution struct {
+	from, to int
+	bounds   []side
+}
+
+// An experiment is one trial's departure from the gist. Of its options, it makes the first that the trial comes to.
 type experiment struct {
-	from, to   int
-	candidates [][]side
-	window     *window // or nil
+	options []option
+	option
 
-	ticks         []int // at which the other controller ran
-	over, setback bool  // it has ended, and a setback ended it
+	ticks    []int   // at which the other controller ran
+	expected float64 // the worth at the first of them
+	stake    float64 // the loss at which it is given up
+	earned   float64 // the rewards since
+	over     bool    // it was given up
 }
 
-// A window is the early or the late part of a stretch that starts in a state.
-type window struct {
-	state int
-	late  bool
-	// The switch comes at a surprise, or else after so many ticks.
-	surprise bool
-	delay    int
-
-	ticks            int // since it came to the state
-	switched, closed bool
+// An option is a substitution with the parameters to run it at.
+type option struct {
+	substitution
+	choice
 }
 
-// designExperiment picks an experiment on the gist's way from a state. Long stretches have most to gain.
+// designExperiment offers the substitutions that studies suggest, and a new one on the gist's way from a state.
 func (l *learner) designExperiment(start int, rng *rand.Rand) *experiment {
-	visits, _ := l.occupancy(l.startingAt(start))
-	var chosen *experiment
-	total, at := 0.0, 0
-	for s, state := range l.states {
-		stake := visits[s] * math.Sqrt(l.duration(move{s, state.Leaf.Controller}))
-		for to, c := range l.Controllers {
-			odds := stake
-			if odds == 0 || to == state.Leaf.Controller && !c.hasParameters() {
-				continue
-			}
-			if l.looksQuicker(move{s, to}) {
-				odds *= 20
-			}
-			odds *= l.arm(state.Leaf.Controller, to).selectionOdds()
-			total += odds
-			if rng.Float64()*total < odds {
-				chosen, at = &experiment{from: state.Leaf.Controller, to: to}, s
+	const offered = 0.7 // the chance for each suggestion, so that an early one does not always hide a later
+	var options []substitution
+	for i := range l.Arms {
+		for _, f := range l.findings(&l.Arms[i]) {
+			if rng.Float64() < offered {
+				options = append(options, f.substitution)
 			}
 		}
 	}
-	if chosen == nil {
-		return nil
+	if options == nil || rng.IntN(2) == 0 {
+		options = append(options, l.chooseWindows(start, rng)...)
 	}
-	a := l.arm(chosen.from, chosen.to)
-	chosen.candidates = l.study(a.Results, nil).candidates
-	const probing, afresh = 0.4, 0.7 // shares of all experiments, and of those that move no boundary
-	ventured := rng.Float64() >= probing && probeBoundary(chosen.candidates, a.Results, len(l.Sensors), rng)
-	if !ventured && (chosen.candidates == nil || rng.Float64() < afresh) {
-		chosen.window = l.placeWindow(at, a, rng)
-		chosen.candidates = nil
+	e := &experiment{}
+	for _, s := range options {
+		other := l.choose(s.to, rng)
+		if s.to != s.from && rng.IntN(3) > 0 {
+			other = l.choose(s.to, nil)
+		}
+		e.options = append(e.options, option{s, other})
+	}
+	return e
+}
+
+// draw returns an index by its odds, or -1 if all are 0.
+func draw(odds []float64, rng *rand.Rand) int {
+	chosen, total := -1, 0.0
+	for i, weight := range odds {
+		total += weight
+		if rng.Float64()*total < weight {
+			chosen = i
+		}
 	}
 	return chosen
 }
 
-// looksQuicker reports whether a move has mostly set out with more progress than the policy makes there.
-func (m *machine) looksQuicker(v move) bool {
-	votes, progress := 0, m.progress[v.state]
-	for _, a := range m.arcs {
-		if a.move != v || v.controller == m.states[v.state].Leaf.Controller {
-			continue
+// conduct returns the explorer that carries an experiment out.
+func (l *learner) conduct(e *experiment) explorer {
+	return func(now moment) choice {
+		if e.ticks == nil && !e.begins(l, now) || l.stops(e, now) {
+			return l.follow(now)
 		}
-		reward := a.trial.rewards[a.from]
-		if reward+progress.at(a.trial.row(a.from+1))-progress.at(a.first()) > math.Abs(reward)/10 {
-			votes += 2
-		} else {
-			votes--
+		row := now.trial.row(now.tick)
+		copy(row[len(l.Sensors):], e.parameters)
+		early := l.arrivesEarly(now.state, row)
+		goesOn := early && e.ticks != nil && e.ticks[len(e.ticks)-1] == now.tick-1 && now.state.Leaf.Controller != e.to
+		if !goesOn && (now.state.Leaf.Controller != e.from || !inside(e.bounds, row)) {
+			return l.follow(now)
 		}
+		e.ticks = append(e.ticks, now.tick)
+		return e.choice
 	}
-	return votes > 0
 }
 
-// duration is the mean length of a move that is left to run, or 0 if unknown.
-func (m *machine) duration(v move) float64 {
-	var ticks, n float64
-	policy := m.policy()
-	for _, t := range m.tallies {
-		if weight := m.weight(t, policy); t.move == v {
-			ticks += weight * t.ticks / t.n
-			n += weight
+// begins takes up the first option that applies at a moment, and reports whether there is one.
+func (e *experiment) begins(l *learner, now moment) bool {
+	row := now.trial.row(now.tick)
+	for _, o := range e.options {
+		copy(row[len(l.Sensors):], o.parameters)
+		if now.state.Leaf.Controller == o.from && inside(o.bounds, row) {
+			e.option = o
+			e.expected = l.worth(row)
+			e.stake = math.Abs(e.expected) + 3*l.returnSpread(now.state.Leaf.index)
+			return true
 		}
 	}
-	return ticks / max(n, math.SmallestNonzeroFloat64)
+	return false
 }
 
-// placeWindow draws a window within the time that either controller is likely to stay in the state.
-func (l *learner) placeWindow(state int, a *arm, rng *rand.Rand) *window {
-	w := &window{state: state, late: rng.IntN(2) == 0, surprise: rng.IntN(8) == 0}
-	length := l.duration(move{state, a.From})
-	if other := l.duration(move{state, a.To}); !w.late && other > 0 && (other < length || rng.IntN(2) == 0) {
-		length = other
+// stops reports whether an experiment is over: it has had a setback, or lost all that it could have gained.
+func (l *learner) stops(e *experiment, now moment) bool {
+	if e.ticks == nil || e.over {
+		return e.over
 	}
-	if !w.late && a.Reach > 0 && rng.IntN(4) > 0 {
-		length = float64(a.Reach)
-	}
-	ticks := length * rng.Float64()
-	w.delay = 1 + int(ticks)
-	if w.late {
-		w.delay = int(length - ticks)
-	}
-	return w
+	n := len(e.ticks)
+	e.earned += now.trial.rewards[now.tick-1]
+	setback := n > 2 && e.ticks[n-3] == now.tick-3 && l.setback(now)
+	hopeless := l.seeks() && e.earned+l.worth(now.trial.row(now.tick))-e.expected < -e.stake
+	e.over = setback || hopeless || now.reason == GoalOutOfReach
+	return e.over
 }
 
-// probeBoundary moves one uncertain boundary of some regions into the gap between what is known to be harmless
-// and what is not. It reports whether there was one.
-func probeBoundary(candidates [][]side, results []result, sensors int, rng *rand.Rand) bool {
-	var unsharp []side
-	for _, b := range slices.Concat(candidates...) {
-		if !b.Symbol && b.Feature < sensors && !sharp(b, results) {
-			unsharp = append(unsharp, b)
-		}
-	}
-	if unsharp == nil {
-		return false
-	}
-	cut := unsharp[rng.IntN(len(unsharp))].Cut
-	threshold := cut.Below + (0.25+0.5*rng.Float64())*(cut.Above-cut.Below)
-	for _, bounds := range candidates {
-		for i := range bounds {
-			if bounds[i].Cut == cut {
-				bounds[i].Threshold = threshold
+// setback reports whether a trial's progress has just turned into loss.
+func (l *learner) setback(now moment) bool {
+	worth := func(ago int) float64 { return l.worth(now.trial.row(max(now.tick-ago, 0))) }
+	return locate(l.Root, now.trial.row(max(now.tick-2, 0))) == now.state && worth(0) < worth(1) && worth(1) > worth(2)
+}
+
+// arrivesEarly reports whether a row lies in a state, but short of the progress with which the gist comes there.
+// The state may be bounded by a mere sign of progress, such as being under fire, so an experiment goes on through it.
+func (m *machine) arrivesEarly(state *region, row []float64) bool {
+	short, known := m.shortOf[state]
+	return known && short.holds(row)
+}
+
+// findArrivals fills in shortOf, for the states that are not bounded by what measures the progress to them.
+func (m *machine) findArrivals() {
+	m.shortOf = map[*region]side{}
+	for s, state := range m.states {
+		typical, bounds := m.typicalArcs(s), boundsOf(m.Root, state)
+		for earlier, progress := range m.progress {
+			f := progress.Feature
+			leadsHere := earlier != s && m.visits.At(earlier, s) > 0.5
+			if !leadsHere || progress.Slope == 0 || typical == nil || slices.ContainsFunc(bounds, func(b side) bool { return b.Feature == f }) {
+				continue
+			}
+			least := slices.MinFunc(typical, func(a, b *arc) int { return cmp.Compare(progress.at(a.first()), progress.at(b.first())) })
+			if x := least.first()[f]; !math.IsNaN(x) {
+				m.shortOf[state] = beyond(f, x, progress.Slope > 0).opposite()
 			}
 		}
 	}
-	return true
-}
-
-// sharp reports whether a boundary is known so closely, beside the range that was tried, as to leave no doubt.
-func sharp(s side, results []result) bool {
-	low, high := s.Below, s.Above
-	for _, r := range results {
-		for _, row := range r.Rows {
-			if x := row[s.Feature]; !math.IsNaN(x) {
-				low = min(low, x)
-				high = max(high, x)
-			}
-		}
-	}
-	return s.Above-s.Below < (high-low)/60
-}
-
-// runs reports whether the other controller is to run at a moment, whose row holds its parameters.
-func (e *experiment) runs(now moment, surprised, setback bool) bool {
-	if n := len(e.ticks); n > 2 && e.ticks[n-3] == now.tick-3 && setback {
-		e.over, e.setback = true, true
-	}
-	e.over = e.over || e.ticks != nil && now.reason == GoalOutOfReach
-	row, replaceable := now.trial.row(now.tick), now.state.Leaf.Controller == e.from
-	open := e.window != nil && e.window.open(now, replaceable, surprised)
-	inCandidate := slices.ContainsFunc(e.candidates, func(bounds []side) bool { return inside(bounds, row) })
-	if e.over || !replaceable || !open && !inCandidate {
-		return false
-	}
-	e.ticks = append(e.ticks, now.tick)
-	return true
-}
-
-// open takes each moment in turn, and reports whether it lies in the window.
-func (w *window) open(now moment, replaceable, surprised bool) bool {
-	if w.ticks == 0 && now.state.Leaf.index != w.state {
-		return false
-	}
-	due := w.ticks >= w.delay
-	if w.surprise {
-		due = w.ticks > 2 && (surprised || now.reason == OutOfBounds)
-	}
-	w.ticks++
-	w.switched = w.switched || due
-	w.closed = w.closed || !replaceable
-	return !w.closed && w.switched == w.late
 }

@@ -27,65 +27,81 @@ type moment struct {
 // An explorer chooses what to do at each moment of one trial.
 type explorer func(moment) choice
 
-// explore decides how to spend a trial that starts in a state. It returns a nil explorer to follow the
-// gist, and the experiment if it is one.
-func (l *learner) explore(start int, rng *rand.Rand) (explorer, *experiment) {
-	const mending = 0.25 // the share of the search for the goal that goes to mending
+// explore decides how to spend a trial that starts in a state, and how to learn from it.
+func (l *learner) explore(start int, rng *rand.Rand) (explorer, func(*trial)) {
 	_, goal := l.occupancy(l.startingAt(start))
 	state := l.states[start]
 	switch {
-	case l.Paper && (l.settled() || rng.IntN(4) == 0):
-		return nil, nil
 	case l.Paper:
-		return l.atRandom(rng), nil
-	case l.settled(), state.Leaf.Inherited && l.tries[start][state.Leaf.Controller] == 0:
-		return nil, nil
-	case l.Proven != nil && l.Streak < proof, l.Proven == nil && goal > 0.3 && l.Streak >= 0:
-		return nil, nil
+		return l.gather(rng), l.learnAsPublished
+	case l.rival != nil:
+		return l.followRival, l.learn
+	case l.settled(), state.Leaf.Inherited && l.tries[start][state.Leaf.Controller] == 0,
+		l.Proven != nil && l.Streak < proof && (!l.onTrial() || l.testsChange(start)),
+		l.Proven == nil && l.Streak >= 0 && rng.Float64() < l.trust(goal):
+		return l.follow, l.learn
+	case l.mayMissGoal() && rng.IntN(2*len(l.states)) == 0:
+		return l.wander(nil, rng), l.learn
 	case l.Proven != nil && l.isFalseStart(start) && rng.IntN(4) > 0:
-		return l.exploreFailing(start, rng), nil
-	case l.Proven == nil && (l.seeks() || l.Trials < l.wandering() || rng.IntN(4) == 0):
-		switch way := rng.IntN(8); {
-		case len(l.states) == 1:
-		case l.seeks() && rng.Float64() < mending:
-			return l.exploreFailing(start, rng), nil
-		case way == 0:
-			return nil, nil
-		case way < 4:
-			return l.overrun(rng), nil
-		case way < 6:
-			if seek := l.seekUntried(start); seek != nil {
-				return seek, nil
-			}
+		return l.exploreFailing(start, rng), l.learn
+	case l.Proven == nil && (l.seeks() || l.Trials < l.wandering() || !l.rewarded() || rng.IntN(4) == 0):
+		return l.search(start, rng), l.learn
+	case l.Proven != nil && !l.onTrial() && l.loops(start) && rng.IntN(2) == 0:
+		l.rival = l.conjecture(rng)
+		if l.rival != nil {
+			return l.followRival, l.learn
 		}
-		return l.wander(rng), nil
+	case l.auditing() && rng.IntN(2) == 0:
+		return l.auditNext(start)
+	case rng.IntN(12) == 0:
+		return l.follow, l.learn
 	}
 	e := l.designExperiment(start, rng)
-	if e == nil || rng.IntN(12) == 0 {
-		return nil, nil
-	}
-	other := l.choose(e.to, rng)
-	if e.to != e.from && rng.IntN(3) > 0 {
-		other = l.choose(e.to, nil)
-	}
-	return func(now moment) choice {
-		copy(now.trial.row(now.tick)[len(l.Sensors):], other.parameters)
-		surprised := e.window != nil && e.window.surprise && l.changes.changes(now.trial, now.tick, 3*abrupt) > 0
-		if e.runs(now, surprised, l.setback(now)) {
-			return other
-		}
-		return l.follow(now)
-	}, e
+	return l.conduct(e), func(t *trial) { l.learnFrom(e, t) }
 }
 
-// setback reports whether a trial's progress has just turned into loss.
-func (l *learner) setback(now moment) bool {
-	worth := func(ago int) float64 { return l.worth(now.trial.row(max(now.tick-ago, 0))) }
-	return locate(l.Root, now.trial.row(max(now.tick-2, 0))) == now.state && worth(0) < worth(1) && worth(1) > worth(2)
+// search chooses one of several ways to look for the goal.
+func (l *learner) search(start int, rng *rand.Rand) explorer {
+	const guessing, mending = 0.3, 0.25 // the shares that go to conjectures, and of the rest to mending
+	if l.seeks() && len(l.Memory) > 0 && rng.Float64() < guessing {
+		l.rival = l.conjecture(rng)
+	}
+	switch way := rng.IntN(8); {
+	case l.rival != nil:
+		return l.followRival
+	case len(l.states) == 1:
+	case l.seeks() && rng.Float64() < mending:
+		return l.exploreFailing(start, rng)
+	case way == 0:
+		return l.follow
+	case way < 4:
+		return l.overrun(rng)
+	case way < 6:
+		if seek := l.seekUntried(start); seek != nil {
+			return seek
+		}
+	}
+	return l.wander(l.replay(rng), rng)
+}
+
+// trust is the chance of following a gist that is not proven and has not just lost, by its odds of the goal.
+func (l *learner) trust(goal float64) float64 {
+	switch {
+	case l.Streak >= proof: // it has won only from some of its starts
+		return goal / 2
+	case l.Streak > 0, goal > 0.3:
+		return 1
+	}
+	return 0
 }
 
 // wandering is the number of trials spent looking around where there is no goal to say when to stop.
 func (l *learner) wandering() int { return 10 * len(l.Controllers) }
+
+// rewarded reports whether any remembered tick has paid something.
+func (l *learner) rewarded() bool {
+	return slices.ContainsFunc(l.Memory, func(t *trial) bool { return slices.Max(t.rewards) > 0 })
+}
 
 func (l *learner) choose(c int, rng *rand.Rand) choice {
 	return choice{c, l.Controllers[c].parameters(len(l.Effectors), rng)}
@@ -93,6 +109,11 @@ func (l *learner) choose(c int, rng *rand.Rand) choice {
 
 // follow does as the gist says.
 func (l *learner) follow(now moment) choice { return l.choose(now.state.Leaf.Controller, nil) }
+
+// followRival does as the conjecture says.
+func (l *learner) followRival(now moment) choice {
+	return l.choose(locate(l.rival.regions, now.trial.row(now.tick)).Leaf.Controller, nil)
+}
 
 // seekUntried plans the quickest way to a move that has never been made, or returns nil if there is none.
 func (l *learner) seekUntried(start int) explorer {
@@ -143,6 +164,11 @@ func (l *learner) exploreFailing(start int, rng *rand.Rand) explorer {
 		}
 		policy[s] = incumbent
 	}
+	return l.swapping(swap)
+}
+
+// swapping follows the gist in all but one move.
+func (l *learner) swapping(swap move) explorer {
 	other := l.choose(swap.controller, nil)
 	return func(now moment) choice {
 		if now.state.Leaf.index == swap.state {
@@ -172,13 +198,15 @@ func (l *learner) overrun(rng *rand.Rand) explorer {
 }
 
 // wander looks for a way to the goal. It keeps each controller up for long, until the state changes,
-// something unusual happens or a random time has passed. Once a trial has been won, it often replays
-// the controllers that ended it.
-func (l *learner) wander(rng *rand.Rand) explorer {
-	script := l.replay(rng)
+// something unusual happens or a random time has passed. It begins with the stints of a script, roughly timed.
+func (l *learner) wander(script []stint, rng *rand.Rand) explorer {
 	var current choice
 	var until, since int
 	var startle float64
+	horizon := float64(l.Horizon)
+	if !slices.ContainsFunc(l.Memory, func(t *trial) bool { return t.end == timedOut }) {
+		horizon = max(horizon, float64(l.Limit/10)) // trials may last longer than any has
+	}
 	return func(now moment) choice {
 		startled := now.tick > since+2 && l.changes.changes(now.trial, now.tick, startle) > 0
 		if now.tick < until && !startled && (now.reason != NewState || rng.IntN(2) == 0) {
@@ -186,7 +214,6 @@ func (l *learner) wander(rng *rand.Rand) explorer {
 		}
 		since = now.tick
 		startle = abrupt * math.Pow(10, rng.Float64())
-		horizon := float64(max(l.Horizon, l.Limit/10))
 		switch {
 		case len(script) > 0:
 			current = l.choose(script[0].controller, rng)
@@ -212,42 +239,26 @@ func (l *learner) wander(rng *rand.Rand) explorer {
 // A stint is a controller that is kept up for some ticks.
 type stint struct{ controller, ticks int }
 
-// replay returns the last few stints of a won trial, or none.
+func stintsOf(t *trial) (stints []stint) {
+	for _, c := range t.controllers {
+		if len(stints) == 0 || stints[len(stints)-1].controller != int(c) {
+			stints = append(stints, stint{controller: int(c)})
+		}
+		stints[len(stints)-1].ticks++
+	}
+	return stints
+}
+
+// replay returns the last few stints of a won trial, now and then with one controller changed, or none.
 func (l *learner) replay(rng *rand.Rand) (script []stint) {
 	won := slices.DeleteFunc(slices.Clone(l.Memory), func(t *trial) bool { return t.end != reachedGoal })
 	if len(won) == 0 || rng.IntN(5) == 0 {
 		return nil
 	}
-	for _, c := range won[rng.IntN(len(won))].controllers {
-		if len(script) == 0 || script[len(script)-1].controller != int(c) {
-			script = append(script, stint{controller: int(c)})
-		}
-		script[len(script)-1].ticks++
+	script = stintsOf(won[rng.IntN(len(won))])
+	script = script[max(len(script)-2-rng.IntN(2)*rng.IntN(4), 0):]
+	if rng.IntN(4) == 0 {
+		script[rng.IntN(len(script))].controller = rng.IntN(len(l.Controllers))
 	}
-	return script[max(len(script)-2-rng.IntN(2)*rng.IntN(4), 0):]
-}
-
-// atRandom is the paper's exploration. At each decision region it either does as the gist says or
-// draws a controller from A(s), the few that the state is limited to in this trial.
-func (l *learner) atRandom(rng *rand.Rand) explorer {
-	const few, exploring, restless = 3, 0.5, 0.02
-	allowed := make([][]int, len(l.states))
-	for s, state := range l.states {
-		others := slices.DeleteFunc(stream(l.seed, choiceStream, s+len(l.states)<<16).Perm(len(l.Controllers)), func(c int) bool { return c == state.Leaf.Controller })
-		allowed[s] = append(others[:min(few-1, len(others))], state.Leaf.Controller)
-	}
-	var current choice
-	var since int
-	return func(now moment) choice {
-		newState := now.tick > since+2 && l.changes.changes(now.trial, now.tick, abrupt) >= several
-		if now.reason != Running || newState || rng.Float64() < restless {
-			since = now.tick
-			current = l.follow(now)
-			if rng.Float64() < exploring {
-				from := allowed[now.state.Leaf.index]
-				current = l.choose(from[rng.IntN(len(from))], rng)
-			}
-		}
-		return current
-	}
+	return script
 }

@@ -156,7 +156,7 @@ func (k *knowledge) link() error {
 	}
 	badRow := func(row packed) bool { return len(row) != k.width() }
 	badResult := func(r result) bool {
-		return len(r.Rows) == 0 || slices.ContainsFunc(r.Rows, badRow) || r.Handback != nil && badRow(r.Handback)
+		return len(r.Rows) == 0 || slices.ContainsFunc(r.Rows, badRow) || r.Handback != nil && badRow(r.Handback) || r.Before != nil && badRow(r.Before)
 	}
 	badArm := func(a arm) bool {
 		return !within(a.From, k.Controllers) || !within(a.To, k.Controllers) || slices.ContainsFunc(a.Results, badResult)

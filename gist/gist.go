@@ -56,9 +56,11 @@ type knowledge struct {
 	// Horizon is the length of the longest trial so far.
 	Horizon int `json:"horizon"`
 	// Quiet counts the trials since the gist last changed or failed.
-	Quiet  int      `json:"quiet"`
-	Arms   []arm    `json:"experiments,omitempty"`
-	Memory []*trial `json:"memory,omitempty"`
+	Quiet int `json:"quiet"`
+	// LeftToGain bounds the share of a trial's worth that other controllers could gain, once that is small.
+	LeftToGain *float64 `json:"left_to_gain,omitempty"`
+	Arms       []arm    `json:"experiments,omitempty"`
+	Memory     []*trial `json:"memory,omitempty"`
 }
 
 // clone returns a copy that shares only what never changes.

@@ -201,6 +201,9 @@ func TestItSettles(t *testing.T) {
 	if score := must(l.Gist().Test(background, w, 50, 0)); score.Won < 0.95 || score.Ticks > 18 {
 		t.Errorf("settled for %+v", score)
 	}
+	if !strings.Contains(l.Gist().String(), "would gain at most") {
+		t.Errorf("no bound is stated by\n%s", l.Gist())
+	}
 }
 
 func TestAnInterruptedTrialLosesNothing(t *testing.T) {

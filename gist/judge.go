@@ -5,17 +5,14 @@ package gist
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 // An arm is a kind of experiment: controller To in place of From.
 type arm struct {
-	From int `json:"from"`
-	To   int `json:"to"`
-	// Tries and Successes fade, so that they tell how the arm has done of late.
-	Tries     float64 `json:"tries"`
-	Successes float64 `json:"successes"`
-	// Reach is how long controller To last ran before it had a setback.
-	Reach   int      `json:"reach,omitempty"`
+	From    int      `json:"from"`
+	To      int      `json:"to"`
 	Results []result `json:"results,omitempty"`
 }
 
@@ -23,18 +20,18 @@ type arm struct {
 type result struct {
 	// Rows are some of the ticks at which the other controller ran, the first and the last among them.
 	Rows []packed `json:"rows"`
-	// Handback is the tick at which it handed back to the controller that it had replaced, if it did.
+	// Before is the tick before the first, and Handback that after the last, if the replaced controller ran then.
+	Before   packed  `json:"before,omitempty"`
 	Handback packed  `json:"handback,omitempty"`
 	Gain     float64 `json:"gain"`
-	Better   bool    `json:"better,omitempty"`
+	// Spread is the standard deviation that luck alone would give the gain.
+	Spread float64 `json:"spread,omitempty"`
+	// Whole says that the gain is that of the rest of the trial, and not only of these ticks.
+	Whole bool `json:"whole,omitempty"`
 	// Harmful is what boundaries are drawn by. Small gains and losses are mostly luck, and would blur them.
 	Harmful bool `json:"harmful,omitempty"`
-}
-
-// selectionOdds is the odds with which an arm is chosen.
-func (a *arm) selectionOdds() float64 {
-	rate := (a.Successes + 0.5) / (a.Tries + 1)
-	return rate * rate
+	// Spent says that a change has already been made on its word, so that another needs new evidence.
+	Spent bool `json:"spent,omitempty"`
 }
 
 func (k *knowledge) arm(from, to int) *arm {
@@ -46,14 +43,34 @@ func (k *knowledge) arm(from, to int) *arm {
 	return &k.Arms[i]
 }
 
+// mostRows is the most ticks that a result keeps.
+const mostRows = 16
+
 // record keeps how the other controller did at some ticks of a trial.
-func (a *arm) record(r result, t *trial, ticks []int) {
-	const kept, mostRows = 48, 16
+func (l *learner) record(a *arm, r result, t *trial, ticks []int) {
+	const kept = 48
+	delete(l.studied, [2]int{a.From, a.To})
+	l.measure(&r, a.From, t, ticks)
+	if r.Harmful && !r.Whole {
+		ticks = l.untilSetback(t, ticks)
+	}
 	n := min(len(ticks), mostRows)
 	for i := range n {
 		r.Rows = append(r.Rows, slices.Clone(t.row(ticks[i*(len(ticks)-1)/max(n-1, 1)])))
 	}
 	a.Results = append(a.Results[max(len(a.Results)-kept+1, 0):], r)
+}
+
+// untilSetback returns some ticks up to the first at which progress is lost. The rest may show the effects of
+// harm, but not its cause.
+func (l *learner) untilSetback(t *trial, ticks []int) []int {
+	progress := l.progress[locate(l.Root, t.row(ticks[0])).Leaf.index]
+	for i, tick := range ticks {
+		if progress.at(t.row(tick+1)) < progress.at(t.row(tick)) || i > 0 && progress.at(t.row(tick)) < progress.at(t.row(ticks[i-1])) {
+			return ticks[:max(i, 1)]
+		}
+	}
+	return ticks
 }
 
 // returns reports whether a trial is at some tick in a state that it has been in and left.
@@ -87,57 +104,89 @@ func (l *learner) gain(t *trial, from, to int) float64 {
 
 // returnSpread is the standard deviation of what the gist earns from a state on, in the trials that it wins.
 func (l *learner) returnSpread(state int) float64 {
-	visits, _ := l.occupancy(l.startingAt(state))
 	variance := 0.0
-	for s, chance := range visits {
+	for s, visits := range l.visits.RawRowView(state) {
 		arcs := slices.DeleteFunc(l.typicalArcs(s), func(a *arc) bool { return !a.won })
 		for _, a := range arcs {
 			surprise := l.gain(a.trial, a.from, a.to)
-			variance += chance * surprise * surprise / float64(len(arcs))
+			variance += visits * surprise * surprise / float64(len(arcs))
 		}
 	}
 	return math.Sqrt(variance)
 }
 
-// judge records how an experiment came out, and returns its arm. Harm is looked for until the gist's next
+// harmful reports whether a gain from a row on is a loss beyond a share of its worth, and beyond so many
+// standard deviations.
+func (l *learner) harmful(gain float64, row []float64, share, deviations float64) bool {
+	return gain < -share*math.Abs(l.worth(row)) && gain < -deviations*l.returnSpread(locate(l.Root, row).Leaf.index)
+}
+
+// ownGain sums the gains of an experiment's own ticks. Where it can, it goes by the progress within a state,
+// which is known better than the difference between the worths of two.
+func (l *learner) ownGain(from int, t *trial, ticks []int) (gain float64) {
+	var state int
+	for _, tick := range ticks {
+		if here := locate(l.Root, t.row(tick)).Leaf; here.Controller == from {
+			state = here.index
+		}
+		if progress := l.progress[state]; progress.Slope != 0 && tick+1 < t.ticks() {
+			gain += t.rewards[tick] + progress.at(t.row(tick+1)) - progress.at(t.row(tick))
+		} else {
+			gain += l.gain(t, tick, tick+1)
+		}
+	}
+	return gain
+}
+
+// measure gives a result the spread of its gain. Without harm or loops, it narrows the gain to the result's own ticks.
+func (l *learner) measure(r *result, from int, t *trial, ticks []int) {
+	state := locate(l.Root, t.row(ticks[0])).Leaf.index
+	switch {
+	case l.recurs(state):
+		r.Whole = true
+		r.Spread = l.returnSpread(state)
+	case !r.Harmful:
+		r.Gain = l.ownGain(from, t, ticks)
+		r.Spread = l.tickSpread(state) * math.Sqrt(float64(len(ticks)))
+	}
+}
+
+// tickSpread is the standard deviation of what a state's own controller gains in a tick.
+func (l *learner) tickSpread(state int) float64 {
+	const each = 8
+	var gains []float64
+	for _, a := range l.typicalArcs(state) {
+		for tick := max(a.from, a.to-each); tick < a.to; tick++ {
+			gains = append(gains, l.ownGain(a.controller, a.trial, []int{tick}))
+		}
+	}
+	if len(gains) < 2 {
+		return 0
+	}
+	return stat.StdDev(gains, nil)
+}
+
+// judge records how an experiment came out. Harm is looked for until the gist's next
 // change of controller, as it may be delayed. Without harm, only the experiment's own ticks count, so
 // that it gets no credit for what goes well after it.
-func (l *learner) judge(e *experiment, t *trial) *arm {
-	const fading = 0.9
-	a := l.arm(e.from, e.to)
-	a.Tries = fading*a.Tries + 1
-	a.Successes = fading * a.Successes
-	if e.ticks == nil {
-		return a
-	}
+func (l *learner) judge(e *experiment, t *trial) {
 	start, stop := e.ticks[0], e.ticks[len(e.ticks)-1]+1
 	end := stop
 	for end < t.ticks() && locate(l.Root, t.row(end)).Leaf.Controller == int(t.controllers[stop]) {
 		end++
 	}
-	if l.seeks() && l.returns(t, end) {
-		end = t.ticks() // it was thrown back, and what the world hides may be worse than it looks
+	state := locate(l.Root, t.row(start)).Leaf.index
+	if l.seeks() && (l.recurs(state) || l.returns(t, end)) {
+		end = t.ticks() // in a loop, a state says little of what is left to do
 	}
-	expected := l.worth(t.row(start))
 	r := result{Gain: l.gain(t, start, end)}
-	if stop < t.ticks() && !e.over && locate(l.Root, t.row(stop)).Leaf.Controller == e.from {
+	if start > 0 && int(t.controllers[start-1]) == e.from {
+		r.Before = slices.Clone(t.row(start - 1))
+	}
+	unbroken := stop-start == len(e.ticks) && l.ownGain(e.from, t, e.ticks) > 0 // and not thrown out of its region
+	if stop < t.ticks() && !e.over && unbroken && int(t.controllers[stop]) == e.from {
 		r.Handback = slices.Clone(t.row(stop))
 	}
-	if e.setback {
-		a.Reach = len(e.ticks)
-		e.ticks = e.ticks[:len(e.ticks)-1] // the last may show the effect, not the cause
-	}
-	r.Harmful = e.setback || r.Gain < -max(10*epsilon*math.Abs(expected), 2*l.returnSpread(locate(l.Root, t.row(start)).Leaf.index))
-	if !r.Harmful {
-		r.Gain = 0
-		for _, tick := range e.ticks {
-			r.Gain += l.gain(t, tick, tick+1)
-		}
-	}
-	r.Better = !r.Harmful && r.Gain > epsilon*math.Abs(expected) && (!l.seeks() || t.end == reachedGoal)
-	if r.Better && r.Gain > 4*epsilon*math.Abs(l.worth(t.row(0))) {
-		a.Successes++
-	}
-	a.record(r, t, e.ticks)
-	return a
+	r.Harmful = e.over || l.harmful(r.Gain, t.row(start), 10*epsilon, 2)
+	l.record(l.arm(e.from, e.to), r, t, e.ticks)
 }

@@ -19,8 +19,8 @@ type Options struct {
 	Limit int
 	// Steps are finished gists to use as controllers, beside the world's own actions.
 	Steps []Step
-	// Paper selects ESS as published: its split score and thresholds, random exploration among a few
-	// controllers a state, and forgetting after every split. There are no experiments and no merges.
+	// Paper selects ESS as published: its split score and thresholds, random exploration, and forgetting
+	// after every split. There are no conjectures, experiments or merges.
 	Paper bool
 	// Seed decides the training trials and the exploration.
 	Seed uint64
@@ -58,7 +58,7 @@ func (l *Learner) Train(ctx context.Context, w world.World, trials int) error {
 // not change what is learned next.
 func (l *Learner) Gist() *Gist { return l.inner.gist() }
 
-// Settled reports whether the policy is epsilon-optimal as far as Jean can tell: it has neither failed
-// nor been improved on while every kind of experiment could be tried several times. A settled learner
-// follows its gist, and starts to experiment again if that fails.
+// Settled reports whether the policy is epsilon-optimal: experiments have long found no better boundary, and real
+// trials show that other controllers in its states would gain at most 5%. Where there is no goal, only the first
+// is asked. A settled learner follows its gist, and starts to experiment again if that fails.
 func (l *Learner) Settled() bool { return l.inner.settled() }

@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/piaget/piaget/plan"
 )
 
@@ -27,6 +29,13 @@ type machine struct {
 	// Its winning value is the same for a trial that is won, which a rare loss does not blur.
 	values, winning []float64
 	progress        []line
+	// visits holds how often the policy comes to each state from each, and wins its chance of the goal from each.
+	visits *mat.Dense
+	wins   []float64
+	// shortOf holds the side of a state on which the policy has not yet come there: see arrivesEarly.
+	shortOf map[*region]side
+	// studied holds the findings of the arms, by their two controllers.
+	studied map[[2]int][]finding
 }
 
 // A tally sums the arcs of one link.
@@ -37,7 +46,7 @@ type tally struct {
 
 // newMachine cuts the memory into arcs.
 func newMachine(k *knowledge) *machine {
-	m := &machine{knowledge: k, states: numberStates(k.Root)}
+	m := &machine{knowledge: k, states: numberStates(k.Root), studied: map[[2]int][]finding{}}
 	for _, t := range k.Memory {
 		m.arcs = append(m.arcs, k.cutIntoArcs(t)...)
 	}
@@ -59,9 +68,7 @@ func (m *machine) estimate() {
 	m.progress = make([]line, len(m.states))
 	m.count()
 	m.values = m.evaluate(m.policy())
-	if m.Paper {
-		return
-	}
+	m.findVisits()
 	for s := range m.states {
 		m.progress[s] = m.findProgress(s)
 	}
@@ -73,6 +80,7 @@ func (m *machine) estimate() {
 		won.tallies = slices.DeleteFunc(slices.Clone(m.tallies), func(t tally) bool { return !t.won })
 		m.winning = won.evaluate(m.policy())
 	}
+	m.findArrivals()
 }
 
 func (m *machine) count() {
@@ -87,7 +95,7 @@ func (m *machine) count() {
 		if a.from == 0 {
 			m.starts[a.state] += 1 / float64(len(m.Memory))
 		}
-		if a.next == interrupted && !m.Paper {
+		if a.next == interrupted {
 			continue
 		}
 		i, known := index[a.link]
@@ -124,7 +132,7 @@ func (l link) successor() int {
 // weight is how much a tally says about a policy. Those off the policy count only for want of others.
 func (m *machine) weight(t tally, policy []int) float64 {
 	const offCourseShare = 0.01
-	if m.Paper || t.onPolicy(policy) {
+	if t.onPolicy(policy) {
 		return t.n
 	}
 	return offCourseShare * t.n
@@ -139,7 +147,7 @@ func (m *machine) problem(policy []int, allow func(move) bool) plan.Problem {
 	for _, t := range m.tallies {
 		if outcomes := &p.Outcomes[t.state][t.controller]; allow(t.move) {
 			*outcomes = append(*outcomes, plan.Outcome{Weight: m.weight(t, policy), Reward: t.reward / t.n, Duration: t.ticks / t.n, Next: t.successor()})
-			if m.Proven == nil && m.seeks() && !m.Paper && !t.won && t.next >= 0 {
+			if m.Proven == nil && m.seeks() && !t.won && t.next >= 0 {
 				// The move may have done hidden harm, so it takes half the blame for the lost trial.
 				*outcomes = append(*outcomes, plan.Outcome{Weight: m.weight(t, policy), Reward: m.worstValue(), Duration: 1, Next: plan.End})
 			}
@@ -211,6 +219,7 @@ func (m *machine) improve(open func(state int) bool) (changed bool) {
 		changed = true
 	}
 	if changed {
+		clear(m.studied)
 		m.estimate()
 	}
 	return changed
@@ -261,37 +270,68 @@ func (m *machine) arcsFrom(s int) []Arc {
 	return likelyArcs(arcs)
 }
 
-// likelyArcs puts the likeliest first, and drops the very rare.
+// likelyArcs puts the likeliest first, and drops the rare. The way out of a long loop is rare too, and stays.
 func likelyArcs(arcs []Arc) []Arc {
 	const rare = 0.02
-	arcs = slices.DeleteFunc(arcs, func(a Arc) bool { return a.Probability < rare })
+	arcs = slices.DeleteFunc(arcs, func(a Arc) bool { return a.Probability < rare/10 || a.Probability < rare && a.To != Goal })
 	slices.SortStableFunc(arcs, func(a, b Arc) int { return cmp.Compare(b.Probability, a.Probability) })
 	return arcs
 }
 
-// occupancy returns the chance that the policy comes to each state, given where it starts, and that
-// it comes to the goal. It follows the arcs for as many steps as there are states.
-func (m *machine) occupancy(starts []float64) (visits []float64, goal float64) {
-	var arcs [][]Arc
-	for s := range m.states {
-		arcs = append(arcs, m.arcsFrom(s))
-	}
-	visits = make([]float64, len(m.states))
-	for range len(m.states) + 1 {
-		next := make([]float64, len(m.states))
-		for s, chance := range starts {
-			visits[s] = min(visits[s]+chance, 1)
-			for _, a := range arcs[s] {
-				if a.To >= 0 {
-					next[a.To] += chance * a.Probability
-				} else if a.To == Goal {
-					goal += chance * a.Probability
-				}
+// findVisits solves the policy's absorbing Markov chain for its fundamental matrix.
+func (m *machine) findVisits() {
+	const survival = 1 - 1e-4 // of each arc, so that a loop with no way out is visited finitely often
+	n := len(m.states)
+	chain, toGoal := mat.NewDense(n, n, nil), mat.NewVecDense(n, nil)
+	for s := range n {
+		arcs, total := m.arcsFrom(s), 0.0
+		for _, a := range arcs {
+			total += a.Probability
+		}
+		chain.Set(s, s, 1)
+		for _, a := range arcs {
+			if a.To >= 0 {
+				chain.Set(s, a.To, chain.At(s, a.To)-survival*a.Probability/total)
+			} else if a.To == Goal {
+				toGoal.SetVec(s, a.Probability/total)
 			}
 		}
-		starts = next
+	}
+	m.visits = mat.NewDense(n, n, nil)
+	if err := m.visits.Inverse(chain); err != nil {
+		panic("gist: " + err.Error()) // it is diagonally dominant
+	}
+	m.wins = make([]float64, n)
+	mat.NewVecDense(n, m.wins).MulVec(m.visits, toGoal)
+}
+
+// occupancy returns the chance that the policy comes to each state, given where it starts, and that
+// it comes to the goal.
+func (m *machine) occupancy(starts []float64) (visits []float64, goal float64) {
+	const rounding = 1e-9
+	visits = make([]float64, len(m.states))
+	for from, chance := range starts {
+		goal += chance * m.wins[from]
+		for s, times := range m.visits.RawRowView(from) {
+			if times > rounding {
+				visits[s] += chance * times / m.visits.At(s, s)
+			}
+		}
 	}
 	return visits, goal
+}
+
+// recurs reports whether the policy usually comes back to a state.
+func (m *machine) recurs(state int) bool { return m.visits.At(state, state) > 1.5 }
+
+// loops reports whether the policy is likely to come to such a state from another.
+func (m *machine) loops(from int) bool {
+	for s := range m.states {
+		if m.recurs(s) && m.visits.At(from, s) > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // anywhere opens every state to improvement.
@@ -300,11 +340,7 @@ func anywhere(int) bool { return true }
 // isFalseStart reports whether trials start in a state, and the gist often does not get from there to the goal.
 func (m *machine) isFalseStart(state int) bool {
 	const often = 0.7
-	if !m.seeks() || m.starts[state] == 0 {
-		return false
-	}
-	_, goal := m.occupancy(m.startingAt(state))
-	return goal < often
+	return m.seeks() && m.starts[state] > 0 && m.wins[state] < often
 }
 
 // startingAt returns the starts of a trial that is sure to begin in one state.

@@ -5,6 +5,7 @@ package gist
 // by greedy information gain as in ID3 (Quinlan 1986).
 
 import (
+	"bytes"
 	"maps"
 	"math"
 	"slices"
@@ -44,11 +45,38 @@ func (l *learner) merge() bool {
 	return true
 }
 
+// fillSliver gives a state that is crossed in a tick or two the controller that runs before and after it, unless
+// that has done harm there. It reports whether there was one.
+func (l *learner) fillSliver() bool {
+	const brief = 3
+	for s, state := range l.states {
+		typical := l.typicalArcs(s)
+		if len(typical) < leastTrajectories || l.recurs(s) {
+			continue
+		}
+		around := int(typical[0].trial.controllers[max(typical[0].from-1, 0)])
+		between := func(a *arc) bool {
+			return a.to-a.from <= brief && a.next >= 0 && l.states[a.next].Leaf.Controller == around && (a.from == 0 || int(a.trial.controllers[a.from-1]) == around)
+		}
+		if around == state.Leaf.Controller || len(lists.Keep(typical, between)) < len(typical) {
+			continue
+		}
+		bounds := boundsOf(l.Root, state)
+		if !slices.ContainsFunc(l.relevant(l.arm(state.Leaf.Controller, around)), func(r result) bool { return r.Handback == nil && r.refutes(bounds) }) {
+			state.Leaf.Controller = around
+			l.machine = newMachine(l.knowledge)
+			return true
+		}
+	}
+	return false
+}
+
 // cells returns the cells whose controller matters. Once the gist is proven, that leaves out the
 // states that only an experiment leads to.
 func (l *learner) cells(cuts []schema.Cut) []cell {
 	visits, _ := l.occupancy(l.starts)
 	cells, signature := map[string]cell{}, make([]byte, len(cuts))
+	var last []byte
 	add := func(row []float64, state *region) {
 		for i, cut := range cuts {
 			signature[i] = 0
@@ -56,6 +84,10 @@ func (l *learner) cells(cuts []schema.Cut) []cell {
 				signature[i] = 1
 			}
 		}
+		if last != nil && bytes.Equal(signature, last) {
+			return
+		}
+		last = append(last[:0], signature...)
 		if _, known := cells[string(signature)]; known {
 			return
 		}

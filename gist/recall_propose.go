@@ -48,6 +48,7 @@ func (k *knowledge) widenMemory() {
 	}
 	k.Arms = nil
 	k.Quiet = 0
+	k.LeftToGain = nil
 }
 
 // lacking returns the feature that tells most of how trials end beyond what the sensors do, if that pays for it.

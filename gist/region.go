@@ -45,6 +45,14 @@ func (s side) holds(row []float64) bool { return s.Passes(row[s.Feature]) == s.p
 
 func (s side) opposite() side { return side{s.Cut, !s.passes} }
 
+// beyond returns the side of a numeric feature that holds a value, and all those above it or all those below.
+func beyond(f int, x float64, above bool) side {
+	if !above {
+		x = math.Nextafter(x, math.Inf(1))
+	}
+	return side{schema.Cut{Feature: f, Threshold: x, Below: x, Above: x}, !above}
+}
+
 // inside reports whether a row of features lies within all of some bounds.
 func inside(bounds []side, row []float64) bool {
 	return !slices.ContainsFunc(bounds, func(b side) bool { return !b.holds(row) })
@@ -64,6 +72,16 @@ func walk(r *region, bounds []side, visit func(state *region, bounds []side)) {
 	for _, passes := range []bool{false, true} {
 		walk(r.Branch(passes), append(slices.Clip(bounds), side{*r.Test, passes}), visit)
 	}
+}
+
+// boundsOf returns the sides that bound a state.
+func boundsOf(r, state *region) (found []side) {
+	walk(r, nil, func(other *region, bounds []side) {
+		if other == state {
+			found = bounds
+		}
+	})
+	return found
 }
 
 func statesOf(r *region) (states []*region) {
@@ -86,14 +104,24 @@ func divide(state *region, s side) *region {
 	return state.Branch(s.passes)
 }
 
+// implies reports whether a side holds wherever some bounds do.
+func implies(bounds []side, s side) bool {
+	return slices.ContainsFunc(bounds, func(b side) bool {
+		switch {
+		case b.Feature != s.Feature:
+			return false
+		case b.Symbol:
+			return b.Threshold == s.Threshold && b.passes == s.passes || b.Threshold != s.Threshold && b.passes && !s.passes
+		}
+		return b.passes == s.passes && (b.Threshold == s.Threshold || b.Threshold < s.Threshold == s.passes)
+	})
+}
+
 // tightest drops the bounds that later ones imply, and puts those on one feature together, lower first.
 func tightest(bounds []side) []side {
 	var kept []side
 	for i, b := range bounds {
-		implied := slices.ContainsFunc(bounds[i+1:], func(later side) bool {
-			return later.Feature == b.Feature && (b.Symbol && later.passes || !b.Symbol && later.passes == b.passes)
-		})
-		if !implied {
+		if !implies(bounds[i+1:], b) {
 			kept = append(kept, b)
 		}
 	}

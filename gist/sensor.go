@@ -97,19 +97,15 @@ func (d *echoDetector) isEcho(f int) bool {
 	return 4*d.changed[f] > d.switches && 8*d.differed[f] < d.repeats
 }
 
-// A changeDetector notices sensors that change course: the paper's sign of a new state (its Figure 4).
+// A changeDetector notices sensors that change course, at which exploration switches controllers.
 // Each is measured against its own usual changes, so units do not matter.
 type changeDetector struct {
 	squares []float64 // by sensor: the sum of its squared bends
 	ticks   int
 }
 
-const (
-	// abrupt is the size of a change of course, as a multiple of the sensor's usual one.
-	abrupt = 3
-	// several is the number of abrupt changes at once that mark a new state.
-	several = 2
-)
+// abrupt is the size of a change of course, as a multiple of the sensor's usual one.
+const abrupt = 3
 
 // bend is how far a feature departs at a tick from the course that it was on.
 func bend(t *trial, tick, f int) float64 {
@@ -140,25 +136,4 @@ func (d *changeDetector) changes(t *trial, tick int, times float64) (n int) {
 		}
 	}
 	return n
-}
-
-// thresholds returns for each sensor its values at the ticks when several changed at once.
-func (d *changeDetector) thresholds(memory []*trial) [][]float64 {
-	values := make([][]float64, len(d.squares))
-	for f := range values {
-		values[f] = []float64{}
-	}
-	for _, t := range memory {
-		for tick := range t.ticks() + 1 {
-			if d.changes(t, tick, abrupt) >= several {
-				for f := range values {
-					values[f] = append(values[f], t.row(tick)[f])
-				}
-			}
-		}
-	}
-	for f := range values {
-		slices.Sort(values[f])
-	}
-	return values
 }

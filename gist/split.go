@@ -23,10 +23,13 @@ type sample struct {
 	result int
 }
 
-// bestCut searches the sensors that may be causes, and the parameters. Thresholds and readable
-// limit the search, unless they are nil.
-func (l *learner) bestCut(samples []sample, thresholds [][]float64, readable func(int) bool) (cut schema.Cut, score float64, ok bool) {
-	task := schema.CutTask{NoiseModel: noise, Purest: l.Paper, Features: make([]schema.Measure, l.width())}
+func varies(samples []sample) bool {
+	return slices.ContainsFunc(samples, func(s sample) bool { return s.result != samples[0].result })
+}
+
+// cutTask is that of predicting the samples' results from every feature.
+func (k *knowledge) cutTask(samples []sample) schema.CutTask {
+	task := schema.CutTask{NoiseModel: noise, Features: make([]schema.Measure, k.width())}
 	var results []int
 	for i, s := range samples {
 		results = lists.Including(results, s.result)
@@ -34,23 +37,26 @@ func (l *learner) bestCut(samples []sample, thresholds [][]float64, readable fun
 		task.Target.Rows = append(task.Target.Rows, experience.Value(1+slices.Index(results, s.result)))
 	}
 	task.Target.Size = len(results)
-	if len(results) < 2 {
-		return cut, 0, false
-	}
 	for f := range task.Features {
 		measure := &task.Features[f]
-		if f < len(l.Sensors) {
-			if !l.Paper && l.echoes.isEcho(f) || readable != nil && !readable(f) {
-				continue
-			}
-			measure.Symbols = !l.Sensors[f].Number
-			if thresholds != nil {
-				measure.Thresholds = thresholds[f]
-			}
-		}
+		measure.Symbols = f < len(k.Sensors) && !k.Sensors[f].Number
 		measure.Rows = make([]float64, len(samples))
 		for i, s := range samples {
 			measure.Rows[i] = s.row[f]
+		}
+	}
+	return task
+}
+
+// bestCut searches the sensors that may be causes, and the parameters.
+func (l *learner) bestCut(samples []sample) (cut schema.Cut, score float64, ok bool) {
+	if !varies(samples) {
+		return cut, 0, false
+	}
+	task := l.cutTask(samples)
+	for f := range l.Sensors {
+		if l.echoes.isEcho(f) {
+			task.Features[f].Rows = nil
 		}
 	}
 	return schema.BestCut(task)
@@ -86,7 +92,6 @@ func (l *learner) whatCameNext() [][]sample {
 		}
 		i, result := index(a), a.next
 		switch cutShort := a.next == interrupted || a.next == timedOut; {
-		case l.Paper:
 		case cutShort && patience[i] != nil && a.to-a.from < patience[i][len(patience[i])/2]:
 			continue
 		case l.Proven != nil && a.controller == policy[a.state] && (a.next == interrupted || !a.onPolicy(policy) || cutShort && 4*(a.to-a.from) < l.Horizon):
@@ -115,14 +120,10 @@ func (l *learner) furthers(a *arc) bool {
 
 // findSplits returns the best split of each move that has one, the best first.
 func (l *learner) findSplits(consider func(move) bool) []split {
-	var thresholds [][]float64
-	if l.Paper {
-		thresholds = l.changes.thresholds(l.Memory)
-	}
 	var splits []split
 	for i, samples := range l.whatCameNext() {
 		if v := (move{i / len(l.Controllers), i % len(l.Controllers)}); consider(v) {
-			if cut, score, ok := l.bestCut(samples, thresholds, nil); ok && score > 0 {
+			if cut, score, ok := l.bestCut(samples); ok && score > 0 {
 				splits = append(splits, split{v, betterSide(cut, samples), score})
 			}
 		}
@@ -167,7 +168,9 @@ func (l *learner) splitByEntropy() bool {
 		parent.Leaf.Born, parent.Leaf.Inherited = l.Trials, false
 		divide(parent, tighten(s.better))
 		m := newMachine(&k)
-		m.improve(anywhere)
+		m.improve(func(state int) bool {
+			return l.Proven == nil || (m.states[state] == parent.Yes || m.states[state] == parent.No) && (!l.seeks() || m.wins[state] < reliably)
+		})
 		if l.Proven == nil || l.repairs(m, s, parent) {
 			l.machine = m
 			return true
@@ -217,30 +220,5 @@ func (l *learner) specialiseAt(c int, cut schema.Cut) bool {
 		l.steps = append(l.steps, nil)
 		l.machine = newMachine(l.knowledge)
 	}
-	return true
-}
-
-// splitAsPrinted is the paper's loop: every so many trials it makes the split with the best printed
-// score, and then forgets all transition probabilities.
-func (l *learner) splitAsPrinted() bool {
-	const tau = 20
-	if l.Trials%tau != 0 {
-		return false
-	}
-	splits := l.findSplits(func(move) bool { return true })
-	if len(splits) == 0 {
-		return false
-	}
-	if s := splits[0]; !l.specialiseAt(s.controller, s.better.Cut) {
-		divide(l.states[s.state], s.better)
-	}
-	l.machine = newMachine(l.knowledge)
-	l.improve(anywhere)
-	l.describeSchemas()
-	for _, state := range l.states {
-		state.Leaf.Inherited = true
-	}
-	l.Memory = nil
-	l.machine = newMachine(l.knowledge)
 	return true
 }

@@ -263,23 +263,41 @@ func TestCat(t *testing.T) {
 	})
 }
 
-// The printed score often spends its splits on slivers, so only some seeds learn.
-func TestThePaperSettingSplitsOnScheduleAndCanLearn(t *testing.T) {
-	best := 0.0
-	for seed := range uint64(4) {
+// The paper's Jean learned from near starts to run at the opponent and then fire.
+func TestThePaperSettingLearnsToRunAndFire(t *testing.T) {
+	learned := 0
+	for seed := range uint64(8) {
 		w, g := learn("squad:scenario=near", gist.Options{Paper: true, Seed: seed}, 200)
-		best = max(best, must(g.Test(background, w, testTrials, 0)).Won)
 		if states := len(g.Describe().States); states < 2 || states > 11 {
 			t.Errorf("ten chances to split left %d states", states)
 		}
+		if must(g.Test(background, w, testTrials, 0)).Won >= 0.9 {
+			learned++
+		}
 	}
-	if best < 0.9 {
-		t.Errorf("the best seed won %v", best)
+	if learned < 6 {
+		t.Errorf("%d of 8 seeds learned", learned)
 	}
 }
 
-// The paper setting is far from the target of 95%. It won 34% of trials on seeds 1 to 20 and 45% on 2001 to 2020,
-// and is held to their mean less three standard errors.
+func TestThePaperSettingSplitsOnlyAtTheEndOfAnIntervalAndThenForgets(t *testing.T) {
+	w := must(builtin.Open("squad"))
+	l := must(gist.NewLearner(w.Spec(), gist.Options{Paper: true, Seed: 1}))
+	states := 1
+	for trial := 1; trial <= 100; trial++ {
+		g := train(l, w, 1)
+		split := len(g.Describe().States) - states
+		states += split
+		if split != 0 && (split != 1 || trial%20 != 0 || g.Atlas().Trials != nil) {
+			t.Errorf("trial %d added %d states, and kept %d trials", trial, split, len(g.Atlas().Trials))
+		}
+	}
+	if states == 1 {
+		t.Error("it never split")
+	}
+}
+
+// The paper setting won 78% of trials on seeds 3100 to 3115, and is held to that less three standard errors.
 func TestThePaperSettingInEachScenario(t *testing.T) {
 	if *seeds == 0 {
 		t.Skip("give -seeds 20")
@@ -293,11 +311,11 @@ func TestThePaperSettingInEachScenario(t *testing.T) {
 			f.add(scenario, won)
 			mean += won / float64(len(scenarios)**seeds)
 		}
-		t.Logf("%s, won at 300: %.4g", scenario, f.median(scenario))
+		f.log(t, scenario, 90, 100.1)
 	}
 	t.Logf("mean: %.4g", mean)
-	if mean < 30 {
-		t.Errorf("it wins %.4g%% of trials, want at least 30%%", mean)
+	if mean < 65 {
+		t.Errorf("it wins %.4g%% of trials, want at least 65%%", mean)
 	}
 }
 

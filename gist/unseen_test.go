@@ -3,8 +3,8 @@ package gist_test
 // These worlds are unlike those that the learner was built on.
 
 import (
-	"fmt"
 	"math/rand/v2"
+	"strconv"
 	"testing"
 
 	"github.com/piaget/piaget/gist"
@@ -16,10 +16,12 @@ type toy struct {
 	goal             string
 	actions, sensors []string
 	// noise is the standard deviation of every reading.
-	noise  float64
-	start  func(*rand.Rand) []float64
-	tick   func(x []float64, action string) (lost bool)
-	script func(x []float64) string
+	noise float64
+	// digits is the number of decimals shown, if more than 2, and limit the ticks that a trial is given.
+	digits, limit int
+	start         func(*rand.Rand) []float64
+	tick          func(x []float64, action string) (lost bool)
+	script        func(x []float64) string
 
 	x   []float64
 	rng *rand.Rand
@@ -46,7 +48,7 @@ func (w *toy) Step(action []string) (world.Outcome, error) {
 func (w *toy) show(lost bool) world.Outcome {
 	o := world.Outcome{Terminated: lost}
 	for _, x := range w.x {
-		o.Sensors = append(o.Sensors, fmt.Sprintf("%.2f", x+w.noise*w.rng.NormFloat64()))
+		o.Sensors = append(o.Sensors, strconv.FormatFloat(x+w.noise*w.rng.NormFloat64(), 'f', max(w.digits, 2), 64))
 	}
 	return o
 }

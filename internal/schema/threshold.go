@@ -48,7 +48,7 @@ type CutTask struct {
 	Features   []Measure
 	NoiseModel mdl.NoiseModel
 	// Purest selects the score printed in the Jean paper: the entropy of the whole less that of the
-	// purer side, however few rows that has.
+	// purer side, however few rows that has. Many cuts tie on that, and the least entropy over both sides decides.
 	Purest bool
 }
 
@@ -178,7 +178,13 @@ func (s *cutSearch) costApart() float64 {
 	passing := s.cost(func(v int) int { return s.passing[v] })
 	failing := s.cost(func(v int) int { return s.all[v] - s.passing[v] })
 	if s.Purest {
-		return min(passing, failing)
+		const tieBreak = 1e-6
+		passed := 0
+		for _, n := range s.passing {
+			passed += n
+		}
+		share := float64(passed) / float64(len(s.Rows))
+		return min(passing, failing) + tieBreak*(share*passing+(1-share)*failing)
 	}
 	return passing + failing
 }
