@@ -1,6 +1,6 @@
 package gist
 
-// This file tries whole gists of two controllers while none is known to work, or while the one that does
+// This file tries whole gists of one or two controllers while none is known to work, or while the one that does
 // goes round in a loop, of which the transitions tell little.
 //
 // Splitting by entropy needs arcs that differ in where they lead. Where the goal lies behind many changes of
@@ -17,7 +17,7 @@ import (
 	"github.com/piaget/piaget/internal/lists"
 )
 
-// A conjecture is a gist of two controllers that is being tried in place of the learner's own.
+// A conjecture is such a gist, which is being tried in place of the learner's own.
 type conjecture struct {
 	regions      *region
 	wins, losses int
@@ -28,9 +28,13 @@ type conjecture struct {
 func (l *learner) conjecture(rng *rand.Rand) *conjecture {
 	var regions *region
 	won := lists.Keep(l.Memory, func(t *trial) bool { return t.end == reachedGoal })
-	if len(won) > 0 && l.Proven == nil && rng.IntN(3) > 0 {
+	switch way := rng.IntN(6); {
+	case len(won) > 0 && way == 0: // perhaps the controller that ended a trial needs no other
+		t := won[rng.IntN(len(won))]
+		regions = either(nil, int(t.controllers[t.ticks()-1]), 0)
+	case len(won) > 0 && (way == 1 || way < 4 && l.Proven == nil):
 		regions = l.imitate(won[rng.IntN(len(won))], rng)
-	} else {
+	default:
 		regions = l.guessFeedback(rng)
 	}
 	if regions == nil || agree(regions, l.Root) {

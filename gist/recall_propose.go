@@ -14,10 +14,10 @@ import (
 	"github.com/piaget/piaget/internal/schema"
 )
 
-// proposeRecall adds at most one feature of earlier readings to the sensors, every so many trials.
+// proposeRecall adds at most one feature of earlier readings to the sensors, every so many trials, until a gist works.
 func (l *learner) proposeRecall() error {
 	const every, mostRecalled = 32, 8
-	if l.Paper || l.Trials%every != 0 || len(l.recalls()) == mostRecalled {
+	if l.Paper || l.Proven != nil || l.Trials%every != 0 || len(l.recalls()) == mostRecalled {
 		return nil
 	}
 	g, found := l.lacking()
