@@ -132,10 +132,8 @@ func (e *explorer) rebuild() {
 	e.intended = map[int]int{}
 	e.builtFrom = len(e.moves)
 	e.tourDiscount = e.explorationDiscount()
-	e.replan()
-	e.overflowed = e.overflows(e.best)
-	if e.overflowed {
-		e.blind = len(e.moves) + 1
+	if !e.replan() {
+		return
 	}
 	e.hopeful = e.best.hopeful()
 	if e.best.leadsSomewhere() {
@@ -145,13 +143,21 @@ func (e *explorer) rebuild() {
 	}
 }
 
-func (e *explorer) replan() {
-	e.best = e.solveFrom(append([]int{e.state}, e.origins()...)...)
+// replan reports whether there is a best solution. If not, the next steps are blind.
+func (e *explorer) replan() bool {
+	best, ok := e.solveWhole(append([]int{e.state}, e.origins()...)...)
+	e.overflowed = !ok
+	if e.overflowed {
+		e.blind = len(e.moves) + 1
+		return false
+	}
+	e.best = best
 	// Only steps off the solution can show hidden state, or a change. If it leads nowhere, all are.
 	e.epsilon = 1 / math.Sqrt(float64(len(e.moves)+1))
 	if !e.best.leadsSomewhere() {
 		e.epsilon = 1
 	}
+	return true
 }
 
 func (e *explorer) decide(mayReset bool) int {

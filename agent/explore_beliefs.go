@@ -123,7 +123,7 @@ func (q *beliefExplorer) replan() {
 	q.visits = map[int]int{}
 	q.option = option{}
 	q.plan = nil
-	if solution := c.solveFrom(c.origins()...); !c.overflows(solution) {
+	if solution, ok := c.solveWhole(c.origins()...); ok {
 		q.plan, _ = newBeliefPlan(q.ctx, c.mdp, solution, effort)
 	}
 	if q.plan != nil {

@@ -44,24 +44,6 @@ func (f *fenced) Step(action []string) (world.Outcome, error) {
 	return o, err
 }
 
-// trained returns the result of an agent's run.
-func trained(t *testing.T, w world.World, config agent.Config, options agent.Options) agent.Result {
-	t.Helper()
-	config.Learning.Seed = options.Seed
-	a, err := agent.New(t.Context(), w, config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if _, err := a.Run(t.Context(), options); err != nil {
-		t.Fatal(err)
-	}
-	result, err := a.Result(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return result
-}
-
 func TestAgentsKeepToMasks(t *testing.T) {
 	rows := []string{"S.#...", ".##.#.", "....#G"}
 	w := &fenced{grid{rows: rows, step: -1, limit: 50}}
@@ -69,9 +51,9 @@ func TestAgentsKeepToMasks(t *testing.T) {
 		t.Error(err)
 	}
 	for _, kind := range []agent.Kind{agent.RandomAgent, agent.GistAgent} {
-		trained(t, w, agent.Config{Kind: kind, Task: piaget.Task{Goal: "column == 5"}}, agent.Options{Steps: 100})
+		resultOf(t, w, agent.Config{Kind: kind, Task: piaget.Task{Goal: "column == 5"}}, agent.Options{Steps: 100})
 	}
-	model := trained(t, w, agent.Config{}, agent.Options{Steps: 100}).Model
+	model := resultOf(t, w, agent.Config{}, agent.Options{Steps: 100}).Model
 	if score, policy := played(t, w, model, piaget.Task{}, 1); score.Return != -float64(shortest(rows)) {
 		t.Errorf("got %+v by\n%s", score, policy)
 	}

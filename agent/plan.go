@@ -93,14 +93,19 @@ func (m *objective) planOnSaved(ctx context.Context, model *piaget.Model) (savab
 
 func (m *objective) plan(ctx context.Context, model *piaget.Model) (savablePlan, error) {
 	p := &statePlan{coverage: newCoverage(newMDP(m, model)), chosen: map[int]int{}, rng: rand.New(rand.NewPCG(0, policyStream))}
-	p.solution = p.solveFrom(p.entrances()...)
+	var listed bool
+	p.solution, listed = p.solveWhole(p.entrances()...)
+	if !listed && model.HasSteps() && p.Form() == piaget.Factored {
+		return m.in(p.fallback()).plan(ctx, model.WithPolicy(nil))
+	}
+	if p.solution == nil {
+		p.solution = p.solveFrom(p.entrances()...)
+	}
 	saved := model.Policy()
 	if !m.isServedBy(saved) {
 		saved = nil
 	}
 	switch {
-	case p.overflows(p.solution) && model.Policy() == nil && m.form == piaget.Factored:
-		return m.in(p.fallback()).plan(ctx, model)
 	case p.partiallyObservable(p.solution):
 		const effort = 1e9
 		belief, err := newBeliefPlan(ctx, p.mdp, p.solution, effort)
@@ -119,7 +124,7 @@ func (m *objective) plan(ctx context.Context, model *piaget.Model) (savablePlan,
 
 // fallback returns the form to plan on where the factored one overflows.
 func (c *mdp) fallback() piaget.Form {
-	if c.goal == nil && c.remembers() {
+	if c.goal == nil && (c.remembers() || c.Inert()) {
 		return piaget.Myopic
 	}
 	return piaget.Tabular

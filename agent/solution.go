@@ -108,11 +108,15 @@ func (c *coverage) doubt(state, action int) float64 {
 	return 0
 }
 
-// overflows reports whether the outcomes are too many to list, or the combinations of many hidden elements are,
-// as those of a long delay line.
-func (c *coverage) overflows(s *solution) bool {
-	const few = 3
-	return errors.Is(c.err, piaget.ErrTooLarge) || len(s.states) > mostStates && c.Elements() > few
+// solveWhole is solveFrom, unless the states are not to be listed: if the best next reward is the best plan
+// among hidden elements, if their combinations are too many, as those of a long delay line are, or if the outcomes are.
+func (c *coverage) solveWhole(from ...int) (s *solution, ok bool) {
+	const few = 2
+	if c.Form() == piaget.Factored && c.goal == nil && c.remembers() && c.Inert() {
+		return nil, false
+	}
+	s = c.solveFrom(from...)
+	return s, !errors.Is(c.err, piaget.ErrTooLarge) && (len(s.states) <= mostStates || c.Elements() <= few || c.Form() != piaget.Factored)
 }
 
 // reachable returns the places that a solution may pass through from some states, if it takes the given actions.

@@ -42,7 +42,7 @@ func (r *switcher) stateIsHidden(step piaget.Step) bool {
 	if r.steps == 1 {
 		return e.objective.spec.Reward && !slices.ContainsFunc(step.Outputs, func(symbol string) bool { return symbol != "" })
 	}
-	if r.steps < firstSteps || r.checked == e.best || e.tabular {
+	if r.steps < firstSteps || r.checked == e.best || e.tabular || e.overflowed {
 		return false
 	}
 	r.checked = e.best

@@ -193,7 +193,7 @@ func (c Condition) comparison(name, is string) string {
 	if !ok {
 		return name + " " + c.Op + " " + other
 	}
-	return name + is + words + " " + other
+	return name + strings.Replace(is, "=", "is", 1) + words + " " + other
 }
 
 // String words the expectation, as in "door = open" or "level goes up by 1".

@@ -89,7 +89,7 @@ func (w Wording) delay(k int) (source, ago int) {
 	return -1, 0
 }
 
-// A table is an element's update, where that depends on nothing but itself and one input.
+// A table is an element's update, where that depends on nothing but itself and one column.
 type table struct {
 	Wording
 	feature, input int
@@ -102,7 +102,7 @@ func (w Wording) table(k int) table {
 	e := &w.Theory.Elements[k]
 	t := table{Wording: w, feature: w.Theory.Feature(hidden.Hidden, k), input: -1}
 	others := slices.DeleteFunc(e.Update.Features(), func(f int) bool { return f == t.feature })
-	if len(others) > 1 || len(others) == 1 && others[0] >= w.Theory.Inputs {
+	if len(others) > 1 || len(others) == 1 && others[0] >= w.Theory.Feature(hidden.Hidden, 0) {
 		return t
 	}
 	actions := []experience.Value{experience.Missing}

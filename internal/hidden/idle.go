@@ -178,3 +178,26 @@ func (j *Joint) noteReads(theory *Theory, read []bool, trees []*schema.Schema) {
 		}
 	}
 }
+
+// Inert reports whether actions bear on the reward alone, and chance on no element. The best next reward is then the best plan.
+func (j *Joint) Inert(theory *Theory, reward int) bool {
+	if j.Table != nil || theory.Chancy() {
+		return false
+	}
+	read := j.Reads(theory)
+	acts := func(s *schema.Schema) bool {
+		taken := lists.Keep(s.Branches, func(b schema.Branch) bool { return slices.Max(b.Values) != experience.Missing }) // a reset is no action
+		return len(taken) > 1 && s.Feature < theory.Logged() || len(taken) > 0 && s.Feature == theory.Feature(Result, reward)
+	}
+	for part, tree := range slices.Concat(j.Trees, theory.Trees()[len(j.Trees):]) {
+		if k := part - len(j.Trees); part == reward || slices.Contains(j.Idle, part) || k >= 0 && !read[theory.Feature(Hidden, k)] {
+			continue
+		}
+		for _, s := range tree.Excited(nil) {
+			if acts(s) {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -136,16 +136,27 @@ func among(features []int) func(int) bool {
 	return func(f int) bool { return slices.Contains(features, f) }
 }
 
-// myopic leaves a joint only the rewards, by trees that read no result.
+// myopic leaves a joint only the reward, by a tree that reads no result.
 func (c *candidate) myopic(joint *Joint, graded []int) *Joint {
 	joint.Myopic = true
-	joint.Idle = slices.DeleteFunc(c.allOutputs(), func(j int) bool { return c.Amounts[j] != nil })
+	joint.Comparisons = c.Comparisons
 	joint.Grown = map[int]*schema.Schema{}
-	for _, j := range graded {
-		task := c.jointTasks()[j]
-		task.Scale = nil
-		task.Context = slices.DeleteFunc(task.Context, func(f int) bool { return f >= len(c.features) || c.is(Result)(f) })
-		joint.Grown[j] = schema.Grow(task)
+	for j, task := range c.jointTasks() {
+		switch {
+		case c.Amounts[j] == nil:
+			joint.Idle = append(joint.Idle, j)
+			continue
+		case slices.Contains(graded, j):
+			task.Scale = nil
+		case c.decoding.Theory.Chancy():
+			continue
+		default: // the theory's tree has shown what matters
+			read := c.outputs[j].Features()
+			unread := func(f int) bool { return !c.is(Input)(f) && !slices.Contains(read, f) }
+			task.Context = slices.DeleteFunc(task.Context, func(f int) bool { return joint.madeOf(c.decoding.Theory, f, unread) })
+		}
+		task.Context = slices.DeleteFunc(task.Context, func(f int) bool { return joint.madeOf(c.decoding.Theory, f, c.is(Result)) })
+		joint.Grown[j] = c.growJointOutput(joint, j, task).tree
 		joint.Trees[j] = joint.Grown[j]
 	}
 	return joint
@@ -176,7 +187,7 @@ func (j *Joint) Link(theory *Theory, sizes []int, scales map[int]schema.Scale) e
 	for _, c := range j.Comparisons {
 		features = append(features, c.A, c.B)
 	}
-	if slices.ContainsFunc(features, func(f int) bool { return f < theory.Inputs || f >= theory.Feature(Hidden, 0) }) {
+	if !allBelow(features, len(sizes)) {
 		return errors.New("a joint reads an output that does not exist")
 	}
 	if !allBelow(j.Idle, len(theory.Outputs)) {
@@ -281,7 +292,8 @@ func (c *candidate) jointTasks() (tasks []schema.Task) {
 			task.Context = append(task.Context, c.Feature(Result, earlier))
 		}
 		for i, comparison := range c.Comparisons {
-			if slices.Contains(task.Context, comparison.A) && slices.Contains(task.Context, comparison.B) {
+			judges := c.is(Input)(comparison.A) && c.Amounts[j] != nil
+			if (judges || slices.Contains(task.Context, comparison.A)) && slices.Contains(task.Context, comparison.B) {
 				task.Context = append(task.Context, len(c.features)+i)
 			}
 		}

@@ -49,6 +49,7 @@ func proposers(s stage) []proposer {
 			forTheory(largeHMM),
 			forTheory(wholeMachine),
 			forTheory(sensorMemory),
+			forTheory(tallies),
 		},
 		advised: {
 			forTheory(advisedMachine),

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/piaget/piaget/experience"
@@ -36,9 +35,12 @@ func (u *Unfolding) Summarize(states []int, best [][]int) []Choice {
 	}
 	// Comparisons have to earn their place, since they often fit by coincidence.
 	rules := plan.Summarize(u.cases(states, best, features))
-	if plain := plan.Summarize(u.cases(states, best, slices.DeleteFunc(slices.Clone(features), func(f int) bool { return f >= first }))); 2*len(plain) <= 3*len(rules) {
-		rules = plain
+	if own := len(u.joint.Trees) + len(theory.Elements); own < len(features) {
+		if plain := plan.Summarize(u.cases(states, best, features[:own])); 2*len(plain) <= 3*len(rules) {
+			rules = plain
+		}
 	}
+	words := u.model.NamedWording()
 	var choices []Choice
 	for _, rule := range rules {
 		choice := Choice{Action: rule.Action}
@@ -48,7 +50,7 @@ func (u *Unfolding) Summarize(states []int, best [][]int) []Choice {
 		var conditions []string
 		for i, values := range rule.Values {
 			if values != nil {
-				conditions = append(conditions, u.word(features[i], values))
+				conditions = append(conditions, u.word(words, features[i], values))
 			}
 		}
 		choice.When = strings.Join(conditions, " and ")
@@ -76,12 +78,11 @@ func (u *Unfolding) cases(states []int, best [][]int, features []int) []plan.Cas
 }
 
 // word says that a feature has one of some values.
-func (u *Unfolding) word(feature int, values []int) string {
+func (u *Unfolding) word(words explain.Wording, feature int, values []int) string {
 	condition := schema.Condition{Feature: feature}
 	for _, v := range values {
 		condition.Values = append(condition.Values, experience.Value(v))
 	}
-	words := u.model.NamedWording()
 	if c := u.joint.Comparison(u.model.Theory, feature); c != nil {
 		return phrase.Quote(words.Name(c.A)) + " " + explain.ComparisonSign(c, condition.Values) + " " + phrase.Quote(words.Name(c.B))
 	}

@@ -59,7 +59,9 @@ func (m *Model) fitJoint(decoding *hidden.Decoding, options hidden.JointOptions)
 	if joint.Grades != nil {
 		options.Graded = []int{m.Output(experience.Reward)}
 	}
-	joint.Joint = *decoding.Joint(ColumnSettings(m.Theory.Frame, m.Layout, m.Vocabularies, true), options)
+	settings := ColumnSettings(m.Theory.Frame, m.Layout, m.Vocabularies, true)
+	settings.Comparisons = append(settings.Comparisons, m.countComparisons()...)
+	joint.Joint = *decoding.Joint(settings, options)
 	joint.Starts = m.starts(joint.Idle)
 	return joint
 }

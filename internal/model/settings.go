@@ -70,23 +70,49 @@ func comparisons(frame hidden.Frame, vocabularies []*experience.Vocabulary, sett
 	return comparisons
 }
 
-// scales returns the scale of each output whose symbols are a few whole numbers. Two are a mere switch.
+// countComparisons returns those of each input of whole numbers with each element that may be a count: one that
+// a single column drives. Its values are numbered as they are first met, which is a count's own order.
+func (m *Model) countComparisons() (comparisons []hidden.Comparison) {
+	for input, vocabulary := range m.Vocabularies[:m.Theory.Logged()] {
+		scale := scaleOf(vocabulary)
+		for k, e := range m.Theory.Elements {
+			own := m.Theory.Feature(hidden.Hidden, k)
+			if reads := e.Update.Features(); scale == nil || e.Chance || len(reads) > 2 || !slices.Contains(reads, own) {
+				continue
+			}
+			c := hidden.Comparison{A: input, B: own, RanksA: scale, Ordered: true, Across: true}
+			for count := range e.Size() {
+				c.RanksB = append(c.RanksB, count)
+			}
+			comparisons = append(comparisons, c)
+		}
+	}
+	return comparisons
+}
+
+// scales returns the scale of each output that has one.
 func scales(layout experience.Layout, vocabularies []*experience.Vocabulary) map[int]schema.Scale {
-	const fewest, most = 3, 256
 	scales := map[int]schema.Scale{}
 	for j, vocabulary := range vocabularies[len(layout.Inputs):] {
-		if vocabulary.Len() < fewest || vocabulary.Len() > most {
-			continue
-		}
-		var scale schema.Scale
-		for _, symbol := range vocabulary.Symbols() {
-			if n, err := strconv.ParseInt(symbol, 10, 32); err == nil && strconv.FormatInt(n, 10) == symbol {
-				scale = append(scale, int(n))
-			}
-		}
-		if len(scale) == vocabulary.Len() {
+		if scale := scaleOf(vocabulary); scale != nil {
 			scales[j] = scale
 		}
 	}
 	return scales
+}
+
+// scaleOf returns that of a column whose symbols are a few whole numbers, or nil. Two are a mere switch.
+func scaleOf(vocabulary *experience.Vocabulary) (scale schema.Scale) {
+	const fewest, most = 3, 256
+	if vocabulary.Len() < fewest || vocabulary.Len() > most {
+		return nil
+	}
+	for _, symbol := range vocabulary.Symbols() {
+		n, err := strconv.ParseInt(symbol, 10, 32)
+		if err != nil || strconv.FormatInt(n, 10) != symbol {
+			return nil
+		}
+		scale = append(scale, int(n))
+	}
+	return scale
 }

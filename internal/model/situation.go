@@ -53,6 +53,9 @@ func (u *Unfolding) Elements() (n int) {
 	return n
 }
 
+// Inert reports whether actions bear on nothing but the reward.
+func (u *Unfolding) Inert() bool { return u.joint.Inert(u.model.Theory, u.reward) }
+
 // feature returns the feature that a part of a state is.
 func (u *Unfolding) feature(part int) int {
 	if k := part - len(u.joint.Trees); k >= 0 {
