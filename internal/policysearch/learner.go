@@ -96,7 +96,7 @@ func (l *Learner) Remember(step experience.Step) {
 }
 
 // See is told each step, resets included, and reports whether to reset rather than act again.
-// At the start of a trial it may replan, for a second or so.
+// Now and then it replans, for a second or so.
 func (l *Learner) See(step experience.Step) (reset bool) {
 	l.open = l.memory.add(l.open, step)
 	if l.open.ticks() == 0 {
@@ -116,6 +116,8 @@ func (l *Learner) See(step experience.Step) (reset bool) {
 		l.open = l.memory.begin(now, true)
 		l.beginTrial()
 		l.now = l.plannerState.space.next(nil, now)
+	default:
+		l.redirect()
 	}
 	return false
 }

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// usualEffort is the work of a search for a plan: about a third of a second.
+	// usualEffort is the work of hill climbing in a search for a plan: about a third of a second.
 	usualEffort = 600_000_000
 	// Where a rollout takes more than the usual work, a search takes as many times more, up to that for the longest.
 	usualRollout, longestRollout = 60_000, 480_000
@@ -17,6 +17,8 @@ const (
 	exploringScenarios = 3
 	// muchGain is a share of the stake.
 	muchGain = 0.05
+	// For so many steps it explores rather than try a plan that always does the same.
+	restlessSteps = 4000
 	// mostPlans is the number that are kept in the running.
 	mostPlans = 5
 )
@@ -113,7 +115,7 @@ func (l *Learner) replanOnce(old plannerState, offline bool, rng *rand.Rand) pla
 	if !slices.ContainsFunc(m.plans, func(p plan) bool { return same(best, p.policy) }) {
 		m.plans = append(m.plans, plan{policy: best})
 	}
-	m.flat = !s.beatsRest(best, score)
+	m.flat = m.steps < restlessSteps && !s.beatsRest(best, score)
 	s.objective = func(p *policy, sc scenario) float64 { return s.worth(p, sc, s.horizon) }
 	scenarios := s.scenarios(judgingScenarios, rng)
 	worths := []float64{s.score(s.actions.rest(0), scenarios).mean()}
@@ -189,14 +191,17 @@ func (sim *simulator) isFlat() bool {
 }
 
 // explorer returns the policy that is simulated to see the most that is new in so many ticks, or nil if
-// there are no dynamics yet.
-func (l *Learner) explorer(ticks int) *policy {
+// there are no dynamics yet. It begins as trials do, unless it is given the sensors' values.
+func (l *Learner) explorer(ticks int, from state) *policy {
 	if l.plannerState.dynamics == nil {
 		return nil
 	}
 	rng := l.stream(exploreStream)
 	d := *l.plannerState.dynamics
 	d.visits = newVisits(d.sensors(), d.moves())
+	if from != nil {
+		d.starts = []state{d.complete(from)}
+	}
 	s := l.newSearch(&d, rng)
 	s.goal = nil
 	s.horizon = min(ticks, s.horizon)

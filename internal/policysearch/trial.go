@@ -44,10 +44,7 @@ func (l *Learner) decideTrial() {
 	if l.trial.rng != nil && l.acted < l.trial.decided+leastSteps && (l.trial.explores || !there) {
 		return
 	}
-	steps, planned := float64(l.memory.steps), float64(l.plannerState.steps)
-	if steps >= leastSteps && (steps >= growth*planned || (l.plannerState.flat || l.plannerState.gaining) && steps >= flatGrowth*planned) {
-		l.plannerState = l.replan(false)
-	}
+	l.replanIfDue()
 	l.trial = trial{limit: l.options.Limit, rng: l.stream(actStream), decided: l.acted}
 	if l.memory.spec.SingleReset {
 		l.trial.limit = min(l.trial.limit, shortestHorizon)
@@ -62,8 +59,26 @@ func (l *Learner) decideTrial() {
 	} else {
 		l.trial.explores = true
 		l.trial.limit = min(l.trial.limit, firstExploration+l.explored/2)
-		l.trial.policy = l.explorer(l.trial.limit)
+		l.trial.policy = l.explorer(l.trial.limit, nil)
 	}
+}
+
+func (l *Learner) replanIfDue() {
+	steps, planned := float64(l.memory.steps), float64(l.plannerState.steps)
+	if steps >= leastSteps && (steps >= growth*planned || (l.plannerState.flat || l.plannerState.gaining) && steps >= flatGrowth*planned) {
+		l.plannerState = l.replan(false)
+	}
+}
+
+// redirect chooses anew how to explore, from where a long trial has come to, while there is nothing else to do.
+func (l *Learner) redirect() {
+	ticks := l.open.ticks()
+	if !l.trial.explores || !l.plannerState.flat || ticks == 0 || ticks%firstExploration != 0 || l.trial.limit-ticks < leastSteps {
+		return
+	}
+	l.replanIfDue()
+	l.trial.policy = l.explorer(l.trial.limit-ticks, l.open.states[ticks])
+	l.now = l.plannerState.space.statesOf(l.open)[ticks]
 }
 
 // needsTrying reports whether a plan has had too few trials to tell its worth to a small share of the stake.
