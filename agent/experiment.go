@@ -8,6 +8,7 @@ import (
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/internal/active"
+	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/rule"
 	"github.com/piaget/piaget/world"
 	"github.com/piaget/piaget/world/mealy"
@@ -62,14 +63,16 @@ type experimenter struct {
 	random  Policy
 	rng     *rand.Rand
 
-	learner  *active.Learner // nil once given up
-	gaveUp   rule.Reason
-	tester   tester   // the active learner, or a majority vote in front of it
-	recalled bool     // it holds steps of an earlier run
-	begun    bool     // it has seen the episode's start
-	first    []string // what was seen at the first reset
-	action   int
-	steps    int // since the active learner's start
+	learner              *active.Learner // nil once given up
+	gaveUp               rule.Reason
+	tester               tester   // the active learner, or a majority vote in front of it
+	recalled             bool     // it holds steps of an earlier run
+	begun                bool     // it has seen the episode's start
+	wandering            bool     // this episode is left to chance
+	wandered, mostStates int      // the steps of such episodes, and the states of the largest machine so far
+	first                []string // what was seen at the first reset
+	action               int
+	steps                int // since the active learner's start, but for those left to chance
 
 	history, earlier active.History // of this run, and what is recalled of others
 	// The run's steps: so far, at the last surprise, and when the reset was last suspected.
@@ -107,6 +110,19 @@ func (e *experimenter) giveUp(reason rule.Reason) {
 
 // trusts reports whether the world is still taken to be a deterministic machine.
 func (e *experimenter) trusts() bool { return e.learner != nil && e.tester == tester(e.learner) }
+
+func (e *experimenter) actsAtRandom() bool { return e.learner == nil || e.wandering }
+
+// shouldWander reports whether an episode is better left to chance. Under noise every surprise has to be repeated,
+// so random steps teach more until there have been several for each transition.
+func (e *experimenter) shouldWander() bool {
+	const perTransition = 10
+	if e.learner == nil {
+		return false
+	}
+	e.mostStates = max(e.mostStates, e.learner.States())
+	return !e.trusts() && e.wandered < perTransition*e.mostStates*len(e.actions)
+}
 
 // fail goes on in the best way that the active learner's error leaves.
 func (e *experimenter) fail(err error) {
@@ -185,7 +201,7 @@ func (e *experimenter) spell(output int) string {
 }
 
 func (e *experimenter) See(step piaget.Step) bool {
-	e.steps++
+	e.steps += numeric.Count(!e.wandering)
 	e.taken++
 	e.remember(step)
 	if isReset(step) {
@@ -203,7 +219,7 @@ func (e *experimenter) See(step piaget.Step) bool {
 	case e.script != nil:
 		e.action = e.script.actions[len(e.script.steps)]
 		return false
-	case e.learner == nil:
+	case e.actsAtRandom():
 		return e.random.See(step)
 	case !e.begun || step.Last:
 		return true
@@ -237,7 +253,8 @@ func (e *experimenter) begin(reset piaget.Step) {
 		e.giveUp(rule.StartsDiffer)
 	}
 	e.script = e.nextScript()
-	e.begun = e.learner != nil && (e.script == nil || !e.script.aside)
+	e.wandering = e.script == nil && e.shouldWander()
+	e.begun = !e.actsAtRandom() && (e.script == nil || !e.script.aside)
 	if e.begun {
 		e.tester.Begin()
 	}
@@ -246,6 +263,10 @@ func (e *experimenter) begin(reset piaget.Step) {
 func (e *experimenter) observe(step piaget.Step) {
 	if e.script != nil {
 		e.script.steps = append(e.script.steps, e.number(e.action, step))
+	}
+	if e.wandering {
+		e.wandered++
+		e.surprised() // such steps test nothing
 	}
 	if e.learner == nil || !e.begun {
 		return
@@ -264,7 +285,7 @@ func (e *experimenter) observe(step piaget.Step) {
 }
 
 func (e *experimenter) Act() []string {
-	if e.learner == nil && e.script == nil {
+	if e.actsAtRandom() && e.script == nil {
 		return e.random.Act()
 	}
 	return slices.Clone(e.actions[e.action])
@@ -294,7 +315,10 @@ func (e *experimenter) Advice() (piaget.Advice, bool) {
 
 // Weighed gives up a machine that is still growing, and is already far longer than the learner's rules.
 func (e *experimenter) Weighed(ratio float64) {
-	const far = 1.75
+	far := 1.75
+	if e.learner.Proves() { // its open transitions cost it many exceptions
+		far *= 2
+	}
 	early := 1000           // steps
 	if e.spec.SingleReset { // chance would show in no other way
 		early = 200

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -17,8 +18,9 @@ import (
 )
 
 var (
-	machines = flag.String("machines", "", "a folder of Mealy machines in .dot files, for the benchmarks")
-	seeds    = flag.Int("seeds", 5, "the runs for each of the benchmarks' figures")
+	machines  = flag.String("machines", "", "a folder of Mealy machines in .dot files, for the benchmarks")
+	seeds     = flag.Uint64("seeds", 5, "the runs for each of the benchmarks' figures")
+	firstSeed = flag.Uint64("seed", 1, "the seed of the first of those runs")
 )
 
 // eachMachine runs a benchmark for each machine in the folder.
@@ -37,38 +39,65 @@ func eachMachine(b *testing.B, run func(*testing.B, mealy.Machine)) {
 	}
 }
 
-// BenchmarkStepsToExact reports the median steps and resets until the agent first holds the exact machine,
-// and in how many runs the model was then exact too. A run gives up at 1,000 steps for each transition.
-func BenchmarkStepsToExact(b *testing.B) {
-	eachMachine(b, func(b *testing.B, truth mealy.Machine) {
-		var counts []int
-		exact := 0
-		for seed := range uint64(*seeds) {
-			w := machineWorld(truth)
-			learner := must(piaget.NewLearner(w.Spec().Layout(), piaget.Options{Seed: seed + 1}))
-			policy := Experiment(w.Spec(), learner, seed+1)
-			ctx, stop := context.WithCancel(b.Context())
-			steps, due := 0, 0
-			look := func(piaget.Step) error {
-				if steps++; steps > due {
-					due = steps + steps/200
-					if advice, ok := policy.(piaget.Adviser).Advice(); ok && mealy.Distinguish(truth, advice.Machine) == nil {
-						stop()
-					}
-				}
-				return nil
-			}
-			limit := 1000 * len(truth.States) * len(truth.Actions())
-			counts = append(counts, must(Run(ctx, w, learner, Options{Steps: limit, Policy: policy, Record: look})).Steps)
-			if stop(); isExact(learner.Model(b.Context()), truth) {
-				exact++
+// stepsToExact returns the steps and resets until the learner's model is the machine, or else the limit. It asks for
+// that model only while the agent's own machine is exact, and also returns when this first was.
+func stepsToExact(b *testing.B, truth mealy.Machine, limit int, seed uint64) (saved, held int) {
+	w := machineWorld(truth)
+	learner := must(piaget.NewLearner(w.Spec().Layout(), piaget.Options{Seed: seed}))
+	policy := Experiment(w.Spec(), learner, seed).(*experimenter)
+	ctx, stop := context.WithCancel(b.Context())
+	defer stop()
+	due := 0
+	observe := func(step piaget.Step) error {
+		saved++
+		err := learner.Observe(ctx, step)
+		if saved < due || policy.learner == nil || policy.learner.States() < len(truth.States) {
+			return err
+		}
+		due = saved + saved/200
+		if mealy.Distinguish(truth, policy.machine()) == nil {
+			held = cmp.Or(held, saved)
+			due = saved + saved/50
+			if isExact(learner.Model(ctx), truth) {
+				stop()
 			}
 		}
-		b.Log(counts)
-		slices.Sort(counts)
-		b.ReportMetric(float64(counts[len(counts)/2]), "steps")
-		b.ReportMetric(float64(exact), "exact")
-	})
+		return err
+	}
+	must(walk(ctx, w, Options{Steps: limit, Policy: policy}, observe))
+	return saved, cmp.Or(held, limit)
+}
+
+// reportStepsToExact reports the median steps and resets until the model is exact, and logs those of each run.
+// A run gives up at 1,000 steps for each transition.
+func reportStepsToExact(b *testing.B, truth mealy.Machine) {
+	var saved, held []int
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		s, h := stepsToExact(b, truth.Minimize(), 1000*len(truth.States)*len(truth.Actions()), seed)
+		saved, held = append(saved, s), append(held, h)
+	}
+	b.Log("model", saved, "agent", held)
+	slices.Sort(saved)
+	b.ReportMetric(float64(saved[len(saved)/2]), "steps")
+}
+
+func BenchmarkStepsToExact(b *testing.B) { eachMachine(b, reportStepsToExact) }
+
+// BenchmarkLargeMachines runs for a fixed number of steps for each transition, and fails unless the model is then exact.
+func BenchmarkLargeMachines(b *testing.B) {
+	const actions, outputs, perTransition = 5, 3, 30
+	for _, states := range []int{200, 2000, 5000} {
+		b.Run(fmt.Sprint(states), func(b *testing.B) {
+			truth, steps := must(mealy.Random(states, actions, outputs, *firstSeed)), states*actions*perTransition
+			b.ResetTimer()
+			model := experiment(b, machineWorld(truth), nil, steps, *firstSeed)
+			b.StopTimer()
+			if !isExact(model, truth) {
+				b.Errorf("the model is not exact after %d steps", steps)
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(steps), "µs/step")
+		})
+	}
 }
 
 // compare reports the mean wrong predictions in 20,000 fresh random steps of a sound world, after so
@@ -76,9 +105,9 @@ func BenchmarkStepsToExact(b *testing.B) {
 func compare(b *testing.B, name string, steps int, w, sound world.World) {
 	b.Run(fmt.Sprint(name, "/", steps), func(b *testing.B) {
 		var experiments, random int
-		for seed := range uint64(*seeds) {
-			experiments += mistakes(b, experiment(b, w, nil, steps, seed+1), sound)
-			random += mistakes(b, wander(b, w, steps, seed+1), sound)
+		for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+			experiments += mistakes(b, experiment(b, w, nil, steps, seed), sound)
+			random += mistakes(b, wander(b, w, steps, seed), sound)
 		}
 		b.ReportMetric(float64(experiments)/float64(*seeds), "wrong")
 		b.ReportMetric(float64(random)/float64(*seeds), "wrong-at-random")

@@ -87,7 +87,7 @@ func opens(model *piaget.Model, digits int) bool {
 }
 
 func TestExperimentsGoOnFromAModel(t *testing.T) {
-	truth := lock(12, 4)
+	truth := lock(16, 4)
 	w := machineWorld(truth)
 	for name, model := range map[string]*piaget.Model{"experiments": experiment(t, w, nil, 200, 1), "a walk": wander(t, w, 2000, 1)} {
 		const steps = 200
@@ -100,6 +100,19 @@ func TestExperimentsGoOnFromAModel(t *testing.T) {
 		if !isExact(model, truth) {
 			t.Errorf("short runs that go on from %s do not add up", name)
 		}
+	}
+}
+
+func TestExperimentsFindALargeMachineInTwoRuns(t *testing.T) {
+	const steps = 20000
+	truth := must(mealy.Random(300, 5, 3, 1))
+	w := machineWorld(truth)
+	model := experiment(t, w, nil, steps, 1)
+	if isExact(model, truth) {
+		t.Fatal("the machine is too easy to show anything")
+	}
+	if !isExact(experiment(t, w, model, steps, 2), truth) {
+		t.Error("the two runs do not add up")
 	}
 }
 

@@ -14,7 +14,7 @@ const MostSteps = 1_000_000
 // patience returns the steps without a surprise that it takes to settle. Surprises come ever further apart,
 // and a larger machine has more places to hide one.
 func (e *experimenter) patience() int {
-	const least, perEarlierStep, perPair = 4000, 3, 24
+	const least, perEarlierStep, perPair = 4000, 3, 12
 	pairs := e.learner.States() * len(e.actions) * len(e.actions) // of a transition and the next
 	return max(least, min(max(perEarlierStep*e.surprisedAt, perPair*pairs), MostSteps/3))
 }
@@ -60,7 +60,7 @@ func (e *experimenter) nextScript() *script {
 		e.exam = e.examine()
 	}
 	if e.exam != nil {
-		if test := e.exam.next(max(e.patience(), e.quiet()/2)); test != nil {
+		if test := e.exam.next(max(2*e.patience(), e.quiet()/2)); test != nil {
 			s := &script{}
 			for _, name := range test {
 				s.actions = append(s.actions, e.places[name])

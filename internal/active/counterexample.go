@@ -75,6 +75,7 @@ func (s *lsharp) blame(path []int) []int {
 		test = append(test, c%s.actions)
 	}
 	if len(test) > s.horizon {
+		s.cutShort()
 		return nil
 	}
 	return test

@@ -76,6 +76,11 @@ func (g *graph) ends(c int) bool {
 	return g.cells[c].event != unknown && g.events.ends[g.cells[c].event]
 }
 
+// isSink reports whether no action leads out of a state.
+func (g *graph) isSink(state int16) bool {
+	return !slices.ContainsFunc(g.row(state), func(c cell) bool { return c.next != state })
+}
+
 // toGo returns the steps to a target that are left after an action.
 func (g *graph) toGo(state int16, action int, target int16) uint16 {
 	return g.distance(g.row(state)[action].next, target)

@@ -157,15 +157,24 @@ func (h *hypothesis) multiplies() bool {
 	return h.steps > leastSteps && h.states() >= leastStates && h.steps < stepsPerCell*len(h.cells) && h.echo() > alike
 }
 
-// isOutgrown reports whether the search has stopped paying: after many repairs, or after a few if the machine
+// isOutgrown reports whether the search has stopped paying: after many repairs or states, or after a few if the machine
 // takes more bits than the outputs would without it, so that it only memorises them.
 func (h *hypothesis) isOutgrown() bool {
 	const (
 		few, many           = 30, 256
+		manyStates          = 40
+		roomy               = 24        // steps of an episode: L# needs a way to a state and a test after it
 		mostEarly, mostLate = 1.45, 0.9 // of the outputs' bits: a machine takes a while to pay
 	)
-	if h.repairs < few || h.repairs > many {
-		return h.repairs > many
+	switch {
+	case h.repairs > many:
+		return true
+	case h.horizon < roomy:
+		return false
+	case h.states() > manyStates:
+		return true
+	case h.repairs < few:
+		return false
 	}
 	surprisals, outputs := h.tree.surprisals(&h.events, h.actions), 0.0
 	for _, episode := range h.episodes {

@@ -171,7 +171,8 @@ func (s *lsharp) conclude(episode []event) {
 	case !f.open || len(f.candidates) < before || f.strict != strict || s.err != nil:
 	case !strict:
 		s.restart(t.cell, true)
-	case s.cells[t.cell].event != unknown: // episodes are cut too short to tell
+	case s.cells[t.cell].event != unknown:
+		s.cutShort()
 		s.close(t.cell, f.candidates[0], 0)
 	default:
 		s.err = ErrTooLarge

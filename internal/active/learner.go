@@ -31,9 +31,10 @@ type Step struct {
 // A Learner learns one system.
 type Learner struct {
 	hypothesis
-	nodes         int     // of the tree, when the episode began
-	lsharp        *lsharp // nil until the L# phase
-	sinceSurprise int     // the steps since the last surprise
+	shortening    *shortening // of the last surprise, which has yet to be repaired; or nil
+	nodes         int         // of the tree, when the episode began
+	lsharp        *lsharp     // nil until the L# phase
+	sinceSurprise int         // the steps since the last surprise
 
 	planner planner
 	walk    walk
@@ -110,16 +111,40 @@ func (l *Learner) See(step Step) error {
 		return l.surprised()
 	}
 	l.follow(c, e)
+	if l.shortening != nil && len(l.plan) == 0 {
+		return l.shorten()
+	}
 	return nil
 }
 
 // surprised deals with a latest step that the machine does not give.
 func (l *Learner) surprised() error {
+	const long = 100 // steps, after which the machine is too good to spoil by a wrong repair
+	lull := l.sinceSurprise
 	l.sinceSurprise = 0
+	if l.resets && l.shortening == nil && lull > long {
+		l.latest().matter = min(l.latest().matter, len(l.latest().events)-1)
+		l.shortening = &shortening{path: l.path(l.latest().events, &l.events), length: 2}
+		return l.shorten()
+	}
+	return l.repair()
+}
+
+// shorten plans a shorter way to the last surprise, or else has that repaired.
+func (l *Learner) shorten() error {
+	if l.plan = l.shortening.next(l.machine); l.plan != nil {
+		return nil
+	}
+	return l.repair()
+}
+
+// repair revises the machine after a surprise.
+func (l *Learner) repair() error {
+	const few = 100 // steps, which the search can sort out however long the episodes
+	l.shortening = nil
 	l.stale = true
 	l.revised = true
 	l.plan = nil
-	const few = 100 // steps, which the search can sort out however long the episodes
 	// What follows would be seen through a repair that nothing has tested yet.
 	if l.resets && l.steps > few {
 		l.plan = []int{Reset}
@@ -223,6 +248,9 @@ func (l *Learner) Settled() bool { return l.sinceSurprise > 16+l.steps/8 }
 
 // SinceSurprise returns the number of actions since the machine was last found wrong.
 func (l *Learner) SinceSurprise() int { return l.sinceSurprise }
+
+// Proves reports whether each of the machine's states has been told from all the others.
+func (l *Learner) Proves() bool { return l.inLSharp() }
 
 // States returns the number of the machine's states.
 func (l *Learner) States() int { return l.states() }

@@ -15,6 +15,8 @@ type system struct {
 	mealy.Machine
 	actions []string
 	state   int
+	ending  string // the output that ends an episode, if any
+	limit   int    // the steps after which an episode is cut short, or 0
 }
 
 func newSystem(t *testing.T, states, actions, outputs int, seed uint64) *system {
@@ -27,18 +29,34 @@ func newSystem(t *testing.T, states, actions, outputs int, seed uint64) *system 
 
 // step carries out a learner's next action.
 func (s *system) step(t *testing.T, q *Learner) {
+	if err := s.try(q); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (s *system) try(q *Learner) error {
 	action := q.Next()
 	if action == Reset {
 		q.Begin()
 		s.state = s.Start
-		return
+		return nil
 	}
 	transition := s.States[s.state][s.actions[action]]
 	output, _ := strconv.Atoi(transition.Output[1:])
-	if err := q.See(Step{Action: action, Output: output}); err != nil {
-		t.Fatal(err)
+	ends := transition.Output == s.ending
+	if err := q.See(Step{action, output, ends}); err != nil {
+		return err
 	}
 	s.state = transition.Next
+	cut := !ends && len(q.latest().events) == s.limit
+	if cut {
+		q.Cut()
+	}
+	if ends || cut {
+		q.Begin()
+		s.state = s.Start
+	}
+	return nil
 }
 
 func (s *system) isHeldBy(q *Learner) bool {
@@ -83,6 +101,57 @@ func TestLSharpHoldsOnlyTrueStatesAndFindsThemAll(t *testing.T) {
 				t.Fatalf("seed %d: %d states after %d steps", seed, q.states(), steps)
 			}
 		}
+	}
+}
+
+func TestLSharpLivesWithEpisodesThatEnd(t *testing.T) {
+	for seed := range uint64(8) {
+		s, q := newSystem(t, 20, 3, 6, seed), begin(3, true, seed)
+		if seed%2 == 0 {
+			s.limit = 12 + int(seed)
+		} else {
+			s.ending = "o0"
+		}
+		if err := q.startLSharp(); err != nil {
+			t.Fatal(err)
+		}
+		for range 6000 {
+			s.step(t, q)
+		}
+		wrong := 0
+		for _, episode := range q.episodes {
+			if n, _ := q.given(episode.events, &q.events); n < len(episode.events) {
+				wrong++
+			}
+		}
+		if wrong > 0 || q.states() > len(s.States) || q.SinceSurprise() < 1000 {
+			t.Errorf("seed %d: %d states, %d episodes against them, and a surprise %d steps ago", seed, q.states(), wrong, q.SinceSurprise())
+		}
+	}
+}
+
+func TestLSharpGivesUpWhereEpisodesAreTooShort(t *testing.T) {
+	s, q := newSystem(t, 20, 3, 6, 2), begin(3, true, 2)
+	s.limit = 5
+	err := q.startLSharp()
+	for steps := 0; err == nil && steps < 6000; steps++ {
+		err = s.try(q)
+	}
+	if !errors.Is(err, ErrTooLarge) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTruncatedTreeIsAsItWas(t *testing.T) {
+	q := begin(2, true, 1)
+	a, b := q.events.number(Step{Action: 0}), q.events.number(Step{Action: 1})
+	q.tree.extend(0, a, &q.events)
+	want := slices.Clone(q.tree)
+	n, _ := q.tree.extend(0, b, &q.events)
+	q.tree.extend(n, a, &q.events)
+	q.tree.truncate(len(want))
+	if !slices.Equal(q.tree, want) {
+		t.Errorf("got %v, want %v", q.tree, want)
 	}
 }
 

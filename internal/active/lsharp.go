@@ -30,6 +30,7 @@ type lsharp struct {
 
 	counterexamples       [][]event
 	compared              int   // the states that every cell has been compared with
+	cuts                  int   // tests that were cut short
 	checked               bool  // the episodes have been searched for counterexamples since the machine last changed
 	changed, reconsidered int   // the steps when the machine last changed, and at the last call to reconsider
 	err                   error // for the next step to report
@@ -234,6 +235,15 @@ func (s *lsharp) reconsider() {
 	s.reconsidered = s.steps
 }
 
+// cutShort notes a test for which the system's episodes are too short. After many of those, no machine will be proven.
+func (s *lsharp) cutShort() {
+	const least, cellsForEach = 64, 8
+	s.cuts++
+	if s.cuts > least+len(s.cells)/cellsForEach {
+		s.err = ErrTooLarge
+	}
+}
+
 // begin starts an episode.
 func (s *lsharp) begin(last []event) {
 	if len(s.plan) > 0 && s.plan[0] == Reset {
@@ -349,15 +359,6 @@ func (s *lsharp) expects(action int) event {
 	}
 	e, _ := s.predict(s.test.places[0], action)
 	return e
-}
-
-// access returns the actions that lead to a state's own node.
-func (s *lsharp) access(state int16) (actions []int) {
-	for entry := s.origins[state].entry; entry != unknown; entry = s.origins[s.owner(entry)].entry {
-		actions = append(actions, entry%s.actions)
-	}
-	slices.Reverse(actions)
-	return actions
 }
 
 // directly returns the way to a state's own node, which starts with a reset unless the episode has just begun.

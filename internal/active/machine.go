@@ -61,6 +61,15 @@ func (m machine) path(episode []event, events *events) []int {
 	return path
 }
 
+// access returns the actions by which a state was first reached.
+func (m machine) access(state int16) (actions []int) {
+	for entry := m.origins[state].entry; entry != unknown; entry = m.origins[m.owner(entry)].entry {
+		actions = append(actions, entry%m.actions)
+	}
+	slices.Reverse(actions)
+	return actions
+}
+
 // trimmed returns what a tree's steps use of the machine, and whether the machine gives them all.
 func (m machine) trimmed(t tree) (machine, bool) {
 	used := machine{m.actions, slices.Repeat([]cell{blank}, len(m.cells)), m.origins}

@@ -33,13 +33,7 @@ func (p *planner) plan(from *walk, tries int) []int {
 		} else if p.rng.IntN(4) > 0 {
 			p.visit()
 		}
-		for range 1 + p.rng.IntN(3) {
-			if p.rng.IntN(5) < 2 {
-				p.separate()
-			} else {
-				p.wander()
-			}
-		}
+		p.explore()
 		p.separate()
 		p.undo()
 	}
@@ -78,7 +72,7 @@ func (p *planner) aim(from int16) {
 
 // take adds an action to the plan. If the episode is as long as it may be, it adds a reset instead and reports false.
 func (p *planner) take(action int) bool {
-	const overhead = 2 // steps, so that a short plan does not always win
+	const overhead = 1.3 // steps, so that a short plan does not always win
 	cut := p.walk.steps >= p.longest
 	if cut {
 		action = Reset
@@ -114,6 +108,46 @@ func (p *planner) wander() {
 		action := p.rng.IntN(p.actions)
 		c := p.at(p.walk.state, action)
 		if weight := p.rng.Float32() * (p.untried[c] + p.traits[c].makes); weight > most {
+			best, most = action, weight
+		}
+	}
+	p.take(best)
+}
+
+// explore goes on for a few moves. At times it dwells before each.
+func (p *planner) explore() {
+	const dwelling = 0.35
+	dwells := p.rng.Float64() < dwelling
+	for range 1 + p.rng.IntN(3) {
+		switch {
+		case dwells:
+			p.dwell()
+			p.move()
+		case p.rng.IntN(5) < 2:
+			p.separate()
+		default:
+			p.wander()
+		}
+	}
+}
+
+// dwell takes some of the actions that stay in the present state. One test then serves them all.
+func (p *planner) dwell() {
+	share := p.rng.Float64()
+	for _, action := range p.rng.Perm(p.actions) {
+		if p.traits[p.at(p.walk.state, action)].stays && p.rng.Float64() < share {
+			p.take(action)
+		}
+	}
+}
+
+// move takes an action that leaves the present state, and rather one that keeps or shows a difference.
+func (p *planner) move() {
+	const showing = 0.1
+	best, most := 0, float32(-1)
+	for action := range p.actions {
+		t := &p.traits[p.at(p.walk.state, action)]
+		if weight := p.rng.Float32() * (t.keeps + showing*t.shows); weight > most && !t.stays {
 			best, most = action, weight
 		}
 	}

@@ -22,7 +22,8 @@ type trait struct {
 
 // traitsOf returns each cell's trait. The machine has the gaps that the graph has filled.
 func (g *graph) traitsOf(m machine, h *prior) []trait {
-	const makes, keepsMoving, keepsStaying = 0.12, 0.2, 0.08
+	const makes, keepsMoving, keepsStaying = 0.07, 0.28, 0.05
+	const inSink, intoSink, shownInSink = 0.1, 0.35, 0.5 // a state that seems a dead end mostly is one
 	rarity := func(cells float64) float32 { return float32(1 / math.Sqrt(max(cells, 1))) }
 	kind := func(c int) [2]int { // the output, and where it leads unless it stays
 		cell := g.cells[c]
@@ -45,7 +46,7 @@ func (g *graph) traitsOf(m machine, h *prior) []trait {
 		}
 		t.name = mix(t.name, uint64(c%m.actions)+1)
 		t.stays = cell.next == m.owner(c)
-		t.shows = rarity(h.of(cell.event).cells)
+		t.shows = rarity(h.of(cell.event).cells) * g.contrast(c)
 		if cell.event != unknown {
 			odd = rarity(alike[kind(c)])
 		}
@@ -54,8 +55,37 @@ func (g *graph) traitsOf(m machine, h *prior) []trait {
 		if !t.stays {
 			t.keeps = keepsMoving * rarity(float64(h.overall.to[cell.next]))
 		}
+		if g.isSink(m.owner(c)) {
+			t.makes *= inSink
+			t.keeps *= inSink
+			t.shows *= shownInSink
+		} else if g.isSink(cell.next) {
+			t.makes *= intoSink
+			t.keeps *= intoSink
+		}
 	}
 	return traits
+}
+
+// contrast says how well a cell tells its state from similar ones, where 1 is usual. An action that tells known
+// states apart is likely to do so for an extra one.
+func (g *graph) contrast(c int) float32 {
+	const usual, trust = 0.3, 0.5 // the share of states that an action tells apart, and what that is worth in states
+	all, different := trust, trust*usual
+	for other := range int16(g.states()) {
+		ours, theirs := g.cells[c].event, g.row(other)[c%g.actions].event
+		if other == g.owner(c) || ours == unknown || theirs == unknown {
+			continue
+		}
+		like := g.similarity(g.owner(c), other)
+		like *= like
+		all += like * like
+		if ours != theirs {
+			different += like * like
+		}
+	}
+	ratio := different / all / usual
+	return float32(ratio * math.Sqrt(ratio))
 }
 
 func mix(hash, value uint64) uint64 {
@@ -65,8 +95,8 @@ func mix(hash, value uint64) uint64 {
 
 // testSuspects tests a walk's suspects at a cell and carries them on. It returns the weight that was not yet tested.
 func (d *faults) testSuspects(w *walk, c int) (gain float32) {
-	const outlasts, mostSuspects = 0.7, 24
-	const again = 10 // times likelier to show it: the action that made the difference
+	const outlasts, mostSuspects = 0.8, 24
+	const again = 12 // times likelier to show it: the action that made the difference
 	t := &d.traits[c]
 	action := c % d.actions
 	kept := w.spare[:0]

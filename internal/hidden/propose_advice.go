@@ -26,6 +26,8 @@ type Advice struct {
 	Settled bool
 	// Proven says that advice from the same source was taken the last time.
 	Proven bool
+	// Large says that it has more states than a search of steps chosen by experiment is likely to find.
+	Large bool
 }
 
 // FitWithAdvice is [Fit] with advice. It also returns the length of the theory that follows the advice, against
@@ -36,9 +38,11 @@ func FitWithAdvice(ctx context.Context, r *Decoding, advice Advice, settings Set
 		return Fit(ctx, r, settings, rng), nil, 1
 	}
 	r = r.withGaps(false)
-	if advice.Exact && advice.Proven && r.Table.Len() > slowRows { // a search would be slow, and has had its chance
-		if c := r.follow(ctx, advice, settings, rng); c.exact {
+	if advice.Exact && (advice.Proven || advice.Large) && r.Table.Len() > slowRows { // a search would be slow, and has had its chance
+		if c := r.follow(ctx, advice, settings, rng); c.exact || advice.Large && settings.Thorough {
 			return c.finish(), r.Theory, mdl.AdviceShare
+		} else if advice.Large { // it is still growing, and with its exceptions would be slow to follow
+			return r, nil, 1
 		}
 	}
 	own := r.fit(ctx, settings, rng)
@@ -105,7 +109,7 @@ func (r *Decoding) follow(ctx context.Context, advice Advice, settings Settings,
 		grow()
 	}
 	c.anticipateAll()
-	if s.Thorough && c.elements[0] != nil {
+	if s.Thorough && c.elements[0] != nil && (s.exact || !advice.Large) {
 		return c.factored(ctx, c.elements[0].version)
 	}
 	return c

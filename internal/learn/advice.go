@@ -69,6 +69,7 @@ func (l *Learner) search(ctx context.Context, given *hidden.Decoding, thorough b
 
 // advice returns the adviser's machine, if there is one that can be weighed.
 func (l *Learner) advice(settings hidden.Settings, table *experience.Table) (hidden.Advice, bool) {
+	const many = 256 // states
 	if l.adviser == nil || l.laws != nil || l.data != nil || settings.MaxElements < 1 || table.Len() == 0 {
 		return hidden.Advice{}, false
 	}
@@ -77,7 +78,7 @@ func (l *Learner) advice(settings hidden.Settings, table *experience.Table) (hid
 		return hidden.Advice{}, false
 	}
 	trace := func(table *experience.Table) ([]experience.Value, []bool) { return l.trace(advice.Machine, table) }
-	return hidden.Advice{Trace: trace, Exact: advice.Exact, Settled: advice.Settled}, true
+	return hidden.Advice{Trace: trace, Exact: advice.Exact, Settled: advice.Settled, Large: len(advice.Machine.States) > many}, true
 }
 
 // trace returns a machine's state, from 1, at each row of a table, and marks the runs that it does not give.
