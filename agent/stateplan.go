@@ -111,35 +111,36 @@ func (p *statePlan) See(step piaget.Step) bool {
 }
 
 func (p *statePlan) Act() []string {
-	if adapted := p.adapt(); adapted != nil {
-		return p.actOn(adapted)
+	solution := p.covering()
+	at, _ := solution.covers(p.state)
+	action, ok := p.chosen[p.state]
+	if !ok || solution != p.solution {
+		action = max(solution.Policy[at], 0)
 	}
-	if p.followsSaved {
-		if action := p.tracker.Action(""); action != nil {
-			return action
+	// Where a table has no action, or no way to the rewards that there are, any but a random one might be repeated for ever.
+	if p.tabular && (p.basis(p.state, action).Support == 0 || p.outline.Worth > 0 && math.Abs(solution.Values[at]) < 100*caution) {
+		return p.actions[p.rng.IntN(len(p.actions))]
+	}
+	if p.followsSaved && solution != p.adapted {
+		if saved := p.tracker.Action(""); saved != nil {
+			return saved
 		}
 	}
-	if action, ok := p.chosen[p.state]; ok {
-		return p.actions[action]
-	}
-	if _, ok := p.solution.covers(p.state); ok {
-		return p.actOn(p.solution)
-	}
-	if _, ok := p.elsewhere.covers(p.state); !ok || p.tabular {
-		p.elsewhere = p.solveFrom(p.state)
-	}
-	return p.actOn(p.elsewhere)
+	return p.actions[action]
 }
 
-// actOn returns a solution's action. Where a table has none, or knows no way to the rewards that there are, it is a
-// random one, since any other might be repeated for ever.
-func (p *statePlan) actOn(s *solution) []string {
-	at, _ := s.covers(p.state)
-	action := max(s.Policy[at], 0)
-	if p.tabular && (p.basis(p.state, action).Support == 0 || p.outline.Worth > 0 && math.Abs(s.Values[at]) < 100*caution) {
-		action = p.rng.IntN(len(p.actions))
+// covering returns the solution to act on in the agent's state.
+func (p *statePlan) covering() *solution {
+	if adapted := p.adapt(); adapted != nil {
+		return adapted
 	}
-	return p.actions[action]
+	if _, ok := p.solution.covers(p.state); ok {
+		return p.solution
+	}
+	if _, ok := p.elsewhere.covers(p.state); !ok || p.tabular { // a table's may hold another episode's overrides
+		p.elsewhere = p.solveFrom(p.state)
+	}
+	return p.elsewhere
 }
 
 func (p *statePlan) policy() *piaget.Policy { return p.outline }

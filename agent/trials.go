@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/internal/lists"
@@ -158,7 +159,7 @@ func (r *race) score(step piaget.Step) (over bool) {
 	} else if won {
 		r.earned = 1
 	}
-	const negligible = 0.005
+	const negligible = 0.01
 	if !step.Last && !won && !r.overdue() && r.discount > negligible && r.actions < LongestPlay {
 		return false
 	}
@@ -178,12 +179,12 @@ func (r *race) overdue() bool {
 // refuted reports whether trials fall short of what a plan expects, where their steps may mend that.
 // The odds of hidden elements that are left to chance come only of a whole reflection.
 func (c *contender) refuted(overdue bool) bool {
-	const least, deviations, tolerance = 3, 3, 0.05
+	const tolerance = 0.05
 	p := c.policy()
 	if p.Graph != nil || p.Myopic {
 		return false
 	}
-	return overdue || len(c.returns) >= least && c.mean()+deviations*c.deviation()/c.root() < p.Worth-tolerance*math.Abs(p.Worth)
+	return overdue || c.mean()+c.margin() < p.Worth-tolerance*math.Abs(p.Worth)
 }
 
 func (c *contender) mean() float64 { return stat.Mean(c.returns, nil) }
@@ -195,6 +196,14 @@ func (c *contender) deviation() float64 {
 		return 0
 	}
 	return stat.StdDev(c.returns, nil)
+}
+
+// margin is how far the mean may lie from the plan's true worth, by Student's t at 95%.
+func (c *contender) margin() float64 {
+	if len(c.returns) < 2 {
+		return math.Inf(1)
+	}
+	return distuv.StudentsT{Sigma: 1, Nu: float64(len(c.returns) - 1)}.Quantile(0.975) * c.deviation() / c.root()
 }
 
 // deviation returns the widest spread of any plan's returns. A few trials understate a plan's own.
@@ -235,10 +244,9 @@ func (r *race) winner() (best *contender) {
 
 // keptIn returns a model of all the steps with the plan's policy, which states what it has earned.
 func (c *contender) keptIn(model *piaget.Model) *piaget.Model {
-	const deviations = 2
 	if p := c.policy(); len(c.returns) > 0 && !c.inherited && p.Trials == nil {
 		p.Trials = &rule.Trials{Episodes: len(c.returns), Earned: c.mean(), Error: c.deviation() / c.root(), Expected: p.Worth}
-		if math.Abs(p.Worth-c.mean()) > deviations*p.Trials.Error || p.Myopic {
+		if math.Abs(p.Worth-c.mean()) > c.margin() || p.Myopic {
 			p.Worth = c.mean()
 		}
 	}

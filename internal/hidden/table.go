@@ -139,12 +139,12 @@ func (c *candidate) tabulate(idle []int) *Table {
 		}
 		t.Transitions[places[kind]].N += int(weights[row])
 	}
-	t.Persistent = c.persistent(c.numberRows(slices.Concat(before, given)), c.numberRows(after))
+	t.Persistent = c.persistent(c.numberRows(slices.Concat(before, given[:c.Logged()])), c.numberRows(after))
 	t.index(c.Frame)
 	return t
 }
 
-// persistent reports whether a situation's results differ less than half as often within an episode as between two.
+// persistent reports whether a situation's results differ clearly less often within an episode as between two.
 func (c *candidate) persistent(situations, results []int32) bool {
 	var repeats, differences [2]int // between episodes, then within one
 	latest := map[int32]int32{}
@@ -156,7 +156,7 @@ func (c *candidate) persistent(situations, results []int32) bool {
 		}
 		latest[situations[row]] = row
 	}
-	return 2*differences[1]*repeats[0] <= differences[0]*repeats[1]
+	return 4*differences[1]*repeats[0] <= 3*differences[0]*repeats[1]
 }
 
 func key(values []Value) string {
