@@ -50,7 +50,7 @@ func newDiagram(e piaget.Explanation) diagram {
 	}
 	d = append(d, overview(e))
 	for k, element := range e.Hidden {
-		if element.Kind != rule.Mode {
+		if element.Kind != rule.Mode && element.Kind != rule.Table {
 			d = append(d, states(fmt.Sprint("h", k), element))
 		}
 	}

@@ -229,8 +229,8 @@ func hiddenSection(e piaget.Explanation) []Block {
 			facts = facts[:1]
 		}
 		c := card{readable(element.Title()), "is " + element.Meaning, []Block{facts}}
-		// A mode's updates are among the controls, and a delay's would join every value to every other.
-		if element.Kind != rule.Mode && element.Kind != rule.Delay {
+		// A mode's updates are among the controls, a delay's would join every value to every other, and a table's are too many.
+		if element.Kind != rule.Mode && element.Kind != rule.Delay && element.Kind != rule.Table {
 			c.Blocks, drawn = append(c.Blocks, states("h", element).drawing()), true
 		}
 		blocks = append(blocks, c)

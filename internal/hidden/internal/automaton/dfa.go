@@ -130,9 +130,11 @@ func (m *machine) hardenedHMM(rng *rand.Rand) *machine {
 	return hard.evaluate().trim()
 }
 
-// affords reports whether the steps could fill the table of a machine that takes a path.
+// affords reports whether the steps could fill the tables of a machine that takes a path: that of its transitions, and
+// if it is small enough for local search, a fair part of that of its results.
 func (t *trace) affords(path []Value) bool {
-	return int(slices.Max(path))*t.firstStart <= len(t.rows)+256
+	states := int(slices.Max(path))
+	return states*t.firstStart <= len(t.rows)+256 && (states >= smallStates || states*len(t.emissions) <= 4*len(t.rows)+1<<17)
 }
 
 // A conflict is a state that emits two different results in one context: the paper's disequilibrium.

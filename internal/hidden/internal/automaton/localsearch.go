@@ -17,10 +17,8 @@ func (m *machine) localSearch(ctx context.Context) *machine {
 
 // localSearchBelow is localSearch that merges no states at the price of so many bits of entropy.
 func (m *machine) localSearchBelow(ctx context.Context, entropy float64) *machine {
-	// Each try costs a pass over the trace. With very many actions there are too many to try one by one,
-	// so their transitions move together, for a few rounds.
-	const manyActions, triedAlone, mostRounds = 128, 24, 6
-	crowded := m.firstStart > manyActions
+	const triedAlone, mostRounds = 24, 6
+	crowded := m.crowded()
 	for round := 0; ctx.Err() == nil && (!crowded || round < mostRounds); round++ {
 		better, moves := m, m.moves()
 		// Each run's start is a matter of its own, and there may be thousands, so they move together.
@@ -50,6 +48,15 @@ func (m *machine) localSearchBelow(ctx context.Context, entropy float64) *machin
 		m = better.trim()
 	}
 	return m
+}
+
+// crowded reports whether there are too many moves to try one by one, each at the cost of a pass over the trace and
+// the table. That is so with very many actions, or with many states that still leave most of the results unexplained.
+// Transitions then move together, for a few rounds.
+func (m *machine) crowded() bool {
+	const manyActions, perEntry, muchWork = 128, 16, 1 << 22 // an entry of the table costs about so many ticks
+	pass := len(m.ticks) + perEntry*m.states*len(m.event)
+	return m.firstStart > manyActions || m.states*pass > muchWork && m.entropy() > m.bits/2
 }
 
 // redirected returns the machine after all the redirections that promise a gain, if together they bring one.

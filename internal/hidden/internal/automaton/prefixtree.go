@@ -29,6 +29,7 @@ type label struct {
 type prefixTree struct {
 	*trace
 	stretches [][2]int // of rows
+	steps     int      // in them all
 	nodes     []prefix
 	votes     []vote // by node, then channel
 	labels    []label
@@ -58,16 +59,15 @@ func (t *trace) prefixTree() *prefixTree {
 		return nil
 	}
 	p := &prefixTree{trace: t, stretches: roots, ask: int32(t.firstStart - 1)}
-	rows := 0
 	for _, root := range roots {
-		rows += root[1] - root[0]
+		p.steps += root[1] - root[0]
 	}
 	shown := 0
 	for _, given := range t.contexts {
 		shown += given.n
 	}
 	p.moore = 2*shown < len(t.rows)
-	p.nodes, p.votes = make([]prefix, 1, rows+1), make([]vote, t.channels, (rows+1)*t.channels)
+	p.nodes, p.votes = make([]prefix, 1, p.steps+1), make([]vote, t.channels, (p.steps+1)*t.channels)
 	p.labelOf = p.numberLabels()
 	for _, root := range roots {
 		node := int32(0)

@@ -101,6 +101,9 @@ func (t *trace) mergePrefixes(ctx context.Context, earlier *machine, patience in
 func (m *merger) run(ctx context.Context, most int) bool {
 	m.promote(0)
 	for blues := m.blues(); len(blues) > 0; blues = m.blues() {
+		if m.effort < 0 && m.mostlyFolded() {
+			m.effort = len(blues) * len(m.red) // what is left is thin, and cannot undo the rest
+		}
 		if len(m.red) > most || m.effort < 0 || ctx.Err() != nil {
 			return false
 		}
@@ -110,6 +113,17 @@ func (m *merger) run(ctx context.Context, most int) bool {
 		}
 	}
 	return true
+}
+
+// mostlyFolded reports whether most steps leave a red node.
+func (m *merger) mostlyFolded() bool {
+	steps := 0
+	for _, edge := range m.edges {
+		if m.nodes[edge].event != m.ask {
+			steps += int(m.nodes[edge].steps)
+		}
+	}
+	return 2*steps > m.steps
 }
 
 // blues returns the blue nodes from which any step was taken, the best known first.
