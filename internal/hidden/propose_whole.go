@@ -105,7 +105,8 @@ func largeHMM(ctx context.Context, c *candidate) iter.Seq[proposal] {
 // wholeMachine proposes a machine in place of a large HMM that leaves next to nothing to chance: one that the
 // actions drive, or else the results too.
 func wholeMachine(ctx context.Context, c *candidate) iter.Seq[proposal] {
-	const mostSlips = 0.01 // of the steps
+	// Shares of the steps. Results put a machine right after a slip, so that its discount could hide real chance.
+	const mostSlips, mostSlipsGivenResults = 0.01, 0.001
 	k := slices.IndexFunc(c.elements, func(e *element) bool { return e != nil && e.Whole && e.Chance })
 	if k < 0 || c.Planning {
 		return offer()
@@ -113,11 +114,13 @@ func wholeMachine(ctx context.Context, c *candidate) iter.Seq[proposal] {
 	drivers := c.elements[k].Drivers
 	actions := slices.DeleteFunc(slices.Clone(drivers), func(f int) bool { return f >= c.Inputs })
 	var attempts []attempt
-	for _, recipe := range []Recipe{{Drivers: actions, InputOnly: true}, {Drivers: drivers, InputOnly: true, Whole: true}} {
-		if c.slips(k, recipe.Drivers) < mostSlips*float64(len(c.ends)) {
+	harden := func(recipe Recipe, most float64) {
+		if c.slips(k, recipe.Drivers) < most*float64(len(c.ends)) {
 			attempts = append(attempts, attempt{Recipe: recipe, row: noRow, replaces: []int{k}})
 		}
 	}
+	harden(Recipe{Drivers: actions, InputOnly: true}, mostSlips)
+	harden(Recipe{Drivers: drivers, InputOnly: true, Whole: true}, mostSlipsGivenResults)
 	return c.solved(ctx, attempts...)
 }
 

@@ -14,19 +14,26 @@ import (
 // Where actions do not slip that rate is 0, and the new arcs fade.
 func (m *model) withSlips(ctx context.Context) *model {
 	const faint, rounds, passes = 1, 3, 4
-	var arcs []arc
-	for _, w := range m.possibleSlips() {
-		arcs = append(arcs, arc{way: w, count: faint})
-	}
-	if arcs == nil {
+	slips := m.possibleSlips()
+	if slips == nil {
 		return m
 	}
-	m = m.merged(nil, arcs).baumWelch(ctx, 2, 0)
+	m = m.including(slips, faint).baumWelch(ctx, 2, 0)
 	for range rounds {
-		m.poolSlips()
-		m.baumWelch(ctx, passes, mdl.ArcPruning)
+		m = m.poolSlips().baumWelch(ctx, passes, mdl.ArcPruning)
 	}
 	return m
+}
+
+// including returns the model with an arc of some count for each way that has none.
+func (m *model) including(ways []way, count float64) *model {
+	var arcs []arc
+	for _, w := range ways {
+		if m.find(w) == noArc {
+			arcs = append(arcs, arc{way: w, count: count})
+		}
+	}
+	return m.merged(nil, arcs)
 }
 
 // possibleSlips returns the ways that are rare or absent, while another action commonly takes them to the same result.
@@ -51,22 +58,26 @@ func (m *model) possibleSlips() (slips []way) {
 	return slices.Compact(slips)
 }
 
-// poolSlips gives each possible slip a prior: the uses that it would have at the median rate.
-func (m *model) poolSlips() {
-	var rates []float64
+// poolSlips returns the model with a prior for each possible slip: the uses that it would have at the median rate.
+func (m *model) poolSlips() *model {
+	const faint = 0.1
 	slips := m.possibleSlips()
-	for _, w := range slips {
-		rate := 0.0
+	rates := make([]float64, len(slips))
+	for i, w := range slips {
 		if at := m.find(w); at != noArc {
-			rate = m.arcs[at].p
+			rates[i] = m.arcs[at].p
 		}
-		rates = append(rates, rate)
 	}
 	slices.Sort(rates)
+	if slips == nil || rates[len(rates)/2] == 0 {
+		return m
+	}
+	m = m.including(slips, faint)
 	for _, w := range slips {
 		if at := m.find(w); at != noArc {
 			a := &m.arcs[at]
 			a.prior = rates[len(rates)/2] * a.count / a.p
 		}
 	}
+	return m
 }
