@@ -231,3 +231,25 @@ func (p *prefixTree) absorb(ours, theirs int32) {
 		}
 	}
 }
+
+// follow returns the first of some rows whose results are not those that the tree has from a node on.
+func (p *prefixTree) follow(node int32, from, to int) int {
+	for row := from; row < to; row++ {
+		edge := p.edge(node, p.problem.Events[row])
+		if edge == 0 {
+			return row
+		}
+		node = p.nodes[edge].to
+		holder := edge
+		if p.moore {
+			holder = p.edge(node, p.ask)
+		}
+		for channel := range p.channels {
+			known, seen := p.votes[int(holder)*p.channels+channel].label, p.labelAt(row, channel)
+			if known != seen && known != 0 && seen != 0 {
+				return row
+			}
+		}
+	}
+	return to
+}

@@ -12,7 +12,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/numeric"
 )
 
@@ -37,65 +36,8 @@ type merger struct {
 	pending [][2]int32 // scratch space for fold
 }
 
-// A verdict is the likeliest fate of a blue node.
-type verdict struct {
-	into   int32   // a red node, or promoted
-	margin float64 // its log odds against all others
-	jitter float64 // makes each pass guess in another order
-	// The node's steps and the merger's decisions then. A verdict is kept until either has grown much.
-	steps     int32
-	decisions int
-}
-
-const promoted = -1
-
 // A blueNode is an edge that leaves a red node, and has yet to be decided.
 type blueNode struct{ from, edge int32 }
-
-// mergePrefixes returns a machine made by merging prefixes, or nil if equal prefixes often have different
-// results, or the steps are too few for so many states.
-//
-// One wrong merge breeds many needless states, but leaves most of the machine right. So it goes in passes, each
-// advised by the sound part of the best machine so far, until so many in a row have gained nothing. Only passes
-// that had to guess are repeated.
-func (t *trace) mergePrefixes(ctx context.Context, earlier *machine, patience int, rng *rand.Rand) (best *machine) {
-	const effortPerNode, leastEffort, stepsPerCell = 16, 1 << 18, 4
-	tree := t.prefixTree()
-	if tree == nil || tree.noise() > 2*mdl.MostNoise {
-		return nil
-	}
-	most := min(t.problem.Most, len(t.rows)/t.firstStart/stepsPerCell)
-	liveness, effort := tree.markLive(), 3*patience*(effortPerNode*len(tree.nodes)+leastEffort)
-	for failed := 0; failed < patience && effort > 0 && ctx.Err() == nil; failed++ {
-		m := &merger{
-			prefixTree: tree.clone(), liveness: liveness, advice: tree.advice(earlier), miss: 1 - math.Log2(tree.noise()),
-			mostFresh: []float64{0.1, 0.3}[rng.IntN(2)], fresh: 0.5, loops: 0.1, verdicts: map[int32]verdict{}, effort: effort, rng: rng,
-		}
-		complete := m.run(ctx, most)
-		effort, earlier = m.effort, m.machine()
-		if !complete {
-			continue
-		}
-		found := earlier
-		if !found.large() {
-			found = found.localSearch(ctx)
-		}
-		if best != nil && found.lags(best) {
-			break
-		}
-		if best == nil || found.bits < best.bits-1 {
-			best, failed = found, -1
-			most = min(most, max(2*best.states, smallStates))
-		}
-		if m.guesses == 0 {
-			break
-		}
-		if best.states > 2 {
-			earlier = best
-		}
-	}
-	return best
-}
 
 // run decides all blue nodes, and reports whether it could do so within its effort and so many states.
 func (m *merger) run(ctx context.Context, most int) bool {
@@ -182,53 +124,6 @@ func (m *merger) decideLikeliest(blues []blueNode) {
 	}
 }
 
-// judge tries a blue node against every red one.
-func (m *merger) judge(b blueNode) verdict {
-	const (
-		mostJoined = 1 << 12 // pairs of nodes in a trial
-		mostDoubt  = 8       // bits
-		// Past so many bits, more agreement says little: two states that soon lead to the same ones have it too.
-		convincing = 48
-		jitter     = 3
-	)
-	best, most, others := int32(promoted), math.Log2(m.fresh), math.Inf(-1)
-	advised := m.advice.fate(b.edge)
-	if advised == promoted {
-		most = mdl.Advised
-	}
-	for state, red := range m.red {
-		if !m.screen(red, b.edge) {
-			continue
-		}
-		e := m.fold(red, b.edge, mostJoined, true)
-		m.rollBack()
-		if e.hopeless() || e.doubt() > mostDoubt {
-			continue
-		}
-		prior := (1 - m.loops) * m.entered[state] / float64(m.decisions)
-		if red == b.from {
-			prior += m.loops
-		}
-		if e.bits > convincing {
-			e.bits = convincing * (1 + math.Log(e.bits/convincing)/4)
-		}
-		odds := math.Log2((1-m.fresh)*prior) + e.bits - e.doubt()
-		if red == advised {
-			odds = mdl.Advised + e.bits - e.doubt()
-		}
-		if odds > most {
-			best, most, odds = red, odds, most
-		}
-		others = logSum(others, odds)
-	}
-	v := verdict{best, most - others, jitter * m.rng.NormFloat64(), m.nodes[b.edge].steps, m.decisions}
-	m.verdicts[b.edge] = v
-	return v
-}
-
-// logSum adds two numbers that are given by their binary logarithms.
-func logSum(a, b float64) float64 { return max(a, b) + math.Log2(1+math.Exp2(-math.Abs(a-b))) }
-
 func (m *merger) decide(b blueNode, into int32) {
 	const memory, mostLoops = 64, 0.5 // the first in decisions
 	delete(m.verdicts, b.edge)
@@ -253,56 +148,4 @@ func (m *merger) promote(node int32) {
 	m.advice.promoted(node)
 	m.redden(node, int32(len(m.red)))
 	m.decisions++
-}
-
-// machine returns the red nodes as a machine.
-func (m *merger) machine() *machine {
-	found := m.idle(len(m.red) + 1)
-	for i, red := range m.red {
-		for edge := m.nodes[red].child; edge != 0; edge = m.nodes[edge].sibling {
-			if n := m.nodes[edge]; n.event != m.ask && m.nodes[n.to].state > 0 {
-				found.next[(i+1)*m.events+int(n.event)+1] = Value(m.nodes[n.to].state)
-			}
-		}
-	}
-	m.placeStarts(found)
-	return found.evaluate().trim()
-}
-
-// placeStarts lets each run that joins an episode under way begin in the state that goes on to give its results for longest.
-func (m *merger) placeStarts(found *machine) {
-	const longest = 64 // rows
-	for _, run := range m.problem.Runs {
-		if run.Starts {
-			continue
-		}
-		start, furthest := &found.next[origin*m.events+int(m.event[m.ticks[m.rows[run.From]-1]])], 0
-		for state, red := range m.red {
-			if row := m.follow(red, run.From, min(run.To, run.From+longest)); row > furthest {
-				*start, furthest = Value(state+1), row
-			}
-		}
-	}
-}
-
-// follow returns the first of some rows whose results are not those that the tree has from a node on.
-func (p *prefixTree) follow(node int32, from, to int) int {
-	for row := from; row < to; row++ {
-		edge := p.edge(node, p.problem.Events[row])
-		if edge == 0 {
-			return row
-		}
-		node = p.nodes[edge].to
-		holder := edge
-		if p.moore {
-			holder = p.edge(node, p.ask)
-		}
-		for channel := range p.channels {
-			known, seen := p.votes[int(holder)*p.channels+channel].label, p.labelAt(row, channel)
-			if known != seen && known != 0 && seen != 0 {
-				return row
-			}
-		}
-	}
-	return to
 }
