@@ -34,7 +34,7 @@ func (l *learning) addFlags(cmd *cobra.Command) {
 	flags.StringVar((*string)(&l.options.Setting), "setting", "", "the `NAME` of the learner's setting: default, or paper for the method as published")
 	flags.Float64Var(&l.noise, "noise", 0, "the share `P` of results that are recorded wrongly, from 0 to below 0.5 (default: estimated)")
 	flags.IntVar(&l.options.MaxHidden, "max-hidden", 0, "suppose at most `N` hidden elements (default 256, or 4 with --setting paper)")
-	flags.IntVar(&l.options.Memory, "memory", 0, "remember at most `N` steps (default 262144, fewer past 32 columns)")
+	flags.IntVar(&l.options.Memory, "memory", 0, "remember at most `N` steps (default 262144; fewer past 32 columns, more for a large machine)")
 	flags.Uint64Var(&l.options.Seed, "seed", 0, "seed the random choices with `N`; the same seed gives the same result")
 	flags.BoolVar(&l.journal, "journal", false, "list each change to the rules, with the step that caused it")
 }
