@@ -64,7 +64,11 @@ func Fit(ctx context.Context, r *Decoding, settings Settings, rng *rand.Rand) *D
 	case asAction.unexplained() > mdl.EmptyAsAction*unexplained || slices.ContainsFunc(asAction.liveElements(), asAction.approximate) && !slices.ContainsFunc(c.liveElements(), c.approximate):
 		return found
 	}
-	return asAction.improve(ctx).finish()
+	c = asAction.improve(ctx)
+	if c.race != nil {
+		c = c.consult(ctx, closing)
+	}
+	return c.finish()
 }
 
 // fit returns the best candidate that it finds, looking again if the system turns out to have changed.

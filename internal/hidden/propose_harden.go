@@ -101,3 +101,45 @@ func thin(tree *schema.Schema) bool {
 	}
 	return 100*least < total
 }
+
+// wholeMachine proposes a machine in place of a large HMM that leaves next to nothing to chance: one that the
+// actions drive, or else the results too.
+func wholeMachine(ctx context.Context, c *candidate) iter.Seq[proposal] {
+	// Shares of the steps. Results put a machine right after a slip, so that its discount could hide real chance.
+	const mostSlips, mostSlipsGivenResults = 0.01, 0.001
+	k := slices.IndexFunc(c.elements, func(e *element) bool { return e != nil && e.Whole && e.Chance })
+	if k < 0 || c.Planning {
+		return offer()
+	}
+	drivers := c.elements[k].Drivers
+	actions := slices.DeleteFunc(slices.Clone(drivers), func(f int) bool { return f >= c.Inputs })
+	var attempts []attempt
+	harden := func(recipe Recipe, most float64) {
+		if c.slips(k, recipe.Drivers) < most*float64(len(c.ends)) {
+			attempts = append(attempts, attempt{Recipe: recipe, row: noRow, replaces: []int{k}})
+		}
+	}
+	harden(Recipe{Drivers: actions, InputOnly: true}, mostSlips)
+	harden(Recipe{Drivers: drivers, InputOnly: true, Whole: true}, mostSlipsGivenResults)
+	return c.solved(ctx, attempts...)
+}
+
+// slips returns the number of steps after which an element did not have the value that its own and some drivers
+// make likeliest.
+func (c *candidate) slips(k int, drivers []int) (slips float64) {
+	cells, _ := c.combine(append(slices.Clip(drivers), c.Feature(Hidden, k)), math.MaxInt)
+	path, counts, most := c.path(k).Rows, map[[2]int32]int{}, make([]int, slices.Max(cells)+1)
+	for row, cell := range cells {
+		if c.ends[row] {
+			continue
+		}
+		way := [2]int32{cell, int32(path[row+1])}
+		counts[way]++
+		if counts[way] > most[cell] {
+			most[cell]++
+		} else {
+			slips++
+		}
+	}
+	return slips
+}

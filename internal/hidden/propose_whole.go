@@ -6,7 +6,6 @@ package hidden
 import (
 	"context"
 	"iter"
-	"math"
 	"slices"
 
 	"github.com/piaget/piaget/internal/hidden/internal/markov"
@@ -43,48 +42,6 @@ func largeHMMForPlan(ctx context.Context, c *candidate) iter.Seq[proposal] {
 	return offer(proposal{replaces: all.replaces, adds: []newElement{whole}})
 }
 
-// raceIfApproximate starts the race at once, unless earlier reflections have found exact machines or nothing.
-func raceIfApproximate(ctx context.Context, c *candidate) iter.Seq[proposal] {
-	inherited := c.decoding.Theory.Elements
-	if slices.ContainsFunc(inherited, func(e Element) bool { return e.Whole || e.Chance || !e.InputOnly }) && c.untried("race") {
-		c.startRace(ctx, false)
-	}
-	return offer()
-}
-
-// raceIfStubborn starts the race where a machine has left much open.
-func raceIfStubborn(ctx context.Context, c *candidate, f focus) iter.Seq[proposal] {
-	if f.stubborn && f.largeResidual && f.worst && len(f.clues)+len(f.used) > 0 {
-		c.startRace(ctx, false)
-	}
-	return offer()
-}
-
-// startRace fits a large HMM to what is unexplained, once in a reflection. It is proposed by largeHMM.
-// A system that has always done the same is left to the machines, unless this is the last chance.
-func (c *candidate) startRace(ctx context.Context, last bool) {
-	const worthwhile = 1 << 10 // rows, for a theory that will only be improved on
-	rows := len(c.decoding.Rows)
-	due := c.Thorough || rows >= worthwhile || c.decoding.Theory.wholeElement() >= 0
-	if !due || c.wholeTried || c.era >= 0 || rows < leastRows || ctx.Err() != nil {
-		return
-	}
-	s := c.unexplainedScope()
-	// At the limit, what exact elements leave open is the limit's doing and not chance.
-	limited := len(c.liveElements()) >= c.MaxElements && !slices.ContainsFunc(s.replaces, c.approximate)
-	if len(s.outputs) == 0 || limited {
-		return
-	}
-	p := c.wholeProblem(s)
-	if p == nil {
-		return
-	}
-	p.Bar = c.bitsOf(s.outputs)
-	if inconsistency := p.Inconsistency(); inconsistency > 0 || last {
-		c.race = c.newRace(s, c.fitWhole(ctx, p, s), inconsistency)
-	}
-}
-
 // largeHMM ends the race, and proposes one element in place of what small ones have found.
 func largeHMM(ctx context.Context, c *candidate) iter.Seq[proposal] {
 	if c.Thorough || c.decoding.Theory.wholeElement() >= 0 {
@@ -100,48 +57,6 @@ func largeHMM(ctx context.Context, c *candidate) iter.Seq[proposal] {
 	}
 	whole := newElement{new(*r.whole.element), r.whole.values}
 	return offer(proposal{replaces: c.behind(r.outputs), adds: []newElement{whole}})
-}
-
-// wholeMachine proposes a machine in place of a large HMM that leaves next to nothing to chance: one that the
-// actions drive, or else the results too.
-func wholeMachine(ctx context.Context, c *candidate) iter.Seq[proposal] {
-	// Shares of the steps. Results put a machine right after a slip, so that its discount could hide real chance.
-	const mostSlips, mostSlipsGivenResults = 0.01, 0.001
-	k := slices.IndexFunc(c.elements, func(e *element) bool { return e != nil && e.Whole && e.Chance })
-	if k < 0 || c.Planning {
-		return offer()
-	}
-	drivers := c.elements[k].Drivers
-	actions := slices.DeleteFunc(slices.Clone(drivers), func(f int) bool { return f >= c.Inputs })
-	var attempts []attempt
-	harden := func(recipe Recipe, most float64) {
-		if c.slips(k, recipe.Drivers) < most*float64(len(c.ends)) {
-			attempts = append(attempts, attempt{Recipe: recipe, row: noRow, replaces: []int{k}})
-		}
-	}
-	harden(Recipe{Drivers: actions, InputOnly: true}, mostSlips)
-	harden(Recipe{Drivers: drivers, InputOnly: true, Whole: true}, mostSlipsGivenResults)
-	return c.solved(ctx, attempts...)
-}
-
-// slips returns the number of steps after which an element did not have the value that its own and some drivers
-// make likeliest.
-func (c *candidate) slips(k int, drivers []int) (slips float64) {
-	cells, _ := c.combine(append(slices.Clip(drivers), c.Feature(Hidden, k)), math.MaxInt)
-	path, counts, most := c.path(k).Rows, map[[2]int32]int{}, make([]int, slices.Max(cells)+1)
-	for row, cell := range cells {
-		if c.ends[row] {
-			continue
-		}
-		way := [2]int32{cell, int32(path[row+1])}
-		counts[way]++
-		if counts[way] > most[cell] {
-			most[cell]++
-		} else {
-			slips++
-		}
-	}
-	return slips
 }
 
 // unexplainedScope returns the outputs that call for a large HMM, with all that acts together with them.

@@ -1,6 +1,7 @@
 package hidden
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -61,5 +62,62 @@ func TestAPlanGetsTheWholeStateAtOnce(t *testing.T) {
 		if got := sizes(c.consult(t.Context(), planning).finish().Theory); !slices.Equal(got, want) {
 			t.Errorf("planning %v: elements of %v values", forPlan, got)
 		}
+	}
+}
+
+// hall is a walled grid of 5 by 6 tiles in three colours, in which a share of the moves go any way.
+func hall(slip float64) system {
+	const colours = "012021102201120210011202121020"
+	return system{4, []int{3}, func(tile, action int, rng *rand.Rand) (int, []int) {
+		if rng.Float64() < slip {
+			action = rng.IntN(4)
+		}
+		row := min(max(tile/6+[]int{-1, 1, 0, 0}[action], 0), 4)
+		tile = 6*row + min(max(tile%6+[]int{0, 0, -1, 1}[action], 0), 5)
+		return tile, []int{int(colours[tile] - '0')}
+	}}
+}
+
+// raced returns what the closing stage makes of steps that no small element has been tried on.
+func (s system) raced(t *testing.T, steps int) *candidate {
+	r := s.walk(nil, steps, 1)
+	return newSearch(r, thorough(r), rand.New(rand.NewPCG(1, 1))).resume(t.Context()).consult(t.Context(), closing)
+}
+
+func TestAnHMMWithoutChanceEndsAsAMachineInParts(t *testing.T) {
+	theory := hall(0).raced(t, 8000).finish().Theory
+	if got := sizes(theory); !slices.Equal(slices.Sorted(slices.Values(got)), []int{5, 6}) || theory.Chancy() || hall(0).wrong(theory) > 0 {
+		t.Errorf("elements of %v values, wrong at %v of the steps", got, hall(0).wrong(theory))
+	}
+}
+
+func TestExpectedCountsPredictBetterThanADrawnPath(t *testing.T) {
+	slippery := hall(0.1)
+	c := slippery.raced(t, 16000)
+	fitted := c.finish().Theory
+	c.elements[0].fitted = nil
+	drawn := c.finish().Theory
+	if got := sizes(fitted); !slices.Equal(got, []int{30}) {
+		t.Fatalf("elements of %v values", got)
+	}
+	if got, other := slippery.surprisal(fitted), slippery.surprisal(drawn); got >= other {
+		t.Errorf("fresh steps take %.0f bits, and %.0f by the drawn path", got, other)
+	}
+}
+
+// surprisal returns the bits that a theory takes for the first output at fresh steps.
+func (s system) surprisal(theory *Theory) (bits float64) {
+	r := s.walk(theory, 10000, 2)
+	Decode(theory, r.Table, r.sizes, func(row int, t *Tracker) {
+		bits -= math.Log2(t.Likelihood(0, r.Table.Columns[1][row]))
+	})
+	return bits
+}
+
+func TestSmallElementsGoOnOnlyWhileTheyCatchUp(t *testing.T) {
+	r := hall(0.1).walk(nil, 6000, 1)
+	c := newSearch(r, Settings{MaxElements: 16}, rand.New(rand.NewPCG(1, 1))).resume(t.Context()).improve(t.Context())
+	if c.race == nil || !c.race.over() || c.hmmsLeft == 0 {
+		t.Errorf("small elements used up their HMMs but for %d, in the race %+v", c.hmmsLeft, c.race)
 	}
 }

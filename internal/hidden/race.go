@@ -5,6 +5,8 @@ package hidden
 
 import (
 	"cmp"
+	"context"
+	"iter"
 	"slices"
 
 	"github.com/piaget/piaget/internal/lists"
@@ -23,6 +25,48 @@ type race struct {
 	patience, failed int
 	// mayBeMachine says that the system may be a large machine with noise, and that none has been sought yet.
 	mayBeMachine bool
+}
+
+// raceIfApproximate starts the race at once, unless earlier reflections have found exact machines or nothing.
+func raceIfApproximate(ctx context.Context, c *candidate) iter.Seq[proposal] {
+	inherited := c.decoding.Theory.Elements
+	if slices.ContainsFunc(inherited, func(e Element) bool { return e.Whole || e.Chance || !e.InputOnly }) && c.untried("race") {
+		c.startRace(ctx, false)
+	}
+	return offer()
+}
+
+// raceIfStubborn starts the race where a machine has left much open.
+func raceIfStubborn(ctx context.Context, c *candidate, f focus) iter.Seq[proposal] {
+	if f.stubborn && f.largeResidual && f.worst && len(f.clues)+len(f.used) > 0 {
+		c.startRace(ctx, false)
+	}
+	return offer()
+}
+
+// startRace fits a large HMM to what is unexplained, once in a reflection. It is proposed by largeHMM.
+// A system that has always done the same is left to the machines, unless this is the last chance.
+func (c *candidate) startRace(ctx context.Context, last bool) {
+	const worthwhile = 1 << 10 // rows, for a theory that will only be improved on
+	rows := len(c.decoding.Rows)
+	due := c.Thorough || rows >= worthwhile || c.decoding.Theory.wholeElement() >= 0
+	if !due || c.wholeTried || c.era >= 0 || rows < leastRows || ctx.Err() != nil {
+		return
+	}
+	s := c.unexplainedScope()
+	// At the limit, what exact elements leave open is the limit's doing and not chance.
+	limited := len(c.liveElements()) >= c.MaxElements && !slices.ContainsFunc(s.replaces, c.approximate)
+	if len(s.outputs) == 0 || limited {
+		return
+	}
+	p := c.wholeProblem(s)
+	if p == nil {
+		return
+	}
+	p.Bar = c.bitsOf(s.outputs)
+	if inconsistency := p.Inconsistency(); inconsistency > 0 || last {
+		c.race = c.newRace(s, c.fitWhole(ctx, p, s), inconsistency)
+	}
 }
 
 // newRace returns the race against an element for a scope's whole state, which may have no values.

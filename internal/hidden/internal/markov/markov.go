@@ -64,6 +64,9 @@ func (p *Problem) Inconsistency() float64 {
 // MostStates is the limit on the states, the observed ones included.
 const MostStates = 1024
 
+// mostCells limits the states times the symbols, which a model has an index of.
+const mostCells = 1 << 22
+
 // A Path is the state before each row, drawn from the posterior of a model, with that model's arcs.
 type Path struct {
 	States []Value
@@ -83,9 +86,12 @@ type Arc struct {
 const NoRow = -1
 
 // Fit returns a path through the best model that it finds. It has no states if that does no better than
-// the observed ones, or ctx is done first.
+// the observed ones, those are too many, or ctx is done first.
 func Fit(ctx context.Context, p Problem, rng *rand.Rand) Path {
 	all := newSample(p)
+	if len(all.symbols)*int(slices.Max(p.Observed)) > mostCells {
+		return Path{}
+	}
 	best := all.search(ctx, p, rng)
 	if best == nil || ctx.Err() != nil {
 		return Path{}

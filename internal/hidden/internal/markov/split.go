@@ -183,7 +183,6 @@ func (m *model) splitAtRandom(stickiness float64, rng *rand.Rand) *model {
 
 // room returns how many more states the model may have.
 func (m *model) room() int {
-	const mostCells = 1 << 22 // in its index
 	return max(min(MostStates+1, mostCells/len(m.symbols))-m.states, 0)
 }
 
