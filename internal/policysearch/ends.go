@@ -36,10 +36,10 @@ type ending struct {
 
 // learnEndings returns the kinds of some last moves, from the best rewarded.
 func (d *dynamics) learnEndings(lasts, others []*move, rng *rand.Rand) (endings []ending) {
-	const wide = 1.0 / 3 // the share of the rewards' range that parts two kinds
+	const wide = 1.0 / 3 // the share of the rewards' range, 0 included, that parts two kinds
 	lasts = slices.SortedStableFunc(slices.Values(lasts), func(a, b *move) int { return cmp.Compare(b.reward, a.reward) })
 	for from, to := 0, 1; from < len(lasts); to++ {
-		if to < len(lasts) && lasts[to-1].reward-lasts[to].reward <= wide*(lasts[0].reward-lasts[len(lasts)-1].reward) {
+		if to < len(lasts) && lasts[to-1].reward-lasts[to].reward <= wide*(max(lasts[0].reward, 0)-min(lasts[len(lasts)-1].reward, 0)) {
 			continue
 		}
 		kind := pick(lasts[from:to], func(*move) bool { return true }, rng)
