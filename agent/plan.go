@@ -142,6 +142,9 @@ func (c *mdp) newPolicy(worth float64) *piaget.Policy {
 	p.Discount = c.Discount
 	p.Worth = worth
 	p.Myopic = c.Form() == piaget.Myopic
+	if c.tabular {
+		p.Views = len(c.Joint().Table.Views)
+	}
 	p.Effectors = c.spec.Layout().Inputs
 	return p
 }

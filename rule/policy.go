@@ -23,6 +23,8 @@ type Policy struct {
 	Trials *Trials `json:"trials,omitempty"`
 	// Evidence is that of the log, for a policy that was made on one.
 	Evidence *Evidence `json:"evidence,omitempty"`
+	// Views is the number of the sensors' combinations in the table that the policy was made on, if it was.
+	Views int `json:"views,omitempty"`
 	// Myopic says that the policy looks no further than the next reward. What its rules expect is then that of a step.
 	Myopic bool `json:"myopic,omitempty"`
 	// Effectors name the values of each action.
@@ -101,6 +103,9 @@ func (p Policy) groundsText() (text string) {
 	if p.Myopic {
 		text += "  It looks no further than the next reward.\n"
 	}
+	if p.Views > 0 {
+		text += fmt.Sprintf("  It was made on a table of what followed each of %s of the sensors together.\n", phrase.Plural(p.Views, "view"))
+	}
 	if e := p.Evidence; e != nil && e.Supported == e.States {
 		text += "  The steps hold evidence for its action in every state that it may pass through.\n"
 	} else if e != nil {
@@ -117,7 +122,7 @@ func (p Policy) groundsText() (text string) {
 }
 
 func (p Policy) rulesText() string {
-	const mostShown = 60
+	const mostShown, widest = 60, 80
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for i, choice := range p.Rules[:min(len(p.Rules), mostShown)] {
@@ -125,7 +130,11 @@ func (p Policy) rulesText() string {
 		if choice.When == "" {
 			when = [...]string{"always", "otherwise"}[min(i, 1)]
 		}
-		fmt.Fprintf(table, "  %s\t-> %s\t[states: %d]\n", when, p.actionText(choice.Action), choice.States)
+		gap := "\t"
+		if len(when) > widest { // in line, it would push every action off the screen
+			gap = "  "
+		}
+		fmt.Fprintf(table, "  %s%s-> %s%s[states: %d]\n", when, gap, p.actionText(choice.Action), gap, choice.States)
 	}
 	table.Flush()
 	if more := len(p.Rules) - mostShown; more > 0 {

@@ -24,7 +24,7 @@ the .dot file of a Mealy machine, a .POMDP file, a saved model (.json), or gym:I
 Gymnasium. A COMMAND is a program that speaks the JSON lines that "piaget worlds --help" shows.
 
 The schemas agent learns rules. With a reward or a goal it plans on them, explores what they do not
-yet cover, and prints the policy that it ends with. With neither it experiments until its model
+yet cover, tries its plans, and prints the best. With neither it experiments until its model
 has settled, and says first what was tested. A reset that leaks state is shown, with exit code 2.
 Where the task needs measurements, the control agent learns how they change, and searches that model
 for a short plan. The gist agent finds a plan by experiment, in worlds that have a goal of their own.

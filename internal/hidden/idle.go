@@ -9,7 +9,6 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/internal/lists"
-	"github.com/piaget/piaget/internal/mdl"
 	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/schema"
 )
@@ -66,34 +65,6 @@ func (c *candidate) controlled(j int, actions, rows []int32) bool {
 	value := func(row int32) int { return int(after.Rows[row]) }
 	moves, values := countBy(actions, rows, 3, move), countBy(actions, rows, after.Size+1, value)
 	return holdsStill(moves) || moves.saved() > margin || values.saved() > margin
-}
-
-// A contingency table counts results in all, and in each group of rows.
-type contingency struct {
-	all    []int
-	groups [][]int
-}
-
-func countBy(groups, rows []int32, kinds int, result func(row int32) int) contingency {
-	t := contingency{all: make([]int, kinds)}
-	for _, row := range rows {
-		for len(t.groups) <= int(groups[row]) {
-			t.groups = append(t.groups, make([]int, kinds))
-		}
-		kind := result(row)
-		t.groups[groups[row]][kind]++
-		t.all[kind]++
-	}
-	return t
-}
-
-// saved returns the bits that odds for each group save.
-func (t contingency) saved() float64 {
-	saved := mdl.Multinomial(t.all)
-	for _, counts := range t.groups {
-		saved -= mdl.Multinomial(counts)
-	}
-	return saved
 }
 
 // holdsStill reports whether some group has no move down or up, where it should have had several.

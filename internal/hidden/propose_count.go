@@ -12,29 +12,15 @@ import (
 	"github.com/piaget/piaget/internal/schema"
 )
 
-// tallies proposes, for an output with much unexplained, the counts that explain most of it. They first stand for
-// all other elements, which may have been imitating them.
+// tallies proposes the counts that explain much of an output.
 func tallies(ctx context.Context, c *candidate) iter.Seq[proposal] {
-	const mostOutputs = 3
-	if !c.Thorough || len(c.decoding.Rows) < leastRows || !c.untried("tallies") {
-		return offer()
-	}
-	return func(yield func(proposal) bool) {
-		tried := 0
-		for j, large := range c.largeResiduals(c.foci()) {
-			// A plan cares only for what it earns.
-			if !large || c.Planning && c.Amounts[j] == nil || tried == mostOutputs || ctx.Err() != nil {
-				continue
-			}
-			tried++
-			for _, replaces := range slices.CompactFunc([][]int{c.liveElements(), nil}, slices.Equal) {
-				counts := c.tellingCounts(j, replaces)
-				if counts != nil && len(c.liveElements())-len(replaces)+len(counts) <= c.MaxElements && !yield(proposal{replaces: replaces, adds: counts}) {
-					return
-				}
-			}
+	return c.forLargeResiduals(ctx, "tallies", func(j int, replaces []int) iter.Seq[proposal] {
+		counts := c.tellingCounts(j, replaces)
+		if counts == nil || len(c.liveElements())-len(replaces)+len(counts) > c.MaxElements {
+			return offer()
 		}
-	}
+		return offer(proposal{replaces: replaces, adds: counts})
+	})
 }
 
 // tellingCounts returns the counts that an output's tree reads if it may read any in place of some elements, or nil

@@ -49,6 +49,7 @@ func proposers(s stage) []proposer {
 			forTheory(largeHMM),
 			forTheory(wholeMachine),
 			forTheory(sensorMemory),
+			forTheory(longDelay),
 			forTheory(tallies),
 		},
 		advised: {
@@ -133,6 +134,32 @@ func (searches forEachFocus) propose(ctx context.Context, c *candidate) iter.Seq
 				}
 				if c.changedAt > 0 { // no element should be made up to explain that
 					return
+				}
+			}
+		}
+	}
+}
+
+// forLargeResiduals asks a search, once in a thorough reflection, about a few outputs with much unexplained. What it
+// finds first stands for all elements, which may have been imitating it, and then beside them.
+func (c *candidate) forLargeResiduals(ctx context.Context, name string, search func(j int, replaces []int) iter.Seq[proposal]) iter.Seq[proposal] {
+	const mostOutputs = 3
+	if !c.Thorough || len(c.decoding.Rows) < leastRows || !c.untried(name) {
+		return offer()
+	}
+	return func(yield func(proposal) bool) {
+		tried := 0
+		for j, large := range c.largeResiduals(c.foci()) {
+			// A plan cares only for what it earns.
+			if !large || c.Planning && c.Amounts[j] == nil || tried == mostOutputs || ctx.Err() != nil {
+				continue
+			}
+			tried++
+			for _, replaces := range slices.CompactFunc([][]int{c.liveElements(), nil}, slices.Equal) {
+				for p := range search(j, replaces) {
+					if !yield(p) {
+						return
+					}
 				}
 			}
 		}
