@@ -315,8 +315,12 @@ func (e *experimenter) Advice() (piaget.Advice, bool) {
 
 // Weighed gives up a machine that is still growing, and is already far longer than the learner's rules.
 func (e *experimenter) Weighed(ratio float64) {
+	const many = 64 // states
 	far := 1.75
-	if e.learner.Proves() { // its open transitions cost it many exceptions
+	if e.learner.Proves() { // its open transitions cost it many exceptions, most of all while it catches up
+		if e.learner.States() < many {
+			return
+		}
 		far *= 2
 	}
 	early := 1000           // steps

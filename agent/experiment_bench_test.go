@@ -41,7 +41,7 @@ func eachMachine(b *testing.B, run func(*testing.B, mealy.Machine)) {
 
 // stepsToExact returns the steps and resets until the learner's model is the machine, or else the limit. It asks for
 // that model only while the agent's own machine is exact, and also returns when this first was.
-func stepsToExact(b *testing.B, truth mealy.Machine, limit int, seed uint64) (saved, held int) {
+func stepsToExact(b testing.TB, truth mealy.Machine, limit int, seed uint64) (saved, held int) {
 	w := machineWorld(truth)
 	learner := must(piaget.NewLearner(w.Spec().Layout(), piaget.Options{Seed: seed}))
 	policy := Experiment(w.Spec(), learner, seed).(*experimenter)

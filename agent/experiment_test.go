@@ -57,6 +57,26 @@ func TestExperimentsFindRandomMachines(t *testing.T) {
 	}
 }
 
+// A test often ends on an error that no step has followed, and the model has to guess as the agent does.
+func TestModelIsExactAsSoonAsTheAgentsMachine(t *testing.T) {
+	const digits = 5
+	truth, closed := lock(digits, 5), mealy.State{}
+	for _, state := range truth.States {
+		for key, transition := range state {
+			closed[key] = mealy.Transition{Output: "closed", Next: digits}
+			if transition.Output == "buzz" {
+				state[key] = mealy.Transition{Output: "error", Next: digits}
+			}
+		}
+	}
+	truth.States = append(truth.States, closed)
+	for seed := range uint64(6) {
+		if saved, held := stepsToExact(t, truth, 1000, seed); saved > held+2*(digits+2) || saved == 1000 {
+			t.Errorf("seed %d: the model is exact after %d steps, and the machine after %d", seed, saved, held)
+		}
+	}
+}
+
 func TestExperimentsOpenALockThatChanceDoesNot(t *testing.T) {
 	truth := lock(9, 4)
 	if isExact(wander(t, machineWorld(truth), 2000, 1), truth) {

@@ -27,6 +27,8 @@ type element struct {
 	fitted *fitted
 	// version tells apart the elements of one reflection.
 	version int
+	// sequels has, for rows that end a run, a row with the value that would have followed. Only advice tells.
+	sequels map[int32]int32
 }
 
 func (c *candidate) bits() float64 {
@@ -70,6 +72,8 @@ func (c *candidate) next(k int, rows []int32) schema.Variable {
 	for _, row := range rows {
 		if !c.ends[row] {
 			next.Rows[row] = path.Rows[row+1]
+		} else if sequel, ok := c.elements[k].sequels[row]; ok {
+			next.Rows[row] = path.Rows[sequel]
 		}
 	}
 	return next

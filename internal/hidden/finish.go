@@ -93,7 +93,7 @@ func (c *candidate) compact() *candidate {
 	compacted := &candidate{search: c.search, features: slices.Clone(c.features[:c.Feature(Hidden, 0)]), outputs: slices.Clone(c.outputs)}
 	live := c.hiddenFeatures()
 	for k, e := range c.live {
-		moved := &element{Recipe: e.Recipe, bitsBack: e.bitsBack, fitted: e.fitted}
+		moved := &element{Recipe: e.Recipe, bitsBack: e.bitsBack, fitted: e.fitted, sequels: e.sequels}
 		moved.Drivers = slices.Clone(e.Drivers)
 		for i, f := range e.Drivers {
 			if at := slices.Index(live, f); at >= 0 {

@@ -35,6 +35,8 @@ type Settings struct {
 	Learned int
 	// Thorough is for a theory that will be used, and not merely improved on when more steps have come.
 	Thorough bool
+	// Unchanged says that the system is known not to have changed, however the steps have.
+	Unchanged bool
 }
 
 // Fit returns the best theory that it finds for the steps of a decoding, starting from the
@@ -85,7 +87,7 @@ func (r *Decoding) fit(ctx context.Context, settings Settings, rng *rand.Rand) *
 			r = newSearch(r.suspecting(changed), settings, rng).review(ctx)
 		}
 		s := newSearch(r, settings, rng)
-		s.detectsChange = round < 2
+		s.detectsChange = round < 2 && !settings.Unchanged
 		c := s.resume(ctx)
 		if c == nil {
 			break
@@ -99,7 +101,7 @@ func (r *Decoding) fit(ctx context.Context, settings Settings, rng *rand.Rand) *
 			return c.revised(c.liveElements()).withExactTrees()
 		}
 		c = c.optimise(ctx)
-		if s.changedAt == 0 && round == 0 && !c.deterministic() && ctx.Err() == nil {
+		if s.changedAt == 0 && round == 0 && s.detectsChange && !c.deterministic() && ctx.Err() == nil {
 			s.changedAt = r.changePoint(settings.Learned)
 		}
 		if (whole || round > 0) && r.Theory.cancelled(ctx) {

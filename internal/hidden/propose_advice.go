@@ -18,8 +18,8 @@ import (
 
 // Advice is a deterministic element that is said to account for the outputs.
 type Advice struct {
-	// Trace returns its value at each row of a table, and marks the runs that speak against it.
-	Trace func(*experience.Table) (values []Value, against []bool)
+	// Trace returns its value at each row of a table and after each run, and marks the runs that speak against it.
+	Trace func(*experience.Table) (values, after []Value, against []bool)
 	// Exact says that the system has never contradicted itself, so that no result is noise.
 	Exact bool
 	// Settled says that it has long passed every test, so that no theory with exceptions can beat it.
@@ -80,7 +80,7 @@ func advisedMachine(ctx context.Context, c *candidate) iter.Seq[proposal] {
 // follow returns the candidate whose elements are the advice, divided as far as that saves bits.
 func (r *Decoding) follow(ctx context.Context, advice Advice, settings Settings, rng *rand.Rand) *candidate {
 	table := r.Table
-	values, against := advice.Trace(table)
+	values, after, against := advice.Trace(table)
 	if advice.Exact && advice.Settled && slices.Contains(against, true) { // they are from before the system changed
 		r = r.Of(table.Judged(func(row int) experience.Standing {
 			if against[table.RunOf(row)] {
@@ -93,7 +93,7 @@ func (r *Decoding) follow(ctx context.Context, advice Advice, settings Settings,
 	c := s.inherit()
 	c.features, c.elements = c.features[:c.Feature(Hidden, 0)], nil
 	s.relevant = make([][]int, s.Outputs) // the last step's outputs could only blur it
-	c.set(0, &element{Recipe: Recipe{Drivers: c.inputs(), InputOnly: true}}, renumber(values))
+	c.set(0, &element{Recipe: Recipe{Drivers: c.inputs(), InputOnly: true}, sequels: sequels(table, values, after)}, renumber(values))
 	grow := func() {
 		for j := range c.outputs {
 			c.outputs[j] = schema.Grow(c.outputTask(j))
@@ -113,6 +113,22 @@ func (r *Decoding) follow(ctx context.Context, advice Advice, settings Settings,
 		return c.factored(ctx, c.elements[0].version)
 	}
 	return c
+}
+
+// sequels returns, by the last row of a run, a row that has the value after it. An experiment often ends on a transition
+// that no other step has taken, and the advice has the better guess at where that leads.
+func sequels(table *experience.Table, values, after []Value) map[int32]int32 {
+	having := map[Value]int32{}
+	for row, v := range values {
+		having[v] = int32(row)
+	}
+	rows := map[int32]int32{}
+	for i, run := range table.Runs {
+		if row, ok := having[after[i]]; ok {
+			rows[int32(run.To-1)] = row
+		}
+	}
+	return rows
 }
 
 // exceptions counts the results and updates that are not the ones expected.

@@ -171,8 +171,8 @@ func TestAdviceIsTakenOnlyIfItIsShorter(t *testing.T) {
 		"the true machine":       {modulo(5), true},
 		"one with states merged": {modulo(2), false},
 	} {
-		trace := func(table *experience.Table) ([]Value, []bool) {
-			return s.truth(test.value), make([]bool, len(table.Runs))
+		trace := func(table *experience.Table) (values, after []Value, against []bool) {
+			return s.truth(test.value), make([]Value, len(table.Runs)), make([]bool, len(table.Runs))
 		}
 		r := s.walk(nil, proposerSteps, 1)
 		best, own, ratio := FitWithAdvice(t.Context(), r, Advice{Trace: trace}, thorough(r), rand.New(rand.NewPCG(1, 1)))

@@ -54,6 +54,7 @@ func (l *Learner) search(ctx context.Context, given *hidden.Decoding, thorough b
 	var unadvised *hidden.Theory
 	if advice, ok := l.advice(settings, given.Table); ok {
 		advice.Proven = proven
+		settings.Unchanged = advice.Exact && l.inherited == 0 // each test begins as earlier ones did, and would have shown it
 		var ratio float64
 		best, unadvised, ratio = hidden.FitWithAdvice(ctx, own, advice, settings, rng)
 		l.adviser.Weighed(ratio)
@@ -77,15 +78,18 @@ func (l *Learner) advice(settings hidden.Settings, table *experience.Table) (hid
 	if n := len(advice.Machine.States); !ok || n == 0 || n > hidden.MaxValues {
 		return hidden.Advice{}, false
 	}
-	trace := func(table *experience.Table) ([]experience.Value, []bool) { return l.trace(advice.Machine, table) }
+	trace := func(table *experience.Table) (states, after []experience.Value, against []bool) {
+		return l.trace(advice.Machine, table)
+	}
 	return hidden.Advice{Trace: trace, Exact: advice.Exact, Settled: advice.Settled, Large: len(advice.Machine.States) > many}, true
 }
 
-// trace returns a machine's state, from 1, at each row of a table, and marks the runs that it does not give.
+// trace returns a machine's state, from 1, at each row of a table and after each run, and marks the runs that it does not give.
 // A run whose episode's start has been forgotten begins in the state from which the machine gives most of it.
-func (l *Learner) trace(machine mealy.Machine, table *experience.Table) (states []experience.Value, against []bool) {
+func (l *Learner) trace(machine mealy.Machine, table *experience.Table) (states, after []experience.Value, against []bool) {
 	inputs, symbols := len(l.layout.Inputs), make([]string, len(l.vocabularies))
 	states, against = make([]experience.Value, table.Len()), make([]bool, len(table.Runs))
+	last := 0 // the state after the run that was last followed
 	// follow notes the states along a run, and returns the first row that the machine does not give.
 	follow := func(run experience.Run, state int, whole bool) int {
 		failed := run.To
@@ -101,6 +105,7 @@ func (l *Learner) trace(machine mealy.Machine, table *experience.Table) (states 
 				}
 			}
 		}
+		last = state
 		return failed
 	}
 	for i, run := range table.Runs {
@@ -111,6 +116,7 @@ func (l *Learner) trace(machine mealy.Machine, table *experience.Table) (states 
 			}
 		}
 		against[i] = follow(run, start, true) < run.To
+		after = append(after, experience.Value(last+1))
 	}
-	return states, against
+	return states, after, against
 }
