@@ -148,7 +148,7 @@ func (c *candidate) fitWhole(ctx context.Context, p *markov.Problem, s scope) ne
 	}
 	c.memoryDue = true
 	if c.Planning {
-		path.BitsBack += mdl.PlanArc * float64(len(path.Arcs))
+		path.BitsBack += mdl.PlanArc * float64(max(len(path.Arcs)-mdl.PlanArcsInFull, 0))
 	}
 	recipe := Recipe{Drivers: union(s.inputs, c.featuresOfKind(Result, s.outputs)), Chance: true, InputOnly: true, Whole: true}
 	return newElement{&element{Recipe: recipe, bitsBack: path.BitsBack, fitted: &fitted{s, path.Arcs}}, renumber(path.States)}

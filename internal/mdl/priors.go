@@ -92,9 +92,10 @@ const (
 	// HMMPseudoCount is added to each count of a small HMM. It is small so that rows can come out all but
 	// certain, and above zero so that EM can leave them again.
 	HMMPseudoCount = 0.01
-	// PlanArc is refunded for each arc of a large HMM that is for a plan: about what trees pay for it more than the HMM
-	// does. A machine that follows the latest sensors predicts nearly as well, but misleads a plan that acts otherwise.
-	PlanArc = 4
+	// PlanArc is refunded for each arc past PlanArcsInFull of a large HMM that is for a plan: about what trees pay for
+	// it more than the HMM does. A machine that follows the latest sensors predicts nearly as well, but misleads a plan
+	// that acts otherwise. A system of a few arcs is better left to small elements, which read well.
+	PlanArc, PlanArcsInFull = 5, 32
 	// HMMBackoff is the pseudo-count with which a state of the large HMM does what none of its arcs allows.
 	HMMBackoff = 0.1
 	// An arc of the large HMM fades unless it saves ArcPruning nats, about what naming it costs. That keeps the

@@ -20,7 +20,7 @@ func (m *model) resetCounts() {
 // shrunk and not dropped, since several may do one job: as they fade, the last one's need rises, and it stays.
 // An arc with a prior is drawn towards that instead.
 func (m *model) emStep(pruning float64) {
-	const fastest, toll, shrinkage = 0.3, 0.1, 0.7
+	const fastest, toll = 0.3, 0.1
 	m.resetCounts()
 	m.dataBits = 0
 	for _, stretch := range m.stretches {
@@ -29,8 +29,8 @@ func (m *model) emStep(pruning float64) {
 	for i := range m.arcs {
 		a := &m.arcs[i]
 		a.count = a.uses
-		if a.prior > toll {
-			a.count += shrinkage * (a.prior - a.count)
+		if a.shrinkage*a.prior > toll {
+			a.count += a.shrinkage * (a.prior - a.count)
 		} else if a.need < pruning {
 			a.count = a.count*max(fastest, a.need/pruning) - toll*(1-a.need/pruning)
 		}

@@ -31,7 +31,8 @@ type arc struct {
 	way
 	p     float64
 	count float64 // of its uses in the whole sample
-	prior float64 // the count to expect of a slip, or 0
+	// A possible slip has a count to expect, and the share by which its own is drawn towards that.
+	prior, shrinkage float64
 	// The E-step adds up its expected uses, and the nats that the results would lose without it.
 	uses, need float64
 }

@@ -58,26 +58,39 @@ func (m *model) possibleSlips() (slips []way) {
 	return slices.Compact(slips)
 }
 
-// poolSlips returns the model with a prior for each possible slip: the uses that it would have at the median rate.
+// poolSlips returns the model with a prior for each possible slip, unless most are never taken. Their rates
+// are taken to have a gamma distribution, fitted by its moments, so the prior is as strong as they are alike.
 func (m *model) poolSlips() *model {
-	const faint = 0.1
+	const faint, strongest = 0.1, 20
 	slips := m.possibleSlips()
-	rates := make([]float64, len(slips))
+	rates, inverseTries := make([]float64, len(slips)), make([]float64, len(slips))
 	for i, w := range slips {
+		inverseTries[i] = 1 / max(m.tries(w), 1)
 		if at := m.find(w); at != noArc {
-			rates[i] = m.arcs[at].p
+			rates[i] = m.arcs[at].uses * inverseTries[i]
 		}
 	}
-	slices.Sort(rates)
-	if slips == nil || rates[len(rates)/2] == 0 {
+	if len(slips) < 2 || slices.Sorted(slices.Values(rates))[len(rates)/2] == 0 {
 		return m
 	}
+	n := float64(len(slips))
+	mean, variance := total(rates)/n, 0.0
+	for i, rate := range rates { // less what the luck of the draw accounts for
+		variance += ((rate-mean)*(rate-mean) - mean*inverseTries[i]) / n
+	}
+	shape := mean * mean / max(variance, mean*mean/strongest)
 	m = m.including(slips, faint)
 	for _, w := range slips {
 		if at := m.find(w); at != noArc {
 			a := &m.arcs[at]
-			a.prior = rates[len(rates)/2] * a.count / a.p
+			a.prior = mean * m.tries(w)
+			a.shrinkage = shape / (shape + a.prior)
 		}
 	}
 	return m
+}
+
+// tries returns how often a way's action was taken in the state that it leaves.
+func (m *model) tries(w way) float64 {
+	return mdl.HMMBackoff / m.backoff[m.symbols[w.symbol].action*m.states+int(w.from)]
 }
