@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/piaget/piaget"
+	"github.com/piaget/piaget/experience"
 )
 
 // An episodic memory holds the outcomes that override a table's until the next reset.
@@ -22,12 +23,18 @@ type episodic struct {
 
 func (c *mdp) persistent() bool { return c.tabular && c.Joint().Table.Persistent }
 
-// aliased reports whether a state of a persistent table stands for several, since some action there has led to more
-// than one. What any action did there may then hold only for another of them.
+// aliased reports whether a state of a persistent table stands for several, since some action there has led to other
+// views and no element notes which. What any action did there may then hold only for another of them.
 func (c *mdp) aliased(state int) bool {
-	for action := 0; action < len(c.actions) && c.persistent(); action++ {
+	if !c.persistent() {
+		return false
+	}
+	elements := func(state int) []experience.Value { return c.Parts(state)[len(c.spec.Sensors):] } // rewards are no part of it
+	for action := range c.actions {
 		outcomes, _ := c.Outcomes(state, action)
-		if slices.ContainsFunc(outcomes, func(o piaget.Outcome) bool { return o.Next != outcomes[0].Next }) {
+		if slices.ContainsFunc(outcomes, func(o piaget.Outcome) bool {
+			return o.Next != outcomes[0].Next && slices.Equal(elements(o.Next), elements(outcomes[0].Next))
+		}) {
 			return true
 		}
 	}

@@ -115,7 +115,11 @@ func (e *explorer) stale() bool {
 		return true
 	}
 	since := len(e.moves) - e.builtFrom
-	return since > e.builtFrom/4 || len(e.refuted) > 0 && since > max(e.builtFrom/100, e.States()/200)
+	work := e.States() / 200
+	if e.tabular { // whose states are wide
+		work = e.States() / 20
+	}
+	return since > e.builtFrom/4 || len(e.refuted) > 0 && since > max(e.builtFrom/100, work)
 }
 
 func (e *explorer) rebuild() {
@@ -172,7 +176,7 @@ func (e *explorer) decide(mayReset bool) int {
 		e.replan()
 	}
 	best := cmp.Or(e.adapt(), e.best)
-	if at, ok := best.covers(e.state); ok && e.rng.Float64() >= e.epsilon && !e.refuted[[2]int{e.state, best.Policy[at]}] {
+	if at, ok := best.covers(e.state); ok && !(e.tabular && best.idles(at)) && e.rng.Float64() >= e.epsilon && !e.refuted[[2]int{e.state, best.Policy[at]}] {
 		return best.Policy[at]
 	}
 	if mayReset && e.rng.IntN(longestEpisode) == 0 {

@@ -5,7 +5,12 @@ package agent
 // than one that takes many. So an action is novel in a state for each small set of the state's parts with
 // whose values it has never been tried. The weights below were set on small grids and delivery worlds.
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"github.com/piaget/piaget"
+)
 
 const (
 	// fade is how much less a view counts for each part beyond two.
@@ -31,16 +36,15 @@ func (c *coverage) novelty(state, action int) float64 {
 		return 0
 	}
 	outcomes, basis := c.outcomes(state, action), c.basis(state, action)
-	lacking := func(t *tries) float64 {
-		if n := t.taken[action]; n == 0 || len(outcomes) > 1 && n < c.enough {
-			return 1 / ((n + 1) * (n + 1))
+	if c.tabular {
+		if n := basis.taken[action]; n < c.triesNeeded(outcomes, basis.Support) {
+			return c.promise(state, action) / ((n + 1) * (n + 1))
 		}
 		return 0
 	}
-	if c.tabular {
-		// An action that has always turned out one way in a view need not be tried under each value of the elements.
-		if lack := lacking(basis.tries); lack > 0 && (basis.Support == 0 || len(outcomes) > 1) {
-			return lack * c.promise(state, action)
+	lacking := func(t *tries) float64 {
+		if n := t.taken[action]; n == 0 || len(outcomes) > 1 && n < c.enough {
+			return 1 / ((n + 1) * (n + 1))
 		}
 		return 0
 	}
@@ -61,6 +65,20 @@ func (c *coverage) novelty(state, action int) float64 {
 		}
 	}
 	return sum
+}
+
+// triesNeeded returns how often to try an action in a state of a table, given its outcomes and their support.
+func (c *coverage) triesNeeded(outcomes []piaget.Outcome, support int) float64 {
+	const few = 4
+	switch {
+	case support == 0:
+		return 1
+	case slices.ContainsFunc(outcomes, func(o piaget.Outcome) bool { return (o.Reward > 0) != (outcomes[0].Reward > 0) }):
+		return c.enough
+	case len(outcomes) > 1, outcomes[0].End: // an end that earned nothing may have been a wrong guess, which no plan would repeat
+		return few
+	}
+	return 0 // nor need it be tried under each value of the elements
 }
 
 // promise is how likely an action is to change a state, by the part that speaks most for it. A table has no rules

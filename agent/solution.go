@@ -156,6 +156,9 @@ func (c *solution) leadsSomewhere() bool {
 	return slices.Max(c.Values)-slices.Min(c.Values) > 100*caution
 }
 
+// idles reports whether a solution expects neither gain nor loss from a place.
+func (c *solution) idles(at int) bool { return math.Abs(c.Values[at]) < 100*caution }
+
 // hopeful returns the states that are not among the lowest by their worth.
 func (c *solution) hopeful() map[int]bool {
 	const lowest = 0.5 // of the range

@@ -118,7 +118,7 @@ func (p *statePlan) Act() []string {
 		action = max(solution.Policy[at], 0)
 	}
 	// Where a table has no action, or no way to the rewards that there are, any but a random one might be repeated for ever.
-	if p.tabular && (p.basis(p.state, action).Support == 0 || p.outline.Worth > 0 && math.Abs(solution.Values[at]) < 100*caution) {
+	if p.tabular && (p.basis(p.state, action).Support == 0 || p.outline.Worth > 0 && solution.idles(at)) {
 		return p.actions[p.rng.IntN(len(p.actions))]
 	}
 	if p.followsSaved && solution != p.adapted {

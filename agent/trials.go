@@ -114,11 +114,11 @@ func (r *race) startTrial() {
 	r.actions = 0
 }
 
-// enterFirst enters the plan on the rules and, if that goes by hidden elements, two that lean on them less.
+// enterFirst enters the plan on the rules and, if its trees go by hidden elements, two that lean on them less.
 func (r *race) enterFirst() {
 	model := r.learner.Model(r.ctx)
 	r.enter(model, piaget.Factored)
-	if r.contenders != nil && !r.contenders[0].remembers() {
+	if r.contenders != nil && (!r.contenders[0].remembers() || r.contenders[0].Form() == piaget.Tabular) {
 		return
 	}
 	r.enter(model, piaget.Tabular)
@@ -170,10 +170,10 @@ func (r *race) score(step piaget.Step) (over bool) {
 	return true
 }
 
-// overdue reports whether the trial has taken far longer than its plan expects, as it does if it goes in circles.
+// overdue reports whether the trial has taken far longer than its plan or the first expects, as it does if it goes in circles.
 func (r *race) overdue() bool {
 	const factor, slack = 3, 12
-	return float64(r.actions) > factor*r.trying.duration()+slack
+	return float64(r.actions) > factor*min(r.trying.duration(), r.contenders[0].duration())+slack
 }
 
 // refuted reports whether trials fall short of what a plan expects, where their steps may mend that.

@@ -3,8 +3,8 @@ package hidden
 // Hidden state for a table. The other searches explain one output's tree at a time, and in a view of many sensors each
 // has something to explain. This one asks what would make whole outcomes certain, and prices that in the table.
 //
-// A latch keeps its value until one of a few views sets it. Its first two views are outcomes of the same action in the
-// same view, since what a hidden constant shows for the first time looks like chance.
+// A latch holds a constant of its episode, from the first of a few views that show it. Its first two views are outcomes
+// of the same action in the same view, since what a hidden constant shows for the first time looks like chance.
 
 import (
 	"cmp"
@@ -38,6 +38,7 @@ type latchSearch struct {
 	*candidate
 	views      []int32 // by row: what was seen after it
 	situations []int32 // by row: the view before it, with the action and the elements
+	runs       [][]int // by view: those that hold it
 	open       []openRow
 
 	// outcomes holds the number of each open situation's first outcome, and last the number of them all.
@@ -58,6 +59,14 @@ func (c *candidate) newLatchSearch(sensors []int) *latchSearch {
 		situations: c.numberRows(slices.Concat(c.featuresOfKind(Previous, sensors), c.inputs()[:c.Logged()], c.hiddenFeatures())),
 	}
 	s.known = int(slices.Max(s.views)) + 1
+	s.runs = make([][]int, s.known)
+	for i, run := range c.decoding.Table.Runs {
+		for _, view := range s.views[run.From:run.To] {
+			if runs := s.runs[view]; len(runs) == 0 || runs[len(runs)-1] != i {
+				s.runs[view] = append(runs, i)
+			}
+		}
+	}
 	outcomes, rows := c.outcomeKinds(s.views), c.decoding.actedRows()
 	followed := make([][]int32, len(s.situations))
 	for _, row := range rows {
@@ -118,6 +127,9 @@ func (c *candidate) outcomeKinds(views []int32) []int32 {
 func (s *latchSearch) best() (best latchRule) {
 	least := s.bits(nil)
 	consider := func(l latchRule) {
+		if !s.constant(l) {
+			return
+		}
 		if bits := s.bits(l); bits < least {
 			best, least = l, bits
 		}
@@ -143,6 +155,21 @@ func (s *latchSearch) best() (best latchRule) {
 		}
 	}
 	return best
+}
+
+// constant reports whether no episode has set a latch to two values. One that may change would also be bent to
+// tell places apart, and leave most of its combinations with the views untried.
+func (s *latchSearch) constant(l latchRule) bool {
+	held := make([]int, len(s.decoding.Table.Runs))
+	for view, value := range l {
+		for _, run := range s.runs[view] {
+			if held[run] != 0 && held[run] != value {
+				return false
+			}
+			held[run] = value
+		}
+	}
+	return true
 }
 
 // alternatives returns the pairs of views that have followed one situation.
