@@ -150,3 +150,22 @@ func TestNotchesAreFewAndEven(t *testing.T) {
 		}
 	}
 }
+
+// dialled is a world with one effector that takes a number, and one sensor. It only has a spec.
+type dialled struct {
+	world.World
+	sensor world.Sensor
+}
+
+func (d dialled) Spec() world.Spec {
+	return world.Spec{Effectors: []world.Effector{{Name: world.Action, High: 1}}, Sensors: []world.Sensor{d.sensor}, Reward: true}
+}
+
+func TestOnlyTheSchemasAgentNotchesANumber(t *testing.T) {
+	for want, sensor := range map[agent.Kind]world.Sensor{agent.ControlAgent: {Name: "x", Number: true}, agent.SchemasAgent: {Name: "x"}} {
+		c, w, err := agent.Config{}.Resolve(dialled{sensor: sensor})
+		if err != nil || c.Kind != want || w.Spec().Effectors[0].IsNumber() != (want == agent.ControlAgent) {
+			t.Errorf("%+v: chose %q for %+v, %v", sensor, c.Kind, w.Spec().Effectors, err)
+		}
+	}
+}

@@ -4,9 +4,19 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/piaget/piaget/internal/lists"
 )
 
 func oneOf[T any](all []T, rng *rand.Rand) T { return all[rng.IntN(len(all))] }
+
+// someOf returns all of some items or, if they are more than so many, that many at random, in their order.
+func someOf[T any](all []T, most int, rng *rand.Rand) []T {
+	if len(all) <= most {
+		return all
+	}
+	return lists.Pick(all, slices.Sorted(slices.Values(rng.Perm(len(all))[:most])))
+}
 
 // distinct joins lists, and keeps the first of each item.
 func distinct[T comparable](lists ...[]T) []T {

@@ -22,6 +22,9 @@ const (
 	mostRecalled = 16
 	// explained is the share of a target's spread below which its errors call for no memory.
 	explained = 0.02
+	// mostScreened bounds the candidates, and the present factors, that are tried for one target. So the
+	// work is linear in the sensors, and among many a later search tries others.
+	mostScreened = 40
 )
 
 // A recallSearch holds the features that might be recalled, with their values by episode and tick.
@@ -148,7 +151,7 @@ func (t *target) velocity(f int) feature.Recalled {
 	if t.share(t.heldOutErrors(t.sample.opening(regress.Relation{}), t.values, block), without, block) > most {
 		return nil
 	}
-	return t.candidates[candidate : candidate+1]
+	return feature.Recalled{t.candidates[candidate]}
 }
 
 // cue returns the earlier value that explains most of the target, if any explains enough. It may matter only
@@ -159,45 +162,44 @@ func (t *target) cue() (best feature.Recalled) {
 		return nil
 	}
 	s, left := t.sample, t.left
-	contexts := t.contexts()
+	present := someOf(lists.Keep(s.simplest(0), func(f regress.Factor) bool { return f.Column < t.width() }), mostScreened, t.rng)
+	contexts := t.contexts(present)
 	columns := make([][]float64, len(contexts))
 	for i, context := range contexts {
 		columns[i] = s.column(context, s.rows)
 	}
 	// What the present sensors would explain in the same way is no reason to recall them.
-	present := lists.Keep(s.simplest(0), func(f regress.Factor) bool { return f.Column < t.width() })
 	known := distinctProducts(t.known, contexts[1:1+len(present)], t.promising(present, contexts, columns, left))
 	without := t.heldOutErrors(known, left, block)
 	for i := range without {
 		without[i] = min(without[i], math.Abs(left[i]))
 	}
 	least := most
+	var cues []int
 	for candidate, g := range t.candidates {
-		if g.Kind == feature.Change {
-			continue
+		if g.Kind != feature.Change {
+			cues = append(cues, candidate)
 		}
+	}
+	for _, candidate := range someOf(cues, mostScreened, t.rng) {
 		terms := t.promising(t.factors(candidate), contexts, columns, left)
 		if terms == nil {
 			continue
 		}
 		if share := t.share(t.heldOutErrors(slices.Concat(known, terms), left, block), without, block); share < least {
-			best = feature.Recalled{g}
+			best = feature.Recalled{t.candidates[candidate]}
 			least = clearly * share
 		}
 	}
 	return best
 }
 
-// contexts returns the known terms and the state's simplest, alone and times each factor of the action.
-func (t *target) contexts() []regress.Product {
-	var actions []regress.Factor
+// contexts returns 1, some present factors and the known terms, alone and then times each factor of the action.
+func (t *target) contexts(present []regress.Factor) []regress.Product {
+	actions := lists.Keep(t.sample.simplest(t.firstPart()), func(f regress.Factor) bool { return f.Column < len(t.givens()) })
 	contexts := []regress.Product{{}}
-	for _, f := range t.sample.simplest(0) {
-		if f.Column < t.width() {
-			contexts = append(contexts, regress.Product{f})
-		} else if f.Column >= t.firstPart() && f.Column < len(t.givens()) {
-			actions = append(actions, f)
-		}
+	for _, f := range present {
+		contexts = append(contexts, regress.Product{f})
 	}
 	contexts = distinctProducts(contexts, t.known)
 	for _, context := range contexts {
