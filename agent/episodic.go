@@ -2,7 +2,7 @@ package agent
 
 // What one episode has shown. In a table, views that look alike make a hidden layout pass for chance, and a plan
 // would turn back and forth to throw the dice again. So where outcomes have been seen to persist, an action is
-// expected to turn out as it last did in the same episode.
+// expected to turn out as it last did in the same episode. A frozen plan does the same where a sure rule has failed.
 
 import (
 	"slices"
@@ -11,12 +11,13 @@ import (
 	"github.com/piaget/piaget/experience"
 )
 
-// An episodic memory holds the outcomes that override a table's until the next reset.
+// An episodic memory holds the outcomes that override a model's until the next reset.
 type episodic struct {
 	overrides map[[2]int][]piaget.Outcome // by state and action
-	visited   map[int]bool
-	circled   bool      // the episode has come back to a state
-	adapted   *solution // with the overrides, or nil if it is out of date
+	// marked are the states that call for a new solution if the episode comes back to one, which is to have circled.
+	marked  map[int]bool
+	circled bool
+	adapted *solution // with the overrides, or nil if it is out of date
 	// changed says that the latest step has changed the overrides.
 	changed bool
 }
@@ -44,23 +45,27 @@ func (c *mdp) aliased(state int) bool {
 // remember notes a step from a state to the one that the agent is now in.
 func (c *mdp) remember(from int, step piaget.Step) {
 	action := c.number(step.Inputs)
-	c.changed = false
-	if action < 0 || c.visited == nil {
-		c.episodic = episodic{overrides: map[[2]int][]piaget.Outcome{}, visited: map[int]bool{c.state: true}, changed: len(c.overrides) > 0}
+	if action < 0 || c.marked == nil {
+		c.episodic = episodic{overrides: map[[2]int][]piaget.Outcome{}, marked: map[int]bool{}, changed: len(c.overrides) > 0}
 		return
 	}
-	c.circled = c.circled || c.visited[c.state]
-	c.visited[c.state] = true
 	outcomes := c.outcomes(from, action)
-	if !slices.ContainsFunc(outcomes, func(o piaget.Outcome) bool { return o.Next != c.state }) {
-		return
+	c.changed = slices.ContainsFunc(outcomes, func(o piaget.Outcome) bool { return o.Next != c.state }) && (c.persistent() || len(outcomes) == 1)
+	if c.changed {
+		c.overrides[[2]int{from, action}] = []piaget.Outcome{{Probability: 1, Reward: c.earns(step.Outputs), Observation: c.Observation(step.Outputs), Next: c.state}}
 	}
-	o := outcomes[max(slices.IndexFunc(outcomes, func(o piaget.Outcome) bool { return o.Next == c.state }), 0)]
-	if o.Next != c.state {
-		o.Reward = min(o.Reward, 0)
+	if c.changed || c.persistent() {
+		c.marked[from] = true
 	}
-	c.overrides[[2]int{from, action}] = []piaget.Outcome{{Probability: 1, Reward: o.Reward, Observation: c.Observation(step.Outputs), Next: c.state}}
-	c.adapted, c.changed = nil, true
+	// Rules may unfold into many states, so those are solved again only where the same step would fail again.
+	returned := c.marked[c.state]
+	c.circled = c.circled || returned
+	if c.persistent() && c.changed || !c.persistent() && returned {
+		c.adapted = nil
+	}
+	if !c.persistent() {
+		delete(c.marked, c.state)
+	}
 }
 
 // adapt returns a solution from the agent's state with the episode's overrides, or nil while it has no need of one.

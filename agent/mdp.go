@@ -71,6 +71,7 @@ type mdp struct {
 	*piaget.Unfolding
 	episodic
 	tracker  *piaget.Tracker
+	frozen   bool // it is not unfolded anew when it turns out wrong
 	tabular  bool
 	state    int
 	begins   []piaget.Outcome
@@ -97,7 +98,7 @@ func (c *mdp) follow(step piaget.Step) {
 	from := c.state
 	c.err = cmp.Or(c.err, track(c.tracker, step))
 	c.state = c.State(c.tracker, "")
-	if c.persistent() {
+	if c.persistent() || c.frozen {
 		c.remember(from, step)
 	}
 }

@@ -119,6 +119,7 @@ func (m *objective) plan(ctx context.Context, model *piaget.Model) (savablePlan,
 	default:
 		p.summarize()
 	}
+	p.frozen = p.Form() != piaget.Myopic
 	return p, p.err
 }
 

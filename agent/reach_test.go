@@ -92,7 +92,7 @@ func TestARewardThatShrinksWithTimeCallsForNoClock(t *testing.T) {
 	}
 }
 
-// signedHall has a sign at its near end, which tells the door that pays at its far end. An episode starts anywhere
+// signedHall has a sign at its near end, which tells the door that pays about 1 at its far end. An episode starts anywhere
 // in it. Each view is spread over 30 sensors.
 func signedHall() *scripted {
 	return &scripted{actions: 4, sensors: 30, limit: 30, start: func(rng *rand.Rand) func(int) ([]int, float64, bool) {
@@ -102,7 +102,7 @@ func signedHall() *scripted {
 			case action == 0 || action == 1:
 				at = min(max(at+2*action-1, 0), 4)
 			case action > 1 && at == 4:
-				reward, end = float64((action+sign)%2), true
+				reward, end = float64((action+sign)%2)*(1+rng.Float64()/100), true
 			}
 			view := at + 1
 			if at == 0 {
@@ -120,7 +120,7 @@ func signedHall() *scripted {
 func TestSensorsThatChangeTogetherAreTabulatedWithALatch(t *testing.T) {
 	w := signedHall()
 	r := resultOf(t, w, agent.Config{}, agent.Options{Steps: 1500})
-	if score := frozenScore(t, w, withoutSteps(t, r.Model), piaget.Task{}); score.Return != 1 || score.Actions > 7 || len(r.Model.Explain().Hidden) != 1 {
+	if score := frozenScore(t, w, withoutSteps(t, r.Model), piaget.Task{}); score.Return < 1 || score.Actions > 7 || len(r.Model.Explain().Hidden) != 1 {
 		t.Errorf("got %+v by\n%s", score, r.Model.Explain())
 	}
 	file := fileOf(t, r.Model)
@@ -223,5 +223,12 @@ func TestAPlanFromALogKeepsToItsEvidence(t *testing.T) {
 	}
 	if score, policy := played(t, w, model, piaget.Task{Goal: "row == 1 and column == 1"}, 1); score.Won != 1 || !strings.Contains(policy, "in 3 of the 4 states") {
 		t.Errorf("off the log's way, got %+v by\n%s", score, policy)
+	}
+}
+
+func TestAFrozenPlanGoesRoundWhereARuleFails(t *testing.T) {
+	model := resultOf(t, &grid{rows: []string{"S..G", "...."}, step: -1}, agent.Config{}, agent.Options{Steps: 200}).Model
+	if score, policy := played(t, &grid{rows: []string{"S.#G", "...."}, step: -1}, model, piaget.Task{}, 2); score.Actions != 6 {
+		t.Errorf("want one bump and the way round, got %+v by\n%s", score, policy)
 	}
 }

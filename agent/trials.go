@@ -6,6 +6,7 @@ package agent
 import (
 	"cmp"
 	"math"
+	"reflect"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -47,7 +48,7 @@ type contender struct {
 	savablePlan
 	madeOn  *piaget.Model
 	returns []float64
-	// inherited says that the returns are those of the plan that it revises.
+	// inherited says that the returns are those of another plan, which it revises.
 	inherited bool
 }
 
@@ -142,7 +143,8 @@ func (r *race) revise(c *contender) {
 	r.revisions++
 	model := r.learner.Sketch()
 	if plan, err := r.objective.in(c.Form()).newPlan(r.ctx, model); err == nil {
-		*c = contender{plan, model, c.returns, true}
+		changed := !reflect.DeepEqual(plan.policy().Table, c.policy().Table)
+		*c = contender{plan, model, c.returns, changed}
 	}
 	r.enter(model, piaget.Tabular)
 }

@@ -110,7 +110,7 @@ func (j *Joint) link(m *Model) error {
 		sizes = append(sizes, e.Size())
 	}
 	if j.Grades != nil {
-		if reward < 0 || j.Grown[reward] == nil {
+		if reward < 0 || j.Grown[reward] == nil && j.Table == nil {
 			return errors.New("it grades a reward that it does not predict")
 		}
 		sizes[m.Theory.Feature(hidden.Result, reward)] = len(j.Grades)
