@@ -85,7 +85,7 @@ func BenchmarkStepsToExact(b *testing.B) { eachMachine(b, reportStepsToExact) }
 
 // BenchmarkLargeMachines runs for a fixed number of steps for each transition, and fails unless the model is then exact.
 func BenchmarkLargeMachines(b *testing.B) {
-	const actions, outputs, perTransition = 5, 3, 30
+	const actions, outputs, perTransition = 5, 3, 36
 	for _, states := range []int{200, 2000, 5000} {
 		b.Run(fmt.Sprint(states), func(b *testing.B) {
 			truth, steps := must(mealy.Random(states, actions, outputs, *firstSeed)), states*actions*perTransition

@@ -15,9 +15,17 @@ const MostSteps = 1_000_000
 // and a larger machine has more places to hide one.
 func (e *experimenter) patience() int {
 	const least, perEarlierStep, perPair = 4000, 3, 12
-	pairs := e.learner.States() * len(e.actions) * len(e.actions) // of a transition and the next
-	return max(least, min(max(perEarlierStep*e.surprisedAt, perPair*pairs), MostSteps/3))
+	return max(least, min(max(perEarlierStep*e.surprisedAt, perPair*e.pairs()), MostSteps/3))
 }
+
+// affordable returns the steps that a suite for extra states may take. Mostly that is enough for one.
+func (e *experimenter) affordable() int {
+	const perPair = 24
+	return max(e.patience(), min(perPair*e.pairs(), MostSteps/3), e.quiet()/2)
+}
+
+// pairs counts those of a transition and the next.
+func (e *experimenter) pairs() int { return e.learner.States() * len(e.actions) * len(e.actions) }
 
 func (e *experimenter) quiet() int { return e.taken - e.surprisedAt }
 
@@ -60,7 +68,7 @@ func (e *experimenter) nextScript() *script {
 		e.exam = e.examine()
 	}
 	if e.exam != nil {
-		if test := e.exam.next(max(2*e.patience(), e.quiet()/2)); test != nil {
+		if test := e.exam.next(e.affordable()); test != nil {
 			s := &script{}
 			for _, name := range test {
 				s.actions = append(s.actions, e.places[name])

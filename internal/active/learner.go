@@ -3,8 +3,9 @@
 //
 // Its hypothesis is the machine of minimum description length (MDL) that it can find for all the steps so
 // far (revise.go, prior.go), and it tests that by fault-based conformance testing (faults.go, plan.go).
-// If repairs pile up it goes over to L# (lsharp.go). Actions and outputs are numbers to it, and a cell is
-// an entry of the transition table. docs/experimenting.md describes the method.
+// If repairs pile up it goes over to L# (lsharp.go), which scales to thousands of states.
+// Actions and outputs are numbers to it, and a cell is an entry of the transition table.
+// docs/experimenting.md describes the method.
 package active
 
 import (
