@@ -31,10 +31,10 @@ type explorer struct {
 	*coverage
 	builtFrom    int             // the moves that it was made from
 	best         *solution       // for the objective
-	overflowed   bool            // that could not be made
+	overflowed   bool            // its states were too many to list
 	epsilon      float64         // the share of random actions, once nothing is novel
-	intended     map[int]int     // the action by state, along it
-	hopeful      map[int]bool    // the states from which it leads somewhere
+	intended     map[int]int     // the action by state, along the best solution
+	hopeful      map[int]bool    // the states from which the best solution has a good way
 	refuted      map[[2]int]bool // states and actions that turned out as the MDP said they could not
 	tour         *solution       // toward novelty, or nil if it is out of date
 	tourDiscount float64

@@ -95,7 +95,7 @@ func (m *objective) plan(ctx context.Context, model *piaget.Model) (savablePlan,
 	p := &statePlan{coverage: newCoverage(newMDP(m, model)), chosen: map[int]int{}, rng: rand.New(rand.NewPCG(0, policyStream))}
 	var listed bool
 	p.solution, listed = p.solveWhole(p.entrances()...)
-	if !listed && model.HasSteps() && p.Form() == piaget.Factored {
+	if !listed && model.HasSteps() && m.form == piaget.Factored {
 		return m.in(p.fallback()).plan(ctx, model.WithPolicy(nil))
 	}
 	if p.solution == nil {
