@@ -8,6 +8,7 @@ package gist
 // controllers, and lets real trials judge it.
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -143,17 +144,17 @@ func (l *learner) guessFeedback(rng *rand.Rand) *region {
 	return either([]side{above}, up, down)
 }
 
-// pushes returns how each controller bends a sensor's course when it takes over, as a share of all such bends.
+// pushes returns which way each controller bends a sensor's course when it takes over, as a share of all changes of controller.
 func (l *learner) pushes(f int) []float64 {
 	pushes, total := make([]float64, len(l.Controllers)), math.SmallestNonzeroFloat64
 	for _, a := range l.arcs {
 		if a.from == 0 || int(a.trial.controllers[a.from-1]) == a.controller {
 			continue
 		}
-		b := bend(a.trial, a.from+1, f)
+		b := float64(cmp.Compare(bend(a.trial, a.from+1, f), 0)) // only its sign, since a collision would outweigh the rest
 		pushes[a.controller] += b
 		pushes[a.trial.controllers[a.from-1]] -= b
-		total += math.Abs(b)
+		total++
 	}
 	for c := range pushes {
 		pushes[c] /= total
