@@ -130,7 +130,7 @@ func (l *learner) bound() {
 		gain += visits[s] * most
 		worth += l.starts[s] * l.stake(s)
 	}
-	if gain <= tolerance*worth {
+	if worth > 0 && gain <= tolerance*worth {
 		l.LeftToGain = new(gain / worth)
 	}
 }

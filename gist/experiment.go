@@ -51,7 +51,9 @@ func (l *learner) designExperiment(start int, rng *rand.Rand) *experiment {
 		}
 	}
 	if options == nil || rng.IntN(2) == 0 {
-		options = append(options, l.chooseWindows(start, rng)...)
+		if window, ok := l.chooseWindow(start, rng); ok {
+			options = append(options, window)
+		}
 	}
 	e := &experiment{}
 	for _, s := range options {

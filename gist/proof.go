@@ -103,7 +103,11 @@ func (l *learner) retreat(t *trial, onTrial bool) {
 	for i, version := range slices.Backward(versions) {
 		departed := lists.Keep(l.faithfulTrials(), func(t *trial) bool { return differs(version, t) })
 		failures := lists.Keep(departed, l.failed)
-		unlucky := float64(len(failures)*min(len(failures), 2)) <= (1-reliably)*float64(len(departed))
+		bearable := (1 - reliably) * float64(len(departed))
+		if len(failures) > 1 {
+			bearable /= 2
+		}
+		unlucky := float64(len(failures)) <= bearable
 		if !differs(version, t) || unlucky && !(onTrial && version == l.Proven) {
 			continue
 		}

@@ -14,6 +14,8 @@ import (
 
 var seeds = flag.Int("seeds", 0, "measure every scenario and variation over so many seeds, and log the medians")
 
+var firstSeed = flag.Uint64("first", 1, "the first of those seeds, for TestSquad and TestCat")
+
 const testTrials = 40
 
 // A variation changes a world. Its sensors show so many units for each metre of the plain world.
@@ -142,7 +144,7 @@ func measure(t *testing.T, name string, scenarios []string, run func(*testing.T,
 			t.Run(scenario+v.settings, func(t *testing.T) {
 				w := must(builtin.Open(name + ":scenario=" + scenario + v.settings))
 				var learners []*gist.Learner
-				first := uint64(1)
+				first := *firstSeed
 				if *seeds == 0 { // one seed fares much alike in all variations, so a small sample takes others for each
 					first += uint64(i * n)
 				}

@@ -14,8 +14,8 @@ import (
 	"github.com/piaget/piaget/internal/schema"
 )
 
-// chooseWindows draws windows on the gist's way from a state, and returns one by its promise, if there is any.
-func (l *learner) chooseWindows(start int, rng *rand.Rand) (chosen []substitution) {
+// chooseWindow draws windows on the gist's way from a state, and returns one by its promise, if there is any.
+func (l *learner) chooseWindow(start int, rng *rand.Rand) (substitution, bool) {
 	const drawsEach = 6
 	var windows []substitution
 	var odds []float64
@@ -44,10 +44,10 @@ func (l *learner) chooseWindows(start int, rng *rand.Rand) (chosen []substitutio
 			}
 		}
 	}
-	if first := draw(odds, rng); first >= 0 {
-		chosen = append(chosen, windows[first])
+	if chosen := draw(odds, rng); chosen >= 0 {
+		return windows[chosen], true
 	}
-	return chosen
+	return substitution{}, false
 }
 
 // plausibility weighs a move by what it has done in its state, and by whether its controller reaches the goal elsewhere.
