@@ -144,20 +144,20 @@ func (l *learner) guessFeedback(rng *rand.Rand) *region {
 	return either([]side{above}, up, down)
 }
 
-// pushes returns which way each controller bends a sensor's course when it takes over, as a share of all changes of controller.
+// pushes ranks the controllers by which way they bend a sensor's course when they take over from one another.
+// Only signs count, or a collision would outweigh the rest; and each pair counts alike, however often it was seen.
 func (l *learner) pushes(f int) []float64 {
-	pushes, total := make([]float64, len(l.Controllers)), math.SmallestNonzeroFloat64
-	for _, a := range l.arcs {
-		if a.from == 0 || int(a.trial.controllers[a.from-1]) == a.controller {
-			continue
-		}
-		b := float64(cmp.Compare(bend(a.trial, a.from+1, f), 0)) // only its sign, since a collision would outweigh the rest
-		pushes[a.controller] += b
-		pushes[a.trial.controllers[a.from-1]] -= b
-		total++
+	pair := func(a *arc) [2]int { return [2]int{int(a.trial.controllers[a.from-1]), a.controller} }
+	switches := lists.Keep(l.arcs, func(a *arc) bool { return a.from > 0 && pair(a)[0] != a.controller })
+	seen := map[[2]int]float64{}
+	for _, a := range switches {
+		seen[pair(a)]++
 	}
-	for c := range pushes {
-		pushes[c] /= total
+	pushes := make([]float64, len(l.Controllers))
+	for _, a := range switches {
+		push := float64(cmp.Compare(bend(a.trial, a.from+1, f), 0)) / (seen[pair(a)] + 1)
+		pushes[a.controller] += push
+		pushes[pair(a)[0]] -= push
 	}
 	return pushes
 }

@@ -53,7 +53,7 @@ func (l *learner) explore(start int, rng *rand.Rand) (explorer, func(*trial)) {
 		}
 	case l.auditing() && rng.IntN(2) == 0:
 		return l.auditNext(start)
-	case rng.IntN(12) == 0:
+	case rng.Float64() < l.watchfulness(goal):
 		return l.follow, l.learn
 	}
 	e := l.designExperiment(start, rng)
@@ -62,7 +62,11 @@ func (l *learner) explore(start int, rng *rand.Rand) (explorer, func(*trial)) {
 
 // search chooses one of several ways to look for the goal.
 func (l *learner) search(start int, rng *rand.Rand) explorer {
-	const guessing, mending = 0.3, 0.25 // the shares that go to conjectures, and of the rest to mending
+	const mending = 0.25 // the share of those that are no conjectures
+	guessing := 0.3
+	if l.Trials > l.wandering() && !slices.ContainsFunc(l.Memory, func(t *trial) bool { return t.end == reachedGoal }) {
+		guessing = 0.6
+	}
 	if l.seeks() && len(l.Memory) > 0 && rng.Float64() < guessing {
 		l.rival = l.conjecture(rng)
 	}
@@ -82,6 +86,16 @@ func (l *learner) search(start int, rng *rand.Rand) explorer {
 		}
 	}
 	return l.wander(l.replay(rng), rng)
+}
+
+// watchfulness is the chance of following a proven gist in place of an experiment. It rises with the gist's
+// losses, since only its own trials show where they come from.
+func (l *learner) watchfulness(goal float64) float64 {
+	const least, most = 0.08, 0.5
+	if !l.seeks() {
+		return least
+	}
+	return min(max(4*(1-goal), least), most)
 }
 
 // trust is the chance of following a gist that is not proven and has not just lost, by its odds of the goal.

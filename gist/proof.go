@@ -76,7 +76,11 @@ func (l *learner) failed(t *trial) bool {
 	if t.end != reachedGoal || l.Proven == nil {
 		return t.end != reachedGoal
 	}
-	return l.thrownBack(t) && l.harmful(l.gain(t, 0, t.ticks()), t.row(0), 0.5, 2)
+	deviations := 0.0 // where the gist does not loop, such trials are what makes the spread
+	if l.loops(locate(l.Root, t.row(0)).Leaf.index) {
+		deviations = 2
+	}
+	return l.thrownBack(t) && l.harmful(l.gain(t, 0, t.ticks()), t.row(0), 0.5, deviations)
 }
 
 // thrownBack reports whether a trial came back to a state that it had left.
@@ -127,12 +131,12 @@ func (l *learner) retreat(t *trial, onTrial bool) {
 	}
 }
 
-// unreliable reports whether the gist has lost several trials, and more than a reliable one does.
+// unreliable reports whether the gist has lost several trials, and clearly more than a reliable one does.
 func (l *learner) unreliable() bool {
 	trials := l.faithfulTrials()
 	lost := lists.Keep(trials, func(t *trial) bool { return t.end != reachedGoal })
 	_, goal := l.occupancy(l.starts)
-	return len(lost) > proof && max(float64(len(lost))/float64(len(trials)), 1-goal) > 1-reliably
+	return len(lost) > proof && max(float64(len(lost))/float64(len(trials)), 1-goal) > 1.3*(1-reliably)
 }
 
 // review counts a trial of a version that was taken back as an experiment on the gist. A study may then find
