@@ -37,7 +37,11 @@ func (r result) support(rows int) float64 {
 	if r.Harmful {
 		return harmBits[mostRows] - harmBits[mostRows*(len(r.Rows)-rows)/len(r.Rows)]
 	}
-	return math.Copysign(gainBits, r.Gain) * float64(rows) / float64(len(r.Rows))
+	bits := gainBits * float64(rows) / float64(len(r.Rows))
+	if r.Gain < 0 {
+		return -bits / 2 // a loss too small to be harm is often luck
+	}
+	return bits
 }
 
 // support returns the bits by which some results speak for a region, less the price of its bounds.

@@ -37,7 +37,7 @@ func (l *learner) findings(a *arm) []finding {
 			break
 		}
 		bounds, bits := l.bestRegion(results, l.reads)
-		if bits <= 0 {
+		if bits < -gainBits { // short of that, a hunch is worth an experiment
 			break
 		}
 		if slices.ContainsFunc(results, func(r result) bool { return !r.Harmful && r.Gain*r.share(bounds) > trifle }) {
@@ -94,9 +94,9 @@ func (r result) refutes(bounds []side) bool {
 func (r result) failed() bool { return r.Harmful || r.Gain < 0 }
 
 // significant reports whether the experiments that ran throughout a region have seldom done harm there, and
-// have gained beyond chance. Several must have gone right up to each bound on progress.
+// have gained beyond chance. Unless they are many, several must have gone right up to each bound on progress.
 func (l *learner) significant(results []result, bounds []side) bool {
-	const several = 2
+	const several, many = 2, 8
 	var tests []result
 	var gains []float64
 	harms := 0
@@ -115,7 +115,7 @@ func (l *learner) significant(results []result, bounds []side) bool {
 		}
 	}
 	for _, b := range bounds {
-		if l.measuresProgress(b.Feature) && len(lists.Keep(tests, func(r result) bool { return r.crosses(b) })) < several {
+		if len(tests) < many && l.measuresProgress(b.Feature) && len(lists.Keep(tests, func(r result) bool { return r.crosses(b) })) < several {
 			return false
 		}
 	}

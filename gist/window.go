@@ -50,14 +50,19 @@ func (l *learner) chooseWindow(start int, rng *rand.Rand) (substitution, bool) {
 	return substitution{}, false
 }
 
-// plausibility weighs a move by what it has done in its state, and by whether its controller reaches the goal elsewhere.
+// plausibility weighs a move by the results in its state. A controller that is quicker stays plausible however
+// they went, and one that takes over next and reaches the goal nearly so.
 func (l *learner) plausibility(v move, results []result) float64 {
-	const quicker, finishing = 10, 4
+	const quicker, finishing = 10, 8
 	failures := float64(len(lists.Keep(results, result.failed)))
+	harmless := lists.Keep(l.arm(l.states[v.state].Leaf.Controller, v.controller).Results, func(r result) bool { return !r.Harmful })
+	mostlyGained := 2*len(lists.Keep(harmless, func(r result) bool { return r.Gain > 2*r.Spread })) > len(harmless)+1
+	finishes := slices.ContainsFunc(l.tallies, func(t tally) bool { return t.controller == v.controller && t.next == reachedGoal })
+	next := slices.ContainsFunc(l.arcsFrom(v.state), func(a Arc) bool { return a.To >= 0 && l.states[a.To].Leaf.Controller == v.controller })
 	switch {
-	case l.looksQuicker(v):
+	case l.looksQuicker(v), mostlyGained && !finishes:
 		return quicker
-	case slices.ContainsFunc(l.tallies, func(t tally) bool { return t.controller == v.controller && t.next == reachedGoal }):
+	case finishes && next:
 		return finishing / math.Sqrt(1+failures)
 	}
 	return 1 / ((1 + failures) * (1 + failures))
