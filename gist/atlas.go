@@ -43,6 +43,10 @@ func (g *Gist) Atlas() Atlas {
 		}
 		if l := state.Leaf.Schema.Soonest; l != nil {
 			atlas.Deadlines[s] = &Deadline{k.Sensors[l.Feature].Name, float64(k.Horizon) - l.Level + l.Slope*l.Centre, -l.Slope}
+			// The line was lowered to clear every trial, and may now promise the goal in no time at all.
+			if slices.ContainsFunc(m.typicalArcs(s), func(a *arc) bool { return l.at(a.first()) < 0 }) {
+				atlas.Deadlines[s] = &Deadline{Sensor: k.Sensors[l.Feature].Name, Tick: float64(k.Horizon)}
+			}
 		}
 		if step := k.Controllers[state.Leaf.Controller].Step; step != nil {
 			atlas.Steps[step.Name] = step.Gist.Atlas()

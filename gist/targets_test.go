@@ -102,17 +102,17 @@ func (c tally) want(t *testing.T, where string, shares map[string]float64) {
 	}
 }
 
-// The target is that the median run meets each figure. With the mountain it does not reliably do so: a run either
-// learns the crawl or is far off, so a median says more of its seeds than of the learner. These are the shares of
-// runs that meet each figure on other seeds than the test's: 120 runs from seed 2001 in the open, and 200 with the mountain.
+// The target is that the median run meets each figure. With the mountain a run either learns the crawl or is far
+// off, so the median of a few says more of their seeds than of the learner. These are the shares of runs that are
+// expected to meet each figure. They come from 100 runs or more on other seeds than the test's, from 2001 on.
 var (
 	openShares = map[string]float64{
 		"states": 0.99, "won at 100": 0.833, "won at 300": 0.958, "time against the script": 0.917,
 		"fires from": 0.867, "crawls from": 0.963, "crawls to": 0.963,
 	}
 	mountainShares = map[string]float64{
-		"states": 1, "won at 100": 0.645, "won at 300": 0.89, "time against the script": 0.555,
-		"fires from": 0.75, "crawls from": 0.685, "crawls to": 0.73, "runs while hidden": 0.77,
+		"states": 1, "won at 100": 0.645, "won at 300": 0.94, "time against the script": 0.8,
+		"fires from": 0.86, "crawls from": 0.73, "crawls to": 0.88, "runs while hidden": 0.85,
 	}
 )
 
