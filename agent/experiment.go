@@ -8,6 +8,7 @@ import (
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/internal/active"
+	models "github.com/piaget/piaget/internal/model"
 	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/rule"
 	"github.com/piaget/piaget/world"
@@ -142,7 +143,8 @@ func (e *experimenter) fail(err error) {
 // recall starts the active learner from a model and the steps that it remembers.
 func (e *experimenter) recall(model *piaget.Model) {
 	machine, err := model.Mealy()
-	if err != nil {
+	// Rules put down to chance what they make of a large machine that is only half explored.
+	if err != nil && !errors.Is(err, models.ErrChanceDecides) {
 		e.giveUp(rule.TooLarge)
 		return
 	}
@@ -318,7 +320,7 @@ func (e *experimenter) Weighed(ratio float64) {
 	const many = 64 // states
 	far := 1.75
 	if e.learner.Proves() { // its open transitions cost it many exceptions, most of all while it catches up
-		if e.learner.States() < many {
+		if e.learner.States() < many || e.steps < len(e.earlier) {
 			return
 		}
 		far *= 2

@@ -123,16 +123,15 @@ func TestExperimentsGoOnFromAModel(t *testing.T) {
 	}
 }
 
-func TestExperimentsFindALargeMachineInTwoRuns(t *testing.T) {
-	const steps = 20000
-	truth := must(mealy.Random(300, 5, 3, 1))
+func TestExperimentsFindALargeMachineInSeveralRuns(t *testing.T) {
+	truth := must(mealy.Random(200, 4, 4, 1))
 	w := machineWorld(truth)
-	model := experiment(t, w, nil, steps, 1)
-	if isExact(model, truth) {
-		t.Fatal("the machine is too easy to show anything")
-	}
-	if !isExact(experiment(t, w, model, steps, 2), truth) {
-		t.Error("the two runs do not add up")
+	var model *piaget.Model
+	for run, steps := range []int{3000, 4000, 11000} {
+		model = experiment(t, w, model, steps, uint64(run))
+		if exact := isExact(model, truth); exact != (run == 2) {
+			t.Fatalf("after run %d the model is exact: %v", run, exact)
+		}
 	}
 }
 

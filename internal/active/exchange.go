@@ -30,7 +30,7 @@ func (l *Learner) Transitions() iter.Seq[Transition] {
 }
 
 // Recall gives a new learner some earlier episodes, and a machine that gives most of them: each state's next
-// state by action, starting in state 0.
+// state by action, starting in state 0. Without one, or with a large one, it goes straight to L#.
 func (l *Learner) Recall(episodes [][]Step, next [][]int) error {
 	for _, steps := range episodes {
 		var recalled episode
@@ -43,7 +43,7 @@ func (l *Learner) Recall(episodes [][]Step, next [][]int) error {
 		l.episodes = append(l.episodes, recalled)
 		l.steps += len(steps)
 	}
-	if len(next) > mostStates || len(next)*l.actions > mostCells {
+	if len(next) == 0 || len(next) > mostStates || len(next)*l.actions > mostCells {
 		return l.startLSharp()
 	}
 	m := machine{actions: l.actions}

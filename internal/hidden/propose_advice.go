@@ -38,6 +38,7 @@ func FitWithAdvice(ctx context.Context, r *Decoding, advice Advice, settings Set
 		return Fit(ctx, r, settings, rng), nil, 1
 	}
 	r = r.withGaps(false)
+	advice.Large = advice.Large && r.Theory.leavesToChance()                         // or else it may be the product of its elements
 	if advice.Exact && (advice.Proven || advice.Large) && r.Table.Len() > slowRows { // a search would be slow, and has had its chance
 		if c := r.follow(ctx, advice, settings, rng); c.exact || advice.Large && settings.Thorough {
 			return c.finish(), r.Theory, mdl.AdviceShare
@@ -113,6 +114,18 @@ func (r *Decoding) follow(ctx context.Context, advice Advice, settings Settings,
 		return c.factored(ctx, c.elements[0].version)
 	}
 	return c
+}
+
+// leavesToChance reports whether a theory lacks a rule for some result.
+func (t *Theory) leavesToChance() bool {
+	for _, tree := range t.Trees() {
+		for _, decider := range tree.Deciders(nil) {
+			if decider.Chance {
+				return true
+			}
+		}
+	}
+	return t.blank()
 }
 
 // sequels returns, by the last row of a run, a row that has the value after it. An experiment often ends on a transition

@@ -117,8 +117,11 @@ func newFlattener(m *Model) *flattener {
 	return f
 }
 
+// ErrChanceDecides is why a model with chance in its state has no Mealy machine.
+var ErrChanceDecides = errors.New("is at times left to chance and decides what follows, so no Mealy machine fits: show the rules or a diagram instead")
+
 func (f *flattener) chanceDecides(feature int) error {
-	return errors.New(phrase.Quote(f.Name(feature)) + " is at times left to chance and decides what follows, so no Mealy machine fits: show the rules or a diagram instead")
+	return fmt.Errorf("%s %w", phrase.Quote(f.Name(feature)), ErrChanceDecides)
 }
 
 // checkMeasurements refuses a model that is not a machine without its measurements.
