@@ -44,33 +44,47 @@ func (p *Predictions) Write(w *csv.Writer, model *piaget.Model, log *logfile.Rea
 	return w.Error()
 }
 
-func (p *Predictions) header(model *piaget.Model) []string {
-	row := []string{"line"}
-	if p.Files {
-		row = []string{"file", "line"}
+// header names the columns. Each output keeps its name, and any other column that would share one gets a further "_".
+func (p *Predictions) header(model *piaget.Model) (row []string) {
+	outputs, measurements := model.Layout().Outputs, model.Measurements()
+	taken := map[string]bool{}
+	for _, name := range outputs {
+		taken[name] = true
 	}
-	measurements := model.Measurements()
-	for _, name := range model.Layout().Outputs {
+	add := func(name string) {
+		for taken[name] {
+			name += "_"
+		}
+		taken[name] = true
+		row = append(row, p.cell(name))
+	}
+	if p.Files {
+		add("file")
+	}
+	add("line")
+	for _, name := range outputs {
+		row = append(row, p.cell(name))
 		if slices.Contains(measurements, name) {
-			row = append(row, p.cell(name), p.cell(name+"_low"), p.cell(name+"_high"))
+			add(name + "_low")
+			add(name + "_high")
 		} else {
-			row = append(row, p.cell(name), p.cell(name+"_p"))
+			add(name + "_p")
 		}
 		if p.Rules {
-			row = append(row, p.cell(name+"_rule"))
+			add(name + "_rule")
 		}
 	}
 	if model.Layout().Time != "" {
-		row = append(row, "time")
+		add("time")
 	}
 	if p.Hidden {
 		for _, element := range model.Explain().Hidden {
-			row = append(row, "hidden:"+element.Name)
+			add("hidden:" + element.Name)
 		}
 	}
-	for _, name := range model.Layout().Outputs {
+	for _, name := range outputs {
 		if p.Likelihood && !slices.Contains(measurements, name) {
-			row = append(row, p.cell(name+"_likelihood"))
+			add(name + "_likelihood")
 		}
 	}
 	return row

@@ -148,3 +148,15 @@ func TestALikelihoodIsThatOfItsOwnRowsSymbol(t *testing.T) {
 		t.Error(&out)
 	}
 }
+
+func TestAnAddedColumnNeverTakesAnOutputsName(t *testing.T) {
+	const text = "action,door,door_likelihood,line\npush,open,x,a\npush,shut,y,b\n"
+	model := learn(t, text, logfile.Options{})
+	var out strings.Builder
+	table := Predictions{Likelihood: true}
+	must(0, table.Write(csv.NewWriter(&out), model, must(logfile.OpenAs(strings.NewReader(text), "test.csv", model.Layout()))))
+	const want = "line_,door,door_p,door_likelihood,door_likelihood_p,line,line_p,door_likelihood_,door_likelihood_likelihood,line_likelihood\n"
+	if !strings.HasPrefix(out.String(), want) {
+		t.Error(&out)
+	}
+}

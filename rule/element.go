@@ -43,13 +43,14 @@ func (e Element) nameRows() (rows [][]string) {
 	switch {
 	case e.Kind == Delay || len(e.Names) == 0:
 		return nil
-	case e.Kind == Table:
-		return e.tableRows()
 	case e.Kind == Counter || e.Kind == Timer:
 		return [][]string{e.countRow()}
 	}
 	for _, g := range e.Groups {
 		rows = append(rows, []string{"a group", g.Name + ": " + strings.Join(phrase.Ranges(g.Values, true), ", ")})
+	}
+	if e.Kind == Table {
+		return append(rows, e.tableRows()...)
 	}
 	for i, n := range e.Names {
 		text := n.Name

@@ -298,9 +298,14 @@ func (w Wording) nameByEffect(k int, n *naming) {
 	for v := 1; v < len(shares); v++ {
 		shares[v] = w.effects(k, experience.Value(v))
 	}
+	// Among many values, one is bound to lead by a little.
+	const few, clearLead = 4, 0.1
 	favoured := make([]string, len(shares))
 	for v := 1; v < len(shares); v++ {
 		most := 0.0
+		if len(shares)-1 > few {
+			most = clearLead
+		}
 		for e, lead := range shares[v] {
 			for other := 1; other < len(shares); other++ {
 				if other != v {

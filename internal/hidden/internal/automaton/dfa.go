@@ -37,6 +37,9 @@ func LearnDFA(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []V
 		return nil
 	}
 	m := t.fromPath(t.spread(start))
+	if m.large() {
+		m = m.repaired(ctx)
+	}
 	mayMerge := patience >= mergingPatience && len(t.rows) < ManyRows
 	if m.large() || p.MergeFirst {
 		if merged := t.mergePrefixes(ctx, m, max(patience/3, 1), rng); merged != nil && merged.bits < m.bits-1 {

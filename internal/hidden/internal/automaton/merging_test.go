@@ -112,3 +112,25 @@ func TestFactorDividesALargeMachine(t *testing.T) {
 		t.Error("got other parts")
 	}
 }
+
+func TestRepairFollowsAChangeToALargeMachine(t *testing.T) {
+	before := jumble(200, 4, 1)
+	changed := map[[2]int]int{{0, 1}: 77, {1, 2}: 5, {90, 3}: 160}
+	p, states := walk(30_000, 30, 4, 3, func(state, event int) (int, int) {
+		after, result := before(state, event)
+		if to, ok := changed[[2]int{state, event}]; ok {
+			after = to
+		}
+		return after, result
+	})
+	_, old := walk(30_000, 30, 4, 3, before)
+	p.Focus = -1
+	trace := newTrace(p)
+	m := trace.fromPath(trace.spread(old))
+	if !m.large() || alike(old, states) {
+		t.Fatal("there is nothing to repair")
+	}
+	if !alike(trace.gather(m.repaired(t.Context()).path()), states) {
+		t.Error("got other states")
+	}
+}
