@@ -181,12 +181,12 @@ func (r *race) overdue() bool {
 // refuted reports whether trials fall short of what a plan expects, where their steps may mend that.
 // The odds of hidden elements that are left to chance come only of a whole reflection.
 func (c *contender) refuted(overdue bool) bool {
-	const tolerance = 0.05
+	const least, tolerance = 8, 0.05 // fewer trials may all be alike by luck, and so seem sure
 	p := c.policy()
 	if p.Graph != nil || p.Myopic {
 		return false
 	}
-	return overdue || c.mean()+c.margin() < p.Worth-tolerance*math.Abs(p.Worth)
+	return overdue || len(c.returns) >= least && c.mean()+c.margin() < p.Worth-tolerance*math.Abs(p.Worth)
 }
 
 func (c *contender) mean() float64 { return stat.Mean(c.returns, nil) }
@@ -202,7 +202,8 @@ func (c *contender) deviation() float64 {
 
 // margin is how far the mean may lie from the plan's true worth, by Student's t at 95%.
 func (c *contender) margin() float64 {
-	if len(c.returns) < 2 {
+	const least = 4
+	if len(c.returns) < least {
 		return math.Inf(1)
 	}
 	return distuv.StudentsT{Sigma: 1, Nu: float64(len(c.returns) - 1)}.Quantile(0.975) * c.deviation() / c.root()
@@ -230,14 +231,14 @@ func (r *race) next() *contender {
 	})
 }
 
-// winner returns the first plan, unless another has earned more by a standard error. It is nil if there is none.
+// winner returns the first plan, unless another has earned more by two standard errors. It is nil if there is none.
 func (r *race) winner() (best *contender) {
 	if r == nil || r.contenders == nil {
 		return nil
 	}
 	best = r.contenders[0]
 	for _, c := range lists.Keep(r.contenders[1:], func(c *contender) bool { return len(c.returns) > 1 }) {
-		if c.mean()-best.mean() > r.deviation()*math.Hypot(1/c.root(), 1/best.root()) {
+		if c.mean()-best.mean() > 2*r.deviation()*math.Hypot(1/c.root(), 1/best.root()) {
 			best = c
 		}
 	}
