@@ -5,6 +5,8 @@ import (
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/gist"
+	"github.com/piaget/piaget/internal/feature"
+	"github.com/piaget/piaget/internal/learn"
 	"github.com/piaget/piaget/internal/policysearch"
 	"github.com/piaget/piaget/world"
 )
@@ -20,7 +22,7 @@ func Control(spec world.Spec, earlier *piaget.Model, task piaget.Task, seed uint
 }
 
 func (c Config) newSearcher(spec world.Spec) (*Searcher, error) {
-	options := policysearch.Options{Goal: c.Task.Goal, Discount: c.Task.Discount, Limit: c.Limit, From: c.gist(), Seed: c.Learning.Seed}
+	options := policysearch.Options{Goal: c.Task.Goal, Discount: c.Task.Discount, Limit: c.Limit, From: c.gist(), Solver: c.solver(), Seed: c.Learning.Seed}
 	if !c.continues() { // the steps of another world would mislead it
 		return policysearch.New(spec, options)
 	}
@@ -35,6 +37,14 @@ func (c Config) newSearcher(spec world.Spec) (*Searcher, error) {
 		searcher.Remember(step)
 	}
 	return searcher, nil
+}
+
+// solver returns the search for hidden elements, or nil if none are allowed.
+func (c Config) solver() feature.Solver {
+	if c.Learning.MaxHidden < 0 {
+		return nil
+	}
+	return learn.Solve
 }
 
 // newGistPolicy returns the policy that acts on a gist, for [Play].

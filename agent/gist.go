@@ -39,6 +39,7 @@ func newJean(w world.World, c Config) (_ Agent, err error) {
 	if err != nil {
 		return nil, err
 	}
+	j.learner.Consult(c.solver())
 	return j, nil
 }
 

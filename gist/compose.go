@@ -26,7 +26,7 @@ type Policy struct {
 	// Action is what a leaf does. For an effector that takes a number it is empty, and Feedback has the law in that place.
 	Action   []string
 	Feedback []*Feedback
-	// Recalled, at the root, are the features of earlier readings that sums may name beside the sensors.
+	// Recalled, at the root, are the earlier readings and hidden elements that sums may name beside the sensors.
 	Recalled []Recall
 }
 

@@ -21,6 +21,8 @@ type Description struct {
 	Imagined bool `json:"imagined,omitempty"`
 	// Evidence says what it rests on, if it was made with no trial of its own.
 	Evidence *Evidence `json:"evidence,omitempty"`
+	// Contact says what is known of the states that lie beyond that model.
+	Contact *Contact `json:"contact,omitempty"`
 	// LeftToGain is set once the learner has settled. With 95% confidence, giving states other controllers
 	// would gain no more than this share of a trial's worth.
 	LeftToGain *float64 `json:"left_to_gain,omitempty"`
@@ -54,12 +56,15 @@ type Bound struct {
 	Relation string  `json:"relation"`
 	Number   float64 `json:"number,omitempty"`
 	Symbol   string  `json:"symbol,omitempty"`
+	// Hidden says that the sensor is a hidden element, whose symbols are statements.
+	Hidden bool `json:"hidden,omitempty"`
 }
 
 // Describe returns the gist as plain data.
 func (g *Gist) Describe() Description {
 	d := Description{Goal: g.k.Goal, Trials: g.k.Trials, Imagined: g.k.Composed && g.k.Horizon > 0, Dynamics: cloneMaps(g.k.Dynamics)}
 	d.Evidence = g.k.Evidence.clone()
+	d.Contact = g.k.Contact.clone()
 	if g.k.LeftToGain != nil {
 		d.LeftToGain = new(*g.k.LeftToGain)
 	}
@@ -70,7 +75,9 @@ func (g *Gist) Describe() Description {
 			Starts: r.Leaf.Schema.Starts, Arcs: append([]Arc{}, r.Leaf.Schema.Arcs...), Maps: cloneMaps(r.Leaf.Schema.Maps),
 		}
 		for _, b := range tightest(bounds) {
-			state.Bounds = append(state.Bounds, g.k.bound(b))
+			bound, recall := g.k.bound(b), g.k.Sensors[b.Feature].Recall
+			bound.Hidden = recall != nil && recall.Machine != nil
+			state.Bounds = append(state.Bounds, bound)
 		}
 		d.States = append(d.States, state)
 		if c.Step != nil {
@@ -120,6 +127,10 @@ func (s State) When() string {
 			subject += " is"
 		}
 		switch {
+		case b.Hidden && b.Relation == "=":
+			words = append(words, b.Symbol)
+		case b.Hidden:
+			words = append(words, "not ("+b.Symbol+")")
 		case b.Relation == "<" && i > 0 && s.Bounds[i-1].Sensor == b.Sensor:
 			words[len(words)-1] = fmt.Sprintf("%s %s to %s", subject, spell(s.Bounds[i-1].Number), spell(b.Number))
 		case b.Relation == "<":
@@ -173,7 +184,13 @@ func (d Description) String() string {
 		for _, a := range s.Arcs {
 			leads = append(leads, fmt.Sprintf("%s (%s)", a.Target(), a))
 		}
-		if leads == nil {
+		switch {
+		case leads != nil:
+		case d.Contact.follows(s):
+			leads = []string{"held after a contact"}
+		case d.Imagined:
+			leads = []string{"not foreseen to occur"}
+		default:
 			leads = []string{"not yet known"}
 		}
 		fmt.Fprintf(table, "  %d.\t%s:\t%s\t-> %s\n", i+1, s.When(), s.Controller, strings.Join(leads, " or "))
@@ -181,6 +198,9 @@ func (d Description) String() string {
 	table.Flush()
 	if d.Imagined {
 		text.WriteString("The shares and times are those that the learned dynamics foresee.\n")
+	}
+	if d.Contact != nil {
+		text.WriteString(d.Contact.String())
 	}
 	if d.Evidence != nil {
 		text.WriteString(d.Evidence.String())

@@ -43,6 +43,7 @@ type learner struct {
 	echoes  *echoDetector
 	changes *changeDetector
 	rival   *conjecture // or nil
+	solver  Solver      // or nil
 	// changed and retreated are the trials at which a change was last made, and taken back.
 	changed, retreated int
 	audit              audit
@@ -98,6 +99,7 @@ func (l *learner) trial(ctx context.Context, w world.World) (Result, error) {
 	rng := stream(l.seed, choiceStream, l.Trials)
 	var (
 		sensors []string
+		action  []string // the last
 		explore explorer
 		learn   func(*trial)
 		watch   watch
@@ -106,7 +108,7 @@ func (l *learner) trial(ctx context.Context, w world.World) (Result, error) {
 	recalled, _ := l.recalled()
 	see := func(o world.Outcome) {
 		sensors = o.Sensors
-		showSteps(l.steps, sensors)
+		showSteps(l.steps, sensors, action)
 		if t.features != nil && l.Goal != "" {
 			t.rewards = append(t.rewards, -1)
 		} else if t.features != nil {
@@ -116,7 +118,7 @@ func (l *learner) trial(ctx context.Context, w world.World) (Result, error) {
 			t.features = append(t.features, l.Sensors[i].learn(value))
 		}
 		t.features = append(t.features, make([]float64, t.width-len(sensors))...)
-		t.recall(t.ticks(), recalled, len(sensors))
+		t.recall(t.ticks(), recalled, action, len(sensors))
 	}
 	act := func() []string {
 		tick := t.ticks()
@@ -129,9 +131,11 @@ func (l *learner) trial(ctx context.Context, w world.World) (Result, error) {
 		t.controllers = append(t.controllers, uint16(chosen.controller))
 		copy(row[len(l.Sensors):], chosen.parameters)
 		if step := l.steps[chosen.controller]; step != nil {
-			return step.choose(sensors).Action
+			action = step.choose(sensors).Action
+		} else {
+			action = l.Controllers[chosen.controller].action(chosen.parameters)
 		}
-		return l.Controllers[chosen.controller].action(chosen.parameters)
+		return action
 	}
 	result, end, err := l.task.play(ctx, w, stream(l.seed, trainStream, l.Trials).Uint64(), see, act)
 	if err != nil {

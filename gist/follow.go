@@ -49,6 +49,7 @@ type Follower struct {
 	steps    []*Follower // by controller
 	// row holds the features of this tick, and before those of the last.
 	row, before []float64
+	action      []string // the last that it chose
 	tick        int
 	watch       watch
 }
@@ -100,7 +101,7 @@ func (k *knowledge) connect(spec world.Spec) (steps []*Follower, err error) {
 // Reset readies the follower for a new trial.
 func (f *Follower) Reset() {
 	f.tick, f.watch = 0, watch{}
-	f.before = nil
+	f.before, f.action = nil, nil
 	resetSteps(f.steps)
 }
 
@@ -112,7 +113,8 @@ func resetSteps(steps []*Follower) {
 	}
 }
 
-// Decide takes the sensors' values after a reset or an action, in the world's order.
+// Decide takes the sensors' values after a reset or an action, in the world's order. The action is taken
+// to be that of the last decision.
 func (f *Follower) Decide(sensors []string) (Decision, error) {
 	if err := checkReading(sensors, f.spec); err != nil {
 		return Decision{}, err
@@ -121,31 +123,33 @@ func (f *Follower) Decide(sensors []string) (Decision, error) {
 }
 
 func (f *Follower) decide(sensors []string) Decision {
-	f.see(sensors)
-	return f.choose(sensors)
+	f.see(sensors, f.action)
+	d := f.choose(sensors)
+	f.action = slices.Clone(d.Action)
+	return d
 }
 
-// see works out the features of a tick.
-func (f *Follower) see(sensors []string) {
+// see works out the features of a tick, which an action led to.
+func (f *Follower) see(sensors, action []string) {
 	for i, column := range f.columns {
 		f.row[i] = math.NaN()
 		if column >= 0 {
 			f.row[i] = f.k.Sensors[i].read(sensors[column])
 		}
 	}
-	f.recalled.Fill(f.row, f.before, len(f.columns))
+	f.recalled.Fill(f.row, f.before, action, len(f.columns))
 	for i := len(f.columns) + len(f.recalled); i < len(f.k.Sensors); i++ {
 		f.row[i] = f.k.total(f.k.Sensors[i].Sum, f.row)
 	}
 	f.before = append(f.before[:0], f.row...)
-	showSteps(f.steps, sensors)
+	showSteps(f.steps, sensors, action)
 }
 
 // showSteps shows a tick to all steps, since one that does not run now may recall it later.
-func showSteps(steps []*Follower, sensors []string) {
+func showSteps(steps []*Follower, sensors, action []string) {
 	for _, step := range steps {
 		if step != nil {
-			step.see(sensors)
+			step.see(sensors, action)
 		}
 	}
 }

@@ -33,6 +33,8 @@ type knowledge struct {
 	PlannedOn *equation.System `json:"planned_on,omitempty"`
 	// Evidence says what they rest on, if they were found with no trial of their own.
 	Evidence *Evidence `json:"evidence,omitempty"`
+	// Contact is where those dynamics stop, if they do.
+	Contact *Contact `json:"contact,omitempty"`
 	// Cost is what a tick costs where the task is to reach a goal soon, and otherwise 0.
 	Cost float64 `json:"cost,omitempty"`
 

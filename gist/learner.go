@@ -38,6 +38,10 @@ func NewLearner(spec world.Spec, options Options) (*Learner, error) {
 	return newLearner(k, spec, options.Seed)
 }
 
+// Consult lets the learner split states on a solver's hidden elements, unless it follows the paper. It asks for them
+// only while its sensors leave much unexplained of how trials end.
+func (l *Learner) Consult(solver Solver) { l.inner.solver = solver }
+
 // Trial runs one training trial and learns from it. If ctx is done or the world fails, it returns
 // the error, and the learner is as it was before the trial.
 func (l *Learner) Trial(ctx context.Context, w world.World) (Result, error) {

@@ -1,6 +1,6 @@
 package gist
 
-// A gist's memory: features of a trial's earlier readings, which its regions test as they do any sensor.
+// A gist's memory: earlier readings and hidden elements, which its regions test as they do any sensor.
 // They stand after the world's sensors, and before any sums.
 
 import (
@@ -11,7 +11,11 @@ import (
 )
 
 // A Recall is a feature of a trial's earlier readings, such as a sensor's change or the latest sign that it showed.
+// Or it is a hidden element, such as a count of events.
 type Recall = feature.Recall
+
+// A Solver finds hidden elements that bear on how some trials ended. The gist agent has one.
+type Solver = feature.Solver
 
 // shown returns the sensors that are the world's own.
 func (k *knowledge) shown() []sensor {
@@ -24,19 +28,32 @@ func (k *knowledge) shown() []sensor {
 
 // source returns the sensor whose values a feature takes.
 func (k *knowledge) source(f int) *sensor {
-	if r := k.Sensors[f].Recall; r != nil {
+	if r := k.Sensors[f].Recall; r != nil && r.Machine == nil {
 		f = k.sensor(r.Sensor)
 	}
 	return &k.Sensors[f]
 }
 
+// world returns what recalled features can read.
+func (k *knowledge) world(read func(*sensor, string) float64) feature.World {
+	w := feature.World{Sensors: sensorNames(k.shown()), Read: func(f int, text string) float64 { return read(&k.Sensors[f], text) }}
+	for _, e := range k.Effectors {
+		w.Effectors = append(w.Effectors, e.Name)
+	}
+	return w
+}
+
+func (k *knowledge) isNumber(g feature.Past) bool {
+	return g.Values() == nil && k.Sensors[g.Column].Number
+}
+
 // recall adds a feature as a sensor, and reports whether it is new and the world's sensors give it.
 func (k *knowledge) recall(r Recall) bool {
-	g, ok := r.Feature(sensorNames(k.shown()), func(f int, text string) float64 { return k.Sensors[f].learn(text) })
+	g, ok := r.In(k.world((*sensor).learn))
 	if !ok || k.sensor(r.Name) >= 0 {
 		return false
 	}
-	k.Sensors = append(k.Sensors, sensor{Name: r.Name, Number: k.Sensors[g.Column].Number, Recall: &r})
+	k.Sensors = append(k.Sensors, sensor{Name: r.Name, Number: k.isNumber(g), Symbols: slices.Clone(g.Values()), Recall: &r})
 	return true
 }
 
@@ -53,8 +70,8 @@ func (k *knowledge) recalls() (all []Recall) {
 func (k *knowledge) recalled() (all feature.Recalled, sound bool) {
 	shown := k.shown()
 	for i, r := range k.recalls() {
-		g, ok := r.Feature(sensorNames(shown), func(f int, text string) float64 { return shown[f].read(text) })
-		if s := k.Sensors[len(shown)+i]; !ok || s.Recall == nil || s.Sum != nil || s.Number != shown[g.Column].Number {
+		g, ok := r.In(k.world((*sensor).read))
+		if s := k.Sensors[len(shown)+i]; !ok || s.Recall == nil || s.Sum != nil || s.Number != k.isNumber(g) {
 			return nil, false
 		}
 		all = append(all, g)
@@ -72,11 +89,11 @@ func (k *knowledge) Spell(f int, x float64) string {
 	return numeric.Spell(x)
 }
 
-// recall works out the recalled features at a tick, from so many sensors.
-func (t *trial) recall(tick int, recalled feature.Recalled, sensors int) {
+// recall works out the recalled features at a tick, from so many sensors and the action that led to it.
+func (t *trial) recall(tick int, recalled feature.Recalled, action []string, sensors int) {
 	var before []float64
 	if tick > 0 {
 		before = t.row(tick - 1)
 	}
-	recalled.Fill(t.row(tick), before, sensors)
+	recalled.Fill(t.row(tick), before, action, sensors)
 }

@@ -1,7 +1,6 @@
 package gist
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -66,7 +65,9 @@ func (k *knowledge) reads(features ...int) (read []int) {
 		case s.Sum != nil:
 			read = append(read, k.reads(k.terms(s.Sum)...)...)
 		case s.Recall != nil:
-			read = append(read, k.sensor(s.Recall.Sensor), k.sensor(cmp.Or(s.Recall.Other, s.Recall.Sensor)))
+			for _, name := range s.Recall.Sensors() {
+				read = append(read, k.sensor(name))
+			}
 		default:
 			read = append(read, f)
 		}

@@ -1,11 +1,14 @@
 package feature
 
-// What a plan may read of a trial's earlier rows. Each such feature follows from the row in hand, the row before
-// and its own last value, so a rollout pays next to nothing for it.
+// What a plan may read of a trial's earlier rows. Each such feature follows from the row in hand, the row before,
+// the action between them and its own last value, so a rollout pays next to nothing for it.
 
 import (
+	"cmp"
+	"reflect"
 	"slices"
 
+	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/phrase"
 )
 
@@ -41,12 +44,34 @@ var (
 	}
 )
 
-// Recalled are features that stand in a row after the columns that they read.
-type Recalled []Feature
+// A Past is something of a trial's earlier rows: a feature of one column, or else a hidden element.
+type Past struct {
+	Feature
+	element *element // or nil
+}
 
-// Fill works them out in a row, from its so many columns and the row before, which is nil at the start of a trial.
-// A change is 0 there, as if the trial began at rest.
-func (r Recalled) Fill(row, before []float64, columns int) {
+// Values returns those of a hidden element. It is nil for a feature, which takes those of its column.
+func (g Past) Values() []string {
+	if g.element == nil {
+		return nil
+	}
+	return g.element.Values
+}
+
+// Words says what it recalls.
+func (g Past) Words(names Names) string {
+	if g.element != nil {
+		return g.element.name
+	}
+	return g.Feature.Words(names)
+}
+
+// Recalled are features that stand in a row after the columns that they read.
+type Recalled []Past
+
+// Fill works them out in a row, from its so many columns, the row before and the action since. Those two are nil at
+// the start of a trial. A change is 0 there, as if the trial began at rest.
+func (r Recalled) Fill(row, before []float64, action []string, columns int) {
 	for i := range r {
 		g := &r[i]
 		held, previous := missing, missing
@@ -54,6 +79,8 @@ func (r Recalled) Fill(row, before []float64, columns int) {
 			held, previous = before[columns+i], before[g.Column]
 		}
 		switch {
+		case g.element != nil:
+			row[columns+i] = g.element.step(held, row, action)
 		case g.Kind == Change && before == nil:
 			row[columns+i] = 0
 		case g.Kind == Change:
@@ -61,17 +88,17 @@ func (r Recalled) Fill(row, before []float64, columns int) {
 		case g.Kind == Value:
 			row[columns+i] = previous
 		default:
-			row[columns+i] = kinds[g.Kind].hold(*g, held, row[g.Column], row[g.Other], before == nil)
+			row[columns+i] = kinds[g.Kind].hold(g.Feature, held, row[g.Column], row[g.Other], before == nil)
 		}
 	}
 }
 
 // Recallable returns the features that may tell what the present row of some trials does not, the plainest first.
 // Symbols says which of their columns hold those.
-func Recallable(trials [][][]float64, symbols []bool) Recalled {
+func Recallable(trials [][][]float64, symbols []bool) (all Recalled) {
 	const mostPaired = 16
 	rows := slices.Concat(trials...)
-	var changes, own, plain, paired Recalled
+	var changes, own, plain, paired []Feature
 	for c, symbol := range symbols {
 		blank, share := commonest(rows, c)
 		if share == 1 {
@@ -93,7 +120,28 @@ func Recallable(trials [][][]float64, symbols []bool) Recalled {
 			}
 		}
 	}
-	return slices.Concat(changes, own, plain, paired)
+	for _, g := range slices.Concat(changes, own, plain, paired) {
+		all = append(all, Past{Feature: g})
+	}
+	return all
+}
+
+// NewElements returns those of some hidden elements that a world can drive, and that are not recalled yet.
+// Each gets a name of its own.
+func (r Recalled) NewElements(offered []Recall, w World) (fresh Recalled) {
+	for _, o := range offered {
+		held := lists.Keep(slices.Concat(r, fresh), func(g Past) bool { return g.element != nil })
+		if o.Machine == nil || slices.ContainsFunc(held, func(g Past) bool { return reflect.DeepEqual(g.element.Machine, o.Machine) }) {
+			continue
+		}
+		for slices.Contains(w.Sensors, o.Name) || slices.ContainsFunc(held, func(g Past) bool { return g.element.name == o.Name }) {
+			o.Name += "'"
+		}
+		if g, ok := o.In(w); ok {
+			fresh = append(fresh, g)
+		}
+	}
+	return fresh
 }
 
 // commonest returns the value that a column has most often, which may be the missing one, and its share of the rows.
@@ -121,14 +169,39 @@ type Recall struct {
 	Name string `json:"name"`
 	// Kind is a Change, the Latest or the Initial value of the Sensor, or its Value at the row before.
 	Kind   Kind   `json:"kind,omitempty"`
-	Sensor string `json:"sensor"`
+	Sensor string `json:"sensor,omitempty"`
 	// A latest value passes over the rows in which sensor Other is Blank, or either is missing.
 	Other string `json:"other,omitempty"`
 	Blank string `json:"blank,omitempty"`
+	// Machine, if not nil, stands for all but the name: the feature is a hidden element.
+	Machine *Machine `json:"machine,omitempty"`
 }
 
-// Recall names one of the [Recallable] features.
-func (g Feature) Recall(names Names) Recall {
+// Sensors returns the names of those that it reads.
+func (r Recall) Sensors() (names []string) {
+	if r.Machine == nil {
+		return []string{r.Sensor, cmp.Or(r.Other, r.Sensor)}
+	}
+	for _, d := range r.Machine.Drivers {
+		if !d.Effector {
+			names = append(names, d.Name)
+		}
+	}
+	return names
+}
+
+// A World is what a recall can read: the sensors, which are a row's columns, and the effectors.
+type World struct {
+	Sensors, Effectors []string
+	// Read gives a sensor's value as a row holds it.
+	Read func(sensor int, text string) float64
+}
+
+// Recall names it.
+func (g Past) Recall(names Names) Recall {
+	if g.element != nil {
+		return Recall{Name: g.element.name, Machine: g.element.Machine}
+	}
 	r := Recall{Name: g.Words(names), Kind: g.Kind, Sensor: names.ColumnName(g.Column)}
 	if g.Kind == Latest {
 		r.Other = names.ColumnName(g.Other)
@@ -139,19 +212,22 @@ func (g Feature) Recall(names Names) Recall {
 	return r
 }
 
-// Feature is the reverse of [Feature.Recall], given some columns' names and how to read their values.
-// It reports whether the feature can be recalled from those columns.
-func (r Recall) Feature(columns []string, read func(column int, text string) float64) (g Feature, ok bool) {
-	g = Feature{Kind: r.Kind, Column: slices.Index(columns, r.Sensor)}
+// In is the reverse of [Past.Recall]. It reports whether the feature can be recalled in a world.
+func (r Recall) In(w World) (g Past, ok bool) {
+	if r.Machine != nil {
+		g.element = newElement(r.Name, r.Machine, w)
+		return g, g.element != nil
+	}
+	g.Feature = Feature{Kind: r.Kind, Column: slices.Index(w.Sensors, r.Sensor)}
 	switch r.Kind {
 	case Value:
 		g.Lag = 1
 	case Latest:
-		g.Other = slices.Index(columns, r.Other)
+		g.Other = slices.Index(w.Sensors, r.Other)
 		if g.Other < 0 {
 			return g, false
 		}
-		g.Is = read(g.Other, r.Blank)
+		g.Is = w.Read(g.Other, r.Blank)
 	case Change, Initial:
 	default:
 		return g, false

@@ -177,3 +177,6 @@ func (a *actionSpace) scales() []scale {
 	}
 	return append(traces, parts...)
 }
+
+// listed returns an action's value for each effector that has a list of them.
+func (a *actionSpace) listed(x action) []string { return a.choices[int(x[0])] }

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/piaget/piaget/gist"
 	"github.com/piaget/piaget/internal/lists"
 	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/internal/regress"
@@ -160,6 +161,26 @@ func (x stateSpace) bestHold(optimism float64) (best int, worth float64) {
 		}
 	}
 	return best, worth
+}
+
+// afterContact sums up the episodes that held a choice after a contact. It is nil if there is no such thing.
+func (x stateSpace) afterContact(choice int) *gist.Contact {
+	if x.contact == nil {
+		return nil
+	}
+	c := &gist.Contact{}
+	for _, at := range x.contact {
+		c.Sensors = append(c.Sensors, x.name(at.sensor))
+	}
+	for _, e := range x.episodes {
+		if x.holdIn(e) == choice {
+			rest := episode{rewards: e.rewards[x.contact.first(e):]}
+			c.Trials++
+			c.Ended += numeric.Count(e.ended)
+			c.Reward += (rest.discountedReturn(1) - c.Reward) / float64(c.Trials)
+		}
+	}
+	return c
 }
 
 // holding returns a policy that holds a choice while in contact, and otherwise follows another.

@@ -103,7 +103,7 @@ func learnDynamics(x stateSpace, earlier *dynamics, rng *rand.Rand) *dynamics {
 	d.endings = d.learnEndings(lasts, nearMisses(others, moves, earlier.endings), rng)
 
 	if lacking := d.lacking(varied, lasts, others, rng); len(lacking) > 0 {
-		return cmp.Or(learnDynamics(x.with(lacking...), nil, rng), d)
+		return cmp.Or(learnDynamics(d.with(lacking...), nil, rng), d)
 	}
 	return d
 }

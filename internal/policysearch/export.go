@@ -71,7 +71,7 @@ func overflowed(e equation.Equation) bool {
 // columns describes the state's features, the traces and the action's parts, in the order of a move's row.
 func (d *dynamics) columns() (columns []equation.Column) {
 	for f, s := range d.features() {
-		c := equation.Column{Name: d.name(f), Sensor: true, Symbols: slices.Clone(d.symbols[d.source(f)]), Low: s.low, High: s.high, Wraps: s.wraps}
+		c := equation.Column{Name: d.name(f), Sensor: true, Symbols: slices.Clone(d.symbolsOf(f)), Low: s.low, High: s.high, Wraps: s.wraps}
 		if f < len(d.spec.Sensors) && numeric.Finite(d.processNoise[f]+d.measurementNoise[f]) {
 			c.ProcessNoise, c.MeasurementNoise = d.processNoise[f], d.measurementNoise[f]
 		}

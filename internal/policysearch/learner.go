@@ -16,6 +16,7 @@ import (
 
 	"github.com/piaget/piaget/experience"
 	"github.com/piaget/piaget/gist"
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/world"
 )
 
@@ -31,6 +32,8 @@ type Options struct {
 	// From, if not nil, is an earlier result of a learner, which the search starts from. It may be for
 	// another goal or world.
 	From *gist.Gist
+	// Solver, if not nil, finds hidden elements for what the dynamics cannot explain.
+	Solver feature.Solver
 	// Seed decides the exploration and the search.
 	Seed uint64
 }
@@ -64,6 +67,7 @@ func New(spec world.Spec, options Options) (*Learner, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot plan over learned dynamics: %w; use the gist agent", err)
 	}
+	m.solver = options.Solver
 	l := &Learner{options: options, effort: usualEffort, memory: m}
 	l.plannerState.space = stateSpace{memory: &l.memory}
 	if _, err := l.compose(l.plannerState.space.export(m.actions.rest(0))); err != nil { // before any step is spent
@@ -103,7 +107,7 @@ func (l *Learner) See(step experience.Step) (reset bool) {
 		l.beginTrial()
 	}
 	now := l.open.states[l.open.ticks()]
-	l.now = l.plannerState.space.next(l.now, now)
+	l.now = l.plannerState.space.next(l.now, l.open, l.open.ticks())
 	if l.trial.testsHold && l.plannerState.space.contact.madeIn(now) {
 		l.trial.until = min(l.trial.until, l.open.ticks()+holdTicks)
 	}
@@ -115,7 +119,7 @@ func (l *Learner) See(step experience.Step) (reset bool) {
 	case over: // the next trial starts from here
 		l.open = l.memory.begin(now, true)
 		l.beginTrial()
-		l.now = l.plannerState.space.next(nil, now)
+		l.now = l.plannerState.space.next(nil, l.open, 0)
 	default:
 		l.redirect()
 	}
@@ -157,7 +161,7 @@ func (l *Learner) Gist() (*gist.Gist, error) {
 	if err != nil || m.dynamics == nil {
 		return g, err
 	}
-	g = g.WithPlannedOn(m.dynamics.system())
+	g = g.WithPlannedOn(m.dynamics.system()).WithContact(m.space.afterContact(hold))
 	s := l.newSearch(m.dynamics, l.stream(judgeStream))
 	if s.evidence != nil {
 		g = g.WithEvidence(s.evidenceFor(best, s.scenarios(judgingScenarios, s.rng)))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/piaget/piaget/experience"
+	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/world"
 )
 
@@ -51,6 +52,7 @@ type memory struct {
 	actions  actionSpace
 	symbols  [][]string // by sensor
 	episodes []*episode
+	solver   feature.Solver // or nil
 	// steps and trials count all that there have been, forgotten or not.
 	steps, trials int
 	held          int // states
@@ -104,6 +106,12 @@ func (m *memory) value(f int, x float64) any {
 // ColumnName and Spell word features of the sensors.
 func (m *memory) ColumnName(f int) string       { return m.spec.Sensors[f].Name }
 func (m *memory) Spell(f int, x float64) string { return fmt.Sprint(m.value(f, x)) }
+
+// world returns what recalled features can read.
+func (m *memory) world() feature.World {
+	layout := m.spec.Layout()
+	return feature.World{Sensors: layout.Outputs[:len(m.spec.Sensors)], Effectors: layout.Inputs, Read: m.number}
+}
 
 // spell is the reverse of read.
 func (m *memory) spell(s state) []string {

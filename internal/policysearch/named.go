@@ -31,8 +31,8 @@ func (x stateSpace) exportNode(p *policy) *gist.Policy {
 		return named
 	}
 	named := &gist.Policy{Sum: x.exportSum(p.Test), Threshold: p.Test.threshold, Pass: x.exportNode(p.Yes), Fail: x.exportNode(p.No)}
-	if p.Test.symbol {
-		named.Symbol = x.Spell(x.source(p.Test.sum[0].feature), p.Test.threshold)
+	if symbols, i := x.symbolsOf(p.Test.sum[0].feature), int(p.Test.threshold); p.Test.symbol && i >= 0 && i < len(symbols) {
+		named.Symbol = symbols[i]
 	}
 	return named
 }
@@ -48,9 +48,8 @@ func (x stateSpace) exportSum(t *sumTest) (sum gist.Sum) {
 // sensors that the world lacks, and puts its first choice in the place of one that it does not have.
 func (m *memory) adopt(named *gist.Policy) (*policy, stateSpace) {
 	x := stateSpace{memory: m}
-	sensors := x.names()
 	for _, r := range named.Recalled {
-		if g, ok := r.Feature(sensors, m.number); ok {
+		if g, ok := r.In(m.world()); ok {
 			x = x.with(g)
 		}
 	}
@@ -64,12 +63,23 @@ func (x stateSpace) adoptNode(named *gist.Policy) *policy {
 	t := &sumTest{threshold: named.Threshold, symbol: named.Symbol != ""}
 	t.sum = x.adoptSum(named.Sum, t.symbol)
 	if t.sum != nil && t.symbol {
-		t.threshold = x.symbol(x.source(t.sum[0].feature), named.Symbol)
+		t.threshold = x.adoptSymbol(t.sum[0].feature, named.Symbol)
 	}
 	if t.sum == nil || math.IsNaN(t.threshold) {
 		return x.adoptNode(named.Fail)
 	}
 	return &policy{Test: t, Yes: x.adoptNode(named.Pass), No: x.adoptNode(named.Fail)}
+}
+
+// adoptSymbol returns NaN if a feature cannot take a symbol.
+func (x stateSpace) adoptSymbol(f int, symbol string) float64 {
+	values := x.elementValues(f)
+	if values == nil {
+		return x.symbol(x.source(f), symbol)
+	} else if i := slices.Index(values, symbol); i >= 0 {
+		return float64(i)
+	}
+	return math.NaN()
 }
 
 func (x stateSpace) adoptLeaf(named *gist.Policy) *policy {

@@ -51,10 +51,10 @@ func (l *Learner) trialsOf(p *policy, x stateSpace) (trials []*episode) {
 	const most = 32
 	wanted := make(action, x.actions.width())
 	for i, e := range slices.Backward(x.untilContact()) {
-		tick, now := 0, x.next(nil, e.states[0])
+		tick, now := 0, x.next(nil, e, 0)
 		for tick < e.ticks() && x.actions.same(x.actions.act(p, now, wanted), e.actions[tick]) && !l.goal.metBy(now) {
 			tick++
-			now = x.next(now, e.states[tick])
+			now = x.next(now, e, tick)
 		}
 		if e.starts && x.episodes[i] != l.open && tick > 0 && (tick == e.ticks() || l.goal.metBy(e.states[tick])) {
 			trials = append(trials, &episode{e.states[:tick+1], e.actions[:tick], e.rewards[:tick], true, e.ended})

@@ -1,6 +1,6 @@
 package policysearch
 
-// Proposing features of earlier readings. One is taken if, in moves that were held out, it makes the dynamics err less
+// Proposing earlier readings and hidden elements. One is taken if, in moves that were held out, it makes the dynamics err less
 // than they do on the state alone. Bits on the moves of the fit would not do: the first reading of an episode
 // tells it from all others, and so explains whatever was odd in it.
 
@@ -25,6 +25,8 @@ const (
 	// mostScreened bounds the candidates, and the present factors, that are tried for one target. So the
 	// work is linear in the sensors, and among many a later search tries others.
 	mostScreened = 40
+	// mostAsked likewise bounds the sensors for which hidden elements are sought at a time.
+	mostAsked = 4
 )
 
 // A recallSearch holds the features that might be recalled, with their values by episode and tick.
@@ -33,6 +35,7 @@ type recallSearch struct {
 	candidates feature.Recalled
 	values     [][]state // in the space of the sensors and the candidates
 	rng        *rand.Rand
+	asks       bool // the solver about the target in hand
 }
 
 // lacking returns the features that the dynamics would do better with, judging by some of their moves.
@@ -43,6 +46,7 @@ func (d *dynamics) lacking(varied, lasts, others []*move, rng *rand.Rand) (found
 	}
 	seen := pick(varied[:min(len(varied), screenRows)], isSeen, rng)
 	for f, s := range d.sensors() {
+		r.asks = d.inquires && (f+d.steps)%len(d.sensors()) < mostAsked
 		if s.levels == nil {
 			free := lists.Keep(seen, func(v *move) bool { return !d.censored(v, f) })
 			change := r.newTarget(free, s.changeOf(f), d.givens(), &d.changes[f][0].Relation)
@@ -55,6 +59,7 @@ func (d *dynamics) lacking(varied, lasts, others []*move, rng *rand.Rand) (found
 			found = r.newTarget(seen, isAt(f, s.levels[i]), d.givens(), &d.changes[f][i].Relation).cue()
 		}
 	}
+	r.asks = d.inquires
 	few := func(moves []*move) []*move { return moves[:min(len(moves), screenRows)] }
 	if found == nil {
 		found = r.newTarget(few(others), rewardOf, d.scales, &d.reward.Relation).cue()
@@ -75,21 +80,27 @@ func newRecallSearch(d *dynamics, rng *rand.Rand) *recallSearch {
 		trials = append(trials, e.states)
 	}
 	taken := d.names()
-	isNew := func(g feature.Feature) bool { return !slices.Contains(taken, g.Words(d.memory)) }
+	isNew := func(g feature.Past) bool { return !slices.Contains(taken, g.Words(d.memory)) }
 	r := &recallSearch{dynamics: d, rng: rng}
 	r.candidates = lists.Keep(feature.Recallable(trials, d.areSymbols()[:len(d.spec.Sensors)]), isNew)
 	if len(r.candidates) == 0 || len(d.recalled) >= mostRecalled {
 		return nil
 	}
-	all, absent := stateSpace{memory: d.memory, recalled: r.candidates}, make([]bool, len(d.spec.Sensors))
-	for _, e := range d.untilContact() {
+	r.evaluate()
+	return r
+}
+
+// evaluate works out the candidates' values.
+func (r *recallSearch) evaluate() {
+	all, absent := stateSpace{memory: r.memory, recalled: r.candidates}, make([]bool, len(r.spec.Sensors))
+	r.values = nil
+	for _, e := range r.untilContact() {
 		states := all.statesOf(e)
 		for _, s := range states {
 			all.fill(s, absent)
 		}
 		r.values = append(r.values, states)
 	}
-	return r
 }
 
 // A target is something to be explained in some moves, whose sample ends with the candidates.
@@ -129,9 +140,9 @@ func (t *target) factors(candidate int) []regress.Factor {
 		}
 		return 0
 	})
-	s := t.sample
+	s, g := t.sample, t.candidates[candidate]
 	s.features = append(s.features, column)
-	s.scales = append(slices.Clip(s.scales), newScale(column, t.isSymbol(t.candidates[candidate].Column)))
+	s.scales = append(slices.Clip(s.scales), newScale(column, g.Values() != nil || t.isSymbol(g.Column)))
 	return s.simplest(len(s.scales) - 1)
 }
 
@@ -142,7 +153,7 @@ func (t *target) velocity(f int) feature.Recalled {
 	if t == nil {
 		return nil
 	}
-	candidate := slices.Index(t.candidates, feature.Feature{Kind: feature.Change, Column: f})
+	candidate := slices.Index(t.candidates, feature.Past{Feature: feature.Feature{Kind: feature.Change, Column: f}})
 	if candidate < 0 {
 		return nil
 	}
@@ -154,7 +165,7 @@ func (t *target) velocity(f int) feature.Recalled {
 	return feature.Recalled{t.candidates[candidate]}
 }
 
-// cue returns the earlier value that explains most of the target, if any explains enough. It may matter only
+// cue returns the earlier value or hidden element that explains most of the target, if any explains enough. It may matter only
 // together with an action, a sensor or a known term.
 func (t *target) cue() (best feature.Recalled) {
 	const block, most, clearly = shortestHorizon, 0.75, 0.9
@@ -175,13 +186,19 @@ func (t *target) cue() (best feature.Recalled) {
 		without[i] = min(without[i], math.Abs(left[i]))
 	}
 	least := most
-	var cues []int
+	if elements := t.elements(); elements != nil {
+		t.candidates = slices.Concat(t.candidates, elements)
+		t.evaluate()
+	}
+	var cues, elements []int
 	for candidate, g := range t.candidates {
-		if g.Kind != feature.Change {
+		if g.Values() != nil {
+			elements = append(elements, candidate)
+		} else if g.Kind != feature.Change {
 			cues = append(cues, candidate)
 		}
 	}
-	for _, candidate := range someOf(cues, mostScreened, t.rng) {
+	for _, candidate := range slices.Concat(someOf(cues, mostScreened, t.rng), elements) {
 		terms := t.promising(t.factors(candidate), contexts, columns, left)
 		if terms == nil {
 			continue

@@ -2,9 +2,11 @@ package policysearch
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/piaget/piaget/gist"
+	rules "github.com/piaget/piaget/internal/learn"
 	"github.com/piaget/piaget/world"
 )
 
@@ -40,6 +42,19 @@ func TestTakesTheWayThatALampShowsOrShowed(t *testing.T) {
 		if g := must(l.Gist()); test(t, w, g).Reward != 5 {
 			t.Errorf("%+v\n%s", test(t, w, g), g)
 		}
+	}
+}
+
+func TestFollowsAToggleThatReversesTheControls(t *testing.T) {
+	slow(t)
+	w := &rover{}
+	l := hasty(w.Spec(), Options{Solver: rules.Solve})
+	l.effort *= 20
+	drive(w, 800, l.Act, l.See)
+	g := must(l.Gist())
+	// Driving straight to 0 and staying there costs about 4.
+	if score := test(t, w, g); score.Reward < -6 || !strings.Contains(g.String(), "sound=click came an") || l.Score(g).Trials == 0 {
+		t.Errorf("%+v\n%s", score, g)
 	}
 }
 

@@ -19,6 +19,8 @@ const (
 	muchGain = 0.05
 	// For so many steps it explores rather than try a plan that always does the same.
 	restlessSteps = 4000
+	// Hidden elements are sought from this step on, whenever the steps have grown by half.
+	firstInquiry = 256
 	// mostPlans is the number that are kept in the running.
 	mostPlans = 5
 )
@@ -37,6 +39,8 @@ type plannerState struct {
 	plans    []plan
 	// steps is the memory's count at the time.
 	steps int
+	// asked is that count when the solver was last asked.
+	asked int
 	// stake is the scale of what there is to gain.
 	stake float64
 	// flat says that no policy was simulated to do better than one that always does the same.
@@ -94,7 +98,11 @@ func (l *Learner) replan(offline bool) plannerState {
 
 // replanOnce learns the dynamics anew, and searches them for a better plan.
 func (l *Learner) replanOnce(old plannerState, offline bool, rng *rand.Rand) plannerState {
-	m := plannerState{space: old.space, plans: slices.Clone(old.plans), steps: l.memory.steps, flat: true}
+	m := plannerState{space: old.space, plans: slices.Clone(old.plans), steps: l.memory.steps, asked: old.asked, flat: true}
+	m.space.inquires = l.memory.solver != nil && m.steps >= max(firstInquiry, old.asked*3/2)
+	if m.space.inquires {
+		m.asked = m.steps
+	}
 	if l.goal == nil { // which may lie beyond a contact
 		m.space.contact = findContact(m.space, rng)
 	}

@@ -39,7 +39,7 @@ type simulator struct {
 	work, stepWork int
 
 	// blanks are the values that recalled features pass over. A relation does not give them exactly.
-	blanks []feature.Feature
+	blanks feature.Recalled
 
 	// The present trial: how things are, how the sensors show them and showed them before, and its last move.
 	actual, seen, before state
@@ -83,7 +83,7 @@ func newSimulator(d *dynamics, goal *goal, discount float64, horizon int, rng *r
 		sim.low = append(sim.low, low)
 		sim.high = append(sim.high, high)
 	}
-	sim.blanks = lists.Keep(d.recalled, func(g feature.Feature) bool { return g.Kind == feature.Latest && d.scales[g.Other].levels == nil })
+	sim.blanks = lists.Keep(d.recalled, func(g feature.Past) bool { return g.Kind == feature.Latest && d.scales[g.Other].levels == nil })
 	for i := range sim.normal {
 		sim.normal[i] = rng.NormFloat64()
 	}
@@ -107,7 +107,7 @@ func (sim *simulator) begin(s scenario) {
 			sim.seen[f] = math.NaN()
 		}
 	}
-	sim.recall(nil)
+	sim.recall(nil, nil)
 	clear(sim.row)
 	if sim.progress != nil {
 		sim.arrive()
@@ -117,7 +117,7 @@ func (sim *simulator) begin(s scenario) {
 }
 
 // recall works out the recalled features from what is seen, as a gist will.
-func (sim *simulator) recall(before state) {
+func (sim *simulator) recall(before state, taken []string) {
 	const near = 0.01 // of a sensor's width
 	for _, g := range sim.blanks {
 		if math.Abs(sim.seen[g.Other]-g.Is) < near*sim.scales[g.Other].width() {
@@ -125,7 +125,7 @@ func (sim *simulator) recall(before state) {
 		}
 	}
 	n := len(sim.spec.Sensors)
-	sim.recalled.Fill(sim.seen, before, n)
+	sim.recalled.Fill(sim.seen, before, taken, n)
 	for f := n; f < len(sim.seen); f++ {
 		sim.actual[f] = sim.filled(f, sim.seen[f])
 	}
@@ -172,7 +172,7 @@ func (sim *simulator) step(taken action) (ends float64) {
 		c.project(sim.seen)
 	}
 	if len(sim.recalled) > 0 {
-		sim.recall(sim.before)
+		sim.recall(sim.before, sim.actions.listed(taken))
 	}
 	sim.arrive()
 	if sim.traced {

@@ -16,16 +16,26 @@ type stateSpace struct {
 	*memory
 	recalled feature.Recalled
 	contact  contact // or nil
+	// inquires says that it is time to ask the solver for hidden elements.
+	inquires bool
 }
 
-func (x stateSpace) with(more ...feature.Feature) stateSpace {
+func (x stateSpace) with(more ...feature.Past) stateSpace {
 	x.recalled = slices.Concat(x.recalled, more)
 	return x
 }
 
 func (x stateSpace) width() int { return len(x.spec.Sensors) + len(x.recalled) }
 
-// source returns the sensor whose values a feature takes.
+// elementValues returns the values of a feature that is a hidden element, and otherwise nil.
+func (x stateSpace) elementValues(f int) []string {
+	if f < len(x.spec.Sensors) {
+		return nil
+	}
+	return x.recalled[f-len(x.spec.Sensors)].Values()
+}
+
+// source returns the sensor whose values any other feature takes.
 func (x stateSpace) source(f int) int {
 	if f < len(x.spec.Sensors) {
 		return f
@@ -33,7 +43,17 @@ func (x stateSpace) source(f int) int {
 	return x.recalled[f-len(x.spec.Sensors)].Column
 }
 
-func (x stateSpace) isSymbol(f int) bool { return !x.spec.Sensors[x.source(f)].Number }
+func (x stateSpace) isSymbol(f int) bool {
+	return x.elementValues(f) != nil || !x.spec.Sensors[x.source(f)].Number
+}
+
+// symbolsOf returns those of a feature so far.
+func (x stateSpace) symbolsOf(f int) []string {
+	if values := x.elementValues(f); values != nil {
+		return values
+	}
+	return x.symbols[x.source(f)]
+}
 
 func (x stateSpace) name(f int) string {
 	if f < len(x.spec.Sensors) {
@@ -50,14 +70,19 @@ func (x stateSpace) names() []string {
 	return names
 }
 
-// next returns the state in which the sensors show some values, after one that is nil at the start of a trial.
-func (x stateSpace) next(before, sensors state) state {
+// next returns the state at a tick of an episode, after one that is nil at the first.
+func (x stateSpace) next(before state, e *episode, tick int) state {
+	sensors := e.states[tick]
 	if len(x.recalled) == 0 {
 		return sensors
 	}
 	s := make(state, x.width())
 	copy(s, sensors)
-	x.recalled.Fill(s, before, len(sensors))
+	var taken []string
+	if tick > 0 {
+		taken = x.actions.listed(e.actions[tick-1])
+	}
+	x.recalled.Fill(s, before, taken, len(sensors))
 	return s
 }
 
@@ -65,8 +90,8 @@ func (x stateSpace) next(before, sensors state) state {
 func (x stateSpace) statesOf(e *episode) []state {
 	states := make([]state, len(e.states))
 	var s state
-	for t, sensors := range e.states {
-		s = x.next(s, sensors)
+	for t := range states {
+		s = x.next(s, e, t)
 		states[t] = s
 	}
 	return states

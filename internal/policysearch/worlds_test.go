@@ -188,6 +188,39 @@ func (f *fork) Step(action []string) (world.Outcome, error) {
 	return o, nil
 }
 
+// A rover is paid for staying near 0. Each click reverses its controls, and no sensor shows which way they are.
+type rover struct {
+	x, gear float64
+	ticks   int
+	rng     *rand.Rand
+}
+
+func (*rover) Spec() world.Spec {
+	return world.Spec{
+		Effectors: []world.Effector{{Name: world.Action, Values: []string{"left", "right"}}},
+		Sensors:   []world.Sensor{{Name: "x", Number: true}, {Name: "sound"}}, Reward: true, Terminates: true,
+	}
+}
+
+func (r *rover) Reset(seed uint64) (world.Outcome, error) {
+	*r = rover{gear: 1, rng: rand.New(rand.NewPCG(seed, 0))}
+	r.x = 4*r.rng.Float64() - 2
+	return world.Outcome{Sensors: []string{fmt.Sprint(r.x), "quiet"}}, nil
+}
+
+func (r *rover) Step(action []string) (world.Outcome, error) {
+	push, sound := 0.2, "quiet"
+	if action[0] == "left" {
+		push = -push
+	}
+	r.x += r.gear*push + 0.02*r.rng.NormFloat64()
+	if r.rng.IntN(5) == 0 {
+		r.gear, sound = -r.gear, "click"
+	}
+	r.ticks++
+	return world.Outcome{Sensors: []string{fmt.Sprint(r.x), sound}, Reward: -r.x * r.x, Truncated: r.ticks == 40}, nil
+}
+
 // probe is paid for coming lower and slower, and then for resting 20 ticks on the ground, where it rattles at random.
 // It breaks if it comes down fast.
 func probe() *plant {
