@@ -217,13 +217,17 @@ func (r *race) deviation() (widest float64) {
 	return widest
 }
 
-// next returns the plan to try. Each has a few trials first, and the first plan a few more.
+// next returns the plan to try. Each has a few trials first, and the first plan a few more. From then on
+// the one that would be handed out has at least every other.
 func (r *race) next() *contender {
 	const first, others, deviations = 4, 2, 2
 	for i, c := range r.contenders {
 		if c.inherited || len(c.returns) < others || i == 0 && len(c.returns) < first {
 			return c
 		}
+	}
+	if winner := r.winner(); r.trying != winner { // or a run of bad luck would stay on as what it earns
+		return winner
 	}
 	spread := deviations * r.deviation()
 	return slices.MaxFunc(r.contenders, func(a, b *contender) int {
