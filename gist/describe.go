@@ -129,6 +129,8 @@ func (s State) When() string {
 		switch {
 		case b.Hidden && b.Relation == "=":
 			words = append(words, b.Symbol)
+		case b.Hidden && strings.Count(b.Symbol, " is ") == 1 && !strings.Contains(b.Symbol, " and "):
+			words = append(words, strings.Replace(b.Symbol, " is ", " is not ", 1))
 		case b.Hidden:
 			words = append(words, "not ("+b.Symbol+")")
 		case b.Relation == "<" && i > 0 && s.Bounds[i-1].Sensor == b.Sensor:

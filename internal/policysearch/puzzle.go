@@ -3,7 +3,9 @@ package policysearch
 // Asking the search for hidden state about what the dynamics leave unexplained.
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -31,11 +33,20 @@ func (t *target) elements() feature.Recalled {
 	for i, e := range t.untilContact() {
 		trial := []feature.Tick{{Sensors: t.spell(e.states[0])}}
 		for tick, taken := range e.actions {
-			trial = append(trial, feature.Tick{Action: t.actions.listed(taken), Sensors: t.spell(e.states[tick+1]), Outcome: outcomes[[2]int{i, tick}]})
+			trial = append(trial, feature.Tick{Action: t.actions.coarse(taken), Sensors: t.spell(e.states[tick+1]), Outcome: outcomes[[2]int{i, tick}]})
 		}
 		if e.starts && !p.Add(trial) {
 			break
 		}
 	}
 	return t.recalled.NewElements(t.solver(p), w)
+}
+
+// coarse spells an action with each number as the half of its range, on which the sign of an error may depend.
+func (a *actionSpace) coarse(x action) []string {
+	values := slices.Clone(a.listed(x))
+	for i, e := range a.numbers {
+		values[e.place] = fmt.Sprint(x[1+i] > e.Low+e.width()/2)
+	}
+	return values
 }
