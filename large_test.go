@@ -98,3 +98,17 @@ func BenchmarkLargeMachines(b *testing.B) {
 		})
 	}
 }
+
+func TestATableCarriesOverToAMachineThatDiffersNearItsStart(t *testing.T) {
+	truth := must(mealy.Random(150, 4, 3, 2))
+	earlier := learn(t, simple, machine(truth).episodes(80_000, 1))
+	for state, action := range map[int]string{truth.Start: "a1", 17: "a0", 90: "a3"} {
+		changed := truth.States[state][action]
+		changed.Next = (changed.Next + 41) % len(truth.States)
+		truth.States[state][action] = changed
+	}
+	model := feed(t, must(earlier.Transfer(t.Context(), simple, piaget.Options{})), machine(truth).episodes(10_000, 2))
+	if n := wrong(model, machine(truth).episodes(10_000, 3)); n > 50 {
+		t.Errorf("%d of 10,000 are wrong, with elements of %s values", n, shape(model))
+	}
+}

@@ -11,6 +11,32 @@ import (
 
 // repaired returns the machine after the redirections that save bits, among those of its most suspect transitions.
 func (m *machine) repaired(ctx context.Context) *machine {
+	best := m.redirectedSuspects(ctx)
+	if m.circumstantial { // in rare circumstances, such as a new era, the machine is mostly guesswork
+		if plain := m.withoutCircumstances().redirectedSuspects(ctx); plain.bits < best.bits {
+			return plain
+		}
+	}
+	return best
+}
+
+// withoutCircumstances returns the machine in which each action does in a state what it most often did there.
+func (m *machine) withoutCircumstances() *machine {
+	busiest := make([]int, m.states*m.actions) // cells, by state and then action
+	for state, event := range m.transitions {
+		cell, most := state*m.events+event, &busiest[state*m.actions+int(m.action[event])]
+		if m.visits[cell] > m.visits[*most] {
+			*most = cell
+		}
+	}
+	plain := m.changed()
+	for state, event := range m.transitions {
+		plain.next[state*m.events+event] = m.next[busiest[state*m.actions+int(m.action[event])]]
+	}
+	return plain.evaluate().trim()
+}
+
+func (m *machine) redirectedSuspects(ctx context.Context) *machine {
 	const mostRounds = 8
 	for range mostRounds {
 		better, usual := m, m.usualEmissions()
