@@ -17,15 +17,12 @@ func (t *Theory) ReadsDerived() (places []int) {
 }
 
 // WithDerived returns the theory for other derived inputs, given the place that each had before, or -1 for a
-// new one. If one that it reads is gone, it starts anew.
+// new one. Where a tree reads one that is gone, its broadest branch stands in until it is grown again.
 func (t *Theory) WithDerived(places []int) *Theory {
 	if len(places) == 0 && t.Derived == 0 {
 		return t
 	}
 	frame := Frame{t.Logged() + len(places), len(t.Outputs), len(places)}
-	if slices.ContainsFunc(t.ReadsDerived(), func(place int) bool { return !slices.Contains(places, place) }) {
-		return NewTheory(frame).WithRecordOf(t)
-	}
 	gone := func(f int) bool { return f >= t.Logged() && f < t.Inputs && !slices.Contains(places, f-t.Logged()) }
 	renumber := func(f int) int {
 		switch {
@@ -41,11 +38,11 @@ func (t *Theory) WithDerived(places []int) *Theory {
 	moved.Outputs = slices.Clone(t.Outputs)
 	moved.Elements = slices.Clone(t.Elements)
 	for j, o := range t.Outputs {
-		moved.Outputs[j].Tree = o.Tree.Renumbered(renumber)
+		moved.Outputs[j].Tree = o.Tree.Without(gone).Renumbered(renumber)
 	}
 	for k := range moved.Elements {
 		e := &moved.Elements[k]
-		e.Update = e.Update.Renumbered(renumber)
+		e.Update = e.Update.Without(gone).Renumbered(renumber)
 		e.Drivers = slices.DeleteFunc(slices.Clone(e.Drivers), gone)
 		for i, f := range e.Drivers {
 			e.Drivers[i] = renumber(f)

@@ -199,6 +199,23 @@ func (s *Schema) Renumbered(number func(feature int) int) *Schema {
 	return &c
 }
 
+// Without returns a copy of the tree in which each differentiation by some features gives way to its broadest branch.
+func (s *Schema) Without(is func(feature int) bool) *Schema {
+	if s.IsDecider() {
+		return s
+	}
+	if is(s.Feature) {
+		return s.broadest[0].Schema.Without(is)
+	}
+	c := *s
+	c.Branches = slices.Clone(s.Branches)
+	for i, b := range s.Branches {
+		c.Branches[i].Schema = b.Schema.Without(is)
+	}
+	c.link()
+	return &c
+}
+
 // Link readies a decoded tree for use, and checks it: its features have the given numbers of values,
 // and so has what it predicts, whose scale may be nil.
 // A feature that the tree may not read has a negative number.
