@@ -90,7 +90,7 @@ func (l *learner) whatCameNext() [][]sample {
 		if a.from == 0 {
 			clear(given)
 		}
-		i, result := index(a), a.next
+		i, result := index(a), 0
 		switch cutShort := a.next == interrupted || a.next == timedOut; {
 		case cutShort && patience[i] != nil && a.to-a.from < patience[i][len(patience[i])/2]:
 			continue
@@ -100,8 +100,6 @@ func (l *learner) whatCameNext() [][]sample {
 			result = 1
 		case given[i] >= 2:
 			continue
-		default:
-			result = 0
 		}
 		given[i]++
 		samples[i] = append(samples[i][max(len(samples[i])-latest+1, 0):], sample{a.first(), result})

@@ -12,16 +12,50 @@ import (
 	"github.com/piaget/piaget/internal/explain"
 	"github.com/piaget/piaget/internal/feature"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/numeric"
 )
 
-// Solve is a [feature.Solver]. It reflects once on a log whose inputs are the actions and the sensors' symbols, and
-// whose one output is the outcome.
+// Solve is a [feature.Solver]. An outcome that compares an element with the action is hard to trace, so it first
+// tries the outcomes of one action alone, with only the sensors as drivers.
 func Solve(p feature.Puzzle) []feature.Recall {
-	const mostHidden = 4
 	drivers := driversOf(p)
+	sensors := lists.Keep(drivers, func(c int) bool { return c >= len(p.Effectors) })
+	if len(sensors) == len(drivers) {
+		return elementsOf(p, drivers)
+	}
+	return slices.Concat(elementsOf(ofCommonestAction(p), sensors), elementsOf(p, drivers))
+}
+
+// ofCommonestAction returns a puzzle with only the outcomes of the action that has most.
+func ofCommonestAction(p feature.Puzzle) feature.Puzzle {
+	var commonest []string
+	counts, most := map[string]int{}, 0
+	for _, t := range slices.Concat(p.Trials...) {
+		action := strings.Join(t.Action, ",")
+		counts[action] += numeric.Count(t.Outcome != "")
+		if counts[action] > most {
+			commonest, most = t.Action, counts[action]
+		}
+	}
+	fewer := feature.Puzzle{Sensors: p.Sensors, Effectors: p.Effectors}
+	for _, trial := range p.Trials {
+		trial = slices.Clone(trial)
+		for i, t := range trial {
+			if !slices.Equal(t.Action, commonest) {
+				trial[i].Outcome = ""
+			}
+		}
+		fewer.Add(trial)
+	}
+	return fewer
+}
+
+// elementsOf reflects once on a log whose inputs are some of a puzzle's cells, and whose one output is the outcome.
+func elementsOf(p feature.Puzzle, drivers []int) []feature.Recall {
+	const mostHidden = 4
 	names := lists.Pick(slices.Concat(p.Effectors, p.Sensors), drivers)
 	l, err := NewLearner(experience.Layout{Inputs: names, Outputs: []string{"outcome of " + strings.Join(names, " and ")}}, Options{MaxHidden: mostHidden})
-	if err != nil || drivers == nil {
+	if err != nil || len(drivers) == 0 || len(p.Trials) == 0 {
 		return nil
 	}
 	inputs := func(t feature.Tick) []string { return lists.Pick(cells(p, t), drivers) }

@@ -3,6 +3,7 @@ package policysearch
 import (
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 )
 
@@ -68,5 +69,26 @@ func TestARolloutKeepsToTheCircleOfAnAngle(t *testing.T) {
 	}
 	if x := sim.actual; math.Abs(math.Hypot(x[2], x[3])-1) > 1e-9 || math.Abs(x[0]-w.x[0]) > 0.05 || math.Abs(x[2]-w.x[2]) > 0.05 {
 		t.Errorf("foresaw %v, and it is %v", x, w.x)
+	}
+}
+
+func TestAPlanSaysWhatRealTrialsDidAfterAContact(t *testing.T) {
+	l := must(New(probe().Spec(), Options{}))
+	x := stateSpace{memory: &l.memory, contact: contact{{sensor: 2, usual: 0, other: 1}}}
+	const burn, coast = 0, 1
+	for i, choice := range []float64{coast, burn, coast} {
+		e := l.memory.begin(state{1, 0, 0}, true)
+		for range 2 * soon {
+			e.states = append(e.states, state{0, 0, 1})
+			e.actions = append(e.actions, action{choice})
+			e.rewards = append(e.rewards, float64(i))
+		}
+		e.ended = i == 0
+	}
+	plan := must(l.compose(x.export(x.holding(coast, x.actions.rest(burn))))).WithContact(x.afterContact(coast)).String()
+	for _, want := range []string{"coast  -> held after a contact", "2 real trials kept to the plan and earned 23 on average; the world ended 1."} {
+		if !strings.Contains(plan, want) {
+			t.Errorf("lacks %q:\n%s", want, plan)
+		}
 	}
 }

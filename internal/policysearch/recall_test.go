@@ -53,7 +53,7 @@ func TestFollowsAToggleThatReversesTheControls(t *testing.T) {
 	drive(w, 800, l.Act, l.See)
 	g := must(l.Gist())
 	// Driving straight to 0 and staying there costs about 4.
-	if score := test(t, w, g); score.Reward < -6 || !strings.Contains(g.String(), "sound=click came an") || l.Score(g).Trials == 0 {
+	if score := test(t, w, g); score.Reward < -6 || !strings.Contains(g.String(), "click came an") || l.Score(g).Trials == 0 {
 		t.Errorf("%+v\n%s", score, g)
 	}
 }
