@@ -226,6 +226,32 @@ func TestAPlanFromALogKeepsToItsEvidence(t *testing.T) {
 	}
 }
 
+func TestAPlanFromALogThatShowsNothingAfterItsEnds(t *testing.T) {
+	for _, step := range []float64{0, -1} {
+		w := &grid{rows: []string{"S..#....", ".#.#.##.", ".#...#..", ".####.#.", "......#G"}, step: step, limit: 100}
+		learner, err := piaget.NewLearner(w.Spec().Layout(), piaget.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		expert := &route{actions: strings.Fields("right right down down right right up up right right right down down down down")}
+		steps, err := agent.Walk(t.Context(), w, agent.Options{Episodes: 20, Policy: expert})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, s := range steps {
+			if s.Last {
+				clear(s.Outputs[:2])
+			}
+			if err := learner.Observe(t.Context(), s); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if score, policy := played(t, w, learner.Model(t.Context()), piaget.Task{}, 1); score.Actions != 15 {
+			t.Errorf("with steps that earn %v, got %+v by\n%s", step, score, policy)
+		}
+	}
+}
+
 func TestAFrozenPlanGoesRoundWhereARuleFails(t *testing.T) {
 	model := resultOf(t, &grid{rows: []string{"S..G", "...."}, step: -1}, agent.Config{}, agent.Options{Steps: 200}).Model
 	if score, policy := played(t, &grid{rows: []string{"S.#G", "...."}, step: -1}, model, piaget.Task{}, 2); score.Actions != 6 {

@@ -289,7 +289,9 @@ func (c *candidate) jointTasks() (tasks []schema.Task) {
 	for j := range c.outputs {
 		task := c.outputTask(j)
 		for earlier := range j {
-			task.Context = append(task.Context, c.Feature(Result, earlier))
+			if f := c.Feature(Result, earlier); !tellsByAbsence(features[f], task.Target, rows) {
+				task.Context = append(task.Context, f)
+			}
 		}
 		for i, comparison := range c.Comparisons {
 			judges := c.is(Input)(comparison.A) && c.Amounts[j] != nil
@@ -304,6 +306,23 @@ func (c *candidate) jointTasks() (tasks []schema.Task) {
 		tasks = append(tasks, task)
 	}
 	return tasks
+}
+
+// tellsByAbsence reports whether a target has a value only where a result is missing, as an end does if a log
+// shows no sensors after it. No result is foreseen as missing, so a tree that read it would never give that value.
+func tellsByAbsence(result, target schema.Variable, rows []int32) bool {
+	unaccompanied := map[Value]bool{}
+	for _, row := range rows {
+		if result.Rows[row] == experience.Missing && target.Rows[row] != experience.Missing {
+			unaccompanied[target.Rows[row]] = true
+		}
+	}
+	for i := 0; i < len(rows) && len(unaccompanied) > 0; i++ {
+		if result.Rows[rows[i]] != experience.Missing {
+			delete(unaccompanied, target.Rows[rows[i]])
+		}
+	}
+	return len(unaccompanied) > 0
 }
 
 // repeats returns the share of a task's steps that are like an earlier one in all that may be read,
