@@ -258,3 +258,17 @@ func TestAFrozenPlanGoesRoundWhereARuleFails(t *testing.T) {
 		t.Errorf("want one bump and the way round, got %+v by\n%s", score, policy)
 	}
 }
+
+func TestTrialsSayWhatATimeLimitEnded(t *testing.T) {
+	for limit, want := range map[int]string{
+		10: "In 8 trials it earned 9.562 ± 0, at a discount of 0.99. A time limit ended 8. Without one, the rules expect 100.\n",
+		60: "In 1 trial it earned 45.28, at a discount of 0.99. A time limit ended 1. Without one, the rules expect 100.\n",
+	} {
+		w := &scripted{actions: 2, sensors: 1, limit: limit, start: func(*rand.Rand) func(int) ([]int, float64, bool) {
+			return func(action int) ([]int, float64, bool) { return []int{0}, float64(action), false }
+		}}
+		if got := resultOf(t, w, agent.Config{}, agent.Options{Steps: 1000}).Model.Policy().String(); !strings.HasSuffix(got, want) {
+			t.Errorf("with a limit of %d, got\n%s", limit, got)
+		}
+	}
+}

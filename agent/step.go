@@ -24,6 +24,7 @@ func fits(layout piaget.Layout, spec world.Spec) error {
 // A nil action is a reset, which has no reward and cannot terminate: those are missing.
 func newStep(spec world.Spec, episode string, action []string, outcome world.Outcome) piaget.Step {
 	step := piaget.Step{Episode: episode, Inputs: action, Outputs: outcome.Sensors, Last: outcome.Terminated || outcome.Truncated}
+	step.Truncated = outcome.Truncated && !outcome.Terminated
 	for i, value := range step.Outputs {
 		if i < len(spec.Sensors) && spec.Sensors[i].Number {
 			step.Outputs[i] = logfile.SpellNumber(value)

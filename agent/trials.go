@@ -14,6 +14,7 @@ import (
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/internal/lists"
+	"github.com/piaget/piaget/internal/numeric"
 	"github.com/piaget/piaget/rule"
 )
 
@@ -48,6 +49,8 @@ type contender struct {
 	savablePlan
 	madeOn  *piaget.Model
 	returns []float64
+	// truncated counts the trials that the world cut short.
+	truncated int
 	// inherited says that the returns are those of another plan, which it revises.
 	inherited bool
 }
@@ -144,7 +147,7 @@ func (r *race) revise(c *contender) {
 	model := r.learner.Sketch()
 	if plan, err := r.objective.in(c.Form()).newPlan(r.ctx, model); err == nil {
 		changed := !reflect.DeepEqual(plan.policy().Table, c.policy().Table)
-		*c = contender{plan, model, c.returns, changed}
+		*c = contender{plan, model, c.returns, c.truncated, changed}
 	}
 	r.enter(model, piaget.Tabular)
 }
@@ -166,8 +169,9 @@ func (r *race) score(step piaget.Step) (over bool) {
 		return false
 	}
 	if c.inherited {
-		c.returns, c.inherited = nil, false
+		*c = contender{savablePlan: c.savablePlan, madeOn: c.madeOn}
 	}
+	c.truncated += numeric.Count(step.Truncated && !won)
 	c.returns = append(c.returns, r.earned)
 	return true
 }
@@ -252,7 +256,7 @@ func (r *race) winner() (best *contender) {
 // keptIn returns a model of all the steps with the plan's policy, which states what it has earned.
 func (c *contender) keptIn(model *piaget.Model) *piaget.Model {
 	if p := c.policy(); len(c.returns) > 0 && !c.inherited && p.Trials == nil {
-		p.Trials = &rule.Trials{Episodes: len(c.returns), Earned: c.mean(), Error: c.deviation() / c.root(), Expected: p.Worth}
+		p.Trials = &rule.Trials{Episodes: len(c.returns), Truncated: c.truncated, Earned: c.mean(), Error: c.deviation() / c.root(), Expected: p.Worth}
 		if math.Abs(p.Worth-c.mean()) > c.margin() || p.Myopic {
 			p.Worth = c.mean()
 		}

@@ -43,6 +43,8 @@ type Trials struct {
 	Earned   float64 `json:"earned"`
 	Error    float64 `json:"error"`
 	Expected float64 `json:"expected"`
+	// Truncated counts the episodes that the world cut short, as by a time limit. The rules foresee none.
+	Truncated int `json:"truncated,omitempty"`
 }
 
 // Evidence counts the States that a policy may pass through, and those in which a log has Supported its action.
@@ -111,14 +113,27 @@ func (p Policy) groundsText() (text string) {
 	} else if e != nil {
 		text += fmt.Sprintf("  The steps hold evidence for its action in %d of the %d states that it may pass through. Elsewhere it trusts the rules.\n", e.Supported, e.States)
 	}
-	if t := p.Trials; t != nil {
-		text += fmt.Sprintf("  In %s it earned %.4g ± %.2g, at a discount of %v.", phrase.Plural(t.Episodes, "trial"), t.Earned, t.Error, p.Discount)
-		if !p.Myopic {
-			text += fmt.Sprintf(" The rules expect %.4g.", t.Expected)
-		}
-		text += "\n"
+	if p.Trials != nil {
+		text += p.trialsText()
 	}
 	return text
+}
+
+func (p Policy) trialsText() string {
+	t := p.Trials
+	text := fmt.Sprintf("  In %s it earned %.4g", phrase.Plural(t.Episodes, "trial"), t.Earned)
+	if t.Episodes > 1 { // one has no spread
+		text += fmt.Sprintf(" ± %.2g", t.Error)
+	}
+	text += fmt.Sprintf(", at a discount of %v.", p.Discount)
+	switch {
+	case p.Myopic:
+	case t.Truncated > 0:
+		text += fmt.Sprintf(" A time limit ended %d. Without one, the rules expect %.4g.", t.Truncated, t.Expected)
+	default:
+		text += fmt.Sprintf(" The rules expect %.4g.", t.Expected)
+	}
+	return text + "\n"
 }
 
 func (p Policy) rulesText() string {
