@@ -82,17 +82,3 @@ func (s *sample) cut(longest int) *sample {
 	}
 	return s.of(stretches)
 }
-
-// thinned returns about so many of the sample's ticks, in stretches from all over it.
-func (s *sample) thinned(most int) *sample {
-	var stretches [][]int32
-	passed, kept := 0, 0
-	for _, stretch := range s.stretches {
-		passed += len(stretch)
-		if kept*s.ticks < passed*most {
-			stretches = append(stretches, stretch)
-			kept += len(stretch)
-		}
-	}
-	return s.of(stretches)
-}
