@@ -85,13 +85,14 @@ func TestASavedPlanFollowsAHiddenElement(t *testing.T) {
 		world.World
 		config Config
 		steps  int
-		says   string // or "", if it is to recall nothing
+		says   string  // or "", if it is to recall nothing
+		least  float64 // reward
 	}{
-		"control, a lever":  {&vault{}, Config{Kind: ControlAgent}, 700, "pull came an"},
-		"Jean, a lever":     {&vault{}, Config{Kind: GistAgent}, 4000, "pull came an"},
-		"Jean, odd beeps":   {odd, Config{Kind: GistAgent}, 4000, "beep came an"},
-		"Jean, three beeps": {thrice, Config{Kind: GistAgent}, 4000, "beep count is"},
-		"Jean as published": {odd, Config{Kind: GistAgent, Paper: true}, 1000, ""},
+		"control, a lever":  {&vault{}, Config{Kind: ControlAgent}, 700, "pull came an", 0.95},
+		"Jean, a lever":     {&vault{}, Config{Kind: GistAgent}, 4000, "pull came an", 0.95},
+		"Jean, odd beeps":   {odd, Config{Kind: GistAgent}, 4000, "beep came an", 0.75}, // it puts the junction a little too far
+		"Jean, three beeps": {thrice, Config{Kind: GistAgent}, 4000, "beep count is", 0.95},
+		"Jean as published": {odd, Config{Kind: GistAgent, Paper: true}, 1000, "", -1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.config.Learning.Seed = 1
@@ -105,8 +106,8 @@ func TestASavedPlanFollowsAHiddenElement(t *testing.T) {
 			if strings.Contains(saved.String(), `"machine"`) != (c.says != "") || !strings.Contains(g.String(), c.says) {
 				t.Fatal(g)
 			}
-			// Without the element a plan earns about 0, or 0.4 for three beeps. Jean may put the junction a little too far.
-			if score := must(g.Test(t.Context(), c.World, 200, 9)); c.says != "" && score.Reward < 0.75 {
+			// Without the element a plan earns about 0, or 0.4 for three beeps.
+			if score := must(g.Test(t.Context(), c.World, 200, 9)); score.Reward < c.least {
 				t.Errorf("%+v\n%s", score, g)
 			}
 		})
