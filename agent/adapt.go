@@ -2,38 +2,64 @@ package agent
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/piaget/piaget"
 	"github.com/piaget/piaget/world"
 )
 
-// adapt returns the world as a model's layout has it, where they differ only in whether episodes can
-// terminate. Otherwise it returns the world as it is. An adapter is taken to be able to terminate,
-// and a log of the same system may say nothing of that.
+// adapt returns the world as a model's layout has it, where they differ only in whether episodes can terminate, or in
+// masks that the model lacks. Otherwise it returns the world as it is. An adapter is taken to be able to terminate,
+// and a log of the same system may show neither.
 func adapt(w world.World, layout piaget.Layout) world.World {
-	spec := w.Spec()
-	spec.Terminates = !spec.Terminates
-	if fits(layout, spec) == nil {
-		return adapted{w, spec}
+	own := w.Spec()
+	a := adapted{World: w, spec: own}
+	for i, sensor := range own.Sensors {
+		if sensor.Mask != nil && !slices.Contains(layout.Outputs, sensor.Name) {
+			a.dropped = append(a.dropped, i)
+		}
 	}
-	return w
+	a.spec.Sensors = without(own.Sensors, a.dropped)
+	if fits(layout, a.spec) != nil {
+		a.spec.Terminates = !own.Terminates
+	}
+	if fits(layout, own) == nil || fits(layout, a.spec) != nil {
+		return w
+	}
+	return a
 }
 
 type adapted struct {
 	world.World
-	spec world.Spec
+	spec    world.Spec
+	dropped []int // of the world's sensors
 }
 
 func (a adapted) Spec() world.Spec { return a.spec }
 
 func (a adapted) Close() error { return world.Close(a.World) }
 
-func (a adapted) Step(action []string) (world.Outcome, error) {
-	outcome, err := a.World.Step(action)
-	if err == nil && outcome.Terminated && !a.spec.Terminates {
+func (a adapted) Reset(seed uint64) (world.Outcome, error) { return a.shown(a.World.Reset(seed)) }
+
+func (a adapted) Step(action []string) (world.Outcome, error) { return a.shown(a.World.Step(action)) }
+
+func (a adapted) shown(outcome world.Outcome, err error) (world.Outcome, error) {
+	switch {
+	case err != nil:
+	case outcome.Terminated && !a.spec.Terminates:
 		err = errors.New("the episode terminated, which the model has no column for; transfer the model to this world instead")
+	default:
+		outcome.Sensors = without(outcome.Sensors, a.dropped)
 	}
 	return outcome, err
+}
+
+// without returns some things apart from those at some ascending places.
+func without[T any](things []T, places []int) []T {
+	for _, place := range slices.Backward(places) {
+		things = slices.Concat(things[:place], things[place+1:])
+	}
+	return things
 }
 
 // withLimit returns the world with its episodes truncated after so many actions. Zero sets no limit.

@@ -58,3 +58,13 @@ func TestAgentsKeepToMasks(t *testing.T) {
 		t.Errorf("got %+v by\n%s", score, policy)
 	}
 }
+
+func TestAModelWithoutMasksActsInAWorldWithThem(t *testing.T) {
+	rows := []string{"S.#...", ".##.#.", "....#G"}
+	plain := grid{rows: rows, step: -1, limit: 50}
+	model := resultOf(t, new(plain), agent.Config{}, agent.Options{Steps: 300}).Model
+	score := resultOf(t, &fenced{plain}, agent.Config{From: model, Frozen: true}, agent.Options{Episodes: 1}).Played
+	if score.Return != -float64(shortest(rows)) {
+		t.Errorf("got %+v", score)
+	}
+}

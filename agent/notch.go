@@ -27,7 +27,7 @@ func Notched(w world.World, earlier *piaget.Model) world.World {
 	if _, err := spec.Actions(); err != nil || earlier != nil && !tookOnly(earlier, spec) {
 		return w
 	}
-	return adapted{w, spec}
+	return adapted{World: w, spec: spec}
 }
 
 // listable reports whether a world has few enough actions to list, once it is notched.
