@@ -25,9 +25,30 @@ type conjecture struct {
 	returns      []float64
 }
 
-// conjecture draws one, or returns nil if there is nothing to go by.
+// conjecture draws one that is new and not yet refuted, or returns nil if it finds none.
 func (l *learner) conjecture(rng *rand.Rand) *conjecture {
-	var regions *region
+	const draws = 4
+	for range draws {
+		regions := l.guess(rng)
+		if regions == nil || agree(regions, l.Root) {
+			return nil
+		}
+		if !l.refuted(regions) {
+			return &conjecture{regions: regions}
+		}
+	}
+	return nil
+}
+
+// refuted reports whether most of the remembered trials that some regions would have made were lost.
+func (l *learner) refuted(regions *region) bool {
+	made := lists.Keep(l.Memory, func(t *trial) bool { return !differs(regions, t) })
+	lost := lists.Keep(made, func(t *trial) bool { return t.end != reachedGoal })
+	return 2*len(lost) > len(made)
+}
+
+// guess returns the regions of a conjecture, or nil if there is nothing to go by.
+func (l *learner) guess(rng *rand.Rand) (regions *region) {
 	won := lists.Keep(l.Memory, func(t *trial) bool { return t.end == reachedGoal })
 	switch way := rng.IntN(6); {
 	case len(won) > 0 && way == 0: // perhaps the controller that ended a trial needs no other
@@ -38,10 +59,7 @@ func (l *learner) conjecture(rng *rand.Rand) *conjecture {
 	default:
 		regions = l.guessFeedback(rng)
 	}
-	if regions == nil || agree(regions, l.Root) {
-		return nil
-	}
-	return &conjecture{regions: regions}
+	return regions
 }
 
 // either returns the regions that run one controller within some bounds, and another elsewhere.

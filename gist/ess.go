@@ -231,7 +231,7 @@ func (l *learner) reviseByMachine() bool {
 	if l.Trials < l.retreated+probation/2 { // or it would make the same mistake at once
 		return false
 	}
-	return l.improve(l.isFalseStart) || l.Trials%splitEvery == 0 && l.splitByEntropy()
+	return l.improve(l.isFalseStart) || l.fallBack() || l.Trials%splitEvery == 0 && l.splitByEntropy()
 }
 
 // remember adds a trial to the memory, and forgets the oldest beyond its limits. It returns the trial as remembered.

@@ -3,6 +3,7 @@ package gist
 // This file judges experiments, and keeps their results.
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -144,7 +145,7 @@ func (l *learner) measure(r *result, from int, t *trial, ticks []int) {
 	switch {
 	case l.recurs(state):
 		r.Whole = true
-		r.Spread = l.returnSpread(state)
+		r.Spread = cmp.Or(r.Spread, l.returnSpread(state))
 	case !r.Harmful:
 		r.Gain = l.ownGain(from, t, ticks)
 		r.Spread = l.tickSpread(state) * math.Sqrt(float64(len(ticks)))
@@ -187,6 +188,25 @@ func (l *learner) judge(e *experiment, t *trial) {
 	if stop < t.ticks() && !e.over && unbroken && int(t.controllers[stop]) == e.from {
 		r.Handback = slices.Clone(t.row(stop))
 	}
+	if controls := l.controls(e.substitution); l.recurs(state) && len(controls) >= proof {
+		usual, spread := stat.MeanStdDev(controls, nil)
+		r.Gain -= usual
+		r.Spread = spread
+	}
 	r.Harmful = e.over || l.harmful(r.Gain, t.row(start), 10*epsilon, 2)
 	l.record(l.arm(e.from, e.to), r, t, e.ticks)
+}
+
+// controls returns what the gist's own won trials gained from where an experiment would have begun in them.
+// In a loop the states' worths are too rough to hold an experiment against.
+func (l *learner) controls(s substitution) (gains []float64) {
+	for _, t := range l.faithfulTrials() {
+		for tick := 0; tick < t.ticks() && t.end == reachedGoal; tick++ {
+			if int(t.controllers[tick]) == s.from && inside(s.bounds, t.row(tick)) {
+				gains = append(gains, l.gain(t, tick, t.ticks()))
+				break
+			}
+		}
+	}
+	return gains
 }

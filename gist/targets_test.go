@@ -237,6 +237,18 @@ func TestSquad(t *testing.T) {
 	mountain.want(t, "with the mountain", mountainShares)
 }
 
+// One start in eight is too far for a rush. Of seeds 3000 to 3149, 82% have mended that after 100 trials.
+func TestRareStartsThatAreTooFarAreMendedSoon(t *testing.T) {
+	f := figures{}
+	for seed := range uint64(20) {
+		w, g := learn("squad:scenario=near,ranges=1.33", gist.Options{Seed: seed + 1}, 100)
+		f.add("won", 100*must(g.Test(background, w, testTrials, 0)).Won)
+	}
+	if mended := f.meeting("won", 95, 100.1); mended < 14 {
+		t.Errorf("%d of 20 seeds win 95%%", mended)
+	}
+}
+
 func TestCat(t *testing.T) {
 	measure(t, "cat", []string{"chase", "push"}, func(t *testing.T, scenario string, w world.World, v variation, learners []*gist.Learner) {
 		frightPace := w.Spec().Effectors[1].High / 3
