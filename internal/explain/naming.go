@@ -5,7 +5,6 @@ package explain
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -78,7 +77,7 @@ func (w Wording) nameElements() []naming {
 			n.ways, _ = n.walk.ways()
 			continue
 		}
-		if len(moves[k]) == 0 || w.drawn(k) {
+		if len(moves[k]) == 0 || w.drawn(k) || unsettled(e, moves[k]) {
 			w.nameByEffect(k, n)
 			continue
 		}
@@ -112,6 +111,12 @@ func (w Wording) drawn(k int) bool {
 		}
 	}
 	return false
+}
+
+// unsettled reports whether a switch starts by chance, and no events tell its value: all lead one way, or toggle it.
+func unsettled(e *hidden.Element, moves []move) bool {
+	to := func(v experience.Value) []string { return wordsOf(moves, func(m move) bool { return m.to == v }) }
+	return e.Size() == 2 && e.Start.Chance && (to(1) == nil || to(2) == nil || slices.Equal(to(1), to(2)))
 }
 
 // tellApart adds its element's id to a label or a predicate that an earlier element has too.
@@ -252,80 +257,4 @@ func (w Wording) nameStates(k int, n *naming, moves []move, order []experience.V
 		}
 	}
 	slices.SortStableFunc(n.predicates, func(a, b predicate) int { return b.set.size() - a.set.size() })
-}
-
-// An effect is a value of an output.
-type effect struct {
-	feature int
-	value   experience.Value
-}
-
-// effects returns how often each result came under the rules that ask for an element to have a value.
-func (w Wording) effects(k int, v experience.Value) map[effect]float64 {
-	shares := map[effect]float64{}
-	for j, o := range w.Theory.Outputs {
-		counts, steps := map[experience.Value]int{}, 0
-		for context, decider := range o.Tree.Deciders(nil) {
-			for _, c := range context {
-				if c.Feature != w.Theory.Feature(hidden.Hidden, k) || !slices.Contains(c.Values, v) {
-					continue
-				}
-				steps += decider.Support
-				for _, count := range decider.Counts {
-					counts[count.Value] += decider.Seen(count.Value, experience.Missing)
-				}
-			}
-		}
-		for value, count := range counts {
-			shares[effect{w.Theory.Feature(hidden.Result, j), value}] = float64(count) / float64(max(steps, 1))
-		}
-	}
-	return shares
-}
-
-// soleResult returns the one result that a value leads to, or "".
-func (w Wording) soleResult(k int, v experience.Value) string {
-	if effects := slices.Collect(maps.Keys(w.effects(k, v))); len(effects) == 1 {
-		return phrase.Quote(w.Symbol(effects[0].feature, effects[0].value))
-	}
-	return ""
-}
-
-// nameByEffect names the values of an element that no event settles, each by the result that it favours most.
-func (w Wording) nameByEffect(k int, n *naming) {
-	n.label = w.Name(w.Theory.Feature(hidden.Hidden, k))
-	shares := make([]map[effect]float64, len(n.ids))
-	for v := 1; v < len(shares); v++ {
-		shares[v] = w.effects(k, experience.Value(v))
-	}
-	// Among many values, one is bound to lead by a little.
-	const few, clearLead = 4, 0.1
-	favoured := make([]string, len(shares))
-	for v := 1; v < len(shares); v++ {
-		most := 0.0
-		if len(shares)-1 > few {
-			most = clearLead
-		}
-		for e, lead := range shares[v] {
-			for other := 1; other < len(shares); other++ {
-				if other != v {
-					lead = min(lead, shares[v][e]-shares[other][e])
-				}
-			}
-			words := phrase.Quote(w.Name(e.feature)) + " = " + phrase.Quote(w.Symbol(e.feature, e.value))
-			if !Measured(w.Laws, w.Column(e.feature)) && (lead > most || lead == most && words < favoured[v]) {
-				most, favoured[v] = lead, words
-			}
-		}
-	}
-	if len(shares) == 3 && favoured[2] != "" {
-		n.label = ""
-		n.predicates = []predicate{{set: setOf(2), yes: "chance favours " + favoured[2], no: "chance is against " + favoured[2]}}
-		return
-	}
-	for v, words := range favoured {
-		if words != "" {
-			n.names[v] = "in favour of " + words
-		}
-	}
 }

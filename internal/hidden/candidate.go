@@ -132,6 +132,13 @@ type newElement struct {
 	values []Value
 }
 
+// add sets an element in the first free place, which it returns.
+func (c *candidate) add(e newElement) int {
+	place := slices.Index(append(slices.Clip(c.elements), nil), nil)
+	c.set(place, e.element, e.values)
+	return place
+}
+
 // revised returns the candidate with some elements replaced by others, each of which may be driven by
 // those before it.
 func (c *candidate) revised(replaced []int, adds ...newElement) *candidate {
@@ -141,10 +148,8 @@ func (c *candidate) revised(replaced []int, adds ...newElement) *candidate {
 		r.elements[k] = nil
 	}
 	for _, s := range adds {
-		place := slices.Index(append(slices.Clip(r.elements), nil), nil)
 		s.Drivers = union(s.Drivers, added)
-		r.set(place, s.element, s.values)
-		added = append(added, c.Feature(Hidden, place))
+		added = append(added, c.Feature(Hidden, r.add(s)))
 	}
 	r.outputs = r.growEach(func(j int) *schema.Schema {
 		tree, task := c.outputs[j], r.outputTask(j)

@@ -77,7 +77,7 @@ func Fit(ctx context.Context, r *Decoding, settings Settings, rng *rand.Rand) *D
 // It returns nil if it was cut short with a candidate that may be worse than the decoding's theory: one whose
 // elements were yet to be deduced again or found anew, or that had begun to do without old steps.
 func (r *Decoding) fit(ctx context.Context, settings Settings, rng *rand.Rand) *candidate {
-	whole := r.Theory.wholeElement() >= 0
+	whole := r.Theory.wholeElement() >= 0 || r.Theory.factorial()
 	for changed, round := 0, 0; !r.Theory.cancelled(ctx); round++ {
 		doubtful := func(s experience.Stamp) bool { return s.Standing != experience.Sound }
 		switch {
@@ -152,7 +152,7 @@ func (s *search) resume(ctx context.Context) *candidate {
 		if ctx.Err() != nil {
 			return nil
 		}
-		if e.Whole { // it is found anew, and has to beat the others again
+		if e.Whole || e.Factorial { // it is found anew, and has to beat the others again
 			c.elements[k] = nil
 		} else if s.decoding.uncertain[k] {
 			if again, ok := c.solve(ctx, attempt{Recipe: e.Recipe, row: noRow, replaces: []int{k}}); ok {

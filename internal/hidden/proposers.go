@@ -51,6 +51,7 @@ func proposers(s stage) []proposer {
 			forTheory(sensorMemory),
 			forTheory(longDelay),
 			forTheory(tallies),
+			forTheory(factorialHMM),
 		},
 		advised: {
 			forTheory(advisedMachine),

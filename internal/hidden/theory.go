@@ -153,6 +153,8 @@ type Recipe struct {
 	InputOnly bool `json:"blind,omitempty"`
 	// Whole says that it came from a large HMM, as all the state of the outputs that it explains.
 	Whole bool `json:"whole,omitempty"`
+	// Factorial says that it came from a factorial HMM, as one of its facts or their base.
+	Factorial bool `json:"factorial,omitempty"`
 	// Latch says that it was found for a [Table], and is kept whether or not a tree reads it.
 	Latch bool `json:"latch,omitempty"`
 }

@@ -87,7 +87,7 @@ func (c *candidate) updateTask(k int) schema.Task {
 	task.Target = c.next(k, task.Rows)
 	task.Earlier = c.path(k).Rows
 	drivers := c.elements[k].Drivers
-	if c.elements[k].Chance { // its values were drawn with the results in view, and may reveal a further driver
+	if c.elements[k].Chance && !c.elements[k].Factorial { // its values were drawn with the results in view, and may reveal a further driver
 		drivers = slices.Concat(drivers, c.hiddenFeatures(), c.sensors)
 	}
 	task.Context = []int{c.Feature(Hidden, k)}
