@@ -44,10 +44,11 @@ func (c *candidate) problem(a attempt) *automaton.Problem {
 	replaced := c.featuresOf(a.replaces)
 	if len(replaced) > 0 {
 		joint, ok := c.combine(replaced, smallValues)
-		if !ok {
+		if ok {
+			p.Start = renumber(joint)
+		} else if !a.merge { // which can do without a start
 			return nil
 		}
-		p.Start = renumber(joint)
 	}
 	p.Modest = smallValues
 	if c.fromScratch {

@@ -78,6 +78,8 @@ func LearnDFA(ctx context.Context, p *Problem, patience int, rng *rand.Rand) []V
 		met[proposal.bits] = true
 		if !proposal.large() {
 			proposal = proposal.localSearchBelow(ctx, m.ceiling(proposal))
+		} else if proposal.entropy() > proposal.bits/2 { // a table of how episodes begin, which no search could go on from
+			continue
 		}
 		if proposal.lags(m) {
 			lagged++
