@@ -15,6 +15,8 @@ type candidate struct {
 	outputs  []*schema.Schema
 	elements []*element // nil where one has been dropped
 	distinct *distinct  // found when first needed
+	// inputOnly holds, by output, the trees without the sensors that have been needed.
+	inputOnly map[int]*schema.Schema
 }
 
 // An element is a hidden variable of a candidate. Its values are among the candidate's features.
@@ -110,7 +112,7 @@ func (c *candidate) readsAny(tree *schema.Schema, elements []int) bool {
 }
 
 func (c *candidate) clone() *candidate {
-	return &candidate{c.search, slices.Clone(c.features), slices.Clone(c.outputs), slices.Clone(c.elements), nil}
+	return &candidate{search: c.search, features: slices.Clone(c.features), outputs: slices.Clone(c.outputs), elements: slices.Clone(c.elements)}
 }
 
 // set puts an element and its values in a place, and leaves the trees as they are.

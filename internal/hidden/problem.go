@@ -74,7 +74,7 @@ func (c *candidate) problem(a attempt) *automaton.Problem {
 			earlier = c.Feature(Previous, i)
 			noiseModel = c.noiseModels[i]
 			if a.InputOnly && c.autoregressive(tree) {
-				tree = schema.Grow(c.withoutSensors(c.outputTask(i)))
+				tree = c.inputOnlyTree(i)
 			}
 		}
 		p.Channels = append(p.Channels, automaton.Channel{

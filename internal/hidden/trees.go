@@ -63,6 +63,17 @@ func (c *candidate) withoutSensors(task schema.Task) schema.Task {
 	return task
 }
 
+// inputOnlyTree returns an output's tree without the last step's outputs. Every attempt on an element may ask for it.
+func (c *candidate) inputOnlyTree(j int) *schema.Schema {
+	if c.inputOnly == nil {
+		c.inputOnly = map[int]*schema.Schema{}
+	}
+	if c.inputOnly[j] == nil {
+		c.inputOnly[j] = schema.Grow(c.withoutSensors(c.outputTask(j)))
+	}
+	return c.inputOnly[j]
+}
+
 // autoregressive reports whether a tree goes by the last step's outputs.
 func (c *candidate) autoregressive(tree *schema.Schema) bool {
 	for _, s := range tree.Excited(nil) {
