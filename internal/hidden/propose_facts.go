@@ -19,7 +19,7 @@ import (
 // factorialHMM proposes facts in place of the elements that are left to chance.
 func factorialHMM(ctx context.Context, c *candidate) iter.Seq[proposal] {
 	due := c.Thorough || c.Planning || c.decoding.Theory.factorial()
-	if !due || c.strict() || len(c.decoding.Rows) < leastRows || ctx.Err() != nil || !c.leavesMuch(c.allOutputs()) || !c.untried("facts") {
+	if !due || c.MaxElements < fact.Fewest || c.strict() || len(c.decoding.Rows) < leastRows || ctx.Err() != nil || !c.leavesMuch(c.allOutputs()) || !c.untried("facts") {
 		return offer()
 	}
 	const hopeless = 2 // times the plain bits of the best base
@@ -94,7 +94,7 @@ func (c *candidate) base(situation []int) base {
 		Runs: c.decoding.Table.Runs, Rows: c.decoding.Rows,
 		Actions: c.numberRows(actions), Contexts: c.numberRows(union(actions, situation)),
 		Events: [2]fact.Grouping{c.numberRows(union(actions, results)), c.numberRows(drivers)},
-		Most:   min(mostFacts, c.MaxElements-len(c.liveElements())),
+		Most:   min(mostFacts, max(c.MaxElements-len(c.liveElements()), 0)),
 	}
 	for _, f := range results {
 		p.Results = append(p.Results, c.features[f].Rows)

@@ -17,6 +17,9 @@ import (
 	"github.com/piaget/piaget/internal/lists"
 )
 
+// Fewest is the number of facts that are worth a search. A small HMM finds a single one.
+const Fewest = 2
+
 // A Value is a result, or a state of a fact. They count from 1.
 type Value = experience.Value
 
@@ -46,12 +49,13 @@ func Fit(ctx context.Context, p Problem, rng *rand.Rand) (paths []Path) {
 	s := &search{Problem: p, readings: readings}
 	needed := plainBits - p.Bar
 	m := s.seed(ctx, needed)
-	if len(m) < 2 {
+	if len(m) < Fewest {
 		return nil
 	}
 	m = s.attach(m, readings)
 	m = s.dissolve(ctx, m)
-	if len(m) < 2 || len(m) > p.Most || m.gain() < 0.9*needed || ctx.Err() != nil {
+	const nearly = 0.9 // trees may save the rest
+	if len(m) < Fewest || len(m) > p.Most || m.gain() < nearly*needed || ctx.Err() != nil {
 		return nil
 	}
 	for _, f := range m {
@@ -99,7 +103,7 @@ func (s *search) seed(ctx context.Context, needed float64) (m model) {
 	for _, r := range seeds {
 		hope += promise * r.score * r.score
 	}
-	if len(seeds) < 2 || hope < needed {
+	if len(seeds) < Fewest || hope < needed {
 		return nil
 	}
 	s.chain = chain{s.Runs, make([]link, len(s.Actions))}

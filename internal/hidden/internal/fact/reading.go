@@ -80,11 +80,17 @@ func (p *Problem) readings() (readings []*reading, plainBits float64) {
 
 // divide returns the rows of each group that has any.
 func divide(rows []int32, groups Grouping) (divided [][]int32) {
+	places := map[int32]int{}
 	for _, row := range rows {
-		divided = lists.Reach(divided, int(groups[row]))
-		divided[groups[row]] = append(divided[groups[row]], row)
+		place, met := places[groups[row]]
+		if !met {
+			place = len(divided)
+			places[groups[row]] = place
+			divided = append(divided, nil)
+		}
+		divided[place] = append(divided[place], row)
 	}
-	return slices.DeleteFunc(divided, func(rows []int32) bool { return rows == nil })
+	return divided
 }
 
 // An emission is how a fact shows in a reading.

@@ -70,10 +70,10 @@ func (p *Problem) persistence(r *reading) float64 {
 }
 
 // shares returns those of a reading's results, by context.
-func (p *Problem) shares(r *reading) (shares [][]float64) {
+func (p *Problem) shares(r *reading) map[int32][]float64 {
+	shares := map[int32][]float64{}
 	for i, row := range r.rows {
-		context := int(p.Contexts[row])
-		shares = lists.Reach(shares, context)
+		context := p.Contexts[row]
 		shares[context] = lists.Reach(shares[context], len(r.counts)-1)
 		shares[context][r.results[i]]++
 	}
