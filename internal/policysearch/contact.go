@@ -78,7 +78,7 @@ func findContact(x stateSpace, rng *rand.Rand) (found contact) {
 }
 
 // lastingSwitches returns the sensors that begin all trials at one of their two levels, and end most of those in
-// which they leave it at the other.
+// which they leave it at the other. One that is left at once, as a walker lifts a foot, would leave nothing to plan.
 func (d *dynamics) lastingSwitches() (lasting contact) {
 	for f, s := range d.sensors() {
 		usual := d.starts[0][f]
@@ -89,7 +89,7 @@ func (d *dynamics) lastingSwitches() (lasting contact) {
 		made, lasted := 0, 0
 		for _, e := range d.episodes {
 			made += numeric.Count(c.first(e) >= 0)
-			lasted += numeric.Count(slices.ContainsFunc(e.states[max(len(e.states)-soon, 0):], c.madeIn))
+			lasted += numeric.Count(c.first(e) > soon && slices.ContainsFunc(e.states[max(len(e.states)-soon, 0):], c.madeIn))
 		}
 		if s.low != noSymbol && 2*lasted > made {
 			lasting = append(lasting, c...)

@@ -92,3 +92,23 @@ func TestAPlanSaysWhatRealTrialsDidAfterAContact(t *testing.T) {
 		}
 	}
 }
+
+func TestASwitchThatIsLeftAtOnceIsNoContact(t *testing.T) {
+	for lift, want := range map[int]int{2: 0, 2 * soon: 1} {
+		l := must(New(probe().Spec(), Options{}))
+		for range 3 {
+			e := l.memory.begin(state{1, 0, 0}, true)
+			for tick := range 4 * soon {
+				e.states = append(e.states, state{1, 0, float64(min(tick/lift, 1))})
+				e.actions = append(e.actions, action{0})
+				e.rewards = append(e.rewards, 0)
+			}
+		}
+		x := stateSpace{memory: &l.memory}
+		d := &dynamics{stateSpace: x, scales: measureScales(x, x.moves())}
+		d.findStarts(x.moves())
+		if got := d.lastingSwitches(); len(got) != want {
+			t.Errorf("a switch that closes after %d ticks gives %v", lift, got)
+		}
+	}
+}
