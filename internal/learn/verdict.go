@@ -237,7 +237,7 @@ func (a accuracy) diagnosis() []string {
 	case a.differed == 0:
 		return []string{"Episodes that began alike went on alike, so the rest looks like hidden state, not chance.", explain.MoreSteps}
 	case a.suggestsHiddenState():
-		return []string{"Episodes that began alike parted at only " + phrase.Percent(differed) + " of steps, so much of the rest may be hidden state.", explain.MoreSteps}
+		return []string{"Episodes that began alike parted at only " + phrase.Percent(differed) + " of steps, so the rest may be hidden state, or chance that comes later in an episode.", explain.MoreSteps}
 	}
 	return []string{
 		"Episodes that began alike parted at " + phrase.Percent(differed) + " of steps: chance, noise or an unlogged input is at work.",
