@@ -86,6 +86,40 @@ func TestEachFactThatShowsThroughNoiseIsAnElement(t *testing.T) {
 	}
 }
 
+// flipping shows some switches through noise. Each flips at a share of steps.
+func flipping(switches int, share float64) system {
+	return func(rng *rand.Rand) func() (string, string) {
+		on := make([]bool, switches)
+		return func() (string, string) {
+			for k := range on {
+				on[k] = on[k] != (rng.Float64() < share)
+			}
+			k := rng.IntN(switches)
+			return fmt.Sprint("test", k), fmt.Sprint(on[k] != (rng.Float64() < 0.15))
+		}
+	}
+}
+
+func TestFactsThatSeldomFlipAreNoChangeOfTheSystem(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(seeds(3)) {
+		if told := learn(t, simple, flipping(4, 0.004).walk(5000, seed)).Explain(); len(told.Changes) > 0 || len(told.Hidden) != 4 {
+			t.Errorf("seed %d gives\n%s", seed, told)
+		}
+	}
+}
+
+func TestNoisyRulesThatChangeOnceAreNoFacts(t *testing.T) {
+	t.Parallel()
+	steps := flipping(4, 0).walk(4000, 1)
+	for _, step := range steps[2000:] {
+		step.Outputs[0] = fmt.Sprint(step.Outputs[0] == "false")
+	}
+	if told := learn(t, simple, steps).Explain(); len(told.Changes) != 1 || len(told.Hidden) > 0 {
+		t.Errorf("got\n%s", told)
+	}
+}
+
 func TestFactsAreFoundBesideAPlaceThatTheirTestsHide(t *testing.T) {
 	t.Parallel()
 	steps, _ := testedParts(4, 6000, 1)

@@ -77,7 +77,7 @@ func Fit(ctx context.Context, r *Decoding, settings Settings, rng *rand.Rand) *D
 // It returns nil if it was cut short with a candidate that may be worse than the decoding's theory: one whose
 // elements were yet to be deduced again or found anew, or that had begun to do without old steps.
 func (r *Decoding) fit(ctx context.Context, settings Settings, rng *rand.Rand) *candidate {
-	whole := r.Theory.wholeElement() >= 0 || r.Theory.factorial()
+	whole := r.Theory.wholeElement() >= 0
 	for changed, round := 0, 0; !r.Theory.cancelled(ctx); round++ {
 		doubtful := func(s experience.Stamp) bool { return s.Standing != experience.Sound }
 		switch {
@@ -104,6 +104,7 @@ func (r *Decoding) fit(ctx context.Context, settings Settings, rng *rand.Rand) *
 		if s.changedAt == 0 && round == 0 && s.detectsChange && !c.deterministic() && ctx.Err() == nil {
 			s.changedAt = r.changePoint(settings.Learned)
 		}
+		c = c.factsForChange(ctx)
 		if (whole || round > 0) && r.Theory.cancelled(ctx) {
 			break
 		}
@@ -139,7 +140,7 @@ func (s *search) inherit() *candidate {
 	}
 	for _, e := range r.Theory.Elements {
 		s.versions++
-		c.elements = append(c.elements, &element{Recipe: e.Recipe, update: e.Update, version: s.versions})
+		c.elements = append(c.elements, &element{Recipe: e.Recipe, start: e.Start, update: e.Update, version: s.versions})
 	}
 	return c
 }
@@ -152,8 +153,10 @@ func (s *search) resume(ctx context.Context) *candidate {
 		if ctx.Err() != nil {
 			return nil
 		}
-		if e.Whole || e.Factorial { // it is found anew, and has to beat the others again
+		if e.Whole { // it is found anew, and has to beat the others again
 			c.elements[k] = nil
+		} else if e.Factorial && e.Chance && c.path(k).Size == 2 {
+			c.redraw(k)
 		} else if s.decoding.uncertain[k] {
 			if again, ok := c.solve(ctx, attempt{Recipe: e.Recipe, row: noRow, replaces: []int{k}}); ok {
 				again.update = e.update

@@ -18,7 +18,7 @@ import (
 
 // factorialHMM proposes facts in place of the elements that are left to chance.
 func factorialHMM(ctx context.Context, c *candidate) iter.Seq[proposal] {
-	due := c.Thorough || c.Planning || c.decoding.Theory.factorial()
+	due := c.Thorough || c.Planning || c.changedAt > 0 || c.decoding.Theory.factorial()
 	if !due || c.MaxElements < fact.Fewest || c.strict() || len(c.decoding.Rows) < leastRows || ctx.Err() != nil || !c.leavesMuch(c.allOutputs()) || !c.untried("facts") {
 		return offer()
 	}
@@ -36,6 +36,19 @@ func factorialHMM(ctx context.Context, c *candidate) iter.Seq[proposal] {
 		}
 	}
 	return offer(proposal{rival: best, margin: mdl.HMMState})
+}
+
+// factsForChange returns the candidate with facts, if they explain what looked like a change, and then withdraws that.
+// A fact that flips seldom seems to have done so once and for all.
+func (c *candidate) factsForChange(ctx context.Context) *candidate {
+	if c.changedAt == 0 || c.decoding.Theory.factorial() {
+		return c
+	}
+	explained := c.accept(ctx, factorialHMM(ctx, c))
+	if explained != c {
+		c.changedAt = 0
+	}
+	return explained
 }
 
 // factorial reports whether some elements came from a factorial HMM.
@@ -87,7 +100,7 @@ func (c *candidate) bases() (bases []base) {
 
 // base returns the candidate as one, given the features that make up its situation.
 func (c *candidate) base(situation []int) base {
-	const mostFacts = 8
+	const mostFacts = 16
 	actions, results := c.inputs()[:c.Logged()], c.featuresOfKind(Result, c.allOutputs())
 	drivers := union(slices.Concat(actions, situation), results)
 	p := fact.Problem{

@@ -213,3 +213,16 @@ func (f *fact) draw(rng *rand.Rand) Path {
 	f.filter()
 	return f.sample(rng)
 }
+
+// recurs reports whether the fact clearly goes back and forth. One that flips once and for all is a change of the system.
+func (f *fact) recurs() bool {
+	const clear, leastFlips = 0.9, 3
+	flips, last := 0, -1
+	for _, p := range f.marginals {
+		if state := numeric.Count(p > 0.5); max(p, 1-p) > clear && state != last {
+			flips += numeric.Count(last >= 0)
+			last = state
+		}
+	}
+	return flips >= leastFlips
+}

@@ -43,7 +43,7 @@ type Problem struct {
 	Bar float64
 }
 
-// Fit returns a path for each fact that it finds, or nil unless there are several and they get below the bar.
+// Fit returns a path for each fact that it finds, or nil unless several recur and they get below the bar.
 func Fit(ctx context.Context, p Problem, rng *rand.Rand) (paths []Path) {
 	readings, plainBits := p.readings()
 	s := &search{Problem: p, readings: readings}
@@ -54,12 +54,19 @@ func Fit(ctx context.Context, p Problem, rng *rand.Rand) (paths []Path) {
 	}
 	m = s.attach(m, readings)
 	m = s.dissolve(ctx, m)
+	slices.SortStableFunc(m, func(a, b *fact) int { return cmp.Compare(b.gain, a.gain) })
+	m = m[:min(len(m), p.Most)]
 	const nearly = 0.9 // trees may save the rest
-	if len(m) < Fewest || len(m) > p.Most || m.gain() < nearly*needed || ctx.Err() != nil {
+	if m.gain() < nearly*needed || ctx.Err() != nil {
+		return nil
+	}
+	for k, f := range m {
+		m[k] = better(f, f.restarted()).withoutDrift()
+	}
+	if len(lists.Keep(m, (*fact).recurs)) < Fewest {
 		return nil
 	}
 	for _, f := range m {
-		f = better(f, f.restarted()).withoutDrift()
 		paths = append(paths, f.draw(rng))
 	}
 	return paths
