@@ -18,8 +18,12 @@ import (
 
 // factorialHMM proposes facts in place of the elements that are left to chance.
 func factorialHMM(ctx context.Context, c *candidate) iter.Seq[proposal] {
-	due := c.Thorough || c.Planning || c.changedAt > 0 || c.decoding.Theory.factorial()
-	if !due || c.MaxElements < fact.Fewest || c.strict() || len(c.decoding.Rows) < leastRows || ctx.Err() != nil || !c.leavesMuch(c.allOutputs()) || !c.untried("facts") {
+	if c.MaxElements < fact.Fewest || c.strict() || len(c.decoding.Rows) < leastRows || ctx.Err() != nil {
+		return offer()
+	}
+	// Inherited facts leave little unexplained, but only a new fit finds the events that change them.
+	due := c.decoding.Theory.factorial() || (c.Thorough || c.Planning || c.changedAt > 0) && c.leavesMuch(c.allOutputs())
+	if !due || !c.untried("facts") {
 		return offer()
 	}
 	const hopeless = 2 // times the plain bits of the best base
