@@ -99,6 +99,35 @@ func TestComesNearThePlanOfOneWhoKnowsTheWorld(t *testing.T) {
 	}
 }
 
+// taxed adds a cost to every prize from some step on.
+type taxed struct {
+	world.World
+	free int // steps
+}
+
+func (w *taxed) Step(action []string) (world.Outcome, error) {
+	o, err := w.World.Step(action)
+	if w.free--; w.free < 0 && o.Reward > 0 {
+		o.Reward -= 100
+	}
+	return o, err
+}
+
+func TestAPlanOverBeliefsThatFallsFarShortGetsASuccessor(t *testing.T) {
+	const steps = 10000
+	doors := must(pomdp.Parse("doors", strings.NewReader(`discount: 0.9 states: 2 actions: listen left right observations: 2
+		T: * uniform T: listen identity O: * uniform O: listen 0.85 0.15 0.15 0.85
+		R: * : * : * : * -1 R: left : 0 : * : * 10 R: left : 1 : * : * -30 R: right : 0 : * : * -30 R: right : 1 : * : * 10`)))
+	for free, succeeded := range map[int]bool{steps: false, steps * 87 / 100: true} {
+		a := must(New(t.Context(), &taxed{doors.World(""), free}, Config{})).(*modelAgent)
+		must(a.Run(t.Context(), Options{Steps: steps}))
+		first, last := a.race.contenders[0], a.race.contenders[len(a.race.contenders)-1]
+		if got := last != first && last.policy().Graph != nil && last.policy().Worth < first.policy().Worth; got != succeeded {
+			t.Errorf("taxed after %d steps, the first plan is\n%s\nand the last\n%s", free, first, last)
+		}
+	}
+}
+
 // veil returns the problem that a process poses to one who knows it.
 func veil(p *pomdp.Process) plan.POMDP {
 	v := plan.POMDP{Discount: p.Discount, Results: make([][][]plan.Result, len(p.States))}

@@ -23,6 +23,10 @@ const (
 	trialShare, leastSteps, leastEpisodes = 10, 1000, 100
 	// mostRevisions is how often plans are made anew, with the steps that refuted them.
 	mostRevisions = 12
+	// mostRivals is the number of plans that a race may hold. One over beliefs costs a whole reflection.
+	mostRivals = 5
+	// leastTrials is the number that can refute a plan. Fewer may all be alike by luck, and so seem sure.
+	leastTrials = 8
 )
 
 // A race is a planner's policy until trials are due. From then on each episode is a trial of one of a few plans,
@@ -53,6 +57,8 @@ type contender struct {
 	truncated int
 	// inherited says that the returns are those of another plan, which it revises.
 	inherited bool
+	// succeeded says that a later plan has been made with its trials' steps.
+	succeeded bool
 }
 
 // newRace returns one for a run, or nil if that is too short or cannot be reset.
@@ -107,6 +113,8 @@ func (r *race) startTrial() {
 		r.enterFirst()
 	case r.trying.refuted(r.overdue()) && r.revisions < mostRevisions:
 		r.revise(r.trying)
+	case r.trying.deluded() && len(r.contenders) < mostRivals:
+		r.succeed(r.trying)
 	}
 	if r.contenders == nil { // the error comes again with the result
 		r.off = true
@@ -141,13 +149,22 @@ func (r *race) enter(model *piaget.Model, form piaget.Form) {
 	}
 }
 
+// succeed enters a plan on a new reflection. The old one stays, since the new may be worse.
+func (r *race) succeed(c *contender) {
+	c.succeeded = true
+	model := r.learner.Model(r.ctx)
+	if plan, err := r.objective.in(piaget.Factored).newPlan(r.ctx, model); err == nil {
+		r.contenders = append(r.contenders, &contender{savablePlan: plan, madeOn: model})
+	}
+}
+
 // revise makes a plan anew with all the steps so far, and gives it a rival that relies on no rule.
 func (r *race) revise(c *contender) {
 	r.revisions++
 	model := r.learner.Sketch()
 	if plan, err := r.objective.in(c.Form()).newPlan(r.ctx, model); err == nil {
 		changed := !reflect.DeepEqual(plan.policy().Table, c.policy().Table)
-		*c = contender{plan, model, c.returns, c.truncated, changed}
+		*c = contender{savablePlan: plan, madeOn: model, returns: c.returns, truncated: c.truncated, inherited: changed}
 	}
 	r.enter(model, piaget.Tabular)
 }
@@ -185,12 +202,24 @@ func (r *race) overdue() bool {
 // refuted reports whether trials fall short of what a plan expects, where their steps may mend that.
 // The odds of hidden elements that are left to chance come only of a whole reflection.
 func (c *contender) refuted(overdue bool) bool {
-	const least, tolerance = 8, 0.05 // fewer trials may all be alike by luck, and so seem sure
+	const tolerance = 0.05
 	p := c.policy()
 	if p.Graph != nil || p.Myopic {
 		return false
 	}
-	return overdue || len(c.returns) >= least && c.mean()+c.margin() < p.Worth-tolerance*math.Abs(p.Worth)
+	return overdue || c.fallsShort(tolerance)
+}
+
+// deluded reports whether a plan over beliefs falls so far short that it must go by a wrong rule, and has no successor.
+func (c *contender) deluded() bool {
+	const tolerance = 0.25
+	return c.policy().Graph != nil && !c.succeeded && c.fallsShort(tolerance)
+}
+
+// fallsShort reports whether trials have clearly earned less than the plan expects, by over a share of that.
+func (c *contender) fallsShort(share float64) bool {
+	worth := c.policy().Worth
+	return len(c.returns) >= leastTrials && c.mean()+c.margin() < worth-share*math.Abs(worth)
 }
 
 func (c *contender) mean() float64 { return stat.Mean(c.returns, nil) }
