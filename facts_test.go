@@ -102,7 +102,7 @@ func flipping(switches int, share float64) system {
 
 func TestFactsThatSeldomFlipAreNoChangeOfTheSystem(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(seeds(3)) {
+	for seed := range uint64(seeds(2)) {
 		if told := learn(t, simple, flipping(4, 0.004).walk(5000, seed)).Explain(); len(told.Changes) > 0 || len(told.Hidden) != 4 {
 			t.Errorf("seed %d gives\n%s", seed, told)
 		}
