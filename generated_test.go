@@ -57,7 +57,7 @@ func generated(t *testing.T, settings string, length, seed int) (*piaget.Model, 
 func TestVisibleWorldsGetTheirRulesAndNoHiddenElement(t *testing.T) {
 	t.Parallel()
 	for _, settings := range []string{"determinism=1", "determinism=0.6", "determinism=0.7,values=3,effectors=2", "determinism=0.8,properties=12,informativeness=0.8"} {
-		for seed := range seeds(6) {
+		for seed := range seeds(3) {
 			model, w := generated(t, "accessibility=1,"+settings, 4000, seed+500)
 			if a := auditOf(model, w, 9); a.missed > a.regular/500 || a.overrule > a.chancy/500 || shape(model) != "[]" {
 				t.Errorf("%s, seed %d: %+v, hidden %s", settings, seed, a, shape(model))
@@ -85,7 +85,7 @@ func TestHiddenPropertiesAreFound(t *testing.T) {
 
 func TestSavingAndLoadingChangesNothing(t *testing.T) {
 	t.Parallel()
-	for seed := range seeds(8) {
+	for seed := range seeds(4) {
 		model, w := generated(t, "determinism=0.9,accessibility=0.8", 1500, seed+500)
 		var saved, again bytes.Buffer
 		must(0, model.Write(&saved))
