@@ -23,8 +23,8 @@ const (
 	trialShare, leastSteps, leastEpisodes = 10, 1000, 100
 	// mostRevisions is how often plans are made anew, with the steps that refuted them.
 	mostRevisions = 12
-	// mostRivals is the number of plans that a race may hold. One over beliefs costs a whole reflection.
-	mostRivals = 5
+	// mostContenders is the number of plans that a race may hold. One over beliefs costs a whole reflection.
+	mostContenders = 5
 	// leastTrials is the number that can refute a plan. Fewer may all be alike by luck, and so seem sure.
 	leastTrials = 8
 )
@@ -113,7 +113,7 @@ func (r *race) startTrial() {
 		r.enterFirst()
 	case r.trying.refuted(r.overdue()) && r.revisions < mostRevisions:
 		r.revise(r.trying)
-	case r.trying.deluded() && len(r.contenders) < mostRivals:
+	case r.trying.deluded() && len(r.contenders) < mostContenders:
 		r.succeed(r.trying)
 	}
 	if r.contenders == nil { // the error comes again with the result
@@ -139,11 +139,15 @@ func (r *race) enterFirst() {
 	}
 }
 
-// enter adds a plan, unless there is one of its form or none can be made.
+// enter adds a plan, unless there is one of its form.
 func (r *race) enter(model *piaget.Model, form piaget.Form) {
-	if slices.ContainsFunc(r.contenders, func(c *contender) bool { return c.Form() == form }) {
-		return
+	if !slices.ContainsFunc(r.contenders, func(c *contender) bool { return c.Form() == form }) {
+		r.add(model, form)
 	}
+}
+
+// add makes a plan a contender, unless none can be made.
+func (r *race) add(model *piaget.Model, form piaget.Form) {
 	if plan, err := r.objective.in(form).newPlan(r.ctx, model); err == nil {
 		r.contenders = append(r.contenders, &contender{savablePlan: plan, madeOn: model})
 	}
@@ -152,10 +156,7 @@ func (r *race) enter(model *piaget.Model, form piaget.Form) {
 // succeed enters a plan on a new reflection. The old one stays, since the new may be worse.
 func (r *race) succeed(c *contender) {
 	c.succeeded = true
-	model := r.learner.Model(r.ctx)
-	if plan, err := r.objective.in(piaget.Factored).newPlan(r.ctx, model); err == nil {
-		r.contenders = append(r.contenders, &contender{savablePlan: plan, madeOn: model})
-	}
+	r.add(r.learner.Model(r.ctx), piaget.Factored)
 }
 
 // revise makes a plan anew with all the steps so far, and gives it a rival that relies on no rule.

@@ -35,10 +35,13 @@ func (w Wording) probe(k int) (action string) {
 	for other := range w.Theory.Elements {
 		rivals += numeric.Count(other != k && (w.drawn(other) || w.Theory.Elements[other].Start.Chance))
 	}
+	if rivals == 0 {
+		return ""
+	}
 	steps := map[string]int{}
 	for _, o := range w.Theory.Outputs {
 		for context, decider := range o.Tree.Deciders(nil) {
-			if rivals > 0 && context.Defines(w.Theory.Feature(hidden.Hidden, k)) {
+			if context.Defines(w.Theory.Feature(hidden.Hidden, k)) {
 				steps[w.action(context)] += decider.Support
 			}
 		}
